@@ -1,0 +1,23 @@
+add_library(bench_common STATIC common.c workloads.c)
+target_link_libraries(bench_common PUBLIC cltrace_internals)
+
+function(add_benchmark name)
+  add_executable(cltrace-${name} ${name}.c)
+  target_link_libraries(cltrace-${name} PRIVATE bench_common ${ARGN})
+  set_target_properties(cltrace-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+endfunction()
+
+add_benchmark(sweep)
+add_benchmark(scaling)
+
+if(CLTRACE_PEERS)
+  find_library(EMBREE_LIBRARY embree4 HINTS "${CLTRACE_PEERS}/lib" REQUIRED)
+  find_library(OSPRAY_LIBRARY ospray HINTS "${CLTRACE_PEERS}/lib" REQUIRED)
+  add_benchmark(embree "${EMBREE_LIBRARY}" OpenMP::OpenMP_C)
+  add_benchmark(ospray "${OSPRAY_LIBRARY}")
+  foreach(target cltrace-embree cltrace-ospray)
+    target_include_directories(${target} SYSTEM PRIVATE "${CLTRACE_PEERS}/include")
+    set_target_properties(${target} PROPERTIES BUILD_WITH_INSTALL_RPATH ON
+                                               INSTALL_RPATH "${CLTRACE_PEERS}/lib")
+  endforeach()
+endif()

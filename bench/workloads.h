@@ -1,0 +1,22 @@
+// The scenes and rays that the benchmarks share. Everything in them is held still.
+#pragma once
+
+#include "scene/ray.h"
+#include "scene/shot.h"
+
+typedef struct {
+    char name[40];
+    Scene scene;
+    Shot shot;
+    double lift; // how far above a surface a stored bounce ray starts
+} Workload;
+
+Workload demo_workload(void);
+// Uniform in the cube from -2 to 2. A million have the radius 0.008, and any other number fills
+// the same share of the volume.
+Workload cube_workload(size_t sphere_count);
+
+typedef ARRAY(Ray) Rays;
+
+// For each pixel of an image of this size, a camera ray and up to three diffuse bounces.
+Rays workload_rays(const Workload *workload, uint32_t width, uint32_t height);

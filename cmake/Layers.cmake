@@ -1,0 +1,32 @@
+# Each folder of host/ is a target that sees only the headers of the layers that it links. To that
+# end a layer's include path holds one entry: a link to its own folder.
+function(expose_folder target folder)
+  set(root "${PROJECT_BINARY_DIR}/layers/${folder}")
+  file(MAKE_DIRECTORY "${root}")
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/host/${folder}" "${root}/${folder}" SYMBOLIC)
+  target_include_directories(${target} PUBLIC "${root}")
+endfunction()
+
+function(add_layer folder)
+  cmake_parse_arguments(layer "" "" "SOURCES;USES;LIBRARIES" ${ARGN})
+  list(TRANSFORM layer_SOURCES PREPEND "${PROJECT_SOURCE_DIR}/host/${folder}/")
+  list(TRANSFORM layer_USES PREPEND cltrace_)
+  add_library(cltrace_${folder} OBJECT ${layer_SOURCES})
+  expose_folder(cltrace_${folder} ${folder})
+  target_link_libraries(cltrace_${folder} PUBLIC ${layer_USES} PRIVATE ${layer_LIBRARIES})
+  set_property(GLOBAL APPEND PROPERTY CLTRACE_LAYERS cltrace_${folder})
+endfunction()
+
+# embed_text(target symbol [LINE_MARKS] file...) gives the target the files as one C string.
+function(embed_text target symbol)
+  cmake_parse_arguments(embed "LINE_MARKS" "" "" ${ARGN})
+  set(output "${CMAKE_CURRENT_BINARY_DIR}/generated/${symbol}.c")
+  set(script "${PROJECT_SOURCE_DIR}/cmake/embed.cmake")
+  add_custom_command(
+    OUTPUT "${output}"
+    COMMAND "${CMAKE_COMMAND}" "-DINPUTS=${embed_UNPARSED_ARGUMENTS}" "-DOUTPUT=${output}"
+            -DSYMBOL=${symbol} -DLINE_MARKS=${embed_LINE_MARKS} -P "${script}"
+    DEPENDS ${embed_UNPARSED_ARGUMENTS} "${script}"
+    VERBATIM)
+  target_sources(${target} PRIVATE "${output}")
+endfunction()

@@ -1,0 +1,61 @@
+# Each file uses only those before it.
+set(kernel_files
+    shared.h math.cl lanes.cl scene.cl box.cl sphere.cl plane.cl traversal.cl sampler.cl camera.cl
+    sky.cl diffuse.cl ggx.cl metal.cl glass.cl path.cl jobs.cl entry_render.cl entry_hits.cl)
+list(TRANSFORM kernel_files PREPEND "${PROJECT_SOURCE_DIR}/kernels/")
+add_library(cltrace_shared INTERFACE)
+target_include_directories(cltrace_shared INTERFACE "${PROJECT_SOURCE_DIR}/kernels")
+add_library(cltrace_header INTERFACE)
+target_include_directories(cltrace_header INTERFACE "${PROJECT_SOURCE_DIR}/include")
+
+add_layer(base
+  SOURCES array.c error.c output_file.c text.c text_file.c
+  LIBRARIES ZLIB::ZLIB m)
+add_layer(image USES base
+  SOURCES image.c image_write.c tonemap.c
+  LIBRARIES PNG::PNG OpenMP::OpenMP_C)
+add_layer(scene USES image
+  SOURCES elements.c framing.c particles.c scene.c shot.c)
+add_layer(import USES scene
+  SOURCES atoms.c import.c json_fields.c json_material.c json_objects.c json_scene.c pdb.c xyz.c
+  LIBRARIES PkgConfig::JANSSON)
+add_layer(bvh USES base shared
+  SOURCES build.c flatten.c split_median.c split_sah.c
+  LIBRARIES OpenMP::OpenMP_C)
+add_layer(device USES base
+  SOURCES binary_cache.c buffer.c catalog.c device.c launch.c pacer.c program.c
+  LIBRARIES OpenCL::OpenCL ZLIB::ZLIB)
+add_layer(render USES scene bvh device
+  SOURCES device_scene.c layout.c pack_camera.c pack_geometry.c pack_materials.c pixel_order.c
+          placement.c ray_batch.c render.c tracer.c
+  LIBRARIES OpenMP::OpenMP_C)
+add_layer(reference USES scene
+  SOURCES agreement.c render.c scatter.c shapes.c sky.c tree.c
+  LIBRARIES OpenMP::OpenMP_C)
+add_layer(api USES header import render reference
+  SOURCES device.c image.c render.c reports.c scene.c settings.c status.c
+  LIBRARIES PkgConfig::JANSSON)
+
+embed_text(cltrace_import cltrace_demo_json "${PROJECT_SOURCE_DIR}/examples/bouncing-spheres.json")
+embed_text(cltrace_render cltrace_kernel_source LINE_MARKS ${kernel_files})
+
+add_executable(make_albedo_table render/make_albedo_table.c)
+target_link_libraries(make_albedo_table PRIVATE cltrace_base cltrace_shared)
+add_custom_command(OUTPUT albedo_table.c COMMAND make_albedo_table albedo_table.c
+                   DEPENDS make_albedo_table)
+target_sources(cltrace_render PRIVATE albedo_table.c)
+
+get_property(layers GLOBAL PROPERTY CLTRACE_LAYERS)
+add_library(cltrace STATIC)
+target_link_libraries(cltrace PUBLIC cltrace_header PRIVATE ${layers})
+
+# For tests and benchmarks: the library with its inner headers.
+add_library(cltrace_internals INTERFACE)
+target_link_libraries(cltrace_internals INTERFACE cltrace)
+target_include_directories(cltrace_internals INTERFACE . "${PROJECT_SOURCE_DIR}/kernels")
+
+add_executable(cltrace_cli cli/main.c cli/options.c cli/outputs.c cli/progress.c cli/values.c)
+expose_folder(cltrace_cli cli)
+target_link_libraries(cltrace_cli PRIVATE cltrace)
+set_target_properties(cltrace_cli PROPERTIES OUTPUT_NAME cltrace
+                                             RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

@@ -1,0 +1,64 @@
+#include "api/handles.h"
+
+#include "base/text.h"
+
+#include <stdlib.h>
+
+cltrace_status cltrace_list_devices(cltrace_device_info *devices, size_t capacity, size_t *count,
+                                    cltrace_error *error) {
+    static const char *const kinds[] = {
+        [DEVICE_GPU] = "GPU", [DEVICE_ACCELERATOR] = "accelerator", [DEVICE_CPU] = "CPU"};
+    if (!devices || !count)
+        return api_null_argument(__func__, error);
+    DeviceCatalog catalog;
+    Error cause;
+    const bool ok = device_catalog(&catalog, &cause);
+    *count = count_min(catalog.count, capacity);
+    for (size_t i = 0; i < *count; i++) {
+        const DeviceInfo *info = &catalog.devices[i];
+        devices[i] = (cltrace_device_info){.memory_bytes = info->memory_bytes};
+        text_append(devices[i].name, sizeof devices[i].name, "%s", info->name);
+        text_append(devices[i].kind, sizeof devices[i].kind, "%s", kinds[info->kind]);
+        text_append(devices[i].driver, sizeof devices[i].driver, "%s %s",
+                    info->is_pocl ? "PoCL" : info->platform, info->driver);
+    }
+    return api_result(ok, &cause, error);
+}
+
+static bool open_device(const char *selector, cltrace_device **device, Error *error) {
+    *device = NULL;
+    Device *opencl = NULL;
+    if (!span_is(span_of(selector), "reference") && !device_open(selector, &opencl, error))
+        return false;
+    *device = malloc(sizeof **device);
+    if (!*device) {
+        device_close(opencl);
+        return FAIL_NO_MEMORY(error);
+    }
+    (*device)->opencl = opencl;
+    return true;
+}
+
+cltrace_status cltrace_device_open(const char *selector, cltrace_device **device,
+                                   cltrace_error *error) {
+    if (!device)
+        return api_null_argument(__func__, error);
+    Error cause;
+    return api_result(open_device(selector ? selector : "0", device, &cause), &cause, error);
+}
+
+void cltrace_device_close(cltrace_device *device) {
+    if (device)
+        device_close(device->opencl);
+    free(device);
+}
+
+const char *cltrace_device_name(const cltrace_device *device) {
+    if (!device)
+        return "";
+    return device->opencl ? device_info(device->opencl)->name : "reference";
+}
+
+const char *cltrace_device_advice(const cltrace_device *device) {
+    return device && device->opencl ? device_advice(device->opencl) : NULL;
+}

@@ -1,0 +1,59 @@
+#include "api/handles.h"
+
+#include "base/clock.h"
+#include "import/import.h"
+
+#include <stdlib.h>
+
+cltrace_load_options cltrace_default_load_options(void) {
+    return (cltrace_load_options){.radius = NAN};
+}
+
+// A NULL path is the demo.
+static bool load(const char *path, const cltrace_load_options *given, cltrace_scene **result,
+                 Error *error) {
+    *result = NULL;
+    const ImportOptions options = {given->frame, given->radius, given->count_frames};
+    if (options.radius < MIN_RADIUS || options.radius > MAX_COORDINATE)
+        return FAIL(error, ERROR_ARGUMENT, "the radius is %g; give one above 0", options.radius);
+    cltrace_scene *handle = malloc(sizeof *handle);
+    if (!handle)
+        return FAIL_NO_MEMORY(error);
+    const double start = clock_seconds();
+    handle->scene = scene_empty();
+    if (path ? !import_file(path, &options, &handle->scene, error)
+             : !import_demo(&handle->scene, error)) {
+        cltrace_scene_free(handle);
+        return false;
+    }
+    handle->load_seconds = clock_seconds() - start;
+    *result = handle;
+    return true;
+}
+
+cltrace_status cltrace_scene_load(const char *path, const cltrace_load_options *options,
+                                  cltrace_scene **scene, cltrace_error *error) {
+    if (!path || !scene)
+        return api_null_argument(__func__, error);
+    const cltrace_load_options defaults = cltrace_default_load_options();
+    Error cause;
+    return api_result(load(path, options ? options : &defaults, scene, &cause), &cause, error);
+}
+
+cltrace_status cltrace_scene_demo(cltrace_scene **scene, cltrace_error *error) {
+    if (!scene)
+        return api_null_argument(__func__, error);
+    const cltrace_load_options defaults = cltrace_default_load_options();
+    Error cause;
+    return api_result(load(NULL, &defaults, scene, &cause), &cause, error);
+}
+
+void cltrace_scene_free(cltrace_scene *scene) {
+    if (scene)
+        scene_free(&scene->scene);
+    free(scene);
+}
+
+const char *cltrace_scene_warning(const cltrace_scene *scene, size_t index) {
+    return scene && index < scene->scene.warnings.count ? scene->scene.warnings.items[index] : NULL;
+}

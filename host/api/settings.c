@@ -1,0 +1,128 @@
+// Checks the caller's settings and translates them.
+#include "api/handles.h"
+
+#include <float.h>
+
+cltrace_settings cltrace_default_settings(void) {
+    return (cltrace_settings){.from = {NAN, NAN, NAN},
+                              .at = {NAN, NAN, NAN},
+                              .up = {NAN, NAN, NAN},
+                              .fov = NAN,
+                              .aperture = NAN,
+                              .focus = NAN,
+                              .shutter = {NAN, NAN},
+                              .margin = NAN,
+                              .env_strength = NAN,
+                              .env_rotate = NAN};
+}
+
+static bool check_ranges(const cltrace_settings *s, Error *error) {
+    // NaN passes, as it means "unset".
+    const struct {
+        const char *name;
+        double value, least, most;
+    } ranges[] = {
+        {"width", s->width, 0, MAX_IMAGE_SIDE},
+        {"height", s->height, 0, MAX_IMAGE_SIDE},
+        {"number of samples", s->samples, 0, MAX_SAMPLES},
+        {"maximum depth", s->max_depth, 0, MAX_PATH_DEPTH},
+        {"set of passes", s->passes, 0, (2 << CLTRACE_PASS_ID) - 1},
+        {"fov", s->fov, MIN_FOV, MAX_FOV},
+        {"aperture", s->aperture, 0, MAX_COORDINATE},
+        {"focus", s->focus, MIN_RADIUS, MAX_COORDINATE},
+        {"shutter's opening time", s->shutter[0], -MAX_TIME, MAX_TIME},
+        {"shutter's closing time", s->shutter[1], s->shutter[0], MAX_TIME},
+        {"view", s->view, 0, CLTRACE_VIEW_ISO},
+        {"margin", s->margin, 0, 0.45},
+        {"environment", s->env, 0, CLTRACE_ENV_NONE},
+        {"environment's strength", s->env_strength, 0, MAX_RADIANCE},
+        {"environment's rotation", s->env_rotate, -MAX_COORDINATE, MAX_COORDINATE},
+        {"tone map", s->tonemap, 0, CLTRACE_TONEMAP_NEUTRAL},
+        {"tree builder", s->bvh, 0, CLTRACE_BVH_MEDIAN},
+        {"profile", s->profile, 0, CLTRACE_PROFILE_GPU},
+        {"schedule", s->schedule, 0, CLTRACE_SCHEDULE_PIXEL},
+        {"group size", s->group_size, 0, 1024},
+    };
+    for (size_t i = 0; i < COUNT_OF(ranges); i++) {
+        const bool is_low = ranges[i].value < ranges[i].least;
+        if (is_low || ranges[i].value > ranges[i].most) {
+            return FAIL(error, ERROR_ARGUMENT, "the %s is %.10g; it must be at %s %.10g",
+                        ranges[i].name, ranges[i].value, is_low ? "least" : "most",
+                        is_low ? ranges[i].least : ranges[i].most);
+        }
+    }
+    return is_set(s->shutter[0]) == is_set(s->shutter[1]) ||
+           FAIL(error, ERROR_ARGUMENT, "the shutter needs both of its times");
+}
+
+static bool check_width(const char *name, uint32_t width, uint32_t least, Error *error) {
+    if (width == 0 || (width >= least && width <= 16 && (width & (width - 1)) == 0))
+        return true;
+    return FAIL(error, ERROR_ARGUMENT, "the %s width is %u; it must be %s2, 4, 8 or 16", name, width,
+                least == 1 ? "1, " : "");
+}
+
+static bool read_point(const char *name, const double values[3], Vec3 *point, Error *error) {
+    *point = vec3(values[0], values[1], values[2]);
+    for (int axis = 0; axis < 3; axis++) {
+        if (is_set(values[axis]) != is_set(values[0]) || fabs(values[axis]) > MAX_COORDINATE) {
+            return FAIL(error, ERROR_ARGUMENT, "the camera's \"%s\" needs three numbers within %g",
+                        name, MAX_COORDINATE);
+        }
+    }
+    return true;
+}
+
+static bool read_camera(const cltrace_settings *settings, CameraSpec *camera, Error *error) {
+    camera->fov = settings->fov;
+    camera->aperture = settings->aperture;
+    camera->focus = settings->focus;
+    camera->shutter[0] = settings->shutter[0];
+    camera->shutter[1] = settings->shutter[1];
+    if (!read_point("from", settings->from, &camera->from, error) ||
+        !read_point("at", settings->at, &camera->at, error) ||
+        !read_point("up", settings->up, &camera->up, error))
+        return false;
+    if (vec3_magnitude(camera->up) < FLT_MIN)
+        return FAIL(error, ERROR_ARGUMENT, "the camera's \"up\" is zero; give it a direction");
+    if (is_set(camera->from.x) && settings->view != CLTRACE_VIEW_DEFAULT)
+        return FAIL(error, ERROR_ARGUMENT, "a view and \"from\" both place the camera; give one");
+    return true;
+}
+
+bool request_from_settings(const cltrace_settings *settings, Request *request, Error *error) {
+    _Static_assert((int)VIEW_ISO == (int)CLTRACE_VIEW_ISO, "the views are in the same order");
+    ShotRequest *shot = &request->shot;
+    *shot = shot_request_empty();
+    if (!check_ranges(settings, error) || !read_camera(settings, &shot->camera, error) ||
+        !check_width("node", settings->node_width, 2, error) ||
+        !check_width("leaf", settings->leaf_width, 1, error))
+        return false;
+    shot->view = (View)settings->view;
+    shot->orthographic = settings->orthographic;
+    shot->margin = settings->margin;
+    shot->image =
+        (ImageSettings){settings->width, settings->height, settings->samples, settings->max_depth};
+    shot->seed = settings->seed;
+    shot->wants_passes = settings->passes > 1U << CLTRACE_PASS_COLOR;
+    shot->environment_strength = settings->env_strength;
+    shot->environment_rotate = settings->env_rotate;
+    request->environment = settings->env == CLTRACE_ENV_STUDIO ? environment_studio()
+                                                               : environment_constant(vec3_all(0));
+    shot->environment = settings->env == CLTRACE_ENV_DEFAULT ? NULL : &request->environment;
+    request->layout = (Layout){.builder = (Builder)settings->bvh,
+                               .profile = (Profile)settings->profile,
+                               .schedule = (Schedule)settings->schedule,
+                               .node_width = settings->node_width,
+                               .leaf_width = settings->leaf_width,
+                               .group_size = settings->group_size};
+    return true;
+}
+
+cltrace_status cltrace_check_settings(const cltrace_settings *settings, cltrace_error *error) {
+    if (!settings)
+        return api_null_argument(__func__, error);
+    Request request;
+    Error cause;
+    return api_result(request_from_settings(settings, &request, &cause), &cause, error);
+}

@@ -1,0 +1,28 @@
+// Seeded random numbers for the host: the SplitMix64 generator of Steele, Lea and Flood.
+#pragma once
+
+#include <stdint.h>
+
+typedef struct {
+    uint64_t state;
+} Random;
+
+static inline uint64_t scramble(uint64_t bits) {
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9U;
+    bits = (bits ^ bits >> 27) * 0x94D049BB133111EBU;
+    return bits ^ bits >> 31;
+}
+
+static inline uint64_t random_bits(Random *random) {
+    random->state += 0x9E3779B97F4A7C15U;
+    return scramble(random->state);
+}
+
+// In [0, 1).
+static inline double random_unit(Random *random) {
+    return (double)(random_bits(random) >> 11) * 0x1p-53;
+}
+
+static inline double random_between(Random *random, double low, double high) {
+    return low + (high - low) * random_unit(random);
+}

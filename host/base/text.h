@@ -1,0 +1,50 @@
+// Text and number input. Nothing here depends on the locale of the calling program.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// A stretch of someone else's string, with no terminator.
+typedef struct {
+    const char *start;
+    size_t length;
+} Span;
+
+// The arguments for "%.*s", cut to a length that suits a message.
+#define SPAN_ARGS(span) (int)((span).length < 60 ? (span).length : 60), (span).start
+
+Span span_of(const char *text);
+Span span_trim(Span span);
+// Shorter, or empty, where the span ends early.
+Span span_slice(Span span, size_t offset, size_t length);
+// Takes the next word from `rest`. It is empty when none is left.
+Span span_next_word(Span *rest);
+// Takes the text before the next `separator` from `rest`, and drops the separator.
+Span span_next_field(Span *rest, char separator);
+
+// These ignore the case of ASCII letters.
+bool span_is(Span span, const char *word);
+bool span_starts_with(Span span, const char *prefix);
+bool span_ends_with(Span span, const char *suffix);
+// The text after the first `needle`. Its start is NULL if there is none.
+Span span_after(Span span, const char *needle);
+
+// The whole span must be one finite number. Fortran's exponent, as in 1.5D0, is allowed.
+bool span_to_double(Span span, double *value);
+bool span_to_count(Span span, uint64_t *value);
+
+static inline bool is_letter(char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
+static inline bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+// The entry of a NULL-terminated list that takes the fewest edits to reach from `word`.
+const char *nearest_word(const char *word, const char *const *known);
+
+// Adds to the string in `buffer` as much as fits.
+void text_append(char *buffer, size_t size, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));

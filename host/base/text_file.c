@@ -1,0 +1,104 @@
+#include "base/text_file.h"
+
+#include "base/array.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <zlib.h>
+
+// Also the longest line.
+enum { BUFFER_SIZE = 1 << 20 };
+
+static bool refill(TextFile *file, Error *error) {
+    file->end -= file->next;
+    memmove(file->buffer, file->buffer + file->next, file->end);
+    file->next = 0;
+    char *fresh = file->buffer + file->end;
+    const int count = gzread(file->file, fresh, (unsigned)(BUFFER_SIZE - file->end));
+    int status = Z_OK;
+    gzerror(file->file, &status);
+
+    file->failed = true;
+    if (status == Z_ERRNO)
+        return FAIL(error, ERROR_INPUT, "%s: cannot read it: %s", file->path, strerror(errno));
+    if (status != Z_OK || count < 0)
+        return FAIL(error, ERROR_INPUT, "%s: the gzip data is cut off or damaged", file->path);
+    if (memchr(fresh, '\0', (size_t)count)) {
+        return FAIL(error, ERROR_INPUT,
+                    "%s: it holds zero bytes, so it is binary or UTF-16; save it as UTF-8 text",
+                    file->path);
+    }
+    file->failed = false;
+    file->end += (size_t)count;
+    file->at_end = file->end < BUFFER_SIZE;
+    return true;
+}
+
+bool text_file_open(TextFile *file, const char *path, Error *error) {
+    *file = (TextFile){.path = path, .buffer = malloc(BUFFER_SIZE)};
+    if (!file->buffer)
+        return FAIL_NO_MEMORY(error);
+    file->file = gzopen(path, "rb");
+    if (!file->file) {
+        return FAIL(error, ERROR_INPUT, "%s: cannot open it: %s; check the path", path,
+                    strerror(errno));
+    }
+    if (!refill(file, error))
+        return false;
+    if (span_starts_with((Span){file->buffer, file->end}, "\xEF\xBB\xBF"))
+        file->next = 3;
+    return true;
+}
+
+void text_file_close(TextFile *file) {
+    if (file->file)
+        gzclose(file->file);
+    free(file->buffer);
+}
+
+bool text_file_line(TextFile *file, Span *line, Error *error) {
+    size_t stop = 0;
+    for (;;) {
+        stop = file->next;
+        while (stop < file->end && file->buffer[stop] != '\n' && file->buffer[stop] != '\r')
+            stop++;
+        // The byte after the line end must be here too: it may be the LF of a CRLF.
+        if (stop + 1 < file->end || file->at_end)
+            break;
+        if (file->next == 0) {
+            file->line_number++;
+            file->failed = true;
+            return FAIL_AT_LINE(file, error, "the line is longer than the limit of 1 MiB");
+        }
+        if (!refill(file, error))
+            return false;
+    }
+    if (file->next == file->end)
+        return false;
+    *line = (Span){file->buffer + file->next, stop - file->next};
+    const bool is_crlf = span_starts_with((Span){file->buffer + stop, file->end - stop}, "\r\n");
+    file->next = count_min(stop + (is_crlf ? 2 : 1), file->end);
+    file->line_number++;
+    return true;
+}
+
+bool text_file_bytes(TextFile *file, size_t most, Span *bytes, Error *error) {
+    if (file->next == file->end && !refill(file, error))
+        return false;
+    *bytes = (Span){file->buffer + file->next, count_min(most, file->end - file->next)};
+    file->next += bytes->length;
+    return bytes->length > 0;
+}
+
+void text_file_error(const TextFile *file, Error *error, const char *format, ...) {
+    char problem[MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(problem, sizeof problem, format, arguments);
+    va_end(arguments);
+    error_set(error, ERROR_INPUT, "%s:%" PRIu64 ": %s", file->path, file->line_number, problem);
+}

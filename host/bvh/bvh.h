@@ -1,0 +1,47 @@
+// Boxes in, flat nodes out. A binary tree is built recursively, then collapsed to the node width.
+#pragma once
+
+#include "base/error.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef enum { BUILDER_SAH, BUILDER_MEDIAN } Builder;
+
+// The fourth components carry the item's index, so that a box is two SIMD registers.
+typedef struct {
+    _Alignas(16) float low[4];
+    float high[4];
+} BvhBox;
+
+// The index is kept as two small whole floats: its raw bits would be slow denormal numbers.
+static inline void bvh_box_set_index(BvhBox *box, uint32_t index) {
+    box->low[3] = (float)(index >> 16);
+    box->high[3] = (float)(index & 0xFFFF);
+}
+
+static inline uint32_t bvh_box_index(const BvhBox *box) {
+    return (uint32_t)box->low[3] << 16 | (uint32_t)box->high[3];
+}
+
+typedef struct {
+    Builder builder;
+    uint32_t node_width; // 2, 4, 8 or 16
+    uint32_t leaf_width; // 1, 2, 4, 8 or 16
+    uint64_t seed;       // of the median builder's axes
+} BvhOptions;
+
+#define BVH_NO_ITEM UINT32_MAX
+#define BVH_MAX_ITEMS 1000000000U
+
+typedef struct {
+    uint32_t *nodes; // laid out as shared.h says; the root is the first
+    size_t node_count;
+    uint32_t *items; // leaf_width indices for each leaf, padded with BVH_NO_ITEM
+    size_t leaf_count;
+    uint32_t depth; // levels of nodes, at most TREE_MAX_DEPTH
+} Bvh;
+
+// Reorders the boxes. The result does not depend on the number of threads.
+bool bvh_build(BvhBox *boxes, uint32_t count, BvhOptions options, Bvh *bvh, Error *error);
+void bvh_free(Bvh *bvh);

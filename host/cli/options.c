@@ -1,0 +1,225 @@
+// One table gives each option its name, its reader, its place in Options and its line of help.
+#include "cli/options.h"
+
+#include "cli/values.h"
+
+#include <string.h>
+
+typedef enum {
+    HEADING,
+    FLAG,
+    TEXT,
+    COUNT,  // from 1, in 32 bits
+    INDEX,  // from 0, in 64 bits
+    NUMBER,
+    SPAN,
+    VECTOR,
+    RESOLUTION,
+    CHOICE,         // the first name is the enum's 0
+    CHOICE_OR_AUTO, // the first name is the enum's 1
+    PASSES,
+} Kind;
+
+typedef struct {
+    Kind kind;
+    const char *name, *alias;
+    const char *value; // as the help shows it
+    size_t offset;
+    const char *help;
+} Option;
+
+#define AT(field) offsetof(Options, field)
+#define SETTING(field) AT(settings.field)
+
+static const Option table[] = {
+    {HEADING, .help = "Output"},
+    {TEXT, "--output", "-o", "FILE", AT(output), ".png, .ppm, .pfm, or - for PPM (out.png)"},
+    {RESOLUTION, "--resolution", NULL, "WxH", AT(settings), "in pixels (800x600)"},
+    {COUNT, "--samples", "--spp", "N", SETTING(samples), "for each pixel (64)"},
+    {COUNT, "--max-depth", NULL, "N", SETTING(max_depth), "most segments in a path (50)"},
+    {INDEX, "--seed", NULL, "N", SETTING(seed), "of the random numbers (0)"},
+    {CHOICE_OR_AUTO, "--tonemap", NULL, "none|neutral", SETTING(tonemap), "for 8-bit formats"},
+    {PASSES, "--passes", NULL, "depth,id", SETTING(passes), "also write NAME.PASS.pfm"},
+    {TEXT, "--stats", NULL, "FILE", AT(stats), "write counts and times as JSON"},
+
+    {HEADING, .help = "Camera"},
+    {VECTOR, "--from", NULL, "X,Y,Z", SETTING(from), "where it stands"},
+    {VECTOR, "--at", NULL, "X,Y,Z", SETTING(at), "what it looks at"},
+    {VECTOR, "--up", NULL, "X,Y,Z", SETTING(up), "which way is up (0,1,0)"},
+    {NUMBER, "--fov", NULL, "DEGREES", SETTING(fov), "vertical field of view (35)"},
+    {CHOICE_OR_AUTO, "--view", NULL, "front|back|left|right|top|bottom|iso", SETTING(view),
+     "frame the scene from that side"},
+    {FLAG, "--orthographic", NULL, NULL, SETTING(orthographic), "no perspective"},
+    {NUMBER, "--margin", NULL, "SHARE", SETTING(margin), "free on each side when framed (0.05)"},
+    {NUMBER, "--aperture", NULL, "DIAMETER", SETTING(aperture), "of the lens (0)"},
+    {NUMBER, "--focus", NULL, "DISTANCE", SETTING(focus), "to the sharp plane"},
+    {SPAN, "--shutter", NULL, "OPEN:CLOSE", SETTING(shutter), "0:0 holds everything still (0:1)"},
+
+    {HEADING, .help = "Light"},
+    {CHOICE_OR_AUTO, "--env", NULL, "studio|none", SETTING(env), "the environment"},
+    {NUMBER, "--env-strength", NULL, "X", SETTING(env_strength), "scales it (1)"},
+    {NUMBER, "--env-rotate", NULL, "DEGREES", SETTING(env_rotate), "turns it about the up axis"},
+
+    {HEADING, .help = "Particles"},
+    {NUMBER, "--radius", NULL, "R", AT(load.radius), "of every particle (by element)"},
+    {INDEX, "--frame", NULL, "N", AT(load.frame), "of a trajectory, from 0"},
+
+    {HEADING, .help = "Device and tuning"},
+    {TEXT, "--device", NULL, "D", AT(device), "an index, part of a name, or reference (0)"},
+    {FLAG, "--list-devices", NULL, NULL, AT(list_devices), "list them and stop"},
+    {CHOICE, "--bvh", NULL, "sah|median", SETTING(bvh), "the tree builder (sah)"},
+    {COUNT, "--node-width", NULL, "N", SETTING(node_width), "children of a node: 2, 4, 8 or 16"},
+    {COUNT, "--leaf-width", NULL, "N", SETTING(leaf_width), "shapes in a leaf: 1, 2, 4, 8 or 16"},
+    {COUNT, "--group-size", NULL, "N", SETTING(group_size), "work-items in a work-group"},
+    {CHOICE, "--schedule", NULL, "queue|pixel", SETTING(schedule), "how work is shared (queue)"},
+    {CHOICE_OR_AUTO, "--profile", NULL, "cpu|gpu", SETTING(profile), "whose defaults to use"},
+
+    {HEADING, .help = "Other"},
+    {FLAG, "--info", NULL, NULL, AT(info), "describe the input as JSON and stop"},
+    {FLAG, "--quiet", "-q", NULL, AT(quiet), "print only errors and warnings"},
+    {FLAG, "--verbose", "-v", NULL, AT(verbose), "also print times and the tuning used"},
+    {FLAG, "--help", "-h", NULL, AT(help), "print this and stop"},
+    {FLAG, "--version", NULL, NULL, AT(version), "print the version and stop"},
+};
+static const Option *const table_end = table + sizeof table / sizeof *table;
+
+void options_print_help(FILE *stream) {
+    enum { HELP_COLUMN = 30 };
+    fputs("Usage: cltrace [INPUT] [options]\n\n"
+          "Path-traces a scene (.json) or atoms (.xyz, .pdb), plain or gzipped. With no input, it\n"
+          "renders the bouncing spheres. Options override the scene file; defaults are in ().\n",
+          stream);
+    for (const Option *option = table; option < table_end; option++) {
+        if (option->kind == HEADING) {
+            fprintf(stream, "\n%s:\n", option->help);
+            continue;
+        }
+        int used = fprintf(stream, "  %s%s%s %s", option->alias ? option->alias : "",
+                           option->alias ? ", " : "", option->name, option->value ? option->value : "");
+        if (used >= HELP_COLUMN) {
+            fputc('\n', stream);
+            used = 0;
+        }
+        fprintf(stream, "%*s%s\n", HELP_COLUMN - used, "", option->help);
+    }
+}
+
+static bool is_named(const char *name, const char *text, size_t length) {
+    return name && strlen(name) == length && strncmp(name, text, length) == 0;
+}
+
+// How many pairs of neighbouring letters the two have in common.
+static size_t likeness(const char *name, const char *text, size_t length) {
+    size_t pairs = 0;
+    for (size_t i = 1; i + 1 < length; i++)
+        pairs += strstr(name + 1, (const char[]){text[i], text[i + 1], '\0'}) != NULL;
+    return pairs;
+}
+
+static const Option *find_option(const char *text, size_t length) {
+    const char *nearest = NULL;
+    size_t best = length / 3;
+    for (const Option *option = table; option < table_end; option++) {
+        if (is_named(option->name, text, length) || is_named(option->alias, text, length))
+            return option;
+        if (option->name && likeness(option->name, text, length) > best) {
+            nearest = option->name;
+            best = likeness(nearest, text, length);
+        }
+    }
+    fprintf(stderr, "cltrace: unknown option %.*s; ", (int)length, text);
+    if (nearest)
+        fprintf(stderr, "did you mean %s? ", nearest);
+    fprintf(stderr, "%s cltrace --help\n", nearest ? "See" : "see");
+    return NULL;
+}
+
+static bool read_value(const Option *option, const char *text, void *field) {
+    uint64_t count = 0;
+    int choice = 0;
+    switch (option->kind) {
+    case TEXT:
+        *(const char **)field = text;
+        return *text != '\0';
+    case COUNT:
+        if (!parse_count(text, 1, UINT32_MAX, &count))
+            return false;
+        *(uint32_t *)field = (uint32_t)count;
+        return true;
+    case INDEX:
+        return parse_count(text, 0, UINT64_MAX, field);
+    case NUMBER:
+        return parse_numbers(text, "", 1, field);
+    case SPAN:
+        return parse_numbers(text, ":,", 2, field);
+    case VECTOR:
+        return parse_numbers(text, ",", 3, field);
+    case RESOLUTION:
+        return parse_size(text, &((cltrace_settings *)field)->width,
+                          &((cltrace_settings *)field)->height);
+    case CHOICE:
+    case CHOICE_OR_AUTO:
+        choice = parse_choice(text, strlen(text), option->value);
+        *(int *)field = choice + (option->kind == CHOICE_OR_AUTO);
+        return choice >= 0;
+    case PASSES:
+        return parse_choice_set(text, PASS_NAMES, field);
+    default:
+        return false;
+    }
+}
+
+static const char *expected_value(const Option *option) {
+    static const char *const by_kind[PASSES + 1] = {
+        [COUNT] = "a whole number from 1",       [INDEX] = "a whole number from 0",
+        [NUMBER] = "a number, such as 0.5",      [VECTOR] = "three numbers, such as 1,2.5,-3",
+        [RESOLUTION] = "a size, such as 800x600",
+    };
+    return by_kind[option->kind] ? by_kind[option->kind] : option->value;
+}
+
+// Reads the option at `*next`, as "--name value" or "--name=value", and moves past it.
+static bool read_option(char ***next, Options *options) {
+    const char *text = *(*next)++;
+    const size_t length = strcspn(text, "=");
+    const Option *option = find_option(text, length);
+    if (!option)
+        return false;
+    void *field = (char *)options + option->offset;
+    if (option->kind == FLAG) {
+        *(bool *)field = true;
+        if (text[length])
+            fprintf(stderr, "cltrace: %s takes no value\n", option->name);
+        return !text[length];
+    }
+    const char *value = text[length] ? text + length + 1 : *(*next)++;
+    if (value && strncmp(value, "--", 2) != 0 && read_value(option, value, field))
+        return true;
+    fprintf(stderr, "cltrace: %.*s needs %s", (int)length, text, expected_value(option));
+    fprintf(stderr, value ? ", not \"%s\"\n" : "\n", value);
+    return false;
+}
+
+bool options_parse(int count, char **arguments, Options *options) {
+    *options = (Options){.output = "out.png",
+                         .load = cltrace_default_load_options(),
+                         .settings = cltrace_default_settings()};
+    bool options_ended = false;
+    for (char **next = arguments + 1; next < arguments + count;) {
+        if (!options_ended && strcmp(*next, "--") == 0) {
+            options_ended = true;
+            next++;
+        } else if (!options_ended && (*next)[0] == '-') {
+            if (!read_option(&next, options))
+                return false;
+        } else if (options->input) {
+            fprintf(stderr, "cltrace: there are two inputs, %s and %s; give one, and name the "
+                            "output with -o\n", options->input, *next);
+            return false;
+        } else {
+            options->input = *next++;
+        }
+    }
+    options->load.count_frames = options->info;
+    return true;
+}

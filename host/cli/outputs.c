@@ -1,0 +1,74 @@
+#include "cli/outputs.h"
+
+#include "cli/values.h"
+
+#include <limits.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { PASS_COUNT = CLTRACE_PASS_ID + 1 };
+
+static bool is_wanted(const Options *options, int pass) {
+    return pass == CLTRACE_PASS_COLOR || options->settings.passes >> pass & 1;
+}
+
+// The passes of NAME.EXT go to NAME.PASS.pfm.
+static void pass_path(const char *output, int pass, char path[PATH_MAX]) {
+    if (pass == CLTRACE_PASS_COLOR) {
+        snprintf(path, PATH_MAX, "%s", output);
+        return;
+    }
+    int length = 0;
+    const char *name = choice_name(PASS_NAMES, pass - 1, &length);
+    const char *dot = strrchr(output, '.');
+    snprintf(path, PATH_MAX, "%.*s.%.*s.pfm", dot ? (int)(dot - output) : 0, output, length, name);
+}
+
+static bool is_same_file(const char *a, const char *b) {
+    struct stat first;
+    struct stat second;
+    if (!a || !b)
+        return false;
+    return strcmp(a, b) == 0 ||
+           (stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
+            first.st_dev == second.st_dev && first.st_ino == second.st_ino);
+}
+
+static cltrace_status refuse(const char *path, const char *problem, cltrace_error *error) {
+    snprintf(error->message, sizeof error->message, "%.800s: %s", path, problem);
+    return error->status = CLTRACE_BAD_ARGUMENT;
+}
+
+cltrace_status outputs_check(const Options *options, cltrace_error *error) {
+    if (strcmp(options->output, "-") == 0) {
+        if (options->settings.passes)
+            return refuse("-o -", "passes need a file to stand beside; name one", error);
+        if (isatty(STDOUT_FILENO))
+            return refuse("-o -", "standard output is a terminal; redirect it", error);
+    }
+    if (is_same_file(options->stats, options->input))
+        return refuse(options->stats, "it is the input; give --stats another file", error);
+    for (int pass = 0; pass < PASS_COUNT; pass++) {
+        if (!is_wanted(options, pass))
+            continue;
+        char path[PATH_MAX];
+        pass_path(options->output, pass, path);
+        if (cltrace_check_image_path(path, error))
+            return error->status;
+        if (is_same_file(path, options->input) || is_same_file(path, options->stats))
+            return refuse(path, "it is named twice; give the output another name", error);
+    }
+    return options->stats ? cltrace_check_path(options->stats, error) : CLTRACE_OK;
+}
+
+cltrace_status outputs_write_images(const Options *options, const cltrace_image *image,
+                                    cltrace_error *error) {
+    for (int pass = 0; pass < PASS_COUNT; pass++) {
+        char path[PATH_MAX];
+        pass_path(options->output, pass, path);
+        if (is_wanted(options, pass) && cltrace_image_write(image, (cltrace_pass)pass, path, error))
+            return error->status;
+    }
+    return CLTRACE_OK;
+}

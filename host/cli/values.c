@@ -1,0 +1,78 @@
+#include "cli/values.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+// Returns the text after the digits, or NULL.
+static const char *read_count(const char *text, uint64_t least, uint64_t most, uint64_t *count) {
+    if (*text < '0' || *text > '9')
+        return NULL;
+    char *end = NULL;
+    errno = 0;
+    *count = strtoull(text, &end, 10);
+    return errno == 0 && *count >= least && *count <= most ? end : NULL;
+}
+
+bool parse_count(const char *text, uint64_t least, uint64_t most, uint64_t *count) {
+    const char *end = read_count(text, least, most, count);
+    return end && *end == '\0';
+}
+
+bool parse_numbers(const char *text, const char *separators, size_t count, double *numbers) {
+    for (size_t i = 0; i < count; i++) {
+        char *end = NULL;
+        numbers[i] = strtod(text, &end);
+        if (end == text || !isfinite(numbers[i]))
+            return false;
+        if (i + 1 == count ? *end != '\0' : *end == '\0' || !strchr(separators, *end))
+            return false;
+        text = end + 1;
+    }
+    return true;
+}
+
+bool parse_size(const char *text, uint32_t *width, uint32_t *height) {
+    uint64_t across = 0;
+    uint64_t down = 0;
+    const char *middle = read_count(text, 1, UINT32_MAX, &across);
+    if (!middle || (*middle != 'x' && *middle != 'X') ||
+        !parse_count(middle + 1, 1, UINT32_MAX, &down))
+        return false;
+    *width = (uint32_t)across;
+    *height = (uint32_t)down;
+    return true;
+}
+
+int parse_choice(const char *text, size_t length, const char *choices) {
+    for (int index = 0;; index++) {
+        const size_t name_length = strcspn(choices, "|");
+        if (name_length == length && strncasecmp(text, choices, length) == 0)
+            return index;
+        if (choices[name_length] == '\0')
+            return -1;
+        choices += name_length + 1;
+    }
+}
+
+bool parse_choice_set(const char *text, const char *choices, uint32_t *bits) {
+    for (;; text++) {
+        const size_t length = strcspn(text, ",");
+        const int index = parse_choice(text, length, choices);
+        if (index < 0)
+            return false;
+        *bits |= 2U << index;
+        text += length;
+        if (*text == '\0')
+            return true;
+    }
+}
+
+const char *choice_name(const char *choices, int index, int *length) {
+    for (; index > 0; index--)
+        choices += strcspn(choices, "|") + 1;
+    *length = (int)strcspn(choices, "|");
+    return choices;
+}

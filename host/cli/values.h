@@ -1,0 +1,19 @@
+// Reads the values of options. Each reader fails unless it uses the whole text.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+bool parse_count(const char *text, uint64_t least, uint64_t most, uint64_t *count);
+// `count` finite numbers, with one of `separators` between each two.
+bool parse_numbers(const char *text, const char *separators, size_t count, double *numbers);
+// As in 800x600.
+bool parse_size(const char *text, uint32_t *width, uint32_t *height);
+
+// `choices` is names separated by '|'. Returns the name's index, or -1.
+int parse_choice(const char *text, size_t length, const char *choices);
+// Sets bit 1 + i for each choice i in a list separated by commas.
+bool parse_choice_set(const char *text, const char *choices, uint32_t *bits);
+// The name at `index`, which must exist, and its length.
+const char *choice_name(const char *choices, int index, int *length);

@@ -1,0 +1,101 @@
+// Keeps compiled programs in $XDG_CACHE_HOME/cltrace. An entry is a checksum and then the binary,
+// since some drivers crash on a damaged one instead of refusing it.
+#include "device/opencl.h"
+
+#include "base/output_file.h"
+#include "base/random.h"
+#include "base/text.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <zlib.h>
+
+typedef struct {
+    unsigned char *bytes;
+    size_t size;
+} Binary;
+
+static uint64_t hash_text(uint64_t hash, const char *text) {
+    do {
+        hash = scramble(hash + (unsigned char)*text + 1);
+    } while (*text++);
+    return hash;
+}
+
+uint64_t binary_cache_key(const Device *device, const char *source, const char *options) {
+    const DeviceInfo *info = &device->info;
+    uint64_t key = hash_text(hash_text(0, source), options);
+    return hash_text(hash_text(hash_text(key, info->name), info->platform), info->driver);
+}
+
+static bool entry_path(uint64_t key, bool make_folders, char path[PATH_MAX]) {
+    const char *cache = getenv("XDG_CACHE_HOME");
+    const char *home = getenv("HOME");
+    path[0] = '\0';
+    if (cache && cache[0] == '/')
+        text_append(path, PATH_MAX, "%s", cache);
+    else if (home && home[0] == '/')
+        text_append(path, PATH_MAX, "%s/.cache", home);
+    else
+        return false;
+    if (make_folders)
+        mkdir(path, 0700);
+    text_append(path, PATH_MAX, "/cltrace");
+    if (make_folders)
+        mkdir(path, 0700);
+    text_append(path, PATH_MAX, "/%016" PRIx64 ".bin", key);
+    return true;
+}
+
+static uint64_t checksum(Binary binary) {
+    return crc32_z(0, binary.bytes, binary.size);
+}
+
+cl_program binary_cache_load(const Device *device, uint64_t key) {
+    char path[PATH_MAX];
+    FILE *file = entry_path(key, false, path) ? fopen(path, "rb") : NULL;
+    if (!file)
+        return NULL;
+    struct stat status;
+    uint64_t expected = 0;
+    Binary binary = {0};
+    if (fstat(fileno(file), &status) == 0 && status.st_size > (off_t)sizeof expected) {
+        binary.size = (size_t)status.st_size - sizeof expected;
+        binary.bytes = malloc(binary.size);
+    }
+    cl_program program = NULL;
+    if (binary.bytes && fread(&expected, sizeof expected, 1, file) == 1 &&
+        fread(binary.bytes, binary.size, 1, file) == 1 && checksum(binary) == expected) {
+        cl_device_id id = device->info.handle;
+        const unsigned char *bytes = binary.bytes;
+        program = clCreateProgramWithBinary(device->context, 1, &id, &binary.size, &bytes, NULL, NULL);
+    }
+    free(binary.bytes);
+    fclose(file);
+    return program;
+}
+
+static bool write_entry(FILE *stream, const void *content) {
+    const Binary *binary = content;
+    const uint64_t sum = checksum(*binary);
+    return fwrite(&sum, sizeof sum, 1, stream) == 1 &&
+           fwrite(binary->bytes, binary->size, 1, stream) == 1;
+}
+
+void binary_cache_store(cl_program program, uint64_t key) {
+    char path[PATH_MAX];
+    Error ignored;
+    Binary binary = {0};
+    if (!entry_path(key, true, path) || !output_check(path, &ignored) ||
+        clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof(size_t), &binary.size, NULL) ||
+        binary.size == 0)
+        return;
+    binary.bytes = malloc(binary.size);
+    if (binary.bytes &&
+        !clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary.bytes, &binary.bytes, NULL))
+        output_write(path, write_entry, &binary, &ignored);
+    free(binary.bytes);
+}

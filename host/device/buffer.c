@@ -1,0 +1,83 @@
+#include "device/opencl.h"
+
+#include "base/array.h"
+
+static double mebibytes(uint64_t bytes) {
+    return (double)bytes / (1 << 20);
+}
+
+bool buffer_create(Device *device, size_t bytes, const char *purpose, Buffer *buffer,
+                   Error *error) {
+    bytes = count_max(bytes, 64); // OpenCL has no empty buffers
+    const DeviceInfo *info = &device->info;
+    if (bytes > info->max_buffer_bytes) {
+        return FAIL(error, ERROR_DEVICE,
+                    "%s would take %.0f MiB, and %s allows %.0f MiB in one buffer; use a smaller "
+                    "scene or another device",
+                    purpose, mebibytes(bytes), info->name, mebibytes(info->max_buffer_bytes));
+    }
+    if (device->bytes_in_use + bytes > info->memory_bytes) {
+        return FAIL(error, ERROR_DEVICE,
+                    "the render needs at least %.0f MiB, and %s has %.0f MiB; use a smaller scene "
+                    "or another device",
+                    mebibytes(device->bytes_in_use + bytes), info->name,
+                    mebibytes(info->memory_bytes));
+    }
+    cl_int status = CL_SUCCESS;
+    cl_mem memory = clCreateBuffer(device->context, CL_MEM_READ_WRITE, bytes, NULL, &status);
+    if (!opencl_ok(device, status, "allocate memory", error))
+        return false;
+    *buffer = (Buffer){memory, bytes};
+    device->bytes_in_use += bytes;
+    return true;
+}
+
+bool buffer_create_from(Device *device, const void *content, size_t bytes, const char *purpose,
+                        Buffer *buffer, Error *error) {
+    if (!buffer_create(device, bytes, purpose, buffer, error))
+        return false;
+    return bytes == 0 || opencl_ok(device,
+                                   clEnqueueWriteBuffer(device->queue, buffer->handle, CL_TRUE, 0,
+                                                        bytes, content, 0, NULL, NULL),
+                                   "take in data", error);
+}
+
+void buffer_free(Device *device, Buffer *buffer) {
+    if (buffer->handle) {
+        clReleaseMemObject(buffer->handle);
+        device->bytes_in_use -= buffer->bytes;
+    }
+    *buffer = (Buffer){0};
+}
+
+uint64_t device_bytes_in_use(const Device *device) {
+    return device->bytes_in_use;
+}
+
+void *buffer_map(Device *device, Buffer buffer, MapMode mode, Error *error) {
+    const cl_map_flags flags = mode == MAP_TO_READ ? CL_MAP_READ : CL_MAP_WRITE_INVALIDATE_REGION;
+    cl_int status = CL_SUCCESS;
+    void *mapped = clEnqueueMapBuffer(device->queue, buffer.handle, CL_TRUE, flags, 0, buffer.bytes,
+                                      0, NULL, NULL, &status);
+    return opencl_ok(device, status, "map a buffer", error) ? mapped : NULL;
+}
+
+void *buffer_create_mapped(Device *device, size_t bytes, const char *purpose, Buffer *buffer, Error *error) {
+    if (!buffer_create(device, bytes, purpose, buffer, error))
+        return NULL;
+    return buffer_map(device, *buffer, MAP_TO_REPLACE, error);
+}
+
+bool buffer_unmap(Device *device, Buffer buffer, void *mapped, Error *error) {
+    return opencl_ok(device,
+                     clEnqueueUnmapMemObject(device->queue, buffer.handle, mapped, 0, NULL, NULL),
+                     "unmap a buffer", error);
+}
+
+bool buffer_clear(Device *device, Buffer buffer, size_t bytes, Error *error) {
+    const cl_uint zero = 0;
+    return opencl_ok(device,
+                     clEnqueueFillBuffer(device->queue, buffer.handle, &zero, sizeof zero, 0, bytes,
+                                         0, NULL, NULL),
+                     "clear a buffer", error);
+}

@@ -1,0 +1,96 @@
+// OpenCL devices, buffers, programs and launches. Nothing here knows about rendering.
+#pragma once
+
+#include "base/error.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef enum { DEVICE_GPU, DEVICE_ACCELERATOR, DEVICE_CPU } DeviceKind;
+
+typedef struct {
+    char name[256];
+    char platform[128];
+    char driver[128];
+    DeviceKind kind;
+    bool is_pocl;
+    bool shares_host_memory;
+    uint32_t compute_units;
+    uint32_t vector_width; // floats in a native SIMD register
+    uint64_t memory_bytes, max_buffer_bytes;
+    void *handle;
+} DeviceInfo;
+
+enum { MAX_DEVICES = 64 };
+
+// The devices that can run OpenCL C 1.2, GPUs first.
+typedef struct {
+    DeviceInfo devices[MAX_DEVICES];
+    size_t count;
+    const char *advice; // about a device that should be here and is not; may be NULL
+} DeviceCatalog;
+
+// Fails if there is none.
+bool device_catalog(DeviceCatalog *catalog, Error *error);
+
+typedef struct Device Device;
+
+// `selector` is an index in the catalog, or part of a name.
+bool device_open(const char *selector, Device **device, Error *error);
+void device_close(Device *device);
+const DeviceInfo *device_info(const Device *device);
+const char *device_advice(const Device *device);
+
+// Zeroed, it is no buffer, and may be freed.
+typedef struct {
+    void *handle;
+    size_t bytes;
+} Buffer;
+
+// `purpose` names the content in an error, as in "the tree's nodes".
+bool buffer_create(Device *device, size_t bytes, const char *purpose, Buffer *buffer, Error *error);
+bool buffer_create_from(Device *device, const void *content, size_t bytes, const char *purpose,
+                        Buffer *buffer, Error *error);
+void buffer_free(Device *device, Buffer *buffer);
+// Held in all the device's buffers now.
+uint64_t device_bytes_in_use(const Device *device);
+
+typedef enum { MAP_TO_READ, MAP_TO_REPLACE } MapMode;
+// Waits for earlier launches. Returns NULL on failure.
+void *buffer_map(Device *device, Buffer buffer, MapMode mode, Error *error);
+// A new buffer, mapped so that its content is written once and in place.
+void *buffer_create_mapped(Device *device, size_t bytes, const char *purpose, Buffer *buffer, Error *error);
+bool buffer_unmap(Device *device, Buffer buffer, void *mapped, Error *error);
+// Queued behind earlier launches. `bytes` is a multiple of 4.
+bool buffer_clear(Device *device, Buffer buffer, size_t bytes, Error *error);
+
+// Both belong to the device, which builds each source and options once.
+typedef struct Program Program;
+typedef struct Kernel Kernel;
+
+bool program_get(Device *device, const char *source, const char *options, Program **program,
+                 Error *error);
+bool kernel_get(Program *program, const char *name, Kernel **kernel, Error *error);
+uint32_t kernel_max_group_size(const Kernel *kernel);
+// Stores the binary for later processes, if it is not stored yet. Call it after a first launch,
+// when PoCL has done its share of the compiling.
+void program_store(Program *program);
+
+typedef struct {
+    const void *value;
+    size_t size;
+} KernelArgument;
+
+#define VALUE_ARGUMENT(variable) ((KernelArgument){&(variable), sizeof(variable)})
+#define BUFFER_ARGUMENT(buffer) VALUE_ARGUMENT((buffer).handle)
+
+bool kernel_set_arguments(Kernel *kernel, uint32_t first, const KernelArgument *arguments,
+                          size_t count, Error *error);
+
+typedef struct Launch Launch;
+
+// Queues `items` work-items, rounded up to whole groups. Pass the launch to launch_wait.
+bool kernel_launch(Device *device, Kernel *kernel, size_t items, size_t group_size, Launch **launch,
+                   Error *error);
+// Releases the launch, and gives the time for which it ran.
+bool launch_wait(Device *device, Launch *launch, double *seconds, Error *error);

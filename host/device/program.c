@@ -1,0 +1,124 @@
+// Builds programs, and keeps them and their kernels for the life of the device.
+#include "device/opencl.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct Program {
+    Device *device;
+    cl_program handle;
+    uint64_t key;
+    bool is_stored;
+    Kernel *kernels;
+    Program *next;
+};
+
+static cl_int build(const Device *device, cl_program program, const char *options) {
+    cl_device_id id = device->info.handle;
+    return clBuildProgram(program, 1, &id, options, NULL, NULL);
+}
+
+static bool fail_with_log(const Device *device, cl_program program, cl_int status, Error *error) {
+    size_t size = 0;
+    clGetProgramBuildInfo(program, device->info.handle, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    char *log = calloc(size + 1, 1);
+    if (!log)
+        return FAIL_NO_MEMORY(error);
+    clGetProgramBuildInfo(program, device->info.handle, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    error_set(error, ERROR_DEVICE,
+              "%s could not compile the kernels (OpenCL error %d); try another device or a newer "
+              "driver. It said:\n%s",
+              device->info.name, status, log);
+    free(log);
+    return false;
+}
+
+static bool load_or_compile(Program *program, const char *source, const char *options,
+                            Error *error) {
+    const Device *device = program->device;
+    program->handle = binary_cache_load(device, program->key);
+    program->is_stored = program->handle && build(device, program->handle, options) == CL_SUCCESS;
+    if (program->is_stored)
+        return true;
+    if (program->handle)
+        clReleaseProgram(program->handle);
+
+    cl_int status = CL_SUCCESS;
+    program->handle = clCreateProgramWithSource(device->context, 1, &source, NULL, &status);
+    if (!opencl_ok(device, status, "take in the kernels", error))
+        return false;
+    status = build(device, program->handle, options);
+    return status == CL_SUCCESS || fail_with_log(device, program->handle, status, error);
+}
+
+static void program_free(Program *program) {
+    while (program->kernels) {
+        Kernel *kernel = program->kernels;
+        program->kernels = kernel->next;
+        clReleaseKernel(kernel->handle);
+        free(kernel);
+    }
+    if (program->handle)
+        clReleaseProgram(program->handle);
+    free(program);
+}
+
+bool program_get(Device *device, const char *source, const char *options, Program **program,
+                 Error *error) {
+    const uint64_t key = binary_cache_key(device, source, options);
+    for (*program = device->programs; *program; *program = (*program)->next) {
+        if ((*program)->key == key)
+            return true;
+    }
+    Program *fresh = malloc(sizeof *fresh);
+    if (!fresh)
+        return FAIL_NO_MEMORY(error);
+    *fresh = (Program){.device = device, .key = key, .next = device->programs};
+    if (!load_or_compile(fresh, source, options, error)) {
+        program_free(fresh);
+        return false;
+    }
+    *program = device->programs = fresh;
+    return true;
+}
+
+void program_store(Program *program) {
+    if (!program->is_stored)
+        binary_cache_store(program->handle, program->key);
+    program->is_stored = true;
+}
+
+void programs_free(Device *device) {
+    while (device->programs) {
+        Program *program = device->programs;
+        device->programs = program->next;
+        program_free(program);
+    }
+}
+
+bool kernel_get(Program *program, const char *name, Kernel **kernel, Error *error) {
+    for (*kernel = program->kernels; *kernel; *kernel = (*kernel)->next) {
+        if (strcmp((*kernel)->name, name) == 0)
+            return true;
+    }
+    cl_int status = CL_SUCCESS;
+    cl_kernel handle = clCreateKernel(program->handle, name, &status);
+    if (!opencl_ok(program->device, status, "create a kernel", error))
+        return false;
+    Kernel *fresh = malloc(sizeof *fresh);
+    if (!fresh) {
+        clReleaseKernel(handle);
+        return FAIL_NO_MEMORY(error);
+    }
+    size_t most = 1;
+    clGetKernelWorkGroupInfo(handle, program->device->info.handle, CL_KERNEL_WORK_GROUP_SIZE,
+                             sizeof most, &most, NULL);
+    *fresh = (Kernel){.handle = handle, .max_group_size = (uint32_t)most, .device = program->device, .next = program->kernels};
+    strncpy(fresh->name, name, sizeof fresh->name - 1);
+    *kernel = program->kernels = fresh;
+    return true;
+}
+
+uint32_t kernel_max_group_size(const Kernel *kernel) {
+    return kernel->max_group_size;
+}

@@ -1,0 +1,25 @@
+// A picture of linear floats.
+#pragma once
+
+#include "base/error.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+    uint32_t width, height;
+    uint32_t channels;
+    float *values; // rows from the top
+} Image;
+
+// It starts black.
+bool image_create(Image *image, uint32_t width, uint32_t height, uint32_t channels, Error *error);
+void image_free(Image *image);
+
+static inline size_t image_value_count(const Image *image) {
+    return (size_t)image->width * image->height * image->channels;
+}
+
+static inline float *image_pixel(const Image *image, uint32_t x, uint32_t y) {
+    return image->values + ((size_t)y * image->width + x) * image->channels;
+}

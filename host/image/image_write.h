@@ -1,0 +1,10 @@
+// Image files, by the extension of the path. "-" is PPM on standard output.
+#pragma once
+
+#include "image/image.h"
+#include "image/tonemap.h"
+
+bool image_check_format(const char *path, Error *error);
+
+// 8-bit formats are tone-mapped and need three channels. Float formats hold the values as they are.
+bool image_write(const Image *image, Tonemap tonemap, const char *path, Error *error);

@@ -1,0 +1,146 @@
+// The scene file: its version, camera, image and environment.
+#include "import/json_scene.h"
+
+#include "import/readers.h"
+
+#include <string.h>
+
+enum { SCENE_FORMAT_VERSION = 1 };
+
+// examples/bouncing-spheres.json, embedded by the build.
+extern const char cltrace_demo_json[];
+
+static bool read_camera(const JsonPlace *root, CameraSpec *camera) {
+    const JsonPlace place = place_member(root, "camera");
+    if (!place.value)
+        return true;
+    if (!fields_allow(&place,
+                      WORDS("from", "at", "up", "fov", "height", "aperture", "focus", "shutter")) ||
+        !field_vec3(&place, "from", COORDINATES, &camera->from) ||
+        !field_vec3(&place, "at", COORDINATES, &camera->at) ||
+        !field_direction(&place, "up", &camera->up) ||
+        !field_number(&place, "fov", (Range){MIN_FOV, MAX_FOV}, &camera->fov) ||
+        !field_number(&place, "height", LENGTHS, &camera->height) ||
+        !field_number(&place, "aperture", (Range){0, MAX_COORDINATE}, &camera->aperture) ||
+        !field_number(&place, "focus", LENGTHS, &camera->focus) ||
+        !field_numbers(&place, "shutter", (Range){-MAX_TIME, MAX_TIME}, 2, camera->shutter))
+        return false;
+    if (is_set(camera->fov) && is_set(camera->height))
+        return FAIL_AT(&place, "give \"fov\" for perspective or \"height\" for none, not both");
+    if (camera->shutter[0] > camera->shutter[1])
+        return FAIL_AT(&place, "the shutter closes before it opens; swap its two times");
+    if (vec3_distance(camera->from, camera->at) == 0)
+        return FAIL_AT(&place, "\"from\" and \"at\" are the same point; move one of them");
+    return true;
+}
+
+static bool read_image(const JsonPlace *root, ImageSettings *image) {
+    const JsonPlace place = place_member(root, "image");
+    return !place.value ||
+           (fields_allow(&place, WORDS("width", "height", "samples", "max_depth")) &&
+            field_count(&place, "width", MAX_IMAGE_SIDE, &image->width) &&
+            field_count(&place, "height", MAX_IMAGE_SIDE, &image->height) &&
+            field_count(&place, "samples", MAX_SAMPLES, &image->samples) &&
+            field_count(&place, "max_depth", MAX_PATH_DEPTH, &image->max_depth));
+}
+
+static bool declares_light(const Scene *scene) {
+    const Material *materials = scene->materials.items;
+    bool found = false;
+    for (size_t i = 0; i < scene->spheres.count; i++)
+        found |= materials[scene->spheres.items[i].material].kind == MATERIAL_LIGHT;
+    for (size_t i = 0; i < scene->planes.count; i++)
+        found |= materials[scene->planes.items[i].material].kind == MATERIAL_LIGHT;
+    return found;
+}
+
+static bool read_environment(const JsonPlace *root, Scene *scene) {
+    Environment *sky = &scene->environment;
+    const JsonPlace place = place_member(root, "environment");
+    if (!place.value) {
+        *sky = declares_light(scene) ? environment_constant(vec3_all(0)) : environment_studio();
+        return true;
+    }
+    enum { STUDIO, CONSTANT, GRADIENT };
+    int type = 0;
+    if (!field_type(&place, WORDS("studio", "constant", "gradient"), &type))
+        return false;
+    *sky = type == STUDIO ? environment_studio() : environment_constant(vec3_all(0));
+    if (type == STUDIO) {
+        return fields_allow(&place, WORDS("type", "strength", "rotate")) &&
+               field_number(&place, "strength", RADIANCES, &sky->strength) &&
+               field_number(&place, "rotate", COORDINATES, &sky->rotate);
+    }
+    if (type == CONSTANT) {
+        return fields_allow(&place, WORDS("type", "color")) &&
+               fields_require(&place, WORDS("color")) &&
+               field_vec3(&place, "color", RADIANCES, &sky->bottom) &&
+               field_vec3(&place, "color", RADIANCES, &sky->top);
+    }
+    return fields_allow(&place, WORDS("type", "bottom", "top")) &&
+           fields_require(&place, WORDS("bottom", "top")) &&
+           field_vec3(&place, "bottom", RADIANCES, &sky->bottom) &&
+           field_vec3(&place, "top", RADIANCES, &sky->top);
+}
+
+// The version comes first, since a later one may have keys that are unknown here.
+static bool read_version(const JsonPlace *root) {
+    uint32_t version = SCENE_FORMAT_VERSION;
+    if (!fields_are_object(root) || !field_count(root, "version", UINT32_MAX, &version))
+        return false;
+    return version <= SCENE_FORMAT_VERSION ||
+           FAIL_AT(root, "it is a version %u scene, and this cltrace reads up to %d; upgrade it",
+                   version, SCENE_FORMAT_VERSION);
+}
+
+// Takes over the document, which is NULL if parsing failed.
+static bool read_document(json_t *document, const json_error_t *syntax, const char *path,
+                          Scene *scene, Error *error) {
+    if (!document) {
+        return FAIL(error, ERROR_INPUT, "%s:%d:%d: not valid JSON: %s", path, syntax->line,
+                    syntax->column, syntax->text);
+    }
+    const JsonPlace root = place_root(document, path, error);
+    const bool ok = read_version(&root) &&
+                    fields_allow(&root, WORDS("version", "camera", "image", "environment",
+                                              "materials", "objects")) &&
+                    fields_require(&root, WORDS("objects")) && read_camera(&root, &scene->camera) &&
+                    read_image(&root, &scene->image) && read_json_objects(&root, scene) &&
+                    read_environment(&root, scene);
+    json_decref(document);
+    return ok;
+}
+
+enum { PARSE_FLAGS = JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL };
+
+typedef struct {
+    TextFile *file;
+    Error *error;
+} Source;
+
+static size_t feed_parser(void *buffer, size_t size, void *context) {
+    const Source *source = context;
+    Span bytes;
+    if (!text_file_bytes(source->file, size, &bytes, source->error))
+        return source->file->failed ? (size_t)-1 : 0;
+    memcpy(buffer, bytes.start, bytes.length);
+    return bytes.length;
+}
+
+bool read_json_scene(TextFile *file, const ImportOptions *options, Scene *scene, Error *error) {
+    (void)options;
+    Source source = {file, error};
+    json_error_t syntax;
+    json_t *document = json_load_callback(feed_parser, &source, PARSE_FLAGS, &syntax);
+    if (file->failed) {
+        json_decref(document);
+        return false;
+    }
+    return read_document(document, &syntax, file->path, scene, error);
+}
+
+bool import_demo(Scene *scene, Error *error) {
+    json_error_t syntax;
+    json_t *document = json_loads(cltrace_demo_json, PARSE_FLAGS, &syntax);
+    return read_document(document, &syntax, "the demo", scene, error);
+}

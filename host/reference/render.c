@@ -1,0 +1,127 @@
+// The reference's camera and path tracer.
+#include "reference/reference.h"
+
+#include "base/clock.h"
+#include "reference/scatter.h"
+#include "reference/sky.h"
+
+#include <stdlib.h>
+
+Ray reference_camera_ray(const Shot *shot, double x, double y, double u, double v, double time) {
+    const CameraSpec *camera = &shot->camera;
+    const Vec3 back = vec3_unit(vec3_sub(camera->from, camera->at));
+    const Vec3 right = vec3_unit(vec3_cross(camera->up, back));
+    const Vec3 up = vec3_cross(back, right);
+
+    const bool is_orthographic = is_set(camera->height);
+    const double view_height =
+        is_orthographic ? camera->height : 2 * camera->focus * tan(radians(camera->fov) / 2);
+    const double pixel = view_height / shot->image.height;
+    const Vec3 across = vec3_step(vec3_scale(right, (x - shot->image.width / 2.0) * pixel), up,
+                                  (shot->image.height / 2.0 - y) * pixel);
+    const Vec3 target = vec3_step(across, back, -camera->focus);
+    Vec3 start = vec3_scale(vec3_step(vec3_scale(right, u), up, v), camera->aperture / 2);
+    if (is_orthographic)
+        start = vec3_add(start, across);
+    return (Ray){vec3_add(camera->from, start),
+                 vec3_scale(vec3_sub(target, start), 1 / camera->focus), time};
+}
+
+typedef struct {
+    Reference reference;
+    const Shot *shot;
+    MetalAlbedo *albedos; // by material
+} Job;
+
+static Vec3 trace_path(const Job *job, Ray ray, Random *random, uint64_t *rays) {
+    Vec3 throughput = vec3_all(1);
+    for (uint32_t depth = 0; depth < job->shot->image.max_depth; depth++) {
+        ray.direction = vec3_unit(ray.direction);
+        const ReferenceHit hit = reference_trace(&job->reference, &ray);
+        ++*rays;
+        if (hit.hit.id == 0) {
+            return vec3_mul(throughput,
+                            reference_sky(&job->shot->environment, ray.direction, depth == 0));
+        }
+        const Material *material = &job->reference.scene->materials.items[hit.material];
+        if (material->kind == MATERIAL_LIGHT)
+            return hit.is_front ? vec3_mul(throughput, material->color) : vec3_all(0);
+        const Vec3 out = vec3_scale(ray.direction, -1);
+        throughput = vec3_mul(throughput, reference_scatter(material, &job->albedos[hit.material],
+                                                            &hit, out, random, &ray.direction));
+        ray.origin = hit.point;
+        if (vec3_magnitude(throughput) == 0)
+            break;
+    }
+    return vec3_all(0);
+}
+
+static void render_pixel(const Job *job, uint32_t x, uint32_t y, Rendering *rendering) {
+    const Shot *shot = job->shot;
+    const double *shutter = shot->camera.shutter;
+    Random random = {scramble(scramble(shot->seed) + ((uint64_t)y << 32 | x))};
+    Vec3 sum = vec3_all(0);
+    uint64_t rays = 0;
+    uint32_t kept = 0;
+    for (uint32_t sample = 0; sample < shot->image.samples; sample++) {
+        const Vec3 lens = random_in_disc(&random);
+        const double across = x + random_unit(&random);
+        const double down = y + random_unit(&random);
+        const double time = random_between(&random, shutter[0], shutter[1]);
+        const Ray ray = reference_camera_ray(shot, across, down, lens.x, lens.y, time);
+        const Vec3 radiance = trace_path(job, ray, &random, &rays);
+        if (isfinite(radiance.x + radiance.y + radiance.z)) {
+            sum = vec3_add(sum, radiance);
+            kept++;
+        }
+    }
+    for (int channel = 0; channel < 3 && kept > 0; channel++)
+        image_pixel(&rendering->color, x, y)[channel] = (float)(vec3_axis(sum, channel) / kept);
+#pragma omp atomic
+    rendering->rays += rays;
+#pragma omp atomic
+    rendering->dropped_samples += shot->image.samples - kept;
+
+    if (shot->wants_passes) {
+        const Ray center = reference_camera_ray(shot, x + 0.5, y + 0.5, 0, 0, shutter[0]);
+        const RayHit hit = reference_trace(&job->reference, &center).hit;
+        *image_pixel(&rendering->depth, x, y) = (float)hit.distance;
+        *image_pixel(&rendering->id, x, y) = (float)hit.id;
+    }
+}
+
+static bool prepare(const Scene *scene, Job *job, Error *error) {
+    job->albedos = malloc((scene->materials.count + 1) * sizeof *job->albedos);
+    if (!job->albedos)
+        return FAIL_NO_MEMORY(error);
+#pragma omp parallel for schedule(dynamic)
+    for (size_t i = 0; i < scene->materials.count; i++) {
+        if (scene->materials.items[i].kind == MATERIAL_METAL)
+            job->albedos[i] = reference_metal_albedo(scene->materials.items[i].roughness);
+    }
+    return reference_create(scene, job->shot->camera.shutter, REFERENCE_TREE, &job->reference, error);
+}
+
+bool reference_render(const Scene *scene, const Shot *shot, Progress progress, Rendering *rendering,
+                      Error *error) {
+    const double start = clock_seconds();
+    Job job = {.shot = shot};
+    const bool ok = rendering_create(rendering, shot, error) && prepare(scene, &job, error);
+    const double built = clock_seconds();
+    const uint64_t width = shot->image.width;
+    const uint64_t pixels = width * shot->image.height;
+    // In stretches, so that progress is reported from the caller's thread.
+    const uint64_t stretch = count_max(256, pixels / 200);
+    for (uint64_t first = 0; ok && first < pixels; first += stretch) {
+        const uint64_t end = count_min(first + stretch, pixels);
+#pragma omp parallel for schedule(dynamic)
+        for (uint64_t i = first; i < end; i++)
+            render_pixel(&job, (uint32_t)(i % width), (uint32_t)(i / width), rendering);
+        progress_report(progress, (double)end / (double)pixels);
+    }
+    rendering->build_seconds = built - start;
+    rendering->render_seconds = clock_seconds() - built;
+    reference_free(&job.reference);
+    free(job.albedos);
+    return ok;
+}

@@ -1,0 +1,66 @@
+#include "reference/shapes.h"
+
+// Hits this close to a ray's origin are the surface that it left.
+static double epsilon(const Ray *ray, double size) {
+    return (1e-9 * size + 1e-13 * vec3_magnitude(ray->origin)) / vec3_length(ray->direction);
+}
+
+// The candidate comes with its outward normal.
+static void keep_closer(ReferenceHit *closest, const Ray *ray, ReferenceHit candidate) {
+    candidate.is_front = vec3_dot(ray->direction, candidate.normal) < 0;
+    if (!candidate.is_front)
+        candidate.normal = vec3_scale(candidate.normal, -1);
+    candidate.hit.box_tests = closest->hit.box_tests;
+    candidate.hit.sphere_tests = closest->hit.sphere_tests;
+    const bool wins_tie = candidate.is_front != closest->is_front ? candidate.is_front : candidate.hit.id < closest->hit.id;
+    if (candidate.hit.distance < closest->hit.distance || (candidate.hit.distance == closest->hit.distance && wins_tie))
+        *closest = candidate;
+}
+
+void reference_hit_sphere(const Sphere *sphere, const Ray *ray, ReferenceHit *closest) {
+    closest->hit.sphere_tests++;
+    const Vec3 center = sphere_center_at(sphere, ray->time);
+    const Vec3 m = vec3_sub(ray->origin, center);
+    const double a = vec3_dot(ray->direction, ray->direction);
+    const double b = 2 * vec3_dot(m, ray->direction);
+    const double c = vec3_dot(m, m) - sphere->radius * sphere->radius;
+    const double discriminant = b * b - 4 * a * c;
+    if (discriminant < 0)
+        return;
+    const double least = epsilon(ray, fabs(sphere->radius));
+    double t = (-b - sqrt(discriminant)) / (2 * a);
+    if (t <= least)
+        t = (-b + sqrt(discriminant)) / (2 * a);
+    if (t <= least)
+        return;
+    const Vec3 normal = vec3_unit(vec3_scale(vec3_step(m, ray->direction, t), 1 / sphere->radius));
+    keep_closer(closest, ray, (ReferenceHit){{t, sphere->id}, vec3_step(center, normal, sphere->radius), normal, .material = sphere->material, .shape_size = fabs(sphere->radius)});
+}
+
+void reference_hit_plane(const Plane *plane, const Ray *ray, ReferenceHit *closest) {
+    const double height = vec3_dot(plane->normal, vec3_sub(ray->origin, plane->point));
+    const double t = -height / vec3_dot(plane->normal, ray->direction);
+    const double size = vec3_magnitude(ray->origin) + vec3_magnitude(plane->point);
+    if (!(t > 0) || !isfinite(t) || fabs(height) <= 1e-14 * size)
+        return;
+    Vec3 point = vec3_step(ray->origin, ray->direction, t);
+    point = vec3_step(point, plane->normal, vec3_dot(plane->normal, vec3_sub(plane->point, point)));
+    keep_closer(closest, ray, (ReferenceHit){{t, plane->id}, point, plane->normal, .material = plane->material});
+}
+
+// A zero component gives infinities, or a NaN that fails both comparisons and narrows nothing.
+bool reference_hit_box(Bounds box, const Ray *ray, double limit) {
+    double near = 0;
+    double far = limit;
+    for (int axis = 0; axis < 3; axis++) {
+        const double reciprocal = 1 / vec3_axis(ray->direction, axis);
+        const double to_min = (vec3_axis(box.min, axis) - vec3_axis(ray->origin, axis)) * reciprocal;
+        const double to_max = (vec3_axis(box.max, axis) - vec3_axis(ray->origin, axis)) * reciprocal;
+        near = larger(reciprocal < 0 ? to_max : to_min, near);
+        far = smaller(reciprocal < 0 ? to_min : to_max, far);
+        // The slack keeps a sphere that ties with the closest hit where it touches its box.
+        if (near > far * (1 + 1e-9))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,6 @@
+#pragma once
+
+#include "scene/scene.h"
+
+// `direction` has unit length.
+Vec3 reference_sky(const Environment *environment, Vec3 direction, bool is_seen_directly);

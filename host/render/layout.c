@@ -1,0 +1,32 @@
+#include "render/layout.h"
+
+#include "base/array.h"
+#include "shared.h"
+
+static uint32_t chosen_or(uint32_t chosen, uint64_t otherwise) {
+    return chosen ? chosen : (uint32_t)otherwise;
+}
+
+// docs/performance.md has the sweeps behind these choices.
+Layout layout_for_device(const DeviceInfo *info, Layout wish) {
+    Layout layout = wish;
+    // Other CPU drivers run work-items in lockstep across SIMD lanes, as a GPU does.
+    if (layout.profile == PROFILE_AUTO)
+        layout.profile = info->kind == DEVICE_CPU && info->is_pocl ? PROFILE_CPU : PROFILE_GPU;
+    if (layout.profile == PROFILE_CPU) {
+        layout.node_width = chosen_or(wish.node_width, info->vector_width >= 16 ? 16 : 8);
+        layout.leaf_width = chosen_or(wish.leaf_width, layout.node_width);
+        layout.group_size = chosen_or(wish.group_size, 1);
+    } else {
+        layout.node_width = chosen_or(wish.node_width, 2);
+        layout.leaf_width = chosen_or(wish.leaf_width, 1);
+        layout.group_size = chosen_or(wish.group_size, 64);
+    }
+    const uint64_t room = count_min(info->max_buffer_bytes, info->memory_bytes / 16);
+    const uint64_t filling = (uint64_t)info->compute_units << 19;
+    layout.max_launch_jobs = chosen_or(
+        wish.max_launch_jobs, count_min(count_min(filling, 1 << 26), room / sizeof(Float4)));
+    layout.max_tile_pixels =
+        chosen_or(wish.max_tile_pixels, count_min(1 << 22, room / sizeof(FilmPixel)));
+    return layout;
+}

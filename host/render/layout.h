@@ -1,0 +1,28 @@
+// How a scene is laid out for a device, and how work is spread over it. No choice here changes the
+// picture beyond rounding.
+#pragma once
+
+#include "bvh/bvh.h"
+#include "device/device.h"
+
+typedef enum {
+    SCHEDULE_QUEUE, // work-items take paths from a shared queue
+    SCHEDULE_PIXEL, // one work-item a pixel
+} Schedule;
+
+// Whose habits the kernels are built and launched for. A CPU can run the GPU's, to test them.
+typedef enum { PROFILE_AUTO, PROFILE_CPU, PROFILE_GPU } Profile;
+
+// Zeros are chosen for the device.
+typedef struct {
+    Builder builder;
+    Profile profile;
+    uint32_t node_width, leaf_width;
+    uint32_t group_size;
+    Schedule schedule;
+    // For tests and benchmarks.
+    uint32_t max_launch_jobs, max_tile_pixels;
+    bool counts_visits;
+} Layout;
+
+Layout layout_for_device(const DeviceInfo *info, Layout wish);

@@ -1,0 +1,14 @@
+// The chemical elements, by atomic number. Number 0 stands for an unknown one.
+#pragma once
+
+#include "base/text.h"
+#include "base/vec3.h"
+
+enum { ELEMENT_COUNT = 119 };
+
+// In any letter case. D and T are hydrogen. Returns 0 if it is no element's symbol.
+int element_from_symbol(Span symbol);
+// Linear RGB.
+Vec3 element_color(int element);
+// Van der Waals, in angstroms.
+double element_radius(int element);

@@ -1,0 +1,52 @@
+#include "scene/framing.h"
+
+void scene_reach(const Scene *scene, const double shutter[2], Vec3 origin, const Vec3 *directions,
+                 int count, double *reach) {
+    for (int side = 0; side < count; side++)
+        reach[side] = -INFINITY;
+    for (size_t i = 0; i < scene_sphere_count(scene); i++) {
+        const Sphere sphere = scene_sphere(scene, i);
+        const int ends = vec3_magnitude(sphere.velocity) > 0 ? 2 : 1;
+        for (int end = 0; end < ends; end++) {
+            const Vec3 center = vec3_sub(sphere_center_at(&sphere, shutter[end]), origin);
+            for (int side = 0; side < count; side++) {
+                reach[side] =
+                    larger(reach[side], vec3_dot(center, directions[side]) + fabs(sphere.radius));
+            }
+        }
+    }
+}
+
+// The four sides of the view are pushed inward until each touches the geometry. Two opposite sides
+// then meet in a line, and the eye goes on whichever line lies further back.
+FramedView frame_scene(const Scene *scene, const Framing *framing) {
+    const Bounds bounds = scene_bounds(scene, framing->shutter);
+    if (bounds_is_empty(bounds))
+        return (FramedView){.at = vec3_all(0), .distance = 10, .height = 10};
+
+    const double fill = 1 - 2 * framing->margin;
+    const double rise = fill * tan(radians(framing->fov) / 2);
+    const double slopes[2] = {rise * framing->aspect, rise};
+    const Vec3 across[2] = {framing->axes.right, framing->axes.up};
+    const Vec3 forward = framing->axes.forward;
+    Vec3 outward[4];
+    for (int side = 0; side < 4; side++) {
+        const Vec3 edge = vec3_scale(across[side / 2], side % 2 ? -1 : 1);
+        outward[side] = vec3_unit(vec3_step(edge, forward, -slopes[side / 2]));
+    }
+    FramedView view = {.at = bounds_center(bounds)};
+    double reach[4];
+    scene_reach(scene, framing->shutter, view.at, outward, 4, reach);
+
+    double half_size[2];
+    for (size_t axis = 0; axis < 2; axis++) {
+        const double stretch = hypot(1, slopes[axis]) / 2;
+        half_size[axis] = (reach[2 * axis] + reach[2 * axis + 1]) * stretch;
+        const double shift = (reach[2 * axis] - reach[2 * axis + 1]) * stretch;
+        view.at = vec3_step(view.at, across[axis], shift);
+    }
+    view.height = 2 * larger(half_size[0] / framing->aspect, half_size[1]) / fill;
+    view.distance = rise > 0 ? larger(half_size[0] / slopes[0], half_size[1] / slopes[1])
+                             : vec3_distance(bounds.min, bounds.max);
+    return view;
+}

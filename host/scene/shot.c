@@ -1,0 +1,145 @@
+#include "scene/shot.h"
+
+#include "scene/framing.h"
+
+#define DEFAULT_FOV 35.0
+#define DEFAULT_MARGIN 0.05
+
+ShotRequest shot_request_empty(void) {
+    return (ShotRequest){.camera = camera_spec_unset(),
+                         .margin = NAN,
+                         .environment_strength = NAN,
+                         .environment_rotate = NAN};
+}
+
+void shot_shutter(const Scene *scene, const double requested[2], double shutter[2]) {
+    shutter[0] = value_or(requested[0], value_or(scene->camera.shutter[0], 0));
+    shutter[1] = value_or(requested[1], value_or(scene->camera.shutter[1], 1));
+}
+
+static Vec3 point_or(Vec3 point, Vec3 otherwise) {
+    return is_set(point.x) ? point : otherwise;
+}
+
+// Turns a direction of a Y-up world by the shortest rotation that takes +Y to `up`.
+static Vec3 tilt(Vec3 direction, Vec3 up) {
+    if (up.y < 1e-9 - 1)
+        return vec3(-direction.x, -direction.y, direction.z);
+    const Vec3 axis = vec3_cross(vec3(0, 1, 0), up);
+    const Vec3 swing = vec3_cross(axis, direction);
+    return vec3_step(vec3_add(direction, swing), vec3_cross(axis, swing), 1 / (1 + up.y));
+}
+
+static Vec3 toward_viewer(View view) {
+    static const Vec3 directions[] = {
+        [VIEW_UNSET] = {0.52, 0.42, 0.74}, // three-quarter: 35 degrees round and 25 up
+        [VIEW_FRONT] = {0, 0, 1},          [VIEW_BACK] = {0, 0, -1}, [VIEW_LEFT] = {-1, 0, 0},
+        [VIEW_RIGHT] = {1, 0, 0},          [VIEW_TOP] = {0, 1, 0},   [VIEW_BOTTOM] = {0, -1, 0},
+        [VIEW_ISO] = {1, 1, 1},
+    };
+    return vec3_unit(directions[view]);
+}
+
+// A view straight down has the back of the scene at the top, and one straight up has the front.
+static Vec3 usable_up(Vec3 forward, Vec3 up) {
+    if (vec3_length(vec3_cross(vec3_unit(forward), up)) > 1e-9)
+        return up;
+    return tilt(vec3(0, 0, vec3_dot(forward, up) < 0 ? -1 : 1), up);
+}
+
+static CameraSpec merge_cameras(const Scene *scene, const ShotRequest *request) {
+    // A named view is a new camera: only the file's sense of up and of time carry over.
+    CameraSpec camera = request->view == VIEW_UNSET ? scene->camera : camera_spec_unset();
+    const CameraSpec *wish = &request->camera;
+    camera.from = point_or(wish->from, camera.from);
+    camera.at = point_or(wish->at, camera.at);
+    const Vec3 up = point_or(wish->up, point_or(scene->camera.up, vec3(0, 1, 0)));
+    camera.up = vec3_unit(vec3_scale(up, 1 / vec3_magnitude(up)));
+    if (is_set(wish->fov))
+        camera.height = NAN;
+    camera.fov = value_or(wish->fov, value_or(camera.fov, DEFAULT_FOV));
+    camera.aperture = value_or(wish->aperture, value_or(camera.aperture, 0));
+    camera.focus = value_or(wish->focus, camera.focus);
+    shot_shutter(scene, wish->shutter, camera.shutter);
+    return camera;
+}
+
+static void frame_camera(const Scene *scene, const ShotRequest *request, double aspect,
+                         bool is_orthographic, CameraSpec *camera) {
+    const Vec3 forward = vec3_scale(tilt(toward_viewer(request->view), camera->up), -1);
+    const Framing framing = {.axes = camera_axes(forward, usable_up(forward, camera->up)),
+                             .fov = is_orthographic ? 0 : camera->fov,
+                             .aspect = aspect,
+                             .margin = value_or(request->margin, DEFAULT_MARGIN),
+                             .shutter = camera->shutter};
+    const FramedView view = frame_scene(scene, &framing);
+    camera->at = point_or(camera->at, view.at);
+    camera->from = vec3_step(camera->at, forward, -view.distance);
+    if (is_orthographic)
+        camera->height = value_or(camera->height, view.height);
+}
+
+static bool resolve_camera(const Scene *scene, const ShotRequest *request, Shot *shot,
+                           Error *error) {
+    CameraSpec camera = merge_cameras(scene, request);
+    const bool is_orthographic = request->orthographic || is_set(camera.height);
+    if (!is_set(camera.from.x)) {
+        const double aspect = (double)shot->image.width / shot->image.height;
+        frame_camera(scene, request, aspect, is_orthographic, &camera);
+    } else if (!is_set(camera.at.x)) {
+        const Bounds bounds = scene_bounds(scene, camera.shutter);
+        camera.at = bounds_is_empty(bounds) ? vec3_all(0) : bounds_center(bounds);
+    }
+    const Vec3 forward = vec3_sub(camera.at, camera.from);
+    const double distance = vec3_length(forward);
+    if (!(distance > 0)) {
+        return FAIL(error, ERROR_ARGUMENT,
+                    "the camera is at the point that it looks at (%g, %g, %g); "
+                    "move \"from\" or \"at\"",
+                    camera.at.x, camera.at.y, camera.at.z);
+    }
+    camera.up = usable_up(forward, camera.up);
+    camera.focus = value_or(camera.focus, distance);
+    if (is_orthographic) {
+        camera.height = value_or(camera.height, 2 * distance * tan(radians(camera.fov) / 2));
+        camera.fov = NAN;
+    }
+    shot->camera = camera;
+    return true;
+}
+
+static uint32_t count_or(uint32_t count, uint32_t otherwise) {
+    return count ? count : otherwise;
+}
+
+bool shot_resolve(const Scene *scene, const ShotRequest *request, Shot *shot, Error *error) {
+    *shot = (Shot){
+        .image = {count_or(request->image.width, scene->image.width),
+                  count_or(request->image.height, scene->image.height),
+                  count_or(request->image.samples, scene->image.samples),
+                  count_or(request->image.max_depth, scene->image.max_depth)},
+        .environment = request->environment ? *request->environment : scene->environment,
+        .seed = request->seed,
+        .wants_passes = request->wants_passes,
+    };
+    Environment *environment = &shot->environment;
+    environment->strength = value_or(request->environment_strength, environment->strength);
+    environment->rotate = value_or(request->environment_rotate, environment->rotate);
+    return resolve_camera(scene, request, shot, error);
+}
+
+bool rendering_create(Rendering *rendering, const Shot *shot, Error *error) {
+    *rendering = (Rendering){0};
+    const ImageSettings size = shot->image;
+    if (!image_create(&rendering->color, size.width, size.height, 3, error))
+        return false;
+    return !shot->wants_passes ||
+           (image_create(&rendering->depth, size.width, size.height, 1, error) &&
+            image_create(&rendering->id, size.width, size.height, 1, error));
+}
+
+void rendering_free(Rendering *rendering) {
+    image_free(&rendering->color);
+    image_free(&rendering->depth);
+    image_free(&rendering->id);
+}

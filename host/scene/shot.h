@@ -1,0 +1,69 @@
+// One picture to take of a scene: the scene's own settings with the caller's laid over them, and
+// nothing left unsaid. The device and the reference both start from this.
+#pragma once
+
+#include "image/image.h"
+#include "scene/scene.h"
+
+typedef enum {
+    VIEW_UNSET,
+    VIEW_FRONT,
+    VIEW_BACK,
+    VIEW_LEFT,
+    VIEW_RIGHT,
+    VIEW_TOP,
+    VIEW_BOTTOM,
+    VIEW_ISO,
+} View;
+
+// NaN, zero and NULL leave the scene's own value.
+typedef struct {
+    CameraSpec camera;
+    View view;
+    bool orthographic;
+    double margin;
+    ImageSettings image;
+    const Environment *environment;
+    double environment_strength, environment_rotate;
+    uint64_t seed;
+    bool wants_passes;
+} ShotRequest;
+
+typedef struct {
+    CameraSpec camera; // exactly one of `fov` and `height` is set, and `up` is usable
+    ImageSettings image;
+    Environment environment;
+    uint64_t seed;
+    bool wants_passes;
+} Shot;
+
+ShotRequest shot_request_empty(void);
+bool shot_resolve(const Scene *scene, const ShotRequest *request, Shot *shot, Error *error);
+
+// The span of time that a picture of the scene covers, given the caller's wish or NaN.
+void shot_shutter(const Scene *scene, const double requested[2], double shutter[2]);
+
+// What taking a shot gives.
+typedef struct {
+    Image color;
+    Image depth, id; // if the passes were wanted
+    uint64_t rays;
+    uint64_t dropped_samples; // those that were not finite
+    uint64_t device_bytes;
+    double build_seconds, compile_seconds, render_seconds;
+    double longest_launch_seconds;
+} Rendering;
+
+// Free it even if this fails.
+bool rendering_create(Rendering *rendering, const Shot *shot, Error *error);
+void rendering_free(Rendering *rendering);
+
+typedef struct {
+    void (*report)(double share_done, void *context); // may be NULL
+    void *context;
+} Progress;
+
+static inline void progress_report(Progress progress, double share_done) {
+    if (progress.report)
+        progress.report(share_done, progress.context);
+}

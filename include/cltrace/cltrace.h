@@ -1,0 +1,204 @@
+/* cltrace: a path tracer for any OpenCL device.
+ *
+ * Load a scene, open a device, render, and write or read the image. The library never prints or
+ * exits, and keeps no global state. A function that can fail returns a status and, if `error` is
+ * not NULL, leaves there a message for the user. Use each handle from one thread at a time.
+ */
+#ifndef CLTRACE_CLTRACE_H
+#define CLTRACE_CLTRACE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define CLTRACE_VERSION "0.1.0"
+#define CLTRACE_API __attribute__((visibility("default")))
+
+typedef enum {
+    CLTRACE_OK,
+    CLTRACE_BAD_ARGUMENT,  /* a wrong setting or a null pointer */
+    CLTRACE_BAD_INPUT,     /* a file that is missing, broken or past a limit */
+    CLTRACE_CANNOT_WRITE,  /* the file is as it was before */
+    CLTRACE_DEVICE_FAILED, /* no such device, or an OpenCL call failed */
+    CLTRACE_OUT_OF_MEMORY
+} cltrace_status;
+
+typedef struct {
+    cltrace_status status;
+    char message[1024];
+} cltrace_error;
+
+/* Scenes */
+
+typedef struct cltrace_scene cltrace_scene;
+
+typedef struct {
+    uint64_t frame;    /* of a trajectory, from 0 */
+    double radius;     /* of every particle, in the file's units; NaN goes by element */
+    bool count_frames; /* read a trajectory to its end, for cltrace_scene_write_info */
+} cltrace_load_options;
+
+CLTRACE_API cltrace_load_options cltrace_default_load_options(void);
+
+/* The extension chooses the reader. `options` may be NULL. */
+CLTRACE_API cltrace_status cltrace_scene_load(const char *path, const cltrace_load_options *options,
+                                              cltrace_scene **scene, cltrace_error *error);
+/* The bouncing spheres. */
+CLTRACE_API cltrace_status cltrace_scene_demo(cltrace_scene **scene, cltrace_error *error);
+CLTRACE_API void cltrace_scene_free(cltrace_scene *scene);
+
+/* What the reader had to guess or leave out. Returns NULL after the last. */
+CLTRACE_API const char *cltrace_scene_warning(const cltrace_scene *scene, size_t index);
+/* Writes the scene's counts and bounds as JSON. The path "-" is standard output. */
+CLTRACE_API cltrace_status cltrace_scene_write_info(const cltrace_scene *scene, const char *path,
+                                                    cltrace_error *error);
+
+/* Devices */
+
+typedef struct cltrace_device cltrace_device;
+
+typedef struct {
+    char name[256];
+    char kind[16]; /* "GPU", "accelerator" or "CPU" */
+    char driver[260];
+    uint64_t memory_bytes;
+} cltrace_device_info;
+
+/* Describes up to `capacity` devices, GPUs first, and sets `count` to how many it wrote. Fails if
+ * there is no device. */
+CLTRACE_API cltrace_status cltrace_list_devices(cltrace_device_info *devices, size_t capacity,
+                                                size_t *count, cltrace_error *error);
+/* `selector` is an index in that list, part of a name, or "reference" for the CPU reference. NULL
+ * is the first device. A device keeps its compiled kernels until it is closed. */
+CLTRACE_API cltrace_status cltrace_device_open(const char *selector, cltrace_device **device,
+                                               cltrace_error *error);
+CLTRACE_API void cltrace_device_close(cltrace_device *device);
+CLTRACE_API const char *cltrace_device_name(const cltrace_device *device);
+/* How to enable a GPU that the machine has and OpenCL does not list, or NULL. */
+CLTRACE_API const char *cltrace_device_advice(const cltrace_device *device);
+
+/* Settings */
+
+typedef enum {
+    CLTRACE_VIEW_DEFAULT, /* the scene's camera, or a framed three-quarter view */
+    CLTRACE_VIEW_FRONT,
+    CLTRACE_VIEW_BACK,
+    CLTRACE_VIEW_LEFT,
+    CLTRACE_VIEW_RIGHT,
+    CLTRACE_VIEW_TOP,
+    CLTRACE_VIEW_BOTTOM,
+    CLTRACE_VIEW_ISO
+} cltrace_view;
+
+typedef enum { CLTRACE_ENV_DEFAULT, CLTRACE_ENV_STUDIO, CLTRACE_ENV_NONE } cltrace_env;
+
+typedef enum {
+    CLTRACE_TONEMAP_DEFAULT, /* none for a scene file, neutral for other inputs */
+    CLTRACE_TONEMAP_NONE,
+    CLTRACE_TONEMAP_NEUTRAL
+} cltrace_tonemap;
+
+typedef enum { CLTRACE_BVH_SAH, CLTRACE_BVH_MEDIAN } cltrace_bvh;
+typedef enum { CLTRACE_PROFILE_AUTO, CLTRACE_PROFILE_CPU, CLTRACE_PROFILE_GPU } cltrace_profile;
+typedef enum { CLTRACE_SCHEDULE_QUEUE, CLTRACE_SCHEDULE_PIXEL } cltrace_schedule;
+
+typedef enum {
+    CLTRACE_PASS_COLOR, /* linear RGB; always rendered */
+    CLTRACE_PASS_DEPTH, /* along the camera's forward axis; 0 where nothing is hit */
+    CLTRACE_PASS_ID     /* 1 + the object's index; 0 where nothing is hit */
+} cltrace_pass;
+
+/* Start from cltrace_default_settings(), since later versions add fields. In it, counts are 0 and
+ * real numbers NaN, which leaves each to the scene or the device. */
+typedef struct {
+    uint32_t width, height; /* pixels, up to 65,535 */
+    uint32_t samples;       /* for each pixel, up to 1e9 */
+    uint32_t max_depth;     /* segments in a path, up to 10,000 */
+    uint64_t seed;
+    uint32_t passes; /* 1 << pass, for each that is wanted */
+
+    double from[3], at[3], up[3]; /* in the scene's own coordinates */
+    double fov;                   /* vertical, in degrees, up to 179 */
+    double aperture, focus;       /* the lens's diameter, and the distance to the sharp plane */
+    double shutter[2];            /* the times at which it opens and closes */
+    cltrace_view view;
+    bool orthographic;
+    double margin; /* the share of the image left free on each side of a framed view, up to 0.45 */
+
+    cltrace_env env;
+    double env_strength;
+    double env_rotate; /* degrees about +Y */
+    cltrace_tonemap tonemap;
+
+    /* These change the speed, and the picture only by rounding. */
+    cltrace_bvh bvh;
+    cltrace_profile profile;
+    cltrace_schedule schedule;
+    uint32_t node_width; /* 2, 4, 8 or 16 */
+    uint32_t leaf_width; /* 1, 2, 4, 8 or 16 */
+    uint32_t group_size; /* up to 1,024; lowered to what the device allows */
+
+    /* Called on the rendering thread, with a share from 0 to 1. */
+    void (*progress)(double share_done, void *context);
+    void *progress_context;
+} cltrace_settings;
+
+CLTRACE_API cltrace_settings cltrace_default_settings(void);
+/* The checks of cltrace_render that need no scene. */
+CLTRACE_API cltrace_status cltrace_check_settings(const cltrace_settings *settings,
+                                                  cltrace_error *error);
+
+/* Rendering */
+
+typedef struct cltrace_image cltrace_image;
+
+/* The same scene, settings and device give the same pixels. `settings` may be NULL. */
+CLTRACE_API cltrace_status cltrace_render(cltrace_device *device, const cltrace_scene *scene,
+                                          const cltrace_settings *settings, cltrace_image **image,
+                                          cltrace_error *error);
+CLTRACE_API void cltrace_image_free(cltrace_image *image);
+
+typedef struct {
+    const float *values; /* rows from the top; NULL if the pass was not rendered */
+    uint32_t width, height, channels;
+} cltrace_pixels;
+
+/* The values belong to the image. */
+CLTRACE_API cltrace_pixels cltrace_image_pixels(const cltrace_image *image, cltrace_pass pass);
+
+/* The extension chooses the format; "-" is PPM on standard output. A file is replaced whole or left
+ * as it was. */
+CLTRACE_API cltrace_status cltrace_image_write(const cltrace_image *image, cltrace_pass pass,
+                                               const char *path, cltrace_error *error);
+
+/* These tell, before a long render, whether its results could be written. They change nothing. */
+CLTRACE_API cltrace_status cltrace_check_image_path(const char *path, cltrace_error *error);
+CLTRACE_API cltrace_status cltrace_check_path(const char *path, cltrace_error *error);
+
+typedef struct {
+    char device[256];
+    uint64_t rays;
+    uint32_t samples;         /* for each pixel */
+    uint64_t dropped_samples; /* left out because they were not finite */
+    uint64_t device_bytes;
+    uint32_t node_width, leaf_width, group_size; /* 0 for the reference */
+    struct {
+        double load, build, compile, render;
+        double write, total; /* 0, for the caller to fill in */
+    } seconds;
+} cltrace_stats;
+
+CLTRACE_API cltrace_stats cltrace_image_stats(const cltrace_image *image);
+/* As JSON. The path "-" is standard output. */
+CLTRACE_API cltrace_status cltrace_stats_write(const cltrace_stats *stats, const char *path,
+                                               cltrace_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

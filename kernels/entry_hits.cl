@@ -1,0 +1,46 @@
+// Entry points that report closest hits and shade nothing.
+
+INLINE PackedHit hit_report(const Scene *scene, const Ray *ray) {
+    const Hit hit = scene_intersect(scene, ray);
+    PackedHit report = {0.0f, 0, 0, 0};
+    if (hit.slot != NO_SLOT) {
+        report.distance = hit.distance - ray->start;
+        report.id = scene_slot(scene, hit.slot).id;
+    }
+#if COUNT_VISITS
+    report.nodes = hit.nodes;
+    report.leaves = hit.leaves;
+#endif
+    return report;
+}
+
+#ifdef ENTRY_PIXEL_HITS
+// One ray through the centres of the pixel and the lens at shutter open, for the passes.
+kernel void trace_pixel_centers(const Batch batch, global Counters *counters,
+                                global const uint *restrict pixels, global PackedHit *restrict hits,
+                                SCENE_PARAMETERS) {
+    const Scene scene = SCENE_FROM_PARAMETERS;
+    Claim claim = {0, 0};
+    uint job;
+    while (job_take(&batch, counters, &claim, &job)) {
+        const float2 center = pixel_corner(pixels[batch.first + job]) + 0.5f;
+        const Ray ray = camera_ray(&constants.camera, center, 0.0f, 0.0f);
+        hits[batch.first + job] = hit_report(&scene, &ray);
+    }
+}
+#endif
+
+#ifdef ENTRY_RAY_HITS
+kernel void trace_rays(const Batch batch, global Counters *counters,
+                       global const PackedRay *restrict rays, global PackedHit *restrict hits,
+                       SCENE_PARAMETERS) {
+    const Scene scene = SCENE_FROM_PARAMETERS;
+    Claim claim = {0, 0};
+    uint job;
+    while (job_take(&batch, counters, &claim, &job)) {
+        const PackedRay given = rays[batch.first + job];
+        const Ray ray = {given.origin.xyz, given.direction.xyz, given.origin.w, 0.0f};
+        hits[batch.first + job] = hit_report(&scene, &ray);
+    }
+}
+#endif

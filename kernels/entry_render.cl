@@ -1,0 +1,51 @@
+// The two entry points of a render. One traces paths and stores each sample apart. The other adds
+// them to the film in the order of their indices, so that no sum depends on the launches.
+#ifdef ENTRY_RENDER
+
+kernel void trace_paths(const Batch batch, global Counters *counters,
+                        global const uint *restrict pixels, global float4 *restrict samples,
+                        SCENE_PARAMETERS) {
+    const Scene scene = SCENE_FROM_PARAMETERS;
+    Claim claim = {0, 0};
+    Path path;
+    uint job = 0, rays = 0;
+    bool is_alive = false;
+    // One loop for all paths: a lane whose path ends starts the next, while its neighbours go on.
+    for (;;) {
+        if (!is_alive) {
+            if (!job_take(&batch, counters, &claim, &job))
+                break;
+            path = path_start(&scene, pixels[batch.first + job / batch.sample_count],
+                              batch.first_sample + job % batch.sample_count);
+        }
+        is_alive = path_step(&scene, &path);
+        rays++;
+        if (!is_alive)
+            samples[job] = (float4)(path.radiance, 1.0f);
+    }
+    count_rays(counters, rays);
+}
+
+kernel void add_samples(const Batch batch, global Counters *counters,
+                        global const float4 *restrict samples, global FilmPixel *restrict film) {
+    Claim claim = {0, 0};
+    uint job;
+    while (job_take(&batch, counters, &claim, &job)) {
+        FilmPixel pixel = film[batch.first + job];
+        for (uint i = 0; i < batch.run; i++) {
+            const float4 sample = samples[job * batch.run + i];
+            if (!(fabs(sample.x + sample.y + sample.z) <= FLT_MAX)) {
+                atomic_inc(&counters->dropped_samples);
+                continue;
+            }
+            // Kahan's summation: a plain float sum would stall after a few million samples.
+            const float4 term = sample - pixel.carry;
+            const float4 sum = pixel.sum + term;
+            pixel.carry = (sum - pixel.sum) - term;
+            pixel.sum = sum;
+        }
+        film[batch.first + job] = pixel;
+    }
+}
+
+#endif

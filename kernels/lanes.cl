@@ -1,0 +1,69 @@
+// Vectors with a lane for each child of a node or each sphere of a leaf. PoCL does not vectorise a
+// tree walk across work-items, so on a CPU all SIMD comes from these types.
+
+#define PASTE(a, b) a##b
+#define WIDE(name, width) PASTE(name, width)
+
+typedef WIDE(float, NODE_WIDTH) NodeFloats;
+typedef WIDE(int, NODE_WIDTH) NodeInts;
+#define as_node_ints WIDE(as_int, NODE_WIDTH)
+#define node_mask WIDE(lane_mask, NODE_WIDTH)
+
+#if LEAF_WIDTH == 1
+typedef float LeafFloats;
+typedef int LeafInts;
+#else
+typedef WIDE(float, LEAF_WIDTH) LeafFloats;
+typedef WIDE(int, LEAF_WIDTH) LeafInts;
+#endif
+#define leaf_mask WIDE(lane_mask, LEAF_WIDTH)
+
+// lane_maskN turns the result of a comparison into a bit for each lane.
+
+INLINE uint lane_mask1(int test) {
+    return test;
+}
+
+INLINE uint lane_mask2(int2 test) {
+    return (test.x & 1) | (test.y & 2);
+}
+
+INLINE uint lane_mask4(int4 test) {
+#if defined(CLANG_BUILTINS) && defined(__SSE__)
+    return __builtin_ia32_movmskps(as_float4(test));
+#else
+    return lane_mask2(test.lo) | lane_mask2(test.hi) << 2;
+#endif
+}
+
+INLINE uint lane_mask8(int8 test) {
+#if defined(CLANG_BUILTINS) && defined(__AVX__)
+    return __builtin_ia32_movmskps256(as_float8(test));
+#else
+    return lane_mask4(test.lo) | lane_mask4(test.hi) << 4;
+#endif
+}
+
+INLINE uint lane_mask16(int16 test) {
+#if defined(CLANG_BUILTINS) && defined(__AVX512DQ__)
+    return __builtin_ia32_cvtd2mask512(test);
+#else
+    return lane_mask8(test.lo) | lane_mask8(test.hi) << 8;
+#endif
+}
+
+INLINE uint lowest_lane(uint mask) {
+#ifdef CLANG_BUILTINS
+    return __builtin_ctz(mask);
+#else
+    return 31 - clz(mask & -mask);
+#endif
+}
+
+INLINE uint lane_count(uint mask) {
+#ifdef CLANG_BUILTINS
+    return __builtin_popcount(mask);
+#else
+    return popcount(mask);
+#endif
+}

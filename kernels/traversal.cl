@@ -1,0 +1,124 @@
+// The stack walk of the tree. Children that the ray meets are visited from near to far, and one is
+// dropped if a hit has come closer by the time that it is popped.
+
+#define STACK_SIZE ((NODE_WIDTH - 1) * TREE_MAX_DEPTH + 2)
+// Looks like a leaf, so that one test ends a descent.
+#define WALK_DONE 0xFFFFFFFFU
+
+// x: the bits of the distance to a child's box; y: its reference.
+typedef int2 Pending;
+
+INLINE uint stack_pop(const Pending *stack, uint *top, float limit) {
+    Pending entry;
+    do {
+        entry = stack[--*top];
+    } while (entry.x > as_int(limit));
+    return entry.y;
+}
+
+#if NODE_WIDTH <= 4
+
+INLINE void order_pair(Pending *a, Pending *b) {
+    const bool swap = b->x < a->x;
+    const Pending nearer = swap ? *b : *a;
+    *b = swap ? *a : *b;
+    *a = nearer;
+}
+
+INLINE void push_if_met(Pending *stack, uint *top, Pending entry) {
+    if (entry.x != INT_MAX)
+        stack[(*top)++] = entry;
+}
+
+// Returns the nearest child met and pushes the others. A sorting network never indexes a lane, so
+// on a GPU the children stay in registers.
+INLINE uint node_visit(global const NodeFloats *node, const SlabRay *ray, float limit,
+                       Pending *stack, uint *top) {
+    NodeInts near;
+    const NodeInts met = boxes_intersect(node, ray, limit, &near);
+    const NodeInts children = as_node_ints(node[NODE_CHILD_ROW]);
+    near = met ? near : (NodeInts)INT_MAX;
+    Pending a = (Pending)(near.s0, children.s0), b = (Pending)(near.s1, children.s1);
+    order_pair(&a, &b);
+#if NODE_WIDTH == 4
+    Pending c = (Pending)(near.s2, children.s2), d = (Pending)(near.s3, children.s3);
+    order_pair(&c, &d);
+    order_pair(&a, &c);
+    order_pair(&b, &d);
+    order_pair(&b, &c);
+    push_if_met(stack, top, d);
+    push_if_met(stack, top, c);
+#endif
+    push_if_met(stack, top, b);
+    return a.x != INT_MAX ? (uint)a.y : stack_pop(stack, top, limit);
+}
+
+#else
+
+// Returns the nearest child met and pushes the others. Each goes straight to its place, found by
+// counting the farther ones, which spares a CPU the mispredicted branches of a sort.
+INLINE uint node_visit(global const NodeFloats *node, const SlabRay *ray, float limit,
+                       Pending *stack, uint *top) {
+    NodeInts near;
+    const uint met = node_mask(boxes_intersect(node, ray, limit, &near));
+    global const uint *children = (global const uint *)(node + NODE_CHILD_ROW);
+    if (!met)
+        return stack_pop(stack, top, limit);
+    if (met == 1U << lowest_lane(met))
+        return children[lowest_lane(met)];
+
+#if NODE_WIDTH == 8
+    const int8 lanes = (int8)(0, 1, 2, 3, 4, 5, 6, 7);
+#else
+    const int16 lanes = (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+#endif
+    // With its lane in the last bits, no two children are equally far.
+    const union {
+        NodeInts all;
+        int lane[NODE_WIDTH];
+    } keys = {(near & -NODE_WIDTH) | lanes};
+    uint left = met;
+    do {
+        const uint lane = lowest_lane(left);
+        const int key = keys.lane[lane];
+        const uint farther = lane_count(node_mask(keys.all > key) & met);
+        stack[*top + farther] = (Pending)(key & -NODE_WIDTH, children[lane]);
+        left &= left - 1;
+    } while (left);
+    *top += lane_count(met) - 1;
+    return stack[*top].y;
+}
+
+#endif
+
+INLINE Hit scene_intersect(const Scene *scene, const Ray *ray) {
+    Hit hit = {FAR_AWAY, NO_SLOT, false};
+    planes_intersect(scene, ray, &hit);
+
+    const SlabRay slabs = slab_ray(ray);
+    Pending stack[STACK_SIZE];
+    stack[0] = (Pending)(INT_MIN, WALK_DONE);
+    uint top = 1;
+    uint next = 0;
+    for (;;) {
+        while (!(next & LEAF_BIT)) {
+#if COUNT_VISITS
+            hit.nodes++;
+#endif
+            next = node_visit(scene_node(scene, next), &slabs, hit.distance, stack, &top);
+        }
+        if (next == WALK_DONE)
+            return hit;
+#if COUNT_VISITS
+        hit.leaves++;
+#endif
+        spheres_intersect(scene, next & ~LEAF_BIT, ray, &hit);
+        next = stack_pop(stack, &top, hit.distance);
+    }
+}
+
+INLINE Surface scene_surface(const Scene *scene, const Ray *ray, const Hit *hit) {
+    if (hit->slot < scene->constants->first_plane_slot)
+        return sphere_surface(scene, ray, hit);
+    return plane_surface(scene, ray, hit);
+}

@@ -1,0 +1,45 @@
+pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
+require_found(CMOCKA_FOUND "libcmocka-dev (or -DCLTRACE_TESTS=OFF)")
+
+add_library(test_support STATIC support/command.c support/files.c support/rendering.c
+                                support/scenes.c)
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC cltrace_internals PkgConfig::CMOCKA PkgConfig::JANSSON
+                                          PNG::PNG ZLIB::ZLIB OpenMP::OpenMP_C)
+
+set(environment
+    "PATH=${PROJECT_BINARY_DIR}:$ENV{PATH}" "CLTRACE_DATA=${CLTRACE_DATA}"
+    "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0"
+    # Left on, PoCL's handler would hide a division by zero in host code.
+    POCL_SIGFPE_HANDLER=0
+    # Idle OpenMP threads would spin on the cores that the device and other tests need.
+    OMP_WAIT_POLICY=passive)
+
+function(add_tests label)
+  foreach(name IN LISTS ARGN)
+    add_executable(test_${name} test_${name}.c)
+    target_link_libraries(test_${name} PRIVATE test_support)
+    add_dependencies(test_${name} cltrace_cli)
+    add_test(NAME ${name} COMMAND test_${name} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+    set_tests_properties(${name} PROPERTIES LABELS ${label} ENVIRONMENT "${environment}"
+                                            TIMEOUT 900)
+  endforeach()
+endfunction()
+
+add_tests(host api atoms bvh camera command image_files launches scene_file)
+add_tests(kernels hits images precision)
+add_tests(oclgrind oclgrind)
+if(CLTRACE_DATA)
+  add_tests(data real_files)
+endif()
+
+# Builds a second tree with the sanitizers, and runs the tests of host code there.
+if(NOT CLTRACE_SANITIZE)
+  add_test(NAME sanitizers
+           COMMAND "${CMAKE_CTEST_COMMAND}" --build-and-test "${PROJECT_SOURCE_DIR}"
+                   "${PROJECT_BINARY_DIR}/sanitized" --build-generator "${CMAKE_GENERATOR}"
+                   --build-noclean --build-options -DCLTRACE_SANITIZE=ON
+                   "-DCMAKE_C_COMPILER=${CMAKE_C_COMPILER}" -DCMAKE_C_FLAGS_RELEASE=-O1
+                   --test-command "${CMAKE_CTEST_COMMAND}" -L host --output-on-failure)
+  set_tests_properties(sanitizers PROPERTIES LABELS sanitizers TIMEOUT 900 COST 100)
+endif()

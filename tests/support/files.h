@@ -1,0 +1,23 @@
+// Files in a scratch folder that lasts as long as the test program. Returned strings do too.
+#pragma once
+
+#include "image/image.h"
+#include "import/import.h"
+
+const char *format_text(const char *format, ...) PRINTF_LIKE(1);
+
+const char *scratch_path(const char *name);
+// These return the path.
+const char *write_bytes(const char *name, const void *bytes, size_t size);
+const char *write_text(const char *name, const char *text);
+
+// With a terminator after it. `size` may be NULL.
+const char *read_file(const char *path, size_t *size);
+Image read_pfm(const char *path);
+
+Scene load_scene(const char *path);
+// In the text, ' stands for ".
+const char *write_json(const char *name, const char *text);
+Scene scene_from_json(const char *format, ...) PRINTF_LIKE(1);
+// The message with which the file is refused.
+const char *refusal_of(const char *path);

@@ -1,0 +1,141 @@
+#include "support/rendering.h"
+
+#include "render/ray_batch.h"
+#include "support/test.h"
+
+const char *test_device_selector(void) {
+    const char *selector = getenv("CLTRACE_TEST_DEVICE");
+    return selector ? selector : "0";
+}
+
+Device *test_device(void) {
+    static Device *device;
+    if (!device)
+        assert_ok(device_open(test_device_selector(), &device, &test_error));
+    return device;
+}
+
+Shot shot_of(const Scene *scene, uint32_t width, uint32_t height, uint32_t samples) {
+    ShotRequest request = shot_request_empty();
+    request.image = (ImageSettings){width, height, samples, 0};
+    Shot shot;
+    assert_ok(shot_resolve(scene, &request, &shot, &test_error));
+    return shot;
+}
+
+Rendering render_with(const Scene *scene, const Shot *shot, Layout layout) {
+    Rendering rendering;
+    assert_ok(render(test_device(), scene, shot, layout, (Progress){0}, &rendering, &test_error));
+    assert_int_equal(rendering.dropped_samples, 0);
+    return rendering;
+}
+
+Image render_color(const Scene *scene, const Shot *shot) {
+    assert_false(shot->wants_passes);
+    return render_with(scene, shot, (Layout){0}).color;
+}
+
+double image_mean(const Image *image) {
+    double sum = 0;
+    for (size_t i = 0; i < image_value_count(image); i++)
+        sum += image->values[i];
+    return sum / (double)image_value_count(image);
+}
+
+void assert_all_near(const Image *image, double expected, double tolerance) {
+    for (size_t i = 0; i < image_value_count(image); i++)
+        assert_near(image->values[i], expected, tolerance);
+}
+
+void assert_identical(const Image *a, const Image *b) {
+    assert_int_equal(image_value_count(a), image_value_count(b));
+    for (size_t i = 0; i < image_value_count(a); i++)
+        assert_near(a->values[i], b->values[i], 0);
+}
+
+// No two series share a seed, so that their noise is independent.
+static Shot reseeded(const Shot *shot) {
+    static uint64_t next_seed;
+    Shot copy = *shot;
+    copy.seed = ++next_seed;
+    return copy;
+}
+
+Series device_series(const Scene *scene, const Shot *shot, Layout layout) {
+    Series series;
+    for (int i = 0; i < COMPARED_RENDERS; i++) {
+        const Shot copy = reseeded(shot);
+        series.images[i] = render_with(scene, &copy, layout).color;
+    }
+    return series;
+}
+
+Series reference_series(const Scene *scene, const Shot *shot) {
+    Series series;
+    for (int i = 0; i < COMPARED_RENDERS; i++) {
+        const Shot copy = reseeded(shot);
+        Rendering rendering;
+        assert_ok(reference_render(scene, &copy, (Progress){0}, &rendering, &test_error));
+        series.images[i] = rendering.color;
+    }
+    return series;
+}
+
+void series_free(Series *series) {
+    for (int i = 0; i < COMPARED_RENDERS; i++)
+        image_free(&series->images[i]);
+}
+
+void assert_series_agree(const Series *tested, const Series *expected) {
+    const ImageAgreement result = compare_images(tested->images, expected->images, 1);
+    assert_that(result.agrees,
+                "the images differ: a block by %.1f standard errors, the mean by %.1f (ratio %.4f)",
+                result.worst_block, result.worst_mean, result.mean_ratio);
+    assert_that(!compare_images(tested->images, expected->images, 1.02).agrees &&
+                    !compare_images(tested->images, expected->images, 0.98).agrees,
+                "the images are too noisy to show an error of 2%%");
+}
+
+void assert_matches_reference(const Scene *scene, const Shot *shot) {
+    Series tested = device_series(scene, shot, (Layout){0});
+    Series expected = reference_series(scene, shot);
+    assert_series_agree(&tested, &expected);
+    series_free(&tested);
+    series_free(&expected);
+}
+
+RayHit *device_hits(const Scene *scene, Layout layout, const Ray *rays, size_t count, Vec3 *origin) {
+    const Shot shot = shot_of(scene, 1, 1, 1);
+    DeviceScene packed;
+    RayBatch batch;
+    RayHit *hits = calloc(count, sizeof *hits);
+    assert_ok(device_scene_create(test_device(), scene, &shot, layout, &packed, &test_error));
+    assert_in_range(packed.tree_depth, 1, TREE_MAX_DEPTH);
+    assert_ok(ray_batch_create(&packed, rays, (uint32_t)count, &batch, &test_error) &&
+              ray_batch_trace(&batch, &test_error) && ray_batch_read(&batch, hits, &test_error));
+    if (origin)
+        *origin = packed.placement.origin;
+    ray_batch_free(&batch);
+    device_scene_free(&packed);
+    return hits;
+}
+
+HitAgreement assert_hits_match(const Scene *scene, ReferenceSearch search, Layout layout,
+                               const Ray *rays, size_t count) {
+    Vec3 origin;
+    RayHit *hits = device_hits(scene, layout, rays, count, &origin);
+    Reference reference;
+    const Shot shot = shot_of(scene, 1, 1, 1);
+    assert_ok(reference_create(scene, shot.camera.shutter, search, &reference, &test_error));
+    const HitAgreement result = compare_hits(&reference, origin, rays, hits, count);
+    const RayHit found = hits[result.first_wrong];
+    const RayHit expected = reference_trace(&reference, &rays[result.first_wrong]).hit;
+    reference_free(&reference);
+    free(hits);
+    assert_that(result.wrong == 0,
+                "widths %u and %u, builder %d: %zu wrong; ray %zu hit %u at %.9g, not %u at %.9g",
+                layout.node_width, layout.leaf_width, layout.builder, result.wrong,
+                result.first_wrong, found.id, found.distance, expected.id, expected.distance);
+    assert_in_range(result.grazing, 0, count / 200);
+    return result;
+}

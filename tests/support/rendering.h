@@ -1,0 +1,38 @@
+// Renders for tests, on the device that CLTRACE_TEST_DEVICE names, or the first.
+#pragma once
+
+#include "reference/agreement.h"
+#include "render/render.h"
+
+const char *test_device_selector(void);
+Device *test_device(void);
+
+// The scene's own camera and light, at this size.
+Shot shot_of(const Scene *scene, uint32_t width, uint32_t height, uint32_t samples);
+
+Rendering render_with(const Scene *scene, const Shot *shot, Layout layout);
+// With the default layout; only the colour is kept.
+Image render_color(const Scene *scene, const Shot *shot);
+
+double image_mean(const Image *image);
+void assert_all_near(const Image *image, double expected, double tolerance);
+void assert_identical(const Image *a, const Image *b);
+
+// Renders of one shot with different seeds.
+typedef struct {
+    Image images[COMPARED_RENDERS];
+} Series;
+
+Series device_series(const Scene *scene, const Shot *shot, Layout layout);
+Series reference_series(const Scene *scene, const Shot *shot);
+void series_free(Series *series);
+
+// Also shows that a planted error of 2% either way would have been caught.
+void assert_series_agree(const Series *tested, const Series *expected);
+void assert_matches_reference(const Scene *scene, const Shot *shot);
+
+// Traces the rays on the device. The caller frees the hits.
+RayHit *device_hits(const Scene *scene, Layout layout, const Ray *rays, size_t count, Vec3 *origin);
+// Fails on a wrong hit, or if more than 1 ray in 200 has to be excused as grazing.
+HitAgreement assert_hits_match(const Scene *scene, ReferenceSearch search, Layout layout,
+                               const Ray *rays, size_t count);

@@ -1,0 +1,147 @@
+// Whole images against the reference, the book's own code and closed forms.
+#include "support/files.h"
+#include "support/rendering.h"
+#include "support/scenes.h"
+#include "support/test.h"
+
+TEST(every_configuration_matches_the_reference) {
+    const Layout layouts[] = {
+        {0},
+        {.profile = PROFILE_GPU},
+        {.profile = PROFILE_GPU, .node_width = 4},
+        {.profile = PROFILE_CPU, .node_width = 8},
+        {.builder = BUILDER_MEDIAN, .profile = PROFILE_GPU, .node_width = 2, .schedule = SCHEDULE_PIXEL},
+    };
+    Scene scene = sampler_scene();
+    const Shot shot = shot_of(&scene, 64, 36, 32);
+    Series expected = reference_series(&scene, &shot);
+    for (size_t i = 0; i < COUNT_OF(layouts); i++) {
+        Series tested = device_series(&scene, &shot, layouts[i]);
+        assert_series_agree(&tested, &expected);
+        series_free(&tested);
+    }
+    series_free(&expected);
+    scene_free(&scene);
+}
+
+TEST(the_demo_matches_the_reference) {
+    Scene scene = load_scene("examples/bouncing-spheres.json");
+    const Shot shot = shot_of(&scene, 80, 45, 16);
+    assert_matches_reference(&scene, &shot);
+    scene_free(&scene);
+}
+
+TEST(the_turned_studio_matches_the_reference) {
+    Scene scene = sampler_scene();
+    scene.environment = (Environment){.kind = ENVIRONMENT_STUDIO, .strength = 1.5, .rotate = 70};
+    const Shot shot = shot_of(&scene, 48, 28, 48);
+    assert_matches_reference(&scene, &shot);
+    scene_free(&scene);
+}
+
+TEST(rough_metals_match_the_reference) {
+    for (int tenths = 1; tenths <= 10; tenths += 3) {
+        Scene scene = scene_from_json(
+            "{'objects': [{'type': 'sphere', 'center': [0, 0, 0], 'radius': 1, 'material': "
+            "{'type': 'metal', 'color': [0.9, 0.5, 0.1], 'roughness': %g}}]}",
+            tenths / 10.0);
+        const Shot shot = shot_of(&scene, 24, 24, 128);
+        assert_matches_reference(&scene, &shot);
+        scene_free(&scene);
+    }
+}
+
+// Blocks of 10 x 10 pixels leave both images well under 1% of noise.
+static bool matches_book(const Image *image, const Image *book, double gain) {
+    bool matches = fabs(gain * image_mean(image) / image_mean(book) - 1) < 0.002;
+    for (uint32_t block = 0; block < 16 * 9 * 3; block++) {
+        double sums[2] = {0, 0};
+        for (uint32_t i = 0; i < 100; i++) {
+            const uint32_t x = block / 3 % 16 * 10 + i % 10;
+            const uint32_t y = block / 48 * 10 + i / 10;
+            sums[0] += gain * image_pixel(image, x, y)[block % 3];
+            sums[1] += image_pixel(book, x, y)[block % 3];
+        }
+        matches &= fabs(sums[0] / sums[1] - 1) < 0.02;
+    }
+    return matches;
+}
+
+TEST(matte_spheres_match_the_book) {
+    Scene scene = load_scene("tests/data/matte-spheres.json");
+    const Shot shot = shot_of(&scene, 160, 90, 1024);
+    Image image = render_color(&scene, &shot);
+    Image book = read_pfm("tests/data/matte-spheres.160x90.pfm");
+    assert_true(matches_book(&image, &book, 1));
+    assert_false(matches_book(&image, &book, 1.02));
+    assert_false(matches_book(&image, &book, 0.98));
+    image_free(&image);
+    image_free(&book);
+    scene_free(&scene);
+}
+
+static Image furnace(const char *material, uint32_t samples) {
+    Scene scene = scene_from_json(
+        "{'camera': {'from': [0, 0, 4], 'height': 2}, 'environment': {'type': 'constant', 'color': "
+        "[1, 1, 1]}, 'objects': [{'type': 'sphere', 'center': [0, 0, 0], 'radius': 1, 'material': %s}]}",
+        material);
+    const Shot shot = shot_of(&scene, 8, 8, samples);
+    const Image image = render_color(&scene, &shot);
+    scene_free(&scene);
+    return image;
+}
+
+static void assert_vanishes(const char *material) {
+    Image image = furnace(material, 20000);
+    assert_all_near(&image, 1, 0.02);
+    assert_near(image_mean(&image), 1, 0.003);
+    image_free(&image);
+}
+
+TEST(white_materials_vanish_in_a_furnace) {
+    assert_vanishes("{'type': 'diffuse', 'color': [1, 1, 1]}");
+    assert_vanishes("{'type': 'glass'}");
+    for (int i = 0; i <= 8; i++)
+        assert_vanishes(format_text("{'type': 'metal', 'roughness': %g}", i / 8.0));
+}
+
+TEST(a_grey_ball_in_a_furnace_shows_its_albedo) {
+    Image image = furnace("{'type': 'diffuse', 'color': [0.3, 0.3, 0.3]}", 1024);
+    assert_near(image_pixel(&image, 4, 4)[0], 0.3, 1e-3);
+    image_free(&image);
+}
+
+// Right below a ball of radiance L, a floor of albedo a has the radiance a L (r / h)^2.
+TEST(depth_counts_segments) {
+    Scene scene = scene_from_json(
+        "{'camera': {'from': [3, 1, 0], 'at': [0, 0, 0], 'fov': 0.1}, 'objects': ["
+        "{'type': 'plane', 'point': [0, 0, 0], 'normal': [0, -1, 0]}, {'type': 'sphere', 'center': "
+        "[0, 2, 0], 'radius': 1, 'material': {'type': 'light', 'emission': [8, 8, 8]}}]}");
+    Shot shot = shot_of(&scene, 8, 8, 8192);
+    for (shot.image.max_depth = 1; shot.image.max_depth <= 2; shot.image.max_depth++) {
+        Image image = render_color(&scene, &shot);
+        assert_near(image_mean(&image), shot.image.max_depth - 1, 0.01);
+        image_free(&image);
+    }
+    scene_free(&scene);
+}
+
+TEST(a_light_shines_from_its_front_only) {
+    for (int radius = -2; radius <= 2; radius += 4) {
+        Scene scene = scene_from_json(
+            "{'camera': {'from': [0, 0, 1], 'at': [0, 0, 0]}, 'objects': [{'type': 'sphere', "
+            "'center': [0, 0, 0], 'radius': %d, 'material': {'type': 'light', 'emission': [3, 3, 3]}}]}",
+            radius);
+        const Shot shot = shot_of(&scene, 4, 4, 2);
+        Image image = render_color(&scene, &shot);
+        assert_all_near(&image, radius < 0 ? 3 : 0, 0);
+        image_free(&image);
+        scene_free(&scene);
+    }
+}
+
+TEST_MAIN(RUN(every_configuration_matches_the_reference), RUN(the_demo_matches_the_reference),
+          RUN(the_turned_studio_matches_the_reference), RUN(rough_metals_match_the_reference),
+          RUN(matte_spheres_match_the_book), RUN(white_materials_vanish_in_a_furnace),
+          RUN(a_grey_ball_in_a_furnace_shows_its_albedo), RUN(depth_counts_segments),
+          RUN(a_light_shines_from_its_front_only))
