@@ -10,7 +10,8 @@ void *allocate(size_t count, size_t size) {
 
 Device *bench_device(int argument_count, char **arguments) {
     if (argument_count > 2 || (argument_count == 2 && arguments[1][0] == '-')) {
-        fprintf(stderr, "Usage: %s [DEVICE]\nDEVICE is an index or part of a name.\n", arguments[0]);
+        fprintf(stderr, "Usage: %s [DEVICE]\nDEVICE is an index or part of a name.\n",
+                arguments[0]);
         exit(2);
     }
     setvbuf(stdout, NULL, _IOLBF, 0);

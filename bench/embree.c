@@ -49,7 +49,8 @@ static void compare(Device *device, Workload workload) {
     const Rays rays = workload_rays(&workload, 1200, 676);
     PackedRay *narrowed = allocate(rays.count, sizeof *narrowed);
     for (size_t i = 0; i < rays.count; i++)
-        narrowed[i] = (PackedRay){narrow(rays.items[i].origin, 0), narrow(rays.items[i].direction, 0)};
+        narrowed[i] =
+            (PackedRay){narrow(rays.items[i].origin, 0), narrow(rays.items[i].direction, 0)};
     PackedHit *theirs = allocate(rays.count, sizeof *theirs);
     RTCScene scenes[PEER_COUNT];
     RTCDevice embrees[PEER_COUNT];
@@ -59,7 +60,8 @@ static void compare(Device *device, Workload workload) {
     }
     DeviceScene packed;
     RayBatch batch;
-    require(device_scene_create(device, &workload.scene, &workload.shot, (Layout){0}, &packed, &bench_error) &&
+    require(device_scene_create(device, &workload.scene, &workload.shot, (Layout){0}, &packed,
+                                &bench_error) &&
             ray_batch_create(&packed, rays.items, (uint32_t)rays.count, &batch, &bench_error));
 
     double seconds[1 + PEER_COUNT][RUNS];
@@ -76,7 +78,7 @@ static void compare(Device *device, Workload workload) {
     for (int peer = 0; peer < PEER_COUNT; peer++) {
         peer_seconds = smaller(peer_seconds, median(seconds[1 + peer], RUNS));
         rtcReleaseScene(scenes[peer]);
-rtcReleaseDevice(embrees[peer]);
+        rtcReleaseDevice(embrees[peer]);
     }
     RayHit *ours = allocate(rays.count, sizeof *ours);
     require(ray_batch_read(&batch, ours, &bench_error));
@@ -100,7 +102,8 @@ rtcReleaseDevice(embrees[peer]);
 int main(int argument_count, char **arguments) {
     Device *device = bench_device(argument_count, arguments);
     printf("Millions of closest-hit rays a second:\n\n"
-           "| Scene | cltrace | Embree " RTC_VERSION_STRING " | Ratio | Same hit |\n|---|---|---|---|---|\n");
+           "| Scene | cltrace | Embree " RTC_VERSION_STRING
+           " | Ratio | Same hit |\n|---|---|---|---|---|\n");
     compare(device, demo_workload());
     compare(device, cube_workload(1000000));
     device_close(device);

@@ -12,12 +12,14 @@ static void set_vector(OSPObject object, const char *name, Vec3 v) {
 }
 
 // OSPRay reads the items in place, so they are never freed.
-static void set_array(OSPObject object, const char *name, const void *items, OSPDataType type, size_t count) {
+static void set_array(OSPObject object, const char *name, const void *items, OSPDataType type,
+                      size_t count) {
     ospSetObject(object, name, ospNewSharedData1D(items, type, count));
 }
 
 static OSPMaterial peer_material(const Material *material) {
-    static const char *const names[] = {[MATERIAL_DIFFUSE] = "obj", [MATERIAL_METAL] = "alloy", [MATERIAL_GLASS] = "glass"};
+    static const char *const names[] = {
+        [MATERIAL_DIFFUSE] = "obj", [MATERIAL_METAL] = "alloy", [MATERIAL_GLASS] = "glass"};
     OSPMaterial made = ospNewMaterial(names[material->kind]);
     if (material->kind == MATERIAL_DIFFUSE) {
         set_vector(made, "kd", material->color);
@@ -42,8 +44,10 @@ static OSPWorld peer_world(const Scene *scene) {
     }
     // Interleaved like this, OSPRay hands the spheres to Embree without a copy.
     OSPGeometry spheres = ospNewGeometry("sphere");
-    ospSetObject(spheres, "sphere.position", ospNewSharedData1DStride(points, OSP_VEC3F, count, sizeof *points));
-    ospSetObject(spheres, "sphere.radius", ospNewSharedData1DStride(&points->w, OSP_FLOAT, count, sizeof *points));
+    ospSetObject(spheres, "sphere.position",
+                 ospNewSharedData1DStride(points, OSP_VEC3F, count, sizeof *points));
+    ospSetObject(spheres, "sphere.radius",
+                 ospNewSharedData1DStride(&points->w, OSP_FLOAT, count, sizeof *points));
     ospCommit(spheres);
     OSPGeometricModel model = ospNewGeometricModel(spheres);
     set_array(model, "material", materials, OSP_MATERIAL, count);
@@ -95,7 +99,8 @@ static double mean_of(const float *values, size_t pixels, size_t stride) {
 
 int main(int argument_count, char **arguments) {
     Device *device = bench_device(argument_count, arguments);
-    require(ospInit(NULL, NULL) == OSP_NO_ERROR || FAIL(&bench_error, ERROR_DEVICE, "OSPRay did not start"));
+    require(ospInit(NULL, NULL) == OSP_NO_ERROR ||
+            FAIL(&bench_error, ERROR_DEVICE, "OSPRay did not start"));
     Workload demo = demo_workload();
     Shot *shot = &demo.shot;
     shot->environment = environment_constant(vec3_all(1));
@@ -103,14 +108,16 @@ int main(int argument_count, char **arguments) {
     OSPWorld world = peer_world(&demo.scene);
     OSPCamera camera = peer_camera(shot);
     OSPRenderer renderer = peer_renderer(shot);
-    OSPFrameBuffer film = ospNewFrameBuffer((int)shot->image.width, (int)shot->image.height, OSP_FB_RGBA32F, OSP_FB_COLOR);
+    OSPFrameBuffer film = ospNewFrameBuffer((int)shot->image.width, (int)shot->image.height,
+                                            OSP_FB_RGBA32F, OSP_FB_COLOR);
 
     double ours[RUNS];
     double theirs[RUNS];
     double our_mean = 0;
     for (int run = 0; run < RUNS; run++) {
         Rendering rendering;
-        require(render(device, &demo.scene, shot, (Layout){0}, (Progress){0}, &rendering, &bench_error));
+        require(render(device, &demo.scene, shot, (Layout){0}, (Progress){0}, &rendering,
+                       &bench_error));
         ours[run] = rendering.render_seconds;
         our_mean = mean_of(rendering.color.values, pixels, 3);
         rendering_free(&rendering);

@@ -10,7 +10,8 @@ static void print_tree_counts(Device *device, const Workload *workload, Rays ray
     RayHit *hits = allocate(rays.count, sizeof *hits);
     DeviceScene packed;
     RayBatch batch;
-    require(device_scene_create(device, &workload->scene, &workload->shot, layout, &packed, &bench_error) &&
+    require(device_scene_create(device, &workload->scene, &workload->shot, layout, &packed,
+                                &bench_error) &&
             ray_batch_create(&packed, rays.items, (uint32_t)rays.count, &batch, &bench_error) &&
             ray_batch_trace(&batch, &bench_error) && ray_batch_read(&batch, hits, &bench_error));
     double boxes = 0;
@@ -27,26 +28,30 @@ static void print_tree_counts(Device *device, const Workload *workload, Rays ray
 
 static void print_list_count(const Workload *workload, Rays rays) {
     Reference list;
-    require(reference_create(&workload->scene, workload->shot.camera.shutter, REFERENCE_LIST, &list, &bench_error));
+    require(reference_create(&workload->scene, workload->shot.camera.shutter, REFERENCE_LIST, &list,
+                             &bench_error));
     double spheres = 0;
-    double traced = 0;
-    for (size_t i = 0; i < rays.count; i += 500, traced++)
-        spheres += reference_trace(&list, &rays.items[i]).hit.sphere_tests;
-    printf(" 0 + %.0f |\n", spheres / traced);
+    enum { TRACED = 100 };
+    for (size_t i = 0; i < TRACED; i++)
+        spheres += reference_trace(&list, &rays.items[i * rays.count / TRACED]).hit.sphere_tests;
+    printf(" 0 + %.0f |\n", spheres / TRACED);
 }
 
 int main(int argument_count, char **arguments) {
     Device *device = bench_device(argument_count, arguments);
     const Layout wide = layout_for_device(device_info(device), (Layout){0});
     printf("Box tests + sphere tests for each ray:\n\n"
-           "| Spheres | Median, binary | SAH, binary | SAH, %u wide | Plain list |\n|---|---|---|---|---|\n",
+           "| Spheres | Median, binary | SAH, binary | SAH, %u wide | Plain list "
+           "|\n|---|---|---|---|---|\n",
            wide.node_width);
     for (size_t count = 100; count <= 1000000; count *= 10) {
         Workload workload = cube_workload(count);
         const Rays rays = workload_rays(&workload, 300, 169);
         printf("| %zu |", count);
-        print_tree_counts(device, &workload, rays, (Layout){BUILDER_MEDIAN, .node_width = 2, .leaf_width = 1});
-        print_tree_counts(device, &workload, rays, (Layout){BUILDER_SAH, .node_width = 2, .leaf_width = 1});
+        print_tree_counts(device, &workload, rays,
+                          (Layout){BUILDER_MEDIAN, .node_width = 2, .leaf_width = 1});
+        print_tree_counts(device, &workload, rays,
+                          (Layout){BUILDER_SAH, .node_width = 2, .leaf_width = 1});
         print_tree_counts(device, &workload, rays, wide);
         print_list_count(&workload, rays);
         free(rays.items);

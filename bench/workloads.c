@@ -23,8 +23,9 @@ Workload cube_workload(size_t sphere_count) {
     snprintf(workload.name, sizeof workload.name, "%zu spheres", sphere_count);
     Scene *scene = &workload.scene;
     ParticleKind kind = {radius, 0};
-    require(scene_add_material(scene, material_diffuse(vec3_all(0.5)), &kind.material, &bench_error) &&
-            ARRAY_PUSH(&scene->particles.kinds, kind, &bench_error));
+    require(
+        scene_add_material(scene, material_diffuse(vec3_all(0.5)), &kind.material, &bench_error) &&
+        ARRAY_PUSH(&scene->particles.kinds, kind, &bench_error));
     Vec3 *positions = allocate(sphere_count, sizeof *positions);
     Random random = {1};
     for (size_t i = 0; i < sphere_count; i++) {
@@ -32,7 +33,8 @@ Workload cube_workload(size_t sphere_count) {
         positions[i].y = random_between(&random, -2, 2);
         positions[i].z = random_between(&random, -2, 2);
     }
-    particles_adopt(&scene->particles, positions, allocate(sphere_count, sizeof(uint16_t)), sphere_count);
+    particles_adopt(&scene->particles, positions, allocate(sphere_count, sizeof(uint16_t)),
+                    sphere_count);
     scene->camera.from = vec3(13, 2, 3);
     scene->camera.at = vec3_all(0);
     scene->camera.fov = 22;
@@ -47,7 +49,8 @@ Rays workload_rays(const Workload *workload, uint32_t width, uint32_t height) {
     shot.image.width = width;
     shot.image.height = height;
     Reference reference;
-    require(reference_create(&workload->scene, shot.camera.shutter, REFERENCE_TREE, &reference, &bench_error));
+    require(reference_create(&workload->scene, shot.camera.shutter, REFERENCE_TREE, &reference,
+                             &bench_error));
     const Material diffuse = material_diffuse(vec3_all(1));
     Random random = {2};
     Rays rays = {0};

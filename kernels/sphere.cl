@@ -35,8 +35,8 @@ INLINE void spheres_intersect(const Scene *scene, uint index, const Ray *ray, Hi
     // hit the far side, by heading inward.
     const LeafFloats c = mx * mx + my * my + mz * mz - radius * radius;
     const LeafFloats size = fabs(radius);
-    const LeafFloats epsilon = size * (size * (3.0f * ON_SURFACE) +
-                                       ON_SURFACE * magnitude(ray->origin));
+    const LeafFloats epsilon =
+        size * (size * (3.0f * ON_SURFACE) + ON_SURFACE * magnitude(ray->origin));
     uint met = leaf_mask((discriminant > 0.0f) & ((closest > 0.0f) | (c < -epsilon)));
     if (!met)
         return;

@@ -9,11 +9,12 @@
 typedef int2 Pending;
 
 INLINE uint stack_pop(const Pending *stack, uint *top, float limit) {
-    Pending entry;
-    do {
-        entry = stack[--*top];
-    } while (entry.x > as_int(limit));
-    return entry.y;
+    while (*top > 0) {
+        const Pending entry = stack[--*top];
+        if (entry.x <= as_int(limit))
+            return entry.y;
+    }
+    return WALK_DONE;
 }
 
 #if NODE_WIDTH <= 4
@@ -97,8 +98,7 @@ INLINE Hit scene_intersect(const Scene *scene, const Ray *ray) {
 
     const SlabRay slabs = slab_ray(ray);
     Pending stack[STACK_SIZE];
-    stack[0] = (Pending)(INT_MIN, WALK_DONE);
-    uint top = 1;
+    uint top = 0;
     uint next = 0;
     for (;;) {
         while (!(next & LEAF_BIT)) {

@@ -47,7 +47,8 @@ TEST(wrong_arguments_return_errors) {
     assert_int_equal(cltrace_scene_load("absent.json", NULL, &scene, NULL), CLTRACE_BAD_INPUT);
     assert_null(scene);
     assert_int_equal(cltrace_render(NULL, NULL, NULL, NULL, &error), CLTRACE_BAD_ARGUMENT);
-    assert_int_equal(cltrace_image_write(NULL, CLTRACE_PASS_COLOR, "a.png", &error), CLTRACE_BAD_ARGUMENT);
+    assert_int_equal(cltrace_image_write(NULL, CLTRACE_PASS_COLOR, "a.png", &error),
+                     CLTRACE_BAD_ARGUMENT);
     cltrace_settings settings = cltrace_default_settings();
     settings.from[1] = 1;
     assert_int_equal(cltrace_check_settings(&settings, &error), CLTRACE_BAD_ARGUMENT);
@@ -58,9 +59,11 @@ TEST(a_german_locale_changes_no_number) {
     const char *paths[] = {
         write_text("half.xyz", "1\n\nC 0.5 0 0\n"),
         write_text("half.pdb", "ATOM      1  C   VAL A   1       0.500   0.000   0.000"),
-        write_json("half.json", "{'objects': [{'type': 'sphere', 'center': [0.5, 0, 0], 'radius': 1.7}]}"),
+        write_json("half.json",
+                   "{'objects': [{'type': 'sphere', 'center': [0.5, 0, 0], 'radius': 1.7}]}"),
     };
-    assert_int_equal(system(format_text("localedef -i de_DE -f ISO-8859-1 %s", scratch_path("de_DE"))), 0);
+    assert_int_equal(
+        system(format_text("localedef -i de_DE -f ISO-8859-1 %s", scratch_path("de_DE"))), 0);
     setenv("LOCPATH", scratch_path(""), 1);
     assert_non_null(setlocale(LC_ALL, "de_DE"));
     assert_string_equal(format_text("%.1f", 0.5), "0,5");

@@ -9,7 +9,8 @@ static void assert_atom(const Scene *scene, size_t index, const char *symbol, Ve
     const Sphere sphere = scene_sphere(scene, index);
     const int element = element_from_symbol(span_of(symbol));
     const Vec3 color = scene->materials.items[sphere.material].color;
-    assert_that(vec3_distance(color, element_color(element)) == 0, "atom %zu is not %s", index, symbol);
+    assert_that(vec3_distance(color, element_color(element)) == 0, "atom %zu is not %s", index,
+                symbol);
     assert_near(sphere.radius, element_radius(element), 0);
     assert_near(vec3_distance(sphere.center, position), 0, 1e-5);
 }
@@ -35,12 +36,14 @@ TEST(xyz_as_people_save_it) {
     static const char *const texts[] = {
         "2\nwater\nO 0 0 0.5\nH 1.5 -1 0\n",
         "2\n\nO 0 0 0.5\nH 1.5 -1 0",
-        "\xEF\xBB\xBF" "2\r\n\r\nO 0 0 0.5\r\nH 1.5 -1 0\r\n\r\n\r\n",
+        "\xEF\xBB\xBF"
+        "2\r\n\r\nO 0 0 0.5\r\nH 1.5 -1 0\r\n\r\n\r\n",
         "2\rwater\rO 0 0 0.5\rH 1.5 -1 0\r",
         "\n  2 \nwater\n\to\t0\t0\t.5\t\n\n h  +1.5D0 -1e0 0 9 9\n",
         "2\natomic numbers\n8 0 0 0.5\n1 1.5 -1 0\n",
         "2\nsite names, and no properties to speak of\nOW 0 0 0.5\nH1 1.5 -1 0\n",
-        "2\nProperties = \"id:I:1:forces:R:3:pos:R:3:species:S:1\" a=1\n1 7 7 7 0 0 0.5 O\n2 7 7 7 1.5 -1 0 H\n",
+        "2\nProperties = \"id:I:1:forces:R:3:pos:R:3:species:S:1\" a=1\n1 7 7 7 0 0 0.5 O\n2 7 7 7 "
+        "1.5 -1 0 H\n",
         "2\nfirst\nO 0 0 0.5\nH 1.5 -1 0\n1\nsecond\nC 0 0 0\n",
     };
     for (size_t i = 0; i < COUNT_OF(texts); i++)
@@ -50,7 +53,9 @@ TEST(xyz_as_people_save_it) {
     gzputs(packed, texts[0]);
     gzclose(packed);
     assert_is_water(scratch_path("water.xyz.gz"));
-    assert_contains(refusal_of(write_bytes("cut.xyz.gz", read_file(scratch_path("water.xyz.gz"), NULL), 30)), "cut off");
+    assert_contains(
+        refusal_of(write_bytes("cut.xyz.gz", read_file(scratch_path("water.xyz.gz"), NULL), 30)),
+        "cut off");
 }
 
 TEST(broken_xyz_names_the_line) {
@@ -60,7 +65,8 @@ TEST(broken_xyz_names_the_line) {
         {"3\n\nO 0 0 0\n", ":3: the file ends in frame 0, after 1 of its 3 atoms"},
         {"1\n\nO 0 0 0\nH 1 1 1\n", ":4: there are more atoms"},
         {"1\n\nO 0 0\n", ":3: the z coordinate is missing"},
-        {"1\n\nO 0,5 0 0\n", ":3: the x coordinate is \"0,5\"; write a number with a decimal point"},
+        {"1\n\nO 0,5 0 0\n",
+         ":3: the x coordinate is \"0,5\"; write a number with a decimal point"},
         {"1\n\nO 0 nan 0\n", ":3: the y coordinate is \"nan\""},
         {"1\nProperties=species:S:1\nO\n", ":2: Properties has no positions"},
         {"99999999999999\n\nO 0 0 0\n", "the file ends"},
@@ -78,7 +84,8 @@ TEST(an_unknown_element_is_drawn_and_named) {
 }
 
 TEST(far_atoms_keep_their_places) {
-    Scene scene = load_scene(write_text("far.xyz", "2\n\nC 500000.01 5000000.02 0\nC 500000.11 5000000.12 0\n"));
+    Scene scene = load_scene(
+        write_text("far.xyz", "2\n\nC 500000.01 5000000.02 0\nC 500000.11 5000000.12 0\n"));
     assert_atom(&scene, 0, "C", vec3(500000.01, 5000000.02, 0));
     assert_atom(&scene, 1, "C", vec3(500000.11, 5000000.12, 0));
     scene_free(&scene);
@@ -112,22 +119,27 @@ TEST(pdb_elements_come_from_names_where_the_column_is_empty) {
 }
 
 TEST(pdb_is_read_by_columns) {
-    Scene scene = load_scene(write_text(
-        "large.ent", "HEADER    TEST\r\n"
-                     "ATOM  A0000  N   VAL A   1    -100.000-100.000-100.000\r\n"
-                     "ATOM  186A0  CB AVAL A   1" PLACE "\r\n"
-                     "ATOM  186A1  CB BVAL A   1       9.000   9.000   9.000\r\n"
-                     "ATOM  186A2  O  BVAL A   2" PLACE "\r\nEND\r\n"));
+    Scene scene = load_scene(write_text("large.ent",
+                                        "HEADER    TEST\r\n"
+                                        "ATOM  A0000  N   VAL A   1    -100.000-100.000-100.000\r\n"
+                                        "ATOM  186A0  CB AVAL A   1" PLACE "\r\n"
+                                        "ATOM  186A1  CB BVAL A   1       9.000   9.000   9.000\r\n"
+                                        "ATOM  186A2  O  BVAL A   2" PLACE "\r\nEND\r\n"));
     assert_int_equal(scene_sphere_count(&scene), 3);
     assert_atom(&scene, 0, "N", vec3_all(-100));
     assert_atom(&scene, 1, "C", vec3(1, 2, 3));
     assert_atom(&scene, 2, "O", vec3(1, 2, 3));
     scene_free(&scene);
 
-    assert_contains(refusal_of(write_text("stars.pdb", "REMARK\nATOM      1  N   VAL A   1    ********   2.000   3.000")),
-                    ":2: the x coordinate is \"********\"");
-    assert_contains(refusal_of(write_text("cut.pdb", "ATOM      1  N   VAL A   1       1.000   2.000   3.0")),
-                    "columns 31 to 54");
+    assert_contains(
+        refusal_of(write_text("stars.pdb",
+                              "REMARK\nATOM      1  N   VAL A   1    ********   2.000   3.000")),
+        ":2: the x coordinate is \"********\"");
+    assert_contains(
+        refusal_of(write_text("cut.pdb", "ATOM      1  N   VAL A   1       1.000   2.000   3.0")),
+        "columns 31 to 54");
+    assert_contains(refusal_of(write_text("shifted.pdb", " ATOM      1  N   VAL A   1" PLACE)),
+                    "column 1");
     assert_contains(refusal_of(write_text("none.pdb", "HEADER\nEND\n")), "no ATOM or HETATM");
 }
 
@@ -135,8 +147,8 @@ TEST(frames_are_chosen_and_counted) {
     const char *paths[] = {
         write_text("two.xyz", "1\n\nO 0 0 0\n2\n\nN 1 2 3\nN 1 2 3\n5\n\nC 0 0 0\n"),
         write_text("two.pdb", "MODEL 1\nATOM      1  O   VAL A   1" PLACE "\nENDMDL\nMODEL 2\n"
-                              "ATOM      1  N   VAL A   1" PLACE "\nATOM      2  N   VAL A   2" PLACE
-                              "\nENDMDL\nEND\n")};
+                              "ATOM      1  N   VAL A   1" PLACE
+                              "\nATOM      2  N   VAL A   2" PLACE "\nENDMDL\nEND\n")};
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         ImportOptions options = {.frame = 1, .radius = NAN, .count_frames = true};
         Scene scene = scene_empty();

@@ -4,7 +4,8 @@
 #include "support/scenes.h"
 #include "support/test.h"
 
-static Rendering render_passes(const Scene *scene, ShotRequest request, uint32_t width, uint32_t height) {
+static Rendering render_passes(const Scene *scene, ShotRequest request, uint32_t width,
+                               uint32_t height) {
     request.image = (ImageSettings){width, height, 1, 1};
     request.wants_passes = true;
     Shot shot;
@@ -29,12 +30,14 @@ TEST(depth_is_planar_and_never_blended) {
     scene_free(&scene);
 }
 
-// The camera's rays start near the ball, well past the plane, which must hide the ball all the same.
+// The camera's rays start near the ball, well past the plane, which must hide the ball all the
+// same.
 TEST(passes_match_the_reference_behind_a_plane_and_without_one) {
     const char *cameras[] = {"'fov': 2", "'height': 4"};
     for (size_t i = 0; i < 2 * COUNT_OF(cameras); i++) {
         Scene scene = scene_from_json(
-            "{'camera': {'from': [30, 20, 100], 'at': [0, 0, 0], %s}, 'objects': [{'type': 'sphere', "
+            "{'camera': {'from': [30, 20, 100], 'at': [0, 0, 0], %s}, 'objects': [{'type': "
+            "'sphere', "
             "'center': [0.5, 0.3, 0], 'radius': 1}, {'type': 'plane', 'point': [0, 0, %d], "
             "'normal': [0, 0, 1]}]}",
             cameras[i / 2], i % 2 ? 50 : 200);
@@ -80,7 +83,8 @@ TEST(named_views_face_the_right_way) {
     Scene scene = compass();
     ShotRequest request = shot_request_empty();
     for (request.view = VIEW_FRONT; request.view <= VIEW_BOTTOM; request.view++)
-        assert_sees(&scene, request, seen[request.view][0], seen[request.view][1], seen[request.view][2]);
+        assert_sees(&scene, request, seen[request.view][0], seen[request.view][1],
+                    seen[request.view][2]);
     request.view = VIEW_FRONT;
     request.camera.up = vec3(0, 0, 1);
     assert_sees(&scene, request, 3, 6, 2);
@@ -110,7 +114,8 @@ static void measure_margins(const Image *ids, double margins[4]) {
         for (uint32_t x = 0; x < ids->width; x++) {
             const double place[2] = {(x + 0.5) / ids->width, (y + 0.5) / ids->height};
             for (int side = 0; side < 4 && *image_pixel(ids, x, y) > 0; side++)
-                margins[side] = smaller(margins[side], side < 2 ? place[side] : 1 - place[side - 2]);
+                margins[side] =
+                    smaller(margins[side], side < 2 ? place[side] : 1 - place[side - 2]);
         }
     }
 }
@@ -142,7 +147,8 @@ TEST(the_lens_and_a_long_shutter_match_the_reference) {
     const char *cameras[] = {"'height': 4, 'aperture': 1, 'focus': 3", "'shutter': [-1, 2.5]"};
     for (size_t i = 0; i < COUNT_OF(cameras); i++) {
         Scene scene = scene_from_json(
-            "{'camera': {'from': [1, 1, 6], 'at': [0, 0, 0], 'up': [1, 2, 0], %s}, 'objects': [{'type': "
+            "{'camera': {'from': [1, 1, 6], 'at': [0, 0, 0], 'up': [1, 2, 0], %s}, 'objects': "
+            "[{'type': "
             "'sphere', 'center': [0, 0, 0], 'center_end': [0.6, 0, 0], 'radius': 0.7}]}",
             cameras[i]);
         const Shot shot = shot_of(&scene, 40, 28, 32);

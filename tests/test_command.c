@@ -7,7 +7,8 @@
 #define SMALL " --resolution 30x17 --spp 2 "
 
 TEST(the_demo_goes_to_a_file_or_standard_output) {
-    const Outcome outcome = assert_succeeds("$CLTRACE --spp=1 -o out.ppm && $CLTRACE -q --samples 1 -o - | cmp - out.ppm");
+    const Outcome outcome = assert_succeeds(
+        "$CLTRACE --spp=1 -o out.ppm && $CLTRACE -q --samples 1 -o - | cmp - out.ppm");
     assert_int_equal(outcome.output_size, 0);
     assert_contains(outcome.messages, "Rendering on ");
     assert_null(strchr(outcome.messages, '\r'));
@@ -17,7 +18,8 @@ TEST(the_demo_goes_to_a_file_or_standard_output) {
 }
 
 TEST(passes_and_statistics_stand_beside_the_image) {
-    assert_succeeds("$CLTRACE" SMALL "--max-depth 1 --passes depth,id --stats stats.json -o a.b.png");
+    assert_succeeds("$CLTRACE" SMALL
+                    "--max-depth 1 --passes depth,id --stats stats.json -o a.b.png");
     Image depth = read_pfm(scratch_path("a.b.depth.pfm"));
     Image id = read_pfm(scratch_path("a.b.id.pfm"));
     assert_near(*image_pixel(&id, 19, 5), 486, 0);
@@ -55,15 +57,18 @@ TEST(info_and_the_reference_need_no_platform) {
 }
 
 TEST(options_override_the_scene) {
-    write_json("sky.json", "{'environment': {'type': 'constant', 'color': [1, 1, 1]}, 'objects': []}");
-    assert_succeeds("$CLTRACE sky.json" SMALL "--env-strength 3 -o a.pfm && $CLTRACE sky.json" SMALL "--env none -o b.pfm");
+    write_json("sky.json",
+               "{'environment': {'type': 'constant', 'color': [1, 1, 1]}, 'objects': []}");
+    assert_succeeds("$CLTRACE sky.json" SMALL "--env-strength 3 -o a.pfm && $CLTRACE sky.json" SMALL
+                    "--env none -o b.pfm");
     Image strong = read_pfm(scratch_path("a.pfm"));
     Image none = read_pfm(scratch_path("b.pfm"));
     assert_all_near(&strong, 3, 0);
     assert_all_near(&none, 0, 0);
     image_free(&strong);
     image_free(&none);
-    const Outcome mapped = assert_succeeds("$CLTRACE sky.json --resolution 1x1 --tonemap neutral -o -");
+    const Outcome mapped =
+        assert_succeeds("$CLTRACE sky.json --resolution 1x1 --tonemap neutral -o -");
     assert_string_equal(mapped.output, "P6\n1 1\n255\n\xF0\xF0\xF0");
 }
 
@@ -106,8 +111,9 @@ TEST(each_mistake_gets_one_message_and_harms_nothing) {
     write_text("broken.json", "{");
     const char *kept = write_text("kept.png", "old");
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        const Outcome outcome = run_shell("%s timeout 60 $CLTRACE -q --spp 1000000000 -o kept.png %s",
-                                          cases[i].before, cases[i].arguments);
+        const Outcome outcome =
+            run_shell("%s timeout 60 $CLTRACE -q --spp 1000000000 -o kept.png %s", cases[i].before,
+                      cases[i].arguments);
         assert_contains(outcome.messages, cases[i].message);
         assert_int_equal(outcome.status, cases[i].status);
         assert_string_equal(strchr(outcome.messages, '\n'), "\n");
@@ -117,17 +123,19 @@ TEST(each_mistake_gets_one_message_and_harms_nothing) {
 
 TEST(a_damaged_kernel_cache_is_rebuilt) {
     assert_succeeds("export XDG_CACHE_HOME=$PWD/cache; $CLTRACE" SMALL "-o a.pfm && "
-                    "truncate -s 500 cache/cltrace/*.bin && $CLTRACE" SMALL "-o b.pfm && cmp a.pfm b.pfm && "
+                    "truncate -s 500 cache/cltrace/*.bin && $CLTRACE" SMALL
+                    "-o b.pfm && cmp a.pfm b.pfm && "
                     "test $(cat cache/cltrace/*.bin | wc -c) -gt 500");
 }
 
 TEST(a_terminal_gets_a_progress_bar) {
-    const Outcome outcome = run_shell("script -qec 'timeout --foreground 2 cltrace --device reference --spp 500' /dev/null");
+    const Outcome outcome = run_shell(
+        "script -qec 'timeout --foreground 2 cltrace --device reference --spp 500' /dev/null");
     assert_contains(outcome.output, " left");
 }
 
 TEST_MAIN(RUN(the_demo_goes_to_a_file_or_standard_output),
-          RUN(passes_and_statistics_stand_beside_the_image), RUN(info_and_the_reference_need_no_platform),
-          RUN(options_override_the_scene), RUN(it_describes_itself),
-          RUN(each_mistake_gets_one_message_and_harms_nothing), RUN(a_damaged_kernel_cache_is_rebuilt),
-          RUN(a_terminal_gets_a_progress_bar))
+          RUN(passes_and_statistics_stand_beside_the_image),
+          RUN(info_and_the_reference_need_no_platform), RUN(options_override_the_scene),
+          RUN(it_describes_itself), RUN(each_mistake_gets_one_message_and_harms_nothing),
+          RUN(a_damaged_kernel_cache_is_rebuilt), RUN(a_terminal_gets_a_progress_bar))

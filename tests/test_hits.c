@@ -91,7 +91,8 @@ TEST(the_reference_tree_equals_its_plain_list) {
 }
 
 TEST(the_comparison_catches_planted_errors) {
-    Scene scene = scene_from_json("{'objects': [{'type': 'sphere', 'center': [0, 0, 0], 'radius': 1}]}");
+    Scene scene =
+        scene_from_json("{'objects': [{'type': 'sphere', 'center': [0, 0, 0], 'radius': 1}]}");
     const Ray ray = {{0, 0, 5}, {0, 0, -2}, 0};
     const RayHit hits[] = {{2, 1}, {2.001, 1}, {2, 2}, {0, 0}};
     Reference list;
@@ -132,7 +133,8 @@ TEST(coincident_spheres_go_to_the_lowest_index) {
         Scene scene = scene_empty();
         for (size_t n = 0; n < sizes[i]; n++)
             add_sphere(&scene, vec3(1, 2, 3), vec3_all(0), 0.5);
-        const Ray some[] = {{{1, 2, 9}, {0, 0, -1}, 0}, {{4, 3, 3.1}, {-3, -1, 0}, 0}, {{1, 2, 3}, {1, 1, 0}, 0}};
+        const Ray some[] = {
+            {{1, 2, 9}, {0, 0, -1}, 0}, {{4, 3, 3.1}, {-3, -1, 0}, 0}, {{1, 2, 3}, {1, 1, 0}, 0}};
         assert_int_equal(assert_every_layout_matches(&scene, some, COUNT_OF(some)), COUNT_OF(some));
     }
 }
@@ -149,7 +151,8 @@ TEST(equal_distances_go_to_the_front_face) {
 }
 
 TEST(a_chain_of_doubling_spheres_fits_the_stack) {
-    Scene scene = scene_from_json("{'camera': {'from': [0, 0, 9], 'at': [1, 0, 0]}, 'objects': []}");
+    Scene scene =
+        scene_from_json("{'camera': {'from': [0, 0, 9], 'at': [1, 0, 0]}, 'objects': []}");
     Random random = {5};
     for (int k = 0; k < 100; k++) {
         const double x = ldexp(1, k);
@@ -169,7 +172,8 @@ TEST(a_close_inner_sphere_is_hit_from_the_outer_one) {
     Random random = {6};
     for (size_t i = 0; i < COUNT; i++) {
         const Vec3 outward = vec3_unit(random_point(&random, 1));
-        rays[i] = (Ray){vec3_scale(outward, 1.00004), vec3_sub(random_point(&random, 0.4), outward), 0};
+        rays[i] =
+            (Ray){vec3_scale(outward, 1.00004), vec3_sub(random_point(&random, 0.4), outward), 0};
     }
     RayHit *hits = device_hits(&scene, (Layout){0}, rays, COUNT, NULL);
     for (size_t i = 0; i < COUNT; i++) {
@@ -182,6 +186,7 @@ TEST(a_close_inner_sphere_is_hit_from_the_outer_one) {
 
 TEST_MAIN(RUN(random_scenes_match_at_every_width), RUN(the_reference_tree_equals_its_plain_list),
           RUN(the_comparison_catches_planted_errors), RUN(an_empty_scene_is_missed),
-          RUN(rays_in_box_faces_with_zero_components), RUN(coincident_spheres_go_to_the_lowest_index),
-          RUN(equal_distances_go_to_the_front_face), RUN(a_chain_of_doubling_spheres_fits_the_stack),
+          RUN(rays_in_box_faces_with_zero_components),
+          RUN(coincident_spheres_go_to_the_lowest_index), RUN(equal_distances_go_to_the_front_face),
+          RUN(a_chain_of_doubling_spheres_fits_the_stack),
           RUN(a_close_inner_sphere_is_hit_from_the_outer_one))

@@ -25,7 +25,8 @@ TEST(tone_maps_give_known_values) {
 
 TEST(formats_hold_the_same_picture) {
     float values[] = {1, 0, 0, 0, 0.5F, 0, 0, 0, 7, 0, 0, 0, 1, 1, 1, 0.5F, 0.5F, 0.5F};
-    const uint8_t bytes[] = {255, 0, 0, 0, 188, 0, 0, 0, 255, 0, 0, 0, 255, 255, 255, 188, 188, 188};
+    const uint8_t bytes[] = {255, 0, 0, 0,   188, 0,   0,   0,   255,
+                             0,   0, 0, 255, 255, 255, 188, 188, 188};
     const Image image = {3, 2, 3, values};
     assert_ok(image_write(&image, TONEMAP_NONE, scratch_path("a.PPM"), &test_error));
     assert_ok(image_write(&image, TONEMAP_NONE, scratch_path("a.png"), &test_error));

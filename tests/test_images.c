@@ -10,7 +10,10 @@ TEST(every_configuration_matches_the_reference) {
         {.profile = PROFILE_GPU},
         {.profile = PROFILE_GPU, .node_width = 4},
         {.profile = PROFILE_CPU, .node_width = 8},
-        {.builder = BUILDER_MEDIAN, .profile = PROFILE_GPU, .node_width = 2, .schedule = SCHEDULE_PIXEL},
+        {.builder = BUILDER_MEDIAN,
+         .profile = PROFILE_GPU,
+         .node_width = 2,
+         .schedule = SCHEDULE_PIXEL},
     };
     Scene scene = sampler_scene();
     const Shot shot = shot_of(&scene, 64, 36, 32);
@@ -83,7 +86,8 @@ TEST(matte_spheres_match_the_book) {
 static Image furnace(const char *material, uint32_t samples) {
     Scene scene = scene_from_json(
         "{'camera': {'from': [0, 0, 4], 'height': 2}, 'environment': {'type': 'constant', 'color': "
-        "[1, 1, 1]}, 'objects': [{'type': 'sphere', 'center': [0, 0, 0], 'radius': 1, 'material': %s}]}",
+        "[1, 1, 1]}, 'objects': [{'type': 'sphere', 'center': [0, 0, 0], 'radius': 1, 'material': "
+        "%s}]}",
         material);
     const Shot shot = shot_of(&scene, 8, 8, samples);
     const Image image = render_color(&scene, &shot);
@@ -130,7 +134,8 @@ TEST(a_light_shines_from_its_front_only) {
     for (int radius = -2; radius <= 2; radius += 4) {
         Scene scene = scene_from_json(
             "{'camera': {'from': [0, 0, 1], 'at': [0, 0, 0]}, 'objects': [{'type': 'sphere', "
-            "'center': [0, 0, 0], 'radius': %d, 'material': {'type': 'light', 'emission': [3, 3, 3]}}]}",
+            "'center': [0, 0, 0], 'radius': %d, 'material': {'type': 'light', 'emission': [3, 3, "
+            "3]}}]}",
             radius);
         const Shot shot = shot_of(&scene, 4, 4, 2);
         Image image = render_color(&scene, &shot);

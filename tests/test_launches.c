@@ -7,8 +7,11 @@
 #include "support/test.h"
 
 TEST(the_same_seed_gives_the_same_bits_whatever_the_launches) {
-    const Layout layouts[] = {
-        {0}, {.max_launch_jobs = 50}, {.max_tile_pixels = 100}, {.schedule = SCHEDULE_PIXEL}};
+    const Layout layouts[] = {{0},
+                              {.max_launch_jobs = 50},
+                              {.max_tile_pixels = 100},
+                              {.schedule = SCHEDULE_PIXEL},
+                              {.schedule = SCHEDULE_FIXED}};
     Scene scene = sampler_scene();
     Shot shot = shot_of(&scene, 21, 13, 70);
     shot.wants_passes = true;

@@ -42,9 +42,10 @@ TEST(scale_and_place_change_nothing) {
 
 static Image ball_from_afar(double distance, const char *projection) {
     return render_and_free(
-        scene_from_json("{'camera': {'from': [%.17g, %.17g, %.17g], 'at': [0, 0, 0], %s}, " WHITE_SKY
-                        ", 'objects': [{'type': 'sphere', 'center': [0, 0, 0], 'radius': 1}]}",
-                        0.36 * distance, 0.48 * distance, 0.8 * distance, projection),
+        scene_from_json(
+            "{'camera': {'from': [%.17g, %.17g, %.17g], 'at': [0, 0, 0], %s}, " WHITE_SKY
+            ", 'objects': [{'type': 'sphere', 'center': [0, 0, 0], 'radius': 1}]}",
+            0.36 * distance, 0.48 * distance, 0.8 * distance, projection),
         32, 16);
 }
 
@@ -68,8 +69,8 @@ TEST(no_surface_shadows_itself) {
         "{'type': 'sphere', 'center': [0, -1000, 0], 'radius': 1000}",
         "{'type': 'sphere', 'center': [300, -100000, 200], 'radius': 100000}",
         "{'type': 'plane', 'point': [7, -3, 1], 'normal': [0.3, 1, 0.2]}",
-        "{'type': 'sphere', 'center': [0, -3, 0], 'radius': 4}, "
-        "{'type': 'sphere', 'center': [0, -3, 0], 'radius': 4}",
+        ("{'type': 'sphere', 'center': [0, -3, 0], 'radius': 4}, "
+         "{'type': 'sphere', 'center': [0, -3, 0], 'radius': 4}"),
     };
     for (size_t i = 0; i < COUNT_OF(objects); i++) {
         Image image = render_and_free(
@@ -97,8 +98,9 @@ TEST(a_ball_on_a_huge_ground_sphere) {
 
 TEST(a_ball_in_a_thin_glass_coat) {
     assert_scene_matches_reference(
-        WHITE_SKY ", 'objects': [{'type': 'sphere', 'center': [0, 1, 0], 'radius': 1.00004, "
-                  "'material': {'type': 'glass'}}, {'type': 'sphere', 'center': [0, 1, 0], 'radius': 1}]");
+        WHITE_SKY
+        ", 'objects': [{'type': 'sphere', 'center': [0, 1, 0], 'radius': 1.00004, "
+        "'material': {'type': 'glass'}}, {'type': 'sphere', 'center': [0, 1, 0], 'radius': 1}]");
 }
 
 TEST(hollow_glass) {
@@ -112,17 +114,20 @@ TEST(hollow_glass) {
 TEST(a_ball_partly_inside_a_light) {
     assert_scene_matches_reference(
         "'objects': [{'type': 'sphere', 'center': [-0.5, 1, 0], 'radius': 1}, {'type': 'sphere', "
-        "'center': [0.5, 1, 0], 'radius': 1, 'material': {'type': 'light', 'emission': [2, 2, 2]}}]");
+        "'center': [0.5, 1, 0], 'radius': 1, 'material': {'type': 'light', 'emission': [2, 2, "
+        "2]}}]");
 }
 
 TEST(samples_that_are_not_finite_are_dropped_and_counted) {
-    Scene scene = scene_from_json("{'camera': {'from': [0, 0, 4], 'height': 2}, " WHITE_SKY
-                                  ", 'objects': [{'type': 'sphere', 'center': [0, 0, 0], 'radius': 1, "
-                                  "'material': {'type': 'light', 'emission': [1, 1, 1]}}]}");
+    Scene scene =
+        scene_from_json("{'camera': {'from': [0, 0, 4], 'height': 2}, " WHITE_SKY
+                        ", 'objects': [{'type': 'sphere', 'center': [0, 0, 0], 'radius': 1, "
+                        "'material': {'type': 'light', 'emission': [1, 1, 1]}}]}");
     scene.materials.items[scene.spheres.items[0].material].color.y = NAN;
     const Shot shot = shot_of(&scene, 1, 1, 10000);
     Rendering result;
-    assert_ok(render(test_device(), &scene, &shot, (Layout){0}, (Progress){0}, &result, &test_error));
+    assert_ok(
+        render(test_device(), &scene, &shot, (Layout){0}, (Progress){0}, &result, &test_error));
     assert_all_near(&result.color, 1, 0);
     assert_near(result.dropped_samples, 10000 * M_PI / 4, 200);
     rendering_free(&result);
@@ -131,7 +136,8 @@ TEST(samples_that_are_not_finite_are_dropped_and_counted) {
 
 TEST(the_mean_of_many_samples_does_not_drift) {
     Image image = render_and_free(
-        scene_from_json("{'environment': {'type': 'constant', 'color': [0.3, 0.3, 0.3]}, 'objects': []}"),
+        scene_from_json(
+            "{'environment': {'type': 'constant', 'color': [0.3, 0.3, 0.3]}, 'objects': []}"),
         1, 20000000);
     assert_all_near(&image, 0.3, 1e-6);
     image_free(&image);

@@ -17,10 +17,12 @@ TEST(everything_but_objects_has_a_default) {
 
 TEST(a_light_in_use_makes_the_background_black) {
     for (int is_used = 0; is_used < 2; is_used++) {
-        Scene scene = scene_from_json("{'materials': {'lamp': {'type': 'light', 'emission': [1, 1, 1]}}, "
-                                      "'objects': [{" BALL "%s}]}",
-                                      is_used ? ", 'material': 'lamp'" : "");
-        assert_int_equal(scene.environment.kind, is_used ? ENVIRONMENT_GRADIENT : ENVIRONMENT_STUDIO);
+        Scene scene =
+            scene_from_json("{'materials': {'lamp': {'type': 'light', 'emission': [1, 1, 1]}}, "
+                            "'objects': [{" BALL "%s}]}",
+                            is_used ? ", 'material': 'lamp'" : "");
+        assert_int_equal(scene.environment.kind,
+                         is_used ? ENVIRONMENT_GRADIENT : ENVIRONMENT_STUDIO);
         assert_near(vec3_magnitude(scene.environment.top), 0, 0);
         scene_free(&scene);
     }
@@ -42,7 +44,8 @@ TEST(errors_name_the_place_and_the_cure) {
         {"{'objects': {}}", "objects: expected a list"},
         {"{'version': 2, 'novelty': 1}", "version 2 scene"},
         {"{'objects': [], 'camrea': {}}", "unknown key \"camrea\"; did you mean \"camera\"?"},
-        {"{'objects': [{" BALL "}, {'type': 'Sphere'}]}", "objects[1].type: unknown type \"Sphere\"; did you mean \"sphere\"?"},
+        {"{'objects': [{" BALL "}, {'type': 'Sphere'}]}",
+         "objects[1].type: unknown type \"Sphere\"; did you mean \"sphere\"?"},
         {"{'objects': [{" BALL ", 'material': {'type': 'metal', 'colour': [1, 1, 1]}}]}",
          "objects[0].material: unknown key \"colour\"; did you mean \"color\"?"},
         {"{'objects': [{" BALL ", 'material': {'type': 'diffuse', 'color': [255, 0, 0]}}]}",
@@ -50,11 +53,15 @@ TEST(errors_name_the_place_and_the_cure) {
         {"{'materials': {'gold': {'type': 'metal'}}, 'objects': [{" BALL ", 'material': 'glod'}]}",
          "did you mean \"gold\"?"},
         {"{'objects': [{" BALL ", 'material': 'gold'}]}", "add it under \"materials\""},
-        {"{'objects': [{'type': 'sphere', 'center': [0, 0], 'radius': 1}]}", "center: expected 3 numbers"},
-        {"{'objects': [{'type': 'sphere', 'center': [0, 0, 0], 'radius': '1'}]}", "radius: expected a number"},
-        {"{'objects': [{'type': 'sphere', 'center': [0, 0, 0], 'radius': 0}]}", "the radius is zero"},
+        {"{'objects': [{'type': 'sphere', 'center': [0, 0], 'radius': 1}]}",
+         "center: expected 3 numbers"},
+        {"{'objects': [{'type': 'sphere', 'center': [0, 0, 0], 'radius': '1'}]}",
+         "radius: expected a number"},
+        {"{'objects': [{'type': 'sphere', 'center': [0, 0, 0], 'radius': 0}]}",
+         "the radius is zero"},
         {"{'objects': [{'type': 'sphere', 'center': [0, 0, 1e99], 'radius': 1}]}", "out of range"},
-        {"{'objects': [{'type': 'plane', 'point': [0, 0, 0], 'normal': [0, 0, 0]}]}", "normal: a direction cannot be zero"},
+        {"{'objects': [{'type': 'plane', 'point': [0, 0, 0], 'normal': [0, 0, 0]}]}",
+         "normal: a direction cannot be zero"},
         {"{'objects': [], 'camera': {'from': [1, 1, 1], 'at': [1, 1, 1]}}", "the same point"},
         {"{'objects': [], 'camera': {'fov': 20, 'height': 2}}", "not both"},
         {"{'objects': [], 'camera': {'shutter': [1, 0]}}", "closes before it opens"},

@@ -38,7 +38,8 @@ cltrace_status cltrace_check_image_path(const char *path, cltrace_error *error) 
     if (!path)
         return api_null_argument(__func__, error);
     Error cause;
-    return api_result(image_check_format(path, &cause) && output_check(path, &cause), &cause, error);
+    return api_result(image_check_format(path, &cause) && output_check(path, &cause), &cause,
+                      error);
 }
 
 cltrace_status cltrace_check_path(const char *path, cltrace_error *error) {

@@ -8,8 +8,9 @@
 
 static cltrace_stats gather_stats(const cltrace_device *device, const Request *request,
                                   const Shot *shot, const Rendering *rendering) {
-    const Layout layout =
-        device->opencl ? layout_for_device(device_info(device->opencl), request->layout) : (Layout){0};
+    const Layout layout = device->opencl
+                              ? layout_for_device(device_info(device->opencl), request->layout)
+                              : (Layout){0};
     cltrace_stats stats = {.rays = rendering->rays,
                            .samples = shot->image.samples,
                            .dropped_samples = rendering->dropped_samples,
@@ -32,9 +33,10 @@ static bool render_image(cltrace_device *device, const cltrace_scene *scene,
         !shot_resolve(&scene->scene, &request.shot, &shot, error))
         return false;
     const Progress progress = {settings->progress, settings->progress_context};
-    if (device->opencl ? !render(device->opencl, &scene->scene, &shot, request.layout, progress,
-                                 &image->rendering, error)
-                       : !reference_render(&scene->scene, &shot, progress, &image->rendering, error))
+    if (device->opencl
+            ? !render(device->opencl, &scene->scene, &shot, request.layout, progress,
+                      &image->rendering, error)
+            : !reference_render(&scene->scene, &shot, progress, &image->rendering, error))
         return false;
     image->tonemap = settings->tonemap == CLTRACE_TONEMAP_DEFAULT
                          ? scene->scene.tonemap
@@ -52,8 +54,9 @@ cltrace_status cltrace_render(cltrace_device *device, const cltrace_scene *scene
     const cltrace_settings defaults = cltrace_default_settings();
     Error cause;
     *image = calloc(1, sizeof **image);
-    const bool ok = *image ? render_image(device, scene, settings ? settings : &defaults, *image, &cause)
-                           : FAIL_NO_MEMORY(&cause);
+    const bool ok =
+        *image ? render_image(device, scene, settings ? settings : &defaults, *image, &cause)
+               : FAIL_NO_MEMORY(&cause);
     if (!ok) {
         cltrace_image_free(*image);
         *image = NULL;

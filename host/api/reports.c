@@ -41,7 +41,8 @@ cltrace_status cltrace_scene_write_info(const cltrace_scene *scene, const char *
     const Scene *content = &scene->scene;
     double shutter[2];
     shot_shutter(content, (const double[]){NAN, NAN}, shutter);
-    json_t *frames = content->frame_count ? json_integer((json_int_t)content->frame_count) : json_null();
+    json_t *frames =
+        content->frame_count ? json_integer((json_int_t)content->frame_count) : json_null();
     return write_report(json_pack("{s:I, s:I, s:I, s:o, s:o, s:o}", "spheres",
                                   (json_int_t)scene_sphere_count(content), "triangles",
                                   (json_int_t)0, "planes", (json_int_t)content->planes.count,
@@ -58,12 +59,12 @@ cltrace_status cltrace_stats_write(const cltrace_stats *stats, const char *path,
                                 "build", stats->seconds.build, "compile", stats->seconds.compile,
                                 "render", stats->seconds.render, "write", stats->seconds.write,
                                 "total", stats->seconds.total);
-    return write_report(
-        json_pack("{s:s, s:I, s:I, s:I, s:I, s:i, s:i, s:i, s:o}", "device", stats->device, "rays",
-                  (json_int_t)stats->rays, "samples", (json_int_t)stats->samples, "dropped_samples",
-                  (json_int_t)stats->dropped_samples, "device_bytes",
-                  (json_int_t)stats->device_bytes, "node_width", (int)stats->node_width,
-                  "leaf_width", (int)stats->leaf_width, "group_size", (int)stats->group_size,
-                  "seconds", seconds),
-        path, error);
+    return write_report(json_pack("{s:s, s:I, s:I, s:I, s:I, s:i, s:i, s:i, s:o}", "device",
+                                  stats->device, "rays", (json_int_t)stats->rays, "samples",
+                                  (json_int_t)stats->samples, "dropped_samples",
+                                  (json_int_t)stats->dropped_samples, "device_bytes",
+                                  (json_int_t)stats->device_bytes, "node_width",
+                                  (int)stats->node_width, "leaf_width", (int)stats->leaf_width,
+                                  "group_size", (int)stats->group_size, "seconds", seconds),
+                        path, error);
 }

@@ -40,7 +40,7 @@ static bool check_ranges(const cltrace_settings *s, Error *error) {
         {"tone map", s->tonemap, 0, CLTRACE_TONEMAP_NEUTRAL},
         {"tree builder", s->bvh, 0, CLTRACE_BVH_MEDIAN},
         {"profile", s->profile, 0, CLTRACE_PROFILE_GPU},
-        {"schedule", s->schedule, 0, CLTRACE_SCHEDULE_PIXEL},
+        {"schedule", s->schedule, 0, CLTRACE_SCHEDULE_FIXED},
         {"group size", s->group_size, 0, 1024},
     };
     for (size_t i = 0; i < COUNT_OF(ranges); i++) {
@@ -58,8 +58,8 @@ static bool check_ranges(const cltrace_settings *s, Error *error) {
 static bool check_width(const char *name, uint32_t width, uint32_t least, Error *error) {
     if (width == 0 || (width >= least && width <= 16 && (width & (width - 1)) == 0))
         return true;
-    return FAIL(error, ERROR_ARGUMENT, "the %s width is %u; it must be %s2, 4, 8 or 16", name, width,
-                least == 1 ? "1, " : "");
+    return FAIL(error, ERROR_ARGUMENT, "the %s width is %u; it must be %s2, 4, 8 or 16", name,
+                width, least == 1 ? "1, " : "");
 }
 
 static bool read_point(const char *name, const double values[3], Vec3 *point, Error *error) {

@@ -79,7 +79,8 @@ bool flatten(const BinaryNode *tree, size_t node_count, const BvhBox *boxes, Bvh
     // The number of leaves, which also bounds the number of wide nodes.
     const size_t most = node_count / 2 + 1;
     *bvh = (Bvh){
-        .nodes = malloc(most * NODE_ROWS(options.node_width) * options.node_width * sizeof(float)),
+        .nodes =
+            malloc(most * NODE_ROWS(options.node_width) * options.node_width * sizeof(uint32_t)),
         .items = malloc(most * options.leaf_width * sizeof(uint32_t)),
     };
     if (!bvh->nodes || !bvh->items) {

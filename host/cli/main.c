@@ -31,8 +31,9 @@ static cltrace_status list_devices(cltrace_error *error) {
 
 static cltrace_status load_scene(Run *run) {
     const Options *options = &run->options;
-    if (options->input ? cltrace_scene_load(options->input, &options->load, &run->scene, &run->error)
-                       : cltrace_scene_demo(&run->scene, &run->error))
+    if (options->input
+            ? cltrace_scene_load(options->input, &options->load, &run->scene, &run->error)
+            : cltrace_scene_demo(&run->scene, &run->error))
         return run->error.status;
     for (size_t i = 0; cltrace_scene_warning(run->scene, i); i++)
         fprintf(stderr, "cltrace: warning: %s\n", cltrace_scene_warning(run->scene, i));

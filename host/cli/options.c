@@ -9,8 +9,8 @@ typedef enum {
     HEADING,
     FLAG,
     TEXT,
-    COUNT,  // from 1, in 32 bits
-    INDEX,  // from 0, in 64 bits
+    COUNT, // from 1, in 32 bits
+    INDEX, // from 0, in 64 bits
     NUMBER,
     SPAN,
     VECTOR,
@@ -71,7 +71,8 @@ static const Option table[] = {
     {COUNT, "--node-width", NULL, "N", SETTING(node_width), "children of a node: 2, 4, 8 or 16"},
     {COUNT, "--leaf-width", NULL, "N", SETTING(leaf_width), "shapes in a leaf: 1, 2, 4, 8 or 16"},
     {COUNT, "--group-size", NULL, "N", SETTING(group_size), "work-items in a work-group"},
-    {CHOICE, "--schedule", NULL, "queue|pixel", SETTING(schedule), "how work is shared (queue)"},
+    {CHOICE_OR_AUTO, "--schedule", NULL, "queue|pixel|fixed", SETTING(schedule),
+     "how paths go to work-items"},
     {CHOICE_OR_AUTO, "--profile", NULL, "cpu|gpu", SETTING(profile), "whose defaults to use"},
 
     {HEADING, .help = "Other"},
@@ -94,8 +95,9 @@ void options_print_help(FILE *stream) {
             fprintf(stream, "\n%s:\n", option->help);
             continue;
         }
-        int used = fprintf(stream, "  %s%s%s %s", option->alias ? option->alias : "",
-                           option->alias ? ", " : "", option->name, option->value ? option->value : "");
+        int used =
+            fprintf(stream, "  %s%s%s %s", option->alias ? option->alias : "",
+                    option->alias ? ", " : "", option->name, option->value ? option->value : "");
         if (used >= HELP_COLUMN) {
             fputc('\n', stream);
             used = 0;
@@ -171,8 +173,8 @@ static bool read_value(const Option *option, const char *text, void *field) {
 
 static const char *expected_value(const Option *option) {
     static const char *const by_kind[PASSES + 1] = {
-        [COUNT] = "a whole number from 1",       [INDEX] = "a whole number from 0",
-        [NUMBER] = "a number, such as 0.5",      [VECTOR] = "three numbers, such as 1,2.5,-3",
+        [COUNT] = "a whole number from 1",        [INDEX] = "a whole number from 0",
+        [NUMBER] = "a number, such as 0.5",       [VECTOR] = "three numbers, such as 1,2.5,-3",
         [RESOLUTION] = "a size, such as 800x600",
     };
     return by_kind[option->kind] ? by_kind[option->kind] : option->value;
@@ -213,8 +215,10 @@ bool options_parse(int count, char **arguments, Options *options) {
             if (!read_option(&next, options))
                 return false;
         } else if (options->input) {
-            fprintf(stderr, "cltrace: there are two inputs, %s and %s; give one, and name the "
-                            "output with -o\n", options->input, *next);
+            fprintf(stderr,
+                    "cltrace: there are two inputs, %s and %s; give one, and name the "
+                    "output with -o\n",
+                    options->input, *next);
             return false;
         } else {
             options->input = *next++;

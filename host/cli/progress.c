@@ -19,8 +19,9 @@ void progress_draw(double share_done, void *bar) {
     if (now - state->last_drawn < 0.1 || share_done <= 0)
         return;
     const long left = (long)((now - state->start) * (1 - share_done) / share_done + 0.5);
-    fprintf(stderr, "\r[%-*.*s] %3d%%  %ld:%02ld:%02ld left\033[K", WIDTH, (int)(share_done * WIDTH),
-            filled, (int)(share_done * 100), left / 3600, left / 60 % 60, left % 60);
+    fprintf(stderr, "\r[%-*.*s] %3d%%  %ld:%02ld:%02ld left\033[K", WIDTH,
+            (int)(share_done * WIDTH), filled, (int)(share_done * 100), left / 3600, left / 60 % 60,
+            left % 60);
     state->last_drawn = now;
     state->is_shown = true;
 }

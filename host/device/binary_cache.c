@@ -71,7 +71,8 @@ cl_program binary_cache_load(const Device *device, uint64_t key) {
         fread(binary.bytes, binary.size, 1, file) == 1 && checksum(binary) == expected) {
         cl_device_id id = device->info.handle;
         const unsigned char *bytes = binary.bytes;
-        program = clCreateProgramWithBinary(device->context, 1, &id, &binary.size, &bytes, NULL, NULL);
+        program =
+            clCreateProgramWithBinary(device->context, 1, &id, &binary.size, &bytes, NULL, NULL);
     }
     free(binary.bytes);
     fclose(file);

@@ -62,7 +62,8 @@ void *buffer_map(Device *device, Buffer buffer, MapMode mode, Error *error) {
     return opencl_ok(device, status, "map a buffer", error) ? mapped : NULL;
 }
 
-void *buffer_create_mapped(Device *device, size_t bytes, const char *purpose, Buffer *buffer, Error *error) {
+void *buffer_create_mapped(Device *device, size_t bytes, const char *purpose, Buffer *buffer,
+                           Error *error) {
     if (!buffer_create(device, bytes, purpose, buffer, error))
         return NULL;
     return buffer_map(device, *buffer, MAP_TO_REPLACE, error);

@@ -42,7 +42,8 @@ static bool start(Device *device, Error *error) {
     if (status == CL_SUCCESS)
         device->context = clCreateContext(properties, 1, &id, NULL, NULL, &status);
     if (status == CL_SUCCESS)
-        device->queue = clCreateCommandQueue(device->context, id, CL_QUEUE_PROFILING_ENABLE, &status);
+        device->queue =
+            clCreateCommandQueue(device->context, id, CL_QUEUE_PROFILING_ENABLE, &status);
     return opencl_ok(device, status, "start", error);
 }
 

@@ -59,7 +59,8 @@ typedef enum { MAP_TO_READ, MAP_TO_REPLACE } MapMode;
 // Waits for earlier launches. Returns NULL on failure.
 void *buffer_map(Device *device, Buffer buffer, MapMode mode, Error *error);
 // A new buffer, mapped so that its content is written once and in place.
-void *buffer_create_mapped(Device *device, size_t bytes, const char *purpose, Buffer *buffer, Error *error);
+void *buffer_create_mapped(Device *device, size_t bytes, const char *purpose, Buffer *buffer,
+                           Error *error);
 bool buffer_unmap(Device *device, Buffer buffer, void *mapped, Error *error);
 // Queued behind earlier launches. `bytes` is a multiple of 4.
 bool buffer_clear(Device *device, Buffer buffer, size_t bytes, Error *error);

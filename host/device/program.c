@@ -113,7 +113,10 @@ bool kernel_get(Program *program, const char *name, Kernel **kernel, Error *erro
     size_t most = 1;
     clGetKernelWorkGroupInfo(handle, program->device->info.handle, CL_KERNEL_WORK_GROUP_SIZE,
                              sizeof most, &most, NULL);
-    *fresh = (Kernel){.handle = handle, .max_group_size = (uint32_t)most, .device = program->device, .next = program->kernels};
+    *fresh = (Kernel){.handle = handle,
+                      .max_group_size = (uint32_t)most,
+                      .device = program->device,
+                      .next = program->kernels};
     strncpy(fresh->name, name, sizeof fresh->name - 1);
     *kernel = program->kernels = fresh;
     return true;

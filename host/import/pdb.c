@@ -104,6 +104,13 @@ static bool is_atom_record(Span line) {
            (span_starts_with(line, "ATOM") && !(line.length > 4 && is_letter(line.start[4])));
 }
 
+// Passing over such a line would lose an atom.
+static bool is_displaced_atom_record(Span line) {
+    const Span start = columns(line, 1, 16);
+    return line.length >= 54 && !is_letter(line.start[0]) && line.start[0] != '#' &&
+           (span_after(start, "ATOM").start || span_after(start, "HETATM").start);
+}
+
 static bool read_models(TextFile *file, const ImportOptions *options, Atoms *atoms, Scene *scene,
                         Error *error) {
     uint64_t frame = 0;
@@ -116,9 +123,10 @@ static bool read_models(TextFile *file, const ImportOptions *options, Atoms *ato
             if (frame == options->frame && !is_spare_location(line, &shown) &&
                 !read_atom(file, line, atoms, error))
                 return false;
-        } else if (is_atom_record(span_trim(line)) && line.length >= 54) {
+        } else if (is_displaced_atom_record(line)) {
             return FAIL_AT_LINE(file, error, "the record must start in column 1");
-        } else if (has_atoms && (span_starts_with(line, "END") || span_starts_with(line, "MODEL")) &&
+        } else if (has_atoms &&
+                   (span_starts_with(line, "END") || span_starts_with(line, "MODEL")) &&
                    !span_starts_with(line, "ENDROOT") && !span_starts_with(line, "ENDBRANCH")) {
             has_atoms = false;
             if (frame++ == options->frame && !options->count_frames) {

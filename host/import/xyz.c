@@ -102,8 +102,8 @@ static bool read_frame(TextFile *file, Span line, uint64_t frame, Atoms *atoms, 
     for (uint64_t i = 0; i < count; i++) {
         if (file->failed || !next_filled_line(file, &line, error)) {
             return !file->failed && FAIL_AT_LINE(file, error,
-                                                 "the file ends in frame %" PRIu64 ", after %" PRIu64
-                                                 " of its %" PRIu64 " atoms",
+                                                 "the file ends in frame %" PRIu64
+                                                 ", after %" PRIu64 " of its %" PRIu64 " atoms",
                                                  frame, i, count);
         }
         if (atoms && !read_atom(file, line, columns, atoms, error))

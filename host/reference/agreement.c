@@ -57,7 +57,8 @@ static Estimate estimate(const Image images[COMPARED_RENDERS], Region region, do
         squares += value * value;
     }
     const double mean = sum / COMPARED_RENDERS;
-    return (Estimate){mean, fabs(squares / COMPARED_RENDERS - mean * mean) / (COMPARED_RENDERS - 1)};
+    return (Estimate){mean,
+                      fabs(squares / COMPARED_RENDERS - mean * mean) / (COMPARED_RENDERS - 1)};
 }
 
 // Welch's t. The floor allows for rounding and tables where there is no noise.

@@ -99,7 +99,8 @@ static bool prepare(const Scene *scene, Job *job, Error *error) {
         if (scene->materials.items[i].kind == MATERIAL_METAL)
             job->albedos[i] = reference_metal_albedo(scene->materials.items[i].roughness);
     }
-    return reference_create(scene, job->shot->camera.shutter, REFERENCE_TREE, &job->reference, error);
+    return reference_create(scene, job->shot->camera.shutter, REFERENCE_TREE, &job->reference,
+                            error);
 }
 
 bool reference_render(const Scene *scene, const Shot *shot, Progress progress, Rendering *rendering,

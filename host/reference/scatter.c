@@ -69,7 +69,8 @@ static Vec3 scatter_metal(const Material *metal, const MetalAlbedo *albedo, Vec3
 
     const double place = smaller(sqrt(fabs(vec3_dot(out, normal))), 1 - 1e-9) * ALBEDO_ANGLES;
     const int below = (int)place;
-    const double single = albedo->at[below] + (place - below) * (albedo->at[below + 1] - albedo->at[below]);
+    const double single =
+        albedo->at[below] + (place - below) * (albedo->at[below + 1] - albedo->at[below]);
     const Vec3 compensation = vec3_step(vec3_all(1), metal->color, (1 - single) / single);
     return vec3_scale(vec3_mul(fresnel, compensation), ggx_weight(normal, facet, out, alpha));
 }

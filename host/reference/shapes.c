@@ -12,8 +12,11 @@ static void keep_closer(ReferenceHit *closest, const Ray *ray, ReferenceHit cand
         candidate.normal = vec3_scale(candidate.normal, -1);
     candidate.hit.box_tests = closest->hit.box_tests;
     candidate.hit.sphere_tests = closest->hit.sphere_tests;
-    const bool wins_tie = candidate.is_front != closest->is_front ? candidate.is_front : candidate.hit.id < closest->hit.id;
-    if (candidate.hit.distance < closest->hit.distance || (candidate.hit.distance == closest->hit.distance && wins_tie))
+    const bool wins_tie = candidate.is_front != closest->is_front
+                              ? candidate.is_front
+                              : candidate.hit.id < closest->hit.id;
+    if (candidate.hit.distance < closest->hit.distance ||
+        (candidate.hit.distance == closest->hit.distance && wins_tie))
         *closest = candidate;
 }
 
@@ -34,7 +37,12 @@ void reference_hit_sphere(const Sphere *sphere, const Ray *ray, ReferenceHit *cl
     if (t <= least)
         return;
     const Vec3 normal = vec3_unit(vec3_scale(vec3_step(m, ray->direction, t), 1 / sphere->radius));
-    keep_closer(closest, ray, (ReferenceHit){{t, sphere->id}, vec3_step(center, normal, sphere->radius), normal, .material = sphere->material, .shape_size = fabs(sphere->radius)});
+    keep_closer(closest, ray,
+                (ReferenceHit){{t, sphere->id},
+                               vec3_step(center, normal, sphere->radius),
+                               normal,
+                               .material = sphere->material,
+                               .shape_size = fabs(sphere->radius)});
 }
 
 void reference_hit_plane(const Plane *plane, const Ray *ray, ReferenceHit *closest) {
@@ -45,7 +53,8 @@ void reference_hit_plane(const Plane *plane, const Ray *ray, ReferenceHit *close
         return;
     Vec3 point = vec3_step(ray->origin, ray->direction, t);
     point = vec3_step(point, plane->normal, vec3_dot(plane->normal, vec3_sub(plane->point, point)));
-    keep_closer(closest, ray, (ReferenceHit){{t, plane->id}, point, plane->normal, .material = plane->material});
+    keep_closer(closest, ray,
+                (ReferenceHit){{t, plane->id}, point, plane->normal, .material = plane->material});
 }
 
 // A zero component gives infinities, or a NaN that fails both comparisons and narrows nothing.
@@ -54,8 +63,10 @@ bool reference_hit_box(Bounds box, const Ray *ray, double limit) {
     double far = limit;
     for (int axis = 0; axis < 3; axis++) {
         const double reciprocal = 1 / vec3_axis(ray->direction, axis);
-        const double to_min = (vec3_axis(box.min, axis) - vec3_axis(ray->origin, axis)) * reciprocal;
-        const double to_max = (vec3_axis(box.max, axis) - vec3_axis(ray->origin, axis)) * reciprocal;
+        const double to_min =
+            (vec3_axis(box.min, axis) - vec3_axis(ray->origin, axis)) * reciprocal;
+        const double to_max =
+            (vec3_axis(box.max, axis) - vec3_axis(ray->origin, axis)) * reciprocal;
         near = larger(reciprocal < 0 ? to_max : to_min, near);
         far = smaller(reciprocal < 0 ? to_min : to_max, far);
         // The slack keeps a sphere that ties with the closest hit where it touches its box.

@@ -31,7 +31,7 @@ static ReferenceNode *build(Item *items, size_t count, ReferenceNode **spare) {
         node->box = bounds_union(node->box, items[i].box);
     const Vec3 size = vec3_sub(node->box.max, node->box.min);
     int axis = 0;
-    while (vec3_axis(size, axis) < vec3_magnitude(size))
+    while (axis < 2 && vec3_axis(size, axis) < vec3_magnitude(size))
         axis++;
     for (size_t i = 0; i < count; i++)
         items[i].key = vec3_axis(items[i].box.min, axis);

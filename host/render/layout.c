@@ -11,17 +11,18 @@ static uint32_t chosen_or(uint32_t chosen, uint64_t otherwise) {
 Layout layout_for_device(const DeviceInfo *info, Layout wish) {
     Layout layout = wish;
     // Other CPU drivers run work-items in lockstep across SIMD lanes, as a GPU does.
+    const bool is_pocl_cpu = info->kind == DEVICE_CPU && info->is_pocl;
     if (layout.profile == PROFILE_AUTO)
-        layout.profile = info->kind == DEVICE_CPU && info->is_pocl ? PROFILE_CPU : PROFILE_GPU;
-    if (layout.profile == PROFILE_CPU) {
-        layout.node_width = chosen_or(wish.node_width, info->vector_width >= 16 ? 16 : 8);
-        layout.leaf_width = chosen_or(wish.leaf_width, layout.node_width);
-        layout.group_size = chosen_or(wish.group_size, 1);
-    } else {
-        layout.node_width = chosen_or(wish.node_width, 2);
-        layout.leaf_width = chosen_or(wish.leaf_width, 1);
-        layout.group_size = chosen_or(wish.group_size, 64);
-    }
+        layout.profile = is_pocl_cpu ? PROFILE_CPU : PROFILE_GPU;
+    // Mesa's llvmpipe silently cuts a work-item short after 65,535 turns of its loops.
+    if (layout.schedule == SCHEDULE_AUTO)
+        layout.schedule =
+            info->kind == DEVICE_CPU && !info->is_pocl ? SCHEDULE_FIXED : SCHEDULE_QUEUE;
+    const bool for_cpu = layout.profile == PROFILE_CPU;
+    const uint32_t cpu_width = info->vector_width >= 16 ? 16 : 8;
+    layout.node_width = chosen_or(wish.node_width, for_cpu ? cpu_width : 2);
+    layout.leaf_width = chosen_or(wish.leaf_width, for_cpu ? layout.node_width : 1);
+    layout.group_size = chosen_or(wish.group_size, for_cpu && is_pocl_cpu ? 1 : 64);
     const uint64_t room = count_min(info->max_buffer_bytes, info->memory_bytes / 16);
     const uint64_t filling = (uint64_t)info->compute_units << 19;
     layout.max_launch_jobs = chosen_or(

@@ -6,8 +6,10 @@
 #include "device/device.h"
 
 typedef enum {
+    SCHEDULE_AUTO,
     SCHEDULE_QUEUE, // work-items take paths from a shared queue
     SCHEDULE_PIXEL, // one work-item a pixel
+    SCHEDULE_FIXED, // a few paths for each work-item
 } Schedule;
 
 // Whose habits the kernels are built and launched for. A CPU can run the GPU's, to test them.

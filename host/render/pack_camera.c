@@ -30,7 +30,8 @@ PackedCamera pack_camera(const Scene *scene, const Shot *shot, const Placement *
     const double lens_shift = camera->aperture / 2 + advance * lens_tilt;
 
     const double scale = placement->scale;
-    const Vec3 origin = vec3_step(place_point(placement, camera->from), axes.forward, advance * scale);
+    const Vec3 origin =
+        vec3_step(place_point(placement, camera->from), axes.forward, advance * scale);
     return (PackedCamera){
         .origin = narrow(origin, 0),
         .origin_x = narrow(vec3_scale(axes.right, pixel_shift * scale), 0),

@@ -10,13 +10,15 @@ static Sphere placed_sphere(const DeviceScene *packed, const Scene *scene, size_
     Sphere sphere = scene_sphere(scene, index);
     const double scale = packed->placement.scale;
     sphere.center = place_point(&packed->placement, sphere_center_at(&sphere, packed->shutter[0]));
-    sphere.velocity = vec3_scale(sphere.velocity, scale * (packed->shutter[1] - packed->shutter[0]));
+    sphere.velocity =
+        vec3_scale(sphere.velocity, scale * (packed->shutter[1] - packed->shutter[0]));
     sphere.radius *= scale;
     return sphere;
 }
 
 static BvhBox padded_box(Bounds bounds, uint32_t index) {
-    const double padding = SLAB_PADDING * larger(vec3_magnitude(bounds.min), vec3_magnitude(bounds.max));
+    const double padding =
+        SLAB_PADDING * larger(vec3_magnitude(bounds.min), vec3_magnitude(bounds.max));
     const Float4 low = narrow(vec3_sub(bounds.min, vec3_all(padding)), 0);
     const Float4 high = narrow(vec3_add(bounds.max, vec3_all(padding)), 0);
     BvhBox box = {{low.x, low.y, low.z}, {high.x, high.y, high.z}};
@@ -37,8 +39,9 @@ static bool build_tree(const DeviceScene *packed, const Scene *scene, uint64_t s
 #pragma omp parallel for if (count > PARALLEL_COUNT)
     for (size_t i = 0; i < count; i++) {
         const Sphere sphere = placed_sphere(packed, scene, i);
-        const Bounds swept = bounds_union(bounds_around(sphere.center, sphere.radius),
-                                          bounds_around(sphere_center_at(&sphere, 1), sphere.radius));
+        const Bounds swept =
+            bounds_union(bounds_around(sphere.center, sphere.radius),
+                         bounds_around(sphere_center_at(&sphere, 1), sphere.radius));
         boxes[i] = padded_box(swept, (uint32_t)i);
     }
     const Layout *layout = &packed->layout;
@@ -53,9 +56,9 @@ static bool pack_leaves(DeviceScene *packed, const Scene *scene, const Bvh *bvh,
     const size_t width = packed->layout.leaf_width;
     const size_t row_count = LEAF_ROWS(packed->has_motion);
     Buffer *buffer = &packed->buffers[SCENE_LEAVES];
-    float *leaves = buffer_create_mapped(packed->device,
-                                         bvh->leaf_count * row_count * width * sizeof(float),
-                                         "the spheres", buffer, error);
+    float *leaves =
+        buffer_create_mapped(packed->device, bvh->leaf_count * row_count * width * sizeof(float),
+                             "the spheres", buffer, error);
     if (!leaves)
         return false;
 #pragma omp parallel for if (bvh->leaf_count * width > PARALLEL_COUNT)
@@ -95,9 +98,9 @@ static bool pack_primitives(DeviceScene *packed, const Scene *scene, const Bvh *
     packed->constants.first_plane_slot = (uint32_t)sphere_slots;
     packed->constants.plane_count = (uint32_t)scene->planes.count;
     Buffer *buffer = &packed->buffers[SCENE_SLOTS];
-    Slot *slots = buffer_create_mapped(packed->device,
-                                       (sphere_slots + scene->planes.count) * sizeof *slots,
-                                       "the objects' ids", buffer, error);
+    Slot *slots =
+        buffer_create_mapped(packed->device, (sphere_slots + scene->planes.count) * sizeof *slots,
+                             "the objects' ids", buffer, error);
     if (!slots)
         return false;
     Error unmap_error;

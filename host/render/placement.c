@@ -27,7 +27,7 @@ static size_t sample_details(const Scene *scene, const CameraSpec *camera, Detai
     const size_t total = scene_sphere_count(scene);
     const size_t count = count_min(total, SAMPLE_SIZE);
     for (size_t i = 0; i < count; i++) {
-        details[i].weight = -1;
+        details[i] = (Detail){.weight = -1};
         for (size_t index = i * total / count; index < (i + 1) * total / count; index++) {
             const Sphere sphere = scene_sphere(scene, index);
             const Vec3 center = sphere_center_at(&sphere, camera->shutter[0]);

@@ -8,8 +8,8 @@ bool ray_batch_create(const DeviceScene *scene, const Ray *rays, uint32_t count,
         !buffer_create(scene->device, count * sizeof(PackedHit), "the hits", &batch->hits, error))
         return false;
     program_store(batch->tracer.program);
-    PackedRay *packed =
-        buffer_create_mapped(scene->device, count * sizeof *packed, "the rays", &batch->rays, error);
+    PackedRay *packed = buffer_create_mapped(scene->device, count * sizeof *packed, "the rays",
+                                             &batch->rays, error);
     if (!packed)
         return false;
     const double span = scene->shutter[1] - scene->shutter[0];

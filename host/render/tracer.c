@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-enum { FIRST_SCENE_PARAMETER = 4 };
+enum { FIRST_SCENE_PARAMETER = 4, FIXED_CLAIM = 4 };
 
 static void write_options(const DeviceScene *scene, EntryPoint entry, char *options, size_t size) {
     const Layout *layout = &scene->layout;
@@ -58,10 +58,10 @@ bool tracer_launch(const Tracer *tracer, Kernel *kernel, Batch batch, Buffer inp
     const Layout *layout = &scene->layout;
     const uint64_t jobs = (uint64_t)batch.count * batch.sample_count;
     uint64_t items = resident_items(scene);
-    batch.is_fixed = layout->schedule == SCHEDULE_PIXEL;
+    batch.is_fixed = layout->schedule != SCHEDULE_QUEUE;
     if (batch.is_fixed) {
-        batch.claim = batch.sample_count;
-        items = batch.count;
+        batch.claim = layout->schedule == SCHEDULE_PIXEL ? batch.sample_count : FIXED_CLAIM;
+        items = divide_up(jobs, batch.claim);
     } else if (layout->profile == PROFILE_CPU) {
         // A core takes many jobs at once, which keeps it off the shared counter.
         batch.claim = (uint32_t)count_min(256, 1 + jobs / (16 * items));
@@ -81,7 +81,7 @@ bool tracer_launch(const Tracer *tracer, Kernel *kernel, Batch batch, Buffer inp
 }
 
 bool tracer_warm_up(const Tracer *tracer, Kernel *kernel, Error *error) {
-    const Buffer none = {0};
+    const Buffer none = tracer->counters; // any buffer will do
     Launch *launch = NULL;
     double seconds = 0;
     return tracer_launch(tracer, kernel, (Batch){.sample_count = 1}, none, none, &launch, error) &&
@@ -91,7 +91,8 @@ bool tracer_warm_up(const Tracer *tracer, Kernel *kernel, Error *error) {
 Pacer tracer_pacer(const Tracer *tracer, uint64_t max_jobs) {
     // The first launch gives each lane about one job, which is as short as a launch can be.
     const DeviceInfo *info = device_info(tracer->scene->device);
-    const uint64_t first_jobs = (uint64_t)info->compute_units * (info->kind == DEVICE_CPU ? 512 : 1024);
+    const uint64_t first_jobs =
+        (uint64_t)info->compute_units * (info->kind == DEVICE_CPU ? 512 : 1024);
     return pacer_start(tracer->scene->device, first_jobs,
                        count_min(max_jobs, tracer->scene->layout.max_launch_jobs));
 }
@@ -100,7 +101,8 @@ bool tracer_run(const Tracer *tracer, uint32_t count, Buffer input, Buffer outpu
     Pacer pacer = tracer_pacer(tracer, UINT32_MAX);
     bool ok = true;
     for (uint32_t first = 0; ok && first < count;) {
-        const Batch batch = {first, (uint32_t)count_min(pacer.size, count - first), .sample_count = 1};
+        const Batch batch = {first, (uint32_t)count_min(pacer.size, count - first),
+                             .sample_count = 1};
         Launch *launch = NULL;
         ok = tracer_launch(tracer, tracer->kernel, batch, input, output, &launch, error) &&
              pacer_submit(&pacer, launch, batch.count, error);

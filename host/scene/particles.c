@@ -22,9 +22,9 @@ static double sampled_median(const Vec3 *positions, size_t count, int axis) {
 void particles_adopt(Particles *particles, Vec3 *positions, uint16_t *kind_of, size_t count) {
     particles->count = count;
     particles->kind_of = kind_of;
-    particles->origin = vec3(sampled_median(positions, count, 0),
-                             sampled_median(positions, count, 1),
-                             sampled_median(positions, count, 2));
+    particles->origin =
+        vec3(sampled_median(positions, count, 0), sampled_median(positions, count, 1),
+             sampled_median(positions, count, 2));
     for (size_t i = 0; i < count; i++) {
         const Vec3 position = positions[i];
         const double radius = particles->kinds.items[kind_of[i]].radius;

@@ -33,8 +33,12 @@ static Vec3 tilt(Vec3 direction, Vec3 up) {
 static Vec3 toward_viewer(View view) {
     static const Vec3 directions[] = {
         [VIEW_UNSET] = {0.52, 0.42, 0.74}, // three-quarter: 35 degrees round and 25 up
-        [VIEW_FRONT] = {0, 0, 1},          [VIEW_BACK] = {0, 0, -1}, [VIEW_LEFT] = {-1, 0, 0},
-        [VIEW_RIGHT] = {1, 0, 0},          [VIEW_TOP] = {0, 1, 0},   [VIEW_BOTTOM] = {0, -1, 0},
+        [VIEW_FRONT] = {0, 0, 1},
+        [VIEW_BACK] = {0, 0, -1},
+        [VIEW_LEFT] = {-1, 0, 0},
+        [VIEW_RIGHT] = {1, 0, 0},
+        [VIEW_TOP] = {0, 1, 0},
+        [VIEW_BOTTOM] = {0, -1, 0},
         [VIEW_ISO] = {1, 1, 1},
     };
     return vec3_unit(directions[view]);

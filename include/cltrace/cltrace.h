@@ -104,7 +104,12 @@ typedef enum {
 
 typedef enum { CLTRACE_BVH_SAH, CLTRACE_BVH_MEDIAN } cltrace_bvh;
 typedef enum { CLTRACE_PROFILE_AUTO, CLTRACE_PROFILE_CPU, CLTRACE_PROFILE_GPU } cltrace_profile;
-typedef enum { CLTRACE_SCHEDULE_QUEUE, CLTRACE_SCHEDULE_PIXEL } cltrace_schedule;
+typedef enum {
+    CLTRACE_SCHEDULE_AUTO,
+    CLTRACE_SCHEDULE_QUEUE,
+    CLTRACE_SCHEDULE_PIXEL,
+    CLTRACE_SCHEDULE_FIXED
+} cltrace_schedule;
 
 typedef enum {
     CLTRACE_PASS_COLOR, /* linear RGB; always rendered */

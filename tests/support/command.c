@@ -14,9 +14,9 @@ Outcome run_shell(const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(command, sizeof command, format, arguments);
     va_end(arguments);
-    const int status =
-        system(format_text("SOURCE=$PWD; cd %s && CLTRACE='cltrace --device %s' && (%s) >stdout 2>stderr",
-                           scratch_path(""), test_device_selector(), command));
+    const int status = system(
+        format_text("SOURCE=$PWD; cd %s && CLTRACE='cltrace --device %s' && (%s) >stdout 2>stderr",
+                    scratch_path(""), test_device_selector(), command));
     Outcome outcome = {WEXITSTATUS(status), .messages = read_file(scratch_path("stderr"), NULL)};
     outcome.output = read_file(scratch_path("stdout"), &outcome.output_size);
     return outcome;
@@ -38,8 +38,9 @@ double json_number_at(const json_t *document, const char *path) {
     for (Span rest = span_of(path); rest.length > 0;) {
         const Span step = span_next_field(&rest, '.');
         uint64_t index = 0;
-        document = span_to_count(step, &index) ? json_array_get(document, index)
-                                               : json_object_get(document, format_text("%.*s", SPAN_ARGS(step)));
+        document = span_to_count(step, &index)
+                       ? json_array_get(document, index)
+                       : json_object_get(document, format_text("%.*s", SPAN_ARGS(step)));
     }
     assert_that(json_is_number(document), "there is no number at %s", path);
     return json_number_value(document);

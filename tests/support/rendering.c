@@ -104,7 +104,8 @@ void assert_matches_reference(const Scene *scene, const Shot *shot) {
     series_free(&expected);
 }
 
-RayHit *device_hits(const Scene *scene, Layout layout, const Ray *rays, size_t count, Vec3 *origin) {
+RayHit *device_hits(const Scene *scene, Layout layout, const Ray *rays, size_t count,
+                    Vec3 *origin) {
     const Shot shot = shot_of(scene, 1, 1, 1);
     DeviceScene packed;
     RayBatch batch;
