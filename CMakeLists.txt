@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(cltrace VERSION 0.1.0 LANGUAGES C)
+project(cltrace VERSION 0.1.0 LANGUAGES C CXX)
 
 option(CLTRACE_TESTS "Build the tests" ON)
 option(CLTRACE_WERROR "Treat compiler warnings as errors" OFF)
@@ -13,10 +13,13 @@ endif()
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
+# Only for adapters to libraries that have no adequate C interface.
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_definitions(_GNU_SOURCE)
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion
                     -Wno-missing-field-initializers -fno-math-errno)
 if(CLTRACE_WERROR)
   add_compile_options(-Werror)

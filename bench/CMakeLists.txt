@@ -17,6 +17,8 @@ if(CLTRACE_PEERS)
   add_benchmark(ospray "${OSPRAY_LIBRARY}")
   foreach(target cltrace-embree cltrace-ospray)
     target_include_directories(${target} SYSTEM PRIVATE "${CLTRACE_PEERS}/include")
+    # The peers need the newer C++ runtime that comes with them.
+    target_link_directories(${target} PRIVATE "${CLTRACE_PEERS}/lib")
     set_target_properties(${target} PROPERTIES BUILD_WITH_INSTALL_RPATH ON
                                                INSTALL_RPATH "${CLTRACE_PEERS}/lib")
   endforeach()

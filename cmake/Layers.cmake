@@ -30,3 +30,18 @@ function(embed_text target symbol)
     VERBATIM)
   target_sources(${target} PRIVATE "${output}")
 endfunction()
+
+# add_feature(folder NAME module package source...) gives a layer the sources, the pkg-config module
+# and the macro HAVE_NAME, if the module is there.
+function(add_feature folder name module package)
+  pkg_check_modules(${name} QUIET IMPORTED_TARGET GLOBAL ${module})
+  if(NOT ${name}_FOUND)
+    message(STATUS "${name}: left out; it needs the package ${package}")
+    return()
+  endif()
+  message(STATUS "${name}: found")
+  list(TRANSFORM ARGN PREPEND "${PROJECT_SOURCE_DIR}/host/${folder}/")
+  target_sources(cltrace_${folder} PRIVATE ${ARGN})
+  target_link_libraries(cltrace_${folder} PRIVATE PkgConfig::${name})
+  target_compile_definitions(cltrace_${folder} PRIVATE HAVE_${name})
+endfunction()

@@ -1,7 +1,10 @@
 # Each file uses only those before it.
 set(kernel_files
-    shared.h math.cl lanes.cl scene.cl box.cl sphere.cl plane.cl traversal.cl sampler.cl camera.cl
-    sky.cl diffuse.cl ggx.cl metal.cl glass.cl path.cl jobs.cl entry_render.cl entry_hits.cl)
+    shared.h math.cl lanes.cl scene.cl box.cl sphere.cl plane.cl triangle.cl traversal.cl
+    real.cl vec.cl angles.cl sampler.cl rays.cl few_shapes.cl surface.cl
+    camera.cl sky.cl light_tree.cl light.cl
+    fresnel.cl diffuse.cl ggx.cl sheen.cl albedo.cl bsdf.cl material.cl scatter.cl path.cl jobs.cl
+    entry_render.cl entry_hits.cl)
 list(TRANSFORM kernel_files PREPEND "${PROJECT_SOURCE_DIR}/kernels/")
 add_library(cltrace_shared INTERFACE)
 target_include_directories(cltrace_shared INTERFACE "${PROJECT_SOURCE_DIR}/kernels")
@@ -9,15 +12,16 @@ add_library(cltrace_header INTERFACE)
 target_include_directories(cltrace_header INTERFACE "${PROJECT_SOURCE_DIR}/include")
 
 add_layer(base
-  SOURCES array.c error.c output_file.c text.c text_file.c
+  SOURCES array.c error.c file_bytes.c output_file.c path.c text.c text_file.c
   LIBRARIES ZLIB::ZLIB m)
 add_layer(image USES base
-  SOURCES image.c image_write.c tonemap.c
+  SOURCES image.c image_read.c image_write.c pfm.c tonemap.c
   LIBRARIES PNG::PNG OpenMP::OpenMP_C)
 add_layer(scene USES image
-  SOURCES elements.c framing.c particles.c scene.c shot.c)
+  SOURCES elements.c environment_map.c framing.c material.c particles.c scene.c shot.c)
 add_layer(import USES scene
-  SOURCES atoms.c import.c json_fields.c json_material.c json_objects.c json_scene.c pdb.c xyz.c
+  SOURCES atoms.c import.c json_fields.c json_lighting.c json_material.c json_objects.c
+          json_scene.c pdb.c xyz.c
   LIBRARIES PkgConfig::JANSSON)
 add_layer(bvh USES base shared
   SOURCES build.c flatten.c split_median.c split_sah.c
@@ -26,8 +30,9 @@ add_layer(device USES base
   SOURCES binary_cache.c buffer.c catalog.c device.c launch.c pacer.c program.c
   LIBRARIES OpenCL::OpenCL ZLIB::ZLIB)
 add_layer(render USES scene bvh device
-  SOURCES device_scene.c layout.c pack_camera.c pack_geometry.c pack_materials.c pixel_order.c
-          placement.c ray_batch.c render.c tracer.c
+  SOURCES device_scene.c layout.c light_tree.c pack_camera.c pack_far_lights.c pack_geometry.c
+          pack_materials.c pack_near_lights.c pack_shapes.c pixel_order.c placement.c ray_batch.c
+          render.c tracer.c
   LIBRARIES OpenMP::OpenMP_C)
 add_layer(reference USES scene
   SOURCES agreement.c render.c scatter.c shapes.c sky.c tree.c
@@ -36,14 +41,17 @@ add_layer(api USES header import render reference
   SOURCES device.c image.c render.c reports.c scene.c settings.c status.c
   LIBRARIES PkgConfig::JANSSON)
 
+add_feature(image JPEG libturbojpeg libturbojpeg0-dev)
+add_feature(image STB stb libstb-dev stb_image.c)
+add_feature(image EXR OpenEXR libopenexr-dev exr.cpp)
+
 embed_text(cltrace_import cltrace_demo_json "${PROJECT_SOURCE_DIR}/examples/bouncing-spheres.json")
 embed_text(cltrace_render cltrace_kernel_source LINE_MARKS ${kernel_files})
 
-add_executable(make_albedo_table render/make_albedo_table.c)
-target_link_libraries(make_albedo_table PRIVATE cltrace_base cltrace_shared)
-add_custom_command(OUTPUT albedo_table.c COMMAND make_albedo_table albedo_table.c
-                   DEPENDS make_albedo_table)
-target_sources(cltrace_render PRIVATE albedo_table.c)
+add_executable(make_tables render/make_tables.c)
+target_link_libraries(make_tables PRIVATE cltrace_base cltrace_shared OpenMP::OpenMP_C)
+add_custom_command(OUTPUT tables.c COMMAND make_tables tables.c DEPENDS make_tables)
+target_sources(cltrace_render PRIVATE tables.c)
 
 get_property(layers GLOBAL PROPERTY CLTRACE_LAYERS)
 add_library(cltrace STATIC)

@@ -12,7 +12,7 @@ INLINE SlabRay slab_ray(const Ray *ray) {
     const int3 size = as_int3(ray->direction) & (int3)INT_MAX;
     const int3 least = (int3)as_int(1.0f / FAR_AWAY);
     const float3 steepness = 1.0f / as_float3(size > least ? size : least);
-    const float3 padding = steepness * (SLAB_PADDING * magnitude(ray->origin));
+    const float3 padding = steepness * (SLAB_PADDING * magnitude3(ray->origin));
 
     SlabRay slabs;
     slabs.reciprocal = as_float3(as_int3(steepness) | sign);

@@ -1,30 +1,38 @@
 // Rays of the pinhole, thin-lens and orthographic cameras, which PackedCamera describes alike.
 
-INLINE float2 pixel_corner(uint pixel) {
-    return (float2)((float)(pixel & 0xFFFF), (float)(pixel >> 16));
+INLINE Vec camera_sum(float4 middle, float4 per_x, float4 per_y, Real x, Real y) {
+    return along(along(vec_of(middle), vec_of(per_x), x), vec_of(per_y), y);
 }
 
-// `position` is in pixels from the top left, and `lens` on the unit disc. The direction's forward
-// component is 1, so distance along the ray is depth.
-INLINE Ray camera_ray(const PackedCamera *camera, float2 position, float2 lens, float time) {
-    const float x = position.x - camera->half_width, y = position.y - camera->half_height;
-    const float4 origin = camera->origin + x * camera->origin_x + y * camera->origin_y +
-                          lens.x * camera->origin_u + lens.y * camera->origin_v;
-    const float4 direction = camera->direction + x * camera->direction_x + y * camera->direction_y +
-                             lens.x * camera->direction_u + lens.y * camera->direction_v;
-    const Ray ray = {origin.xyz, direction.xyz, time, -camera->advance};
-    return ray;
+// `offset` is within the pixel, and `lens` on the unit disc. The direction's forward component is
+// 1, so distance along the ray is depth.
+INLINE Rays camera_rays(const PackedCamera *camera, Uints pixel, Vec2 offset, Vec2 lens) {
+    const Real x = to_real(as_ints(pixel & 0xFFFF)) - camera->half_width + offset.x;
+    const Real y = to_real(as_ints(pixel >> 16)) - camera->half_height + offset.y;
+    Rays rays = {camera_sum(camera->origin, camera->origin_x, camera->origin_y, x, y),
+                 camera_sum(camera->direction, camera->direction_x, camera->direction_y, x, y),
+                 0.0f, -camera->advance};
+    if (camera->has_lens) {
+        rays.origin =
+            add(rays.origin, camera_sum(0.0f, camera->origin_u, camera->origin_v, lens.x, lens.y));
+        rays.direction = add(rays.direction, camera_sum(0.0f, camera->direction_u,
+                                                        camera->direction_v, lens.x, lens.y));
+    }
+    return rays;
 }
 
-// Uses the sampler's first CAMERA_SETS sets. The direction has unit length.
-#define CAMERA_SETS 2
-INLINE Ray camera_sample(const PackedCamera *camera, uint pixel, const Sampler *sampler) {
-    const float4 u = sampler_draw(sampler, 0);
-    const float2 lens = camera->has_lens ? circle_point(u.w) * sqrt(u.z) : (float2)0.0f;
-    const float time = HAS_MOTION ? sampler_draw(sampler, 1).x : 0.0f;
-    Ray ray = camera_ray(camera, pixel_corner(pixel) + u.xy, lens, time);
-    const float length = sqrt(dot3(ray.direction, ray.direction));
-    ray.direction *= 1.0f / length;
-    ray.start *= length;
-    return ray;
+// Uses the sampler's set 0. The direction has unit length.
+INLINE Rays camera_sample(const Scene *scene, Uints pixel, const Sampler *sampler) {
+    const PackedCamera *camera = &scene->constants->camera;
+    const Draw u = sampler_draw(scene, sampler, 0);
+    Vec2 lens = circle_point(u.second.y);
+    lens.x *= sqrt(u.second.x);
+    lens.y *= sqrt(u.second.x);
+    Rays rays = camera_rays(camera, pixel, u.first, lens);
+    const Real length = sqrt(inner(rays.direction, rays.direction));
+    rays.direction = scale(rays.direction, 1.0f / length);
+    rays.start *= length;
+    if (HAS_MOTION)
+        rays.time = sampler_number(sampler, 0);
+    return rays;
 }

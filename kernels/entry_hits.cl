@@ -23,8 +23,9 @@ kernel void trace_pixel_centers(const Batch batch, global Counters *counters,
     Claim claim = {0, 0};
     uint job;
     while (job_take(&batch, counters, &claim, &job)) {
-        const float2 center = pixel_corner(pixels[batch.first + job]) + 0.5f;
-        const Ray ray = camera_ray(&constants.camera, center, 0.0f, 0.0f);
+        const Vec2 middle = {0.5f, 0.5f}, lens = {0.0f, 0.0f};
+        const Rays rays = camera_rays(&constants.camera, pixels[batch.first + job], middle, lens);
+        const Ray ray = path_ray(&rays, 0);
         hits[batch.first + job] = hit_report(&scene, &ray);
     }
 }

@@ -7,21 +7,33 @@ kernel void trace_paths(const Batch batch, global Counters *counters,
                         SCENE_PARAMETERS) {
     const Scene scene = SCENE_FROM_PARAMETERS;
     Claim claim = {0, 0};
-    Path path;
-    uint job = 0, rays = 0;
-    bool is_alive = false;
+    Paths paths = {0.0f};
+    Uints jobs = 0;
+    uint rays = 0;
+    uint alive = 0;
+    bool has_jobs = true;
     // One loop for all paths: a lane whose path ends starts the next, while its neighbours go on.
     for (;;) {
-        if (!is_alive) {
-            if (!job_take(&batch, counters, &claim, &job))
+        Uints pixel = 0, sample = 0;
+        uint fresh = 0;
+        FOR_EACH_PATH (path, ALL_PATHS & ~alive) {
+            uint job;
+            has_jobs = has_jobs && job_take(&batch, counters, &claim, &job);
+            if (!has_jobs)
                 break;
-            path = path_start(&scene, pixels[batch.first + job / batch.sample_count],
-                              batch.first_sample + job % batch.sample_count);
+            PATH(jobs, path) = job;
+            PATH(pixel, path) = pixels[batch.first + job / batch.sample_count];
+            PATH(sample, path) = batch.first_sample + job % batch.sample_count;
+            fresh |= 1U << path;
         }
-        is_alive = path_step(&scene, &path);
-        rays++;
-        if (!is_alive)
-            samples[job] = (float4)(path.radiance, 1.0f);
+        if (fresh)
+            paths_start(&scene, &paths, pixel, sample, mask_of(fresh));
+        const uint active = alive | fresh;
+        if (!active)
+            break;
+        alive = path_bits(paths_step(&scene, &paths, mask_of(active), &rays));
+        FOR_EACH_PATH (path, active & ~alive)
+            samples[PATH(jobs, path)] = (float4)(path_vec(&paths.radiance, path), 1.0f);
     }
     count_rays(counters, rays);
 }

@@ -1,38 +1,36 @@
 // The GGX microfacet distribution with height-correlated Smith shadowing, in a frame whose z axis
 // is the surface's normal.
 
-// Below this roughness a surface is a perfect mirror.
-#define SMOOTH_BELOW 0.01f
+// Below this roughness a surface is a perfect mirror, and its alpha is 0.
+#define SMOOTH_BELOW 0.02f
+
+INLINE Real ggx_alpha(Real roughness) {
+    return roughness < SMOOTH_BELOW ? 0.0f : square(roughness);
+}
 
 // A normal in proportion to how much of it `out` sees: Dupuy and Benyoub, "Sampling Visible GGX
-// Normals with Spherical Caps" (2023).
-INLINE float3 ggx_sample_normal(float3 out, float alpha, float2 u) {
-    const float3 stretched = unit((float3)(out.xy * alpha, out.z));
-    const float height = (1.0f - u.x) * (1.0f + stretched.z);
-    const float z = height - stretched.z;
-    const float2 across = circle_point(u.y) * safe_sqrt(1.0f - z * z) + stretched.xy;
-    return unit((float3)(across * alpha, height));
+// Normals with Spherical Caps" (2023). With an alpha of 0 it is the z axis.
+INLINE Vec ggx_sample_normal(Vec out, Real alpha, Vec2 u) {
+    const Vec stretched = unit(vec(out.x * alpha, out.y * alpha, out.z));
+    const Vec halfway = add(cap_point(1.0f + stretched.z, u), stretched);
+    return unit(vec(halfway.x * alpha, halfway.y * alpha, greater(halfway.z, 1e-9f)));
 }
 
 // cosine * (1 + 2 * Lambda), which stays finite at the horizon.
-INLINE float ggx_projected_area(float cosine, float alpha) {
+INLINE Real ggx_projected_area(Real cosine, Real alpha) {
     return sqrt(square(alpha) + (1.0f - square(alpha)) * square(cosine));
 }
 
-// G2 / G1: the share of the facets seen from `out` that `in` sees too.
-INLINE float ggx_unshadowed(float cos_out, float cos_in, float alpha) {
-    const float area_out = ggx_projected_area(cos_out, alpha);
-    const float area_in = ggx_projected_area(cos_in, alpha);
-    return cos_in * (cos_out + area_out) / (cos_in * area_out + cos_out * area_in);
-}
-
-// The share of light that leaves a white surface after one bounce.
-INLINE float ggx_albedo(const Scene *scene, float cosine, float roughness) {
-    const float last = ALBEDO_TABLE_SIZE - 1.001f;
-    const float x = sqrt(MIN(cosine, 1.0f)) * last, y = roughness * last;
-    const int column = (int)x, row = (int)y;
-    global const float *cell = scene->albedo_table + row * ALBEDO_TABLE_SIZE + column;
-    const float2 below = vload2(0, cell), above = vload2(0, cell + ALBEDO_TABLE_SIZE);
-    const float2 mixed = below + (y - row) * (above - below);
-    return mixed.x + (x - column) * (mixed.y - mixed.x);
+// For a facet between `out` and a direction with the cosine `cos_in`. x is the density with which
+// ggx_sample_normal gives the facet, over its cosine to `out`. y is that times G2 / G1, the share
+// of such facets that the other direction sees too.
+INLINE Vec2 ggx_lobe(Real cos_out, Real cos_in, Vec facet, Real alpha) {
+    // Written with the facet's x and y, since 1 - z^2 would lose a narrow lobe to rounding.
+    const Real spread = square(facet.x) + square(facet.y) + square(alpha * facet.z);
+    const Real twice_distribution = 2.0f * M_1_PI_F * square(alpha / spread);
+    const Real area_out = ggx_projected_area(cos_out, alpha),
+               area_in = ggx_projected_area(cos_in, alpha);
+    const Vec2 lobe = {twice_distribution / (cos_out + area_out),
+                       twice_distribution * cos_in / (cos_in * area_out + cos_out * area_in)};
+    return lobe;
 }

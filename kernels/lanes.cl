@@ -1,4 +1,4 @@
-// Vectors with a lane for each child of a node or each sphere of a leaf. PoCL does not vectorise a
+// Vectors with a lane for each child of a node or each shape of a leaf. PoCL does not vectorise a
 // tree walk across work-items, so on a CPU all SIMD comes from these types.
 
 #define PASTE(a, b) a##b
@@ -17,6 +17,23 @@ typedef WIDE(float, LEAF_WIDTH) LeafFloats;
 typedef WIDE(int, LEAF_WIDTH) LeafInts;
 #endif
 #define leaf_mask WIDE(lane_mask, LEAF_WIDTH)
+
+// A point or direction in each lane.
+typedef struct {
+    LeafFloats x, y, z;
+} Points;
+
+// For reading a lane whose number is not a constant.
+typedef union {
+    LeafFloats all;
+    float lane[LEAF_WIDTH];
+} LeafLanes;
+
+// Runs the statement that follows with `index` set to each bit of `bits`, from the lowest.
+#define FOR_EACH_BIT(index, bits, width)                                                           \
+    for (uint left = (bits), index; left && (index = width == 1 ? 0 : lowest_lane(left), true);    \
+         left = width == 1 ? 0 : left & (left - 1))
+#define FOR_EACH_LANE(lane, bits) FOR_EACH_BIT(lane, bits, LEAF_WIDTH)
 
 // lane_maskN turns the result of a comparison into a bit for each lane.
 

@@ -1,57 +1,178 @@
-// A light path from the camera, as a state that one function advances by a segment.
+// Light paths from the camera, as a state that one function advances by a segment.
+
+#define NO_MEDIUM 0xFFFFFFFFU
+// Paths dimmer than this may be ended, from the second bounce on. It gave the least noise a second.
+#define ROULETTE_BELOW (1.0f / 6)
 
 typedef struct {
-    Ray ray;
+    Rays rays;
     Sampler sampler;
-    float3 throughput;
-    float3 radiance;
-    uint segments;
-} Path;
+    Vec throughput;
+    Vec radiance;
+    Uints bounces;
+    Real density;        // of the ray's direction; 0 where no light was sampled in its place
+    Vec receiver_normal; // at the ray's origin
+    Real squeeze;        // undoes refraction's scaling of the throughput, for Russian roulette
+    Uints medium;        // the material that the ray is inside
+} Paths;
 
-INLINE Path path_start(const Scene *scene, uint pixel, uint sample) {
-    Path path;
-    path.sampler = sampler_start(scene->constants->seed, pixel, sample);
-    path.ray = camera_sample(&scene->constants->camera, pixel, &path.sampler);
-    path.throughput = 1.0f;
-    path.radiance = 0.0f;
-    path.segments = 0;
-    return path;
+INLINE void paths_start(const Scene *scene, Paths *paths, Uints pixel, Uints sample, Mask is_new) {
+    const Sampler sampler = sampler_start(scene->constants->seed, pixel, sample);
+    const Rays rays = camera_sample(scene, pixel, &sampler);
+    paths->sampler.seed = is_new ? sampler.seed : paths->sampler.seed;
+    paths->sampler.reversed_index = is_new ? sampler.reversed_index : paths->sampler.reversed_index;
+    paths->rays.origin = pick(is_new, rays.origin, paths->rays.origin);
+    paths->rays.direction = pick(is_new, rays.direction, paths->rays.direction);
+    paths->rays.time = is_new ? rays.time : paths->rays.time;
+    paths->rays.start = is_new ? rays.start : paths->rays.start;
+    paths->throughput = pick(is_new, grey(1.0f), paths->throughput);
+    paths->radiance = pick(is_new, grey(0.0f), paths->radiance);
+    paths->bounces = is_new ? 0 : paths->bounces;
+    paths->density = is_new ? 0.0f : paths->density;
+    paths->squeeze = is_new ? 1.0f : paths->squeeze;
+    paths->medium = is_new ? NO_MEDIUM : paths->medium;
 }
 
-// Returns whether the path goes on.
-INLINE bool path_step(const Scene *scene, Path *path) {
-    const Hit hit = scene_intersect(scene, &path->ray);
-    const float3 out = -path->ray.direction;
-    path->segments++;
-    if (hit.slot == NO_SLOT) {
-        path->radiance +=
-            path->throughput * sky_radiance(&scene->constants->sky, -out, path->segments == 1);
-        return false;
+// Adds light that has been scattered `paths->bounces` times, and is weighted for that already.
+INLINE void gather_light(const Scene *scene, Paths *paths, Vec light, Mask mask) {
+    const float clamp = scene->constants->clamp;
+    const Real kept = (peak(light) > clamp) & (paths->bounces > 1) ? clamp / peak(light) : 1.0f;
+    paths->radiance = pick(mask, along(paths->radiance, light, kept), paths->radiance);
+}
+
+INLINE Vec weighted_by_path(const Paths *paths, Emission emission) {
+    return scale(emission.radiance,
+                 paths->density > 0.0f ? power_heuristic(paths->density, emission.density) : 1.0f);
+}
+
+INLINE void gather_sky(const Scene *scene, Paths *paths, Mask escapes) {
+    const PackedSky *sky = &scene->constants->sky;
+    const Vec direction = paths->rays.direction;
+    Vec radiance = gradient_radiance(sky, direction);
+    if (HAS_FAR_LIGHTS) {
+        const Mask sees_map = sky->hides_map ? escapes & (paths->bounces > 0) : escapes;
+        if (sky->width > 0 && ANY(sees_map))
+            radiance =
+                pick(sees_map, weighted_by_path(paths, map_emission(scene, direction, sees_map)),
+                     radiance);
+        for (uint i = 0; i < scene->constants->sun_count; i++) {
+            const PackedSun sun = scene->suns[i];
+            radiance = pick(sun_covers(&sun, direction),
+                            add(radiance, weighted_by_path(paths, sun_emission(&sun))), radiance);
+        }
+    }
+    gather_light(scene, paths, mul(paths->throughput, radiance), escapes);
+}
+
+INLINE void gather_emission(const Scene *scene, Paths *paths, const Hits *hits, Vec radiance,
+                            Mask emits) {
+    Emission emission = {radiance, 0.0f};
+    const Mask was_sampled = emits & (paths->density > 0.0f);
+    if (HAS_NEAR_LIGHTS && ANY(was_sampled)) {
+        const Receivers receivers = {paths->rays.origin, paths->receiver_normal, paths->rays.time};
+        emission.density =
+            hit_light_density(scene, &receivers, scale(paths->rays.direction, hits->distance),
+                              hits->slot, was_sampled);
+    }
+    gather_light(scene, paths, mul(paths->throughput, weighted_by_path(paths, emission)), emits);
+}
+
+// Beer's law.
+INLINE Vec attenuated(const Scene *scene, Vec light, Uints medium, Real distance) {
+    const Mask is_inside = medium != NO_MEDIUM;
+    if (!HAS_PBR || !ANY(is_inside))
+        return light;
+    const Vec depth = scale(GATHER_FIELD(scene->materials, is_inside ? medium : 0, absorption).xyz,
+                            -M_LOG2E_F * distance);
+    return pick(is_inside, mul(light, vec(exp2(depth.x), exp2(depth.y), exp2(depth.z))), light);
+}
+
+// The medium that a ray enters when it leaves the surface.
+INLINE Uints next_medium(const Paths *paths, const Hits *hits, const Material *material,
+                         Mask stays_above) {
+    if (!HAS_PBR)
+        return NO_MEDIUM;
+    const Uints beyond =
+        hits->is_front & has_flag(material, MATERIAL_ABSORBS) ? hits->material : NO_MEDIUM;
+    return has_flag(material, MATERIAL_IS_SOLID) & !stays_above ? beyond : paths->medium;
+}
+
+// Ends dim paths at random, and makes up for it in those that go on.
+INLINE Mask survive_roulette(Paths *paths, Real u) {
+    const Real brightness = peak(paths->throughput) * paths->squeeze;
+    const Real chance =
+        paths->bounces < 2 ? 1.0f : lesser(brightness * (1.0f / ROULETTE_BELOW), 1.0f);
+    paths->throughput = scale(paths->throughput, 1.0f / chance);
+    return (u < chance) & (brightness > 0.0f);
+}
+
+// Returns which paths go on.
+INLINE Mask paths_bounce(const Scene *scene, Paths *paths, const Hits *hits,
+                         const Material *material, Mask is_active, uint *ray_count) {
+    const Surface surface = hit_surface(scene, &paths->rays, hits);
+    paths->bounces++;
+    const Uints set = 3 * paths->bounces;
+    const BounceNumbers u = {sampler_draw(scene, &paths->sampler, set),
+                             sampler_number(&paths->sampler, set),
+                             sampler_number(&paths->sampler, set + 1)};
+    const Bounce bounce =
+        scatter(scene, &paths->rays, &surface, material, hits->is_front, &u, is_active);
+
+    Vec direct = mul(paths->throughput, bounce.direct);
+    const Mask is_lit = is_active & (peak(direct) > 0.0f);
+    const Mask is_far = bounce.light.is_far;
+    const Mask light_is_above = inner(bounce.light.direction, surface.normal) > 0.0f;
+    Rays shadows = {surface_exit(&surface, light_is_above), grey(0.0f), paths->rays.time, 0.0f};
+    shadows.direction =
+        pick(is_far, bounce.light.direction, sub(bounce.light.target, shadows.origin));
+    if (HAS_NEAR_LIGHTS) {
+        direct = attenuated(scene, direct,
+                            is_far ? NO_MEDIUM : next_medium(paths, hits, material, light_is_above),
+                            sqrt(inner(shadows.direction, shadows.direction)));
     }
 
-    const PackedMaterial material = scene->materials[scene_slot(scene, hit.slot).material];
-    if (material.kind == BSDF_LIGHT) {
-        if (hit.is_front)
-            path->radiance += path->throughput * material.color.xyz;
-        return false;
-    }
-    if (path->segments == scene->constants->max_depth)
-        return false;
+    const Mask stays_above = inner(bounce.next.direction, surface.normal) > 0.0f;
+    paths->medium = next_medium(paths, hits, material, stays_above);
+    paths->squeeze = stays_above ? paths->squeeze : paths->squeeze * square(bounce.eta);
+    paths->throughput = mul(paths->throughput, bounce.next.weight);
+    paths->density = HAS_LIGHTS ? bounce.next.density : 0.0f;
+    paths->receiver_normal = bounce.receiver_normal;
+    paths->rays.origin = surface_exit(&surface, stays_above);
+    paths->rays.direction = bounce.next.direction;
+    paths->rays.start = 0.0f;
+    is_active &= survive_roulette(paths, sampler_number(&paths->sampler, set + 2));
 
-    const Surface surface = scene_surface(scene, &path->ray, &hit);
-    const float4 u = sampler_draw(&path->sampler, CAMERA_SETS + path->segments);
-    float3 in, weight = material.color.xyz;
-    if (material.kind == BSDF_DIFFUSE) {
-        in = diffuse_sample(surface.normal, u.xy);
-    } else if (material.kind == BSDF_METAL) {
-        weight = metal_sample(scene, weight, material.roughness, surface.normal, out, u.xy, &in);
-    } else {
-        const float eta = hit.is_front ? material.ior : 1.0f / material.ior;
-        weight = glass_sample(weight, eta, surface.normal, out, u.z, &in);
+    // Traced last, when little else is held in registers.
+    if (HAS_LIGHTS && ANY(is_lit)) {
+        *ray_count += lane_count(path_bits(is_lit));
+        const Mask is_blocked = rays_are_blocked(scene, &shadows, is_far ? FAR_AWAY : 1.0f, is_lit);
+        gather_light(scene, paths, direct, is_lit & !is_blocked);
     }
-    path->throughput *= weight;
-    path->ray.origin = surface.point;
-    path->ray.direction = in;
-    path->ray.start = 0.0f;
-    return max_component(path->throughput) > 0.0f;
+    return is_active;
+}
+
+// Returns which paths go on. The others keep only their radiance.
+INLINE Mask paths_step(const Scene *scene, Paths *paths, Mask is_active, uint *ray_count) {
+    *ray_count += lane_count(path_bits(is_active));
+    const Hits hits = rays_intersect(scene, &paths->rays, is_active);
+    const Mask escapes = is_active & (hits.slot == NO_SLOT);
+    if (ANY(escapes))
+        gather_sky(scene, paths, escapes);
+    is_active &= !escapes;
+    if (!ANY(is_active))
+        return is_active;
+
+    const Material material = material_load(scene, hits.material);
+    // A back face tells what the ray was inside, even if the path began there.
+    if (HAS_PBR)
+        paths->medium =
+            !hits.is_front & has_flag(&material, MATERIAL_ABSORBS) ? hits.material : paths->medium;
+    paths->throughput = attenuated(scene, paths->throughput, paths->medium, hits.distance);
+    const Mask emits = is_active & hits.is_front & has_flag(&material, MATERIAL_EMITS);
+    if (ANY(emits))
+        gather_emission(scene, paths, &hits,
+                        GATHER_FIELD(scene->materials, hits.material, emission).xyz, emits);
+    is_active &= (material.kind != BSDF_NONE) & (paths->bounces + 1 < scene->constants->max_depth);
+    return ANY(is_active) ? paths_bounce(scene, paths, &hits, &material, is_active, ray_count)
+                          : is_active;
 }

@@ -1,34 +1,70 @@
-// Random numbers that depend only on seed, pixel, sample and dimension, four dimensions at a time.
+// Owen-scrambled Sobol points, four dimensions at a time: Burley, "Practical Hash-based Owen
+// Scrambling" (2020). They depend only on seed, pixel, sample and dimension. Every 65,536 samples
+// start a new scramble, so that two table look-ups give a point.
 
 typedef struct {
-    uint pixel; // hashed with the seed
-    uint sample;
+    Uints seed;
+    Uints reversed_index; // 16 bits
 } Sampler;
 
-// Wellons' "lowbias32" multipliers.
-#define HASH_STEPS(x)                                                                              \
-    x = (x ^ x >> 16) * 0x7FEB352DU;                                                               \
-    x = (x ^ x >> 15) * 0x846CA68BU;                                                               \
-    x ^= x >> 16
+typedef struct {
+    Vec2 first, second;
+} Draw;
 
-INLINE uint hash(uint x) {
+INLINE Uints hash(Uints x) {
     HASH_STEPS(x);
     return x;
 }
 
-INLINE uint4 hash4(uint4 x) {
-    HASH_STEPS(x);
-    return x;
+INLINE Real unit_real(Uints bits) {
+    return as_real(bits >> 9 | as_uint(1.0f)) - 1.0f;
 }
 
-INLINE Sampler sampler_start(uint seed, uint pixel, uint sample) {
-    const Sampler sampler = {hash(hash(pixel) + seed), hash(sample ^ seed)};
+// Compilers know this pattern, and use the device's own instruction where it has one.
+INLINE Uints reverse_bits(Uints x) {
+    x = (x >> 1 & 0x55555555U) | (x & 0x55555555U) << 1;
+    x = (x >> 2 & 0x33333333U) | (x & 0x33333333U) << 2;
+    x = (x >> 4 & 0x0F0F0F0FU) | (x & 0x0F0F0F0FU) << 4;
+    x = (x >> 8 & 0x00FF00FFU) | (x & 0x00FF00FFU) << 8;
+    return x >> 16 | x << 16;
+}
+
+// Flips each bit by a hash of the bits below it, which on a reversed number is Owen's scramble.
+// The constants are Vegdahl's, for the hash of Laine and Karras.
+INLINE Uints scramble(Uints x, Uints seed) {
+    x ^= x * 0x3D20ADEAU;
+    x = (x + seed) * (seed >> 16 | 1);
+    x ^= x * 0x05526C56U;
+    return x ^ x * 0x53A22864U;
+}
+
+INLINE Sampler sampler_start(uint seed, Uints pixel, Uints sample) {
+    const Sampler sampler = {hash(hash(pixel ^ seed) + seed + (sample >> 16)),
+                             reverse_bits(sample) >> 16};
     return sampler;
 }
 
-// Four numbers in [0, 1). Each `set` is independent of the others.
-INLINE float4 sampler_draw(const Sampler *sampler, uint set) {
-    const uint4 dimensions = 4 * set + (uint4)(0, 1, 2, 3);
-    const uint4 bits = hash4(hash4(sampler->pixel + dimensions * 0x9E3779B9U) + sampler->sample);
-    return as_float4(bits >> 9 | as_uint(1.0f)) - 1.0f;
+INLINE Real scrambled_coordinate(Real low, Real high, Uints seed) {
+    return unit_real(reverse_bits(scramble(as_uints(low) ^ as_uints(high), seed ^ seed >> 15)));
+}
+
+// Four numbers in [0, 1). Each `set` visits the points in its own order, so the sets are
+// independent.
+INLINE Draw sampler_draw(const Scene *scene, const Sampler *sampler, Uints set) {
+    const Uints seed = hash(sampler->seed + set * 0x9E3779B9U);
+    const Uints index = scramble(sampler->reversed_index, seed);
+    global const float4 *sobol = (global const float4 *)scene->tables->sobol;
+    const Vec4 low = gather(sobol, index & 0xFF), high = gather(sobol + 256, index >> 8 & 0xFF);
+    const Draw draw = {{scrambled_coordinate(low.xyz.x, high.xyz.x, seed * 0x9E3779B1U),
+                        scrambled_coordinate(low.xyz.y, high.xyz.y, seed * 0x85EBCA77U)},
+                       {scrambled_coordinate(low.xyz.z, high.xyz.z, seed * 0xC2B2AE3DU),
+                        scrambled_coordinate(low.w, high.w, seed * 0x27D4EB2FU)}};
+    return draw;
+}
+
+// One stratified number, which needs no table: Sobol's first dimension is the reversed index.
+INLINE Real sampler_number(const Sampler *sampler, Uints set) {
+    const Uints seed = hash(~sampler->seed + set * 0x2C1B3C6DU);
+    return unit_real(scramble(sampler->reversed_index, seed) << 16 |
+                     (sampler->reversed_index * 0x9E3779B1U + seed * 0x85EBCA77U) >> 16);
 }

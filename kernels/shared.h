@@ -20,15 +20,23 @@ typedef struct {
 // children's references. Narrow nodes are padded so that none straddles a GPU's cache line.
 #define NODE_CHILD_ROW 6
 #define NODE_ROWS(width) ((width) <= 4 ? 8 : 7)
-// A reference is a node's index, or a leaf's index with this bit set.
+// A reference is a node's index or, with LEAF_BIT, a leaf's shape and its index among those.
 #define LEAF_BIT 0x80000000U
+#define SHAPE_SHIFT 29
+#define LEAF_INDEX_MASK ((1U << SHAPE_SHIFT) - 1)
+#define LEAF_TAG(shape) (LEAF_BIT | (uint32_t)(shape) << SHAPE_SHIFT)
+// Each shape has a tree of its own.
+enum { SHAPE_SPHERE, SHAPE_TRIANGLE, SHAPE_COUNT };
 // The builder keeps to this many levels, which bounds the kernel's stack.
 #define TREE_MAX_DEPTH 40
 
-// A leaf is rows of one word for each sphere: centre x, y, z and radius, then in a scene with
-// motion the distance moved while the shutter is open. A spare lane has radius 0.
-#define LEAF_MOTION_ROW 4
-#define LEAF_ROWS(motion) ((motion) ? 8 : 4)
+// A leaf is rows of one word for each shape. Spheres have centre x, y, z and radius, then in a
+// scene with motion the distance moved while the shutter is open. A spare lane is all zeros.
+#define SPHERE_MOTION_ROW 4
+#define SPHERE_ROWS(motion) ((motion) ? 8 : 4)
+// Triangles have x, y and z of each corner. A lone one is padded to three aligned Float4.
+#define CORNER_ROWS(width) ((width) == 1 ? 4 : 3)
+#define TRIANGLE_ROWS(width) (3 * CORNER_ROWS(width))
 
 // Stands for infinity in device space. Its square still fits a float.
 #define FAR_AWAY 0x1p60F
@@ -44,19 +52,92 @@ typedef struct {
 } Slot;
 ASSERT_SIZE(Slot, 8);
 
-enum { BSDF_DIFFUSE, BSDF_METAL, BSDF_GLASS, BSDF_LIGHT };
+enum { BSDF_DIFFUSE, BSDF_LAYERED, BSDF_NONE };
+enum { MATERIAL_EMITS = 1, MATERIAL_IS_SOLID = 2, MATERIAL_ABSORBS = 4 };
 
 typedef struct {
-    Float4 color; // a light's emission
+    Float4 color;
     uint32_t kind;
+    uint32_t flags;
     float roughness;
     float ior;
-    uint32_t padding;
+    Float4 emission;
+    // The rest is read only under HAS_PBR.
+    float metallic, transmission;
+    float clearcoat, clearcoat_roughness;
+    Float4 specular;   // its colour, and in w its strength
+    Float4 sheen;      // its colour, and in w its roughness
+    Float4 absorption; // for each unit of length inside
 } PackedMaterial;
-ASSERT_SIZE(PackedMaterial, 32);
+ASSERT_SIZE(PackedMaterial, 112);
 
-// The albedo of white GGX has this many rows of roughness, and columns of sqrt(cosine).
-#define ALBEDO_TABLE_SIZE 32
+// Albedo tables have TABLE_SIZE rows of roughness and as many columns of sqrt(cosine). A cell holds
+// two numbers.
+#define TABLE_SIZE 32
+#define TABLE_CELLS (TABLE_SIZE * TABLE_SIZE)
+// Glass is tabulated at these steps of sqrt(|eta - 1| / (eta + 1)), from 0 to the limit: first for
+// light that enters the denser side, then for light that leaves it.
+#define GLASS_STEPS 15
+#define GLASS_STEP_LIMIT 0.905F
+enum {
+    TABLE_GGX,   // white GGX in one bounce; and the same weighted by Schlick's (1 - cosine)^5
+    TABLE_SHEEN, // in the first number
+    TABLE_GLASS, // reflection and refraction together, at the start and the end of a step
+    TABLE_COUNT = TABLE_GLASS + 2 * GLASS_STEPS
+};
+#define MIN_SHEEN_ROUGHNESS 0.1F
+
+typedef struct {
+    // Four dimensions of Sobol's sequence, bit-reversed, for each value of the low and of the high
+    // byte of the bit-reversed index.
+    uint32_t sobol[2][256][4];
+    float albedo[TABLE_COUNT][TABLE_CELLS][2];
+} Tables;
+
+enum { LIGHT_POINT, LIGHT_SPHERE, LIGHT_TRIANGLE, LIGHT_QUAD };
+#define NO_LIGHT 0xFFFFFFFFU
+
+typedef struct {
+    Float4 position; // a centre or a corner; w: a sphere's radius
+    Float4 u, v;  // the edges; a sphere's motion in u; a spot's axis in u, and its ramp in the w's
+    Float4 color; // radiance, or a point's intensity
+    uint32_t kind;
+    uint32_t place; // in the light tree: node * LIGHT_WIDTH + lane
+    uint32_t padding[2];
+} PackedLight;
+ASSERT_SIZE(PackedLight, 80);
+
+// A node of the light tree is rows of one word for each child.
+#define LIGHT_WIDTH 8
+enum {
+    LIGHT_ROW_X, // a sphere around the child's lights
+    LIGHT_ROW_Y,
+    LIGHT_ROW_Z,
+    LIGHT_ROW_RADIUS,
+    LIGHT_ROW_INTENSITY,
+    LIGHT_ROW_AXIS_X, // toward w they send at most axis . w + spread of their intensity
+    LIGHT_ROW_AXIS_Y,
+    LIGHT_ROW_AXIS_Z,
+    LIGHT_ROW_AXIS_LENGTH,
+    LIGHT_ROW_SPREAD,
+    LIGHT_ROW_CHILD,
+    LIGHT_ROW_PLACE, // its first word is the node's own place in its parent
+    LIGHT_ROWS
+};
+
+typedef struct {
+    Float4 direction;  // w: 1 - the cosine of its angular radius, which is 0 for a point
+    Float4 irradiance; // w: the chance of sampling it
+} PackedSun;
+ASSERT_SIZE(PackedSun, 32);
+
+// An entry of a cumulative distribution over n cells. `guide` is the first cell that a number of
+// at least index / n can fall in. A distribution has n + 1 entries.
+typedef struct {
+    float below;
+    uint32_t guide;
+} CdfEntry;
+ASSERT_SIZE(CdfEntry, 8);
 
 // A camera ray is linear in the pixel (x, y) and the point (u, v) on the unit lens. Its origin lies
 // `advance` ahead of the lens, close to the scene, so that a far camera costs no precision.
@@ -69,25 +150,31 @@ typedef struct {
 } PackedCamera;
 ASSERT_SIZE(PackedCamera, 176);
 
-enum { SKY_GRADIENT, SKY_STUDIO };
-
 typedef struct {
-    Float4 bottom, top;
-    uint32_t kind;
+    Float4 bottom, top;     // of the gradient
+    uint32_t width, height; // of the map; 0 without one
     float strength;
-    float rotate_cos, rotate_sin;
+    float turns;        // about +Y
+    uint32_t hides_map; // the camera sees the gradient
+    float chance;       // of sampling the map
+    uint32_t padding[2];
 } PackedSky;
-ASSERT_SIZE(PackedSky, 48);
+ASSERT_SIZE(PackedSky, 64);
 
 // What stays the same through one render.
 typedef struct {
     PackedCamera camera;
     PackedSky sky;
-    uint32_t first_plane_slot, plane_count;
+    uint32_t triangle_root;
+    uint32_t first_triangle_slot, first_plane_slot, plane_count;
+    uint32_t light_count, sun_count;
+    float tree_chance; // of sampling the light tree
+    float clamp;
     uint32_t max_depth;
     uint32_t seed;
+    uint32_t padding[2];
 } Constants;
-ASSERT_SIZE(Constants, 240);
+ASSERT_SIZE(Constants, 288);
 
 // The work of one launch: `sample_count` jobs for each of `count` pixels or rays.
 typedef struct {

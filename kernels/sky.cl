@@ -1,27 +1,108 @@
-// Light from far away: a gradient, of which a constant is a case, or the studio.
+// Light from far away: a gradient, or a latitude-longitude map, and suns.
 
-// A round lamp that fades from its middle to nothing at the angle whose cosine is `edge`.
-INLINE float softbox(float3 direction, float3 axis, float edge) {
-    const float inside = (dot3(direction, axis) - edge) * (1.0f / (1.0f - edge));
-    return inside > 0.0f ? inside * inside * (3.0f - 2.0f * inside) : 0.0f;
+// What a direction sees of a light, and the density with which light sampling would choose it.
+typedef struct {
+    Vec radiance;
+    Real density;
+} Emission;
+
+INLINE Vec gradient_radiance(const PackedSky *sky, Vec direction) {
+    return along(vec_of(sky->bottom), vec_of(sky->top - sky->bottom), 0.5f * direction.y + 0.5f);
 }
 
-// A dim room with a warm key lamp, a cool fill and a rim light. The camera sees a plain backdrop in
-// their place, so that no view has a lamp behind the subject.
-INLINE float3 studio_radiance(const PackedSky *sky, float3 d, bool is_seen_directly) {
-    if (is_seen_directly)
-        return (float3)(0.80f, 0.82f, 0.86f) * (1.0f + 0.15f * d.y);
-    const float3 turned = (float3)(sky->rotate_cos * d.x - sky->rotate_sin * d.z, d.y,
-                                   sky->rotate_sin * d.x + sky->rotate_cos * d.z);
-    return (float3)(0.34f, 0.35f, 0.37f) * (1.0f + 0.2f * d.y) +
-           (float3)(5.2f, 5.0f, 4.7f) * softbox(turned, (float3)(-0.28f, 0.768f, 0.576f), 0.80f) +
-           (float3)(0.9f, 1.0f, 1.1f) * softbox(turned, (float3)(0.96f, 0.168f, 0.224f), 0.70f) +
-           (float3)(2.0f, 2.0f, 2.0f) * softbox(turned, (float3)(-0.36f, 0.48f, -0.8f), 0.80f);
+INLINE Vec4 mix_texels(Vec4 a, Vec4 b, Real share) {
+    // Not a + share * (b - a), which could go below 0 beside a sun.
+    const Vec4 mixed = {along(scale(a.xyz, 1.0f - share), b.xyz, share),
+                        a.w * (1.0f - share) + b.w * share};
+    return mixed;
 }
 
-INLINE float3 sky_radiance(const PackedSky *sky, float3 direction, bool is_seen_directly) {
-    if (sky->kind == SKY_STUDIO)
-        return sky->strength * studio_radiance(sky, direction, is_seen_directly);
-    const float up = 0.5f * direction.y + 0.5f;
-    return sky->strength * (sky->bottom.xyz + up * (sky->top.xyz - sky->bottom.xyz));
+// `x` and `y` are in texels. A texel's w is its chance of being sampled. A sample is then spread
+// over the texel's tent, so that this one bilinear look-up gives the density too.
+INLINE Emission map_lookup(const Scene *scene, Real x, Real y, Real sine) {
+    const PackedSky *sky = &scene->constants->sky;
+    const int width = sky->width, height = sky->height;
+    // Shifted to be positive, where a conversion rounds down.
+    x = within(x, 0.0f, width) + 0.5f;
+    y = within(y, 0.0f, height) + 0.5f;
+    const Ints column = to_ints(x), row = to_ints(y);
+    const Uints left = as_uints(column > 0 ? column - 1 : width - 1),
+                right = as_uints(column < width ? column : 0);
+    const Uints above = as_uints((row > 0 ? row - 1 : 0) * width);
+    const Uints below = as_uints((row < height ? row : height - 1) * width);
+    global const float4 *texels = scene->sky_texels;
+    const Real across = x - to_real(column);
+    const Vec4 texel =
+        mix_texels(mix_texels(gather(texels, above + left), gather(texels, above + right), across),
+                   mix_texels(gather(texels, below + left), gather(texels, below + right), across),
+                   y - to_real(row));
+    const float per_texel = sky->chance * width * height * (0.5f * M_1_PI_F * M_1_PI_F);
+    const Emission emission = {scale(texel.xyz, sky->strength),
+                               texel.w * per_texel / greater(sine, 1e-6f)};
+    return emission;
+}
+
+INLINE Emission map_emission(const Scene *scene, Vec d, Mask is_wanted) {
+    const PackedSky *sky = &scene->constants->sky;
+    const Real sine = sqrt(square(d.x) + square(d.z));
+    Real across = atan2_turns(d.x, -d.z) + 0.5f + sky->turns;
+    across = across >= 1.0f ? across - 1.0f : across;
+    const Real down = 2.0f * atan2_turns(sine, d.y);
+    // Other paths read one corner, which spares them a cache miss.
+    return map_lookup(scene, is_wanted ? across * (float)sky->width : 0.0f,
+                      is_wanted ? down * (float)sky->height : 0.0f, sine);
+}
+
+// Samples the distribution that starts at the entry `first`. Returns the cell's middle plus an
+// offset that is distributed as a tent, two cells wide.
+INLINE Real cdf_sample(const Scene *scene, Uints first, uint count, Real u, Uints *cell) {
+    global const float2 *cdf = (global const float2 *)scene->sky_cdf;
+    const Vec4 guides =
+        gather_pairs(cdf, first + as_uints(to_ints(within(u * (float)count, 0.0f, count - 1))));
+    Uints low = as_uints(guides.xyz.y), high = as_uints(guides.w);
+    Vec4 entries;
+    for (;;) {
+        *cell = (low + high) >> 1;
+        entries = gather_pairs(cdf, first + *cell);
+        const Mask is_earlier = (u < entries.xyz.x) & (low < *cell),
+                   is_later = (u >= entries.xyz.z) & (*cell < high);
+        if (!ANY(is_earlier | is_later))
+            break;
+        low = is_later ? *cell + 1 : is_earlier ? low : *cell;
+        high = is_earlier ? *cell - 1 : is_later ? high : *cell;
+    }
+    const Real twice = 2.0f * (u - entries.xyz.x) / (entries.xyz.z - entries.xyz.x);
+    const Real from_edge = safe_sqrt(lesser(twice, 2.0f - twice));
+    return to_real(as_ints(*cell)) + (twice < 1.0f ? from_edge - 0.5f : 1.5f - from_edge);
+}
+
+INLINE Emission map_sample(const Scene *scene, Vec2 u, Vec *direction) {
+    const PackedSky *sky = &scene->constants->sky;
+    const float width = sky->width, height = sky->height;
+    Uints row, column;
+    Real y = cdf_sample(scene, 0, sky->height, u.x, &row);
+    Real x = cdf_sample(scene, sky->height + 1 + row * (sky->width + 1), sky->width, u.y, &column);
+    // A tent folds back at a pole, and wraps round at the seam.
+    y = lesser(absolute(y), 2.0f * height - y);
+    x = x < 0.0f ? x + width : x >= width ? x - width : x;
+
+    const Real across = x * (1.0f / width) - sky->turns;
+    const Vec2 around = circle_point(across < 0.0f ? across + 1.0f : across);
+    const Vec2 down = circle_point(0.5f + y * (0.5f / height));
+    *direction = vec(around.y * down.y, down.x, -around.x * down.y);
+    return map_lookup(scene, x, y, down.y);
+}
+
+// Uniform over its disc, with the radiance that gives its irradiance head-on.
+INLINE Emission sun_emission(const PackedSun *sun) {
+    const float depth = sun->direction.w;
+    const Emission emission = {vec_of(sun->irradiance / (M_PI_F * depth * (2.0f - depth))),
+                               sun->irradiance.w / (2.0f * M_PI_F * depth)};
+    return emission;
+}
+
+// By the chord to its middle, since the cosine of so small an angle is nearly 1.
+INLINE Mask sun_covers(const PackedSun *sun, Vec direction) {
+    const Vec chord = sub(direction, vec_of(sun->direction));
+    return inner(chord, chord) < 2.0f * sun->direction.w;
 }

@@ -2,71 +2,75 @@
 // ray's closest approach to the centre, which does not cancel for a small, far sphere (Haines et
 // al., Ray Tracing Gems, chapter 7).
 
-INLINE void spheres_intersect(const Scene *scene, uint index, const Ray *ray, Hit *hit) {
-    global const LeafFloats *leaf = scene_leaf(scene, index);
-#if LEAF_WIDTH == 1
-    const float4 sphere = *(global const float4 *)leaf;
-    float x = sphere.x, y = sphere.y, z = sphere.z;
-    const float radius = sphere.w;
-#if HAS_MOTION
-    const float4 motion = *(global const float4 *)(leaf + LEAF_MOTION_ROW);
-    x += ray->time * motion.x;
-    y += ray->time * motion.y;
-    z += ray->time * motion.z;
-#endif
-#else
-    LeafFloats x = leaf[0], y = leaf[1], z = leaf[2];
-    const LeafFloats radius = leaf[3];
-#if HAS_MOTION
-    x += ray->time * leaf[LEAF_MOTION_ROW];
-    y += ray->time * leaf[LEAF_MOTION_ROW + 1];
-    z += ray->time * leaf[LEAF_MOTION_ROW + 2];
-#endif
-#endif
-    const float3 d = ray->direction;
-    const float inverse_a = 1.0f / dot3(d, d);
-    const float3 along = d * -inverse_a;
-    const LeafFloats mx = ray->origin.x - x, my = ray->origin.y - y, mz = ray->origin.z - z;
-    const LeafFloats closest = mx * along.x + my * along.y + mz * along.z;
-    const LeafFloats lx = closest * d.x + mx, ly = closest * d.y + my, lz = closest * d.z + mz;
-    const LeafFloats discriminant = radius * radius - lx * lx - ly * ly - lz * lz;
+typedef struct {
+    LeafInts is_hit, is_outside;
+    LeafFloats closest; // the distance to the ray's closest approach
+    LeafFloats half_chord_squared;
+} SphereTest;
 
+// `m` is the ray's origin less the centre, `inverse_a` is 1 / (d . d), and `reach` the magnitude of
+// the origin.
+INLINE SphereTest sphere_test(Points m, LeafFloats radius, Points d, LeafFloats inverse_a,
+                              LeafFloats reach) {
+    const LeafFloats closest =
+        m.x * (d.x * -inverse_a) + m.y * (d.y * -inverse_a) + m.z * (d.z * -inverse_a);
+    const LeafFloats lx = closest * d.x + m.x, ly = closest * d.y + m.y, lz = closest * d.z + m.z;
+    const LeafFloats discriminant = radius * radius - lx * lx - ly * ly - lz * lz;
     // The sign of c tells inside from outside. An origin on the surface is neither: it can only
     // hit the far side, by heading inward.
-    const LeafFloats c = mx * mx + my * my + mz * mz - radius * radius;
+    const LeafFloats c = m.x * m.x + m.y * m.y + m.z * m.z - radius * radius;
     const LeafFloats size = fabs(radius);
-    const LeafFloats epsilon =
-        size * (size * (3.0f * ON_SURFACE) + ON_SURFACE * magnitude(ray->origin));
-    uint met = leaf_mask((discriminant > 0.0f) & ((closest > 0.0f) | (c < -epsilon)));
-    if (!met)
-        return;
-
-    const LeafInts is_outside = c > epsilon;
-    const LeafFloats half_chord = sqrt(discriminant * inverse_a);
-    const union {
-        LeafFloats all;
-        float lane[LEAF_WIDTH];
-    } distance = {is_outside ? closest - half_chord : closest + half_chord};
-    const uint front = leaf_mask(is_outside ^ (radius < 0.0f));
-    do {
-        const uint lane = LEAF_WIDTH == 1 ? 0 : lowest_lane(met);
-        hit_offer(scene, hit, distance.lane[lane], index * LEAF_WIDTH + lane, front >> lane & 1);
-        met &= met - 1;
-    } while (LEAF_WIDTH > 1 && met);
+    const LeafFloats epsilon = size * (size * (3.0f * ON_SURFACE) + ON_SURFACE * reach);
+    const SphereTest test = {(discriminant > 0.0f) & ((closest > 0.0f) | (c < -epsilon)),
+                             c > epsilon, closest, discriminant * inverse_a};
+    return test;
 }
 
-INLINE Surface sphere_surface(const Scene *scene, const Ray *ray, const Hit *hit) {
-    global const float *lane =
-        (global const float *)scene_leaf(scene, hit->slot / LEAF_WIDTH) + hit->slot % LEAF_WIDTH;
-    float3 center = (float3)(lane[0], lane[LEAF_WIDTH], lane[2 * LEAF_WIDTH]);
-    const float radius = lane[3 * LEAF_WIDTH];
+INLINE LeafFloats sphere_distance(const SphereTest *test) {
+    const LeafFloats half_chord = sqrt(test->half_chord_squared);
+    return test->is_outside ? test->closest - half_chord : test->closest + half_chord;
+}
+
+INLINE void spheres_intersect(const Scene *scene, uint index, const Ray *ray, Hit *hit) {
+    global const LeafFloats *leaf = scene_spheres(scene, index);
+#if LEAF_WIDTH == 1
+    const float4 sphere = *(global const float4 *)leaf;
+    const float4 motion = HAS_MOTION ? *(global const float4 *)(leaf + SPHERE_MOTION_ROW) : 0.0f;
+    Points center = {sphere.x, sphere.y, sphere.z};
+    const float radius = sphere.w;
+#else
+    Points center = {leaf[0], leaf[1], leaf[2]};
+    const LeafFloats radius = leaf[3];
 #if HAS_MOTION
-    lane += LEAF_MOTION_ROW * LEAF_WIDTH;
-    center += ray->time * (float3)(lane[0], lane[LEAF_WIDTH], lane[2 * LEAF_WIDTH]);
+    const Points motion = {leaf[SPHERE_MOTION_ROW], leaf[SPHERE_MOTION_ROW + 1],
+                           leaf[SPHERE_MOTION_ROW + 2]};
 #endif
-    // The point is put back on the sphere, so that its error does not grow with the ray's length.
-    const float3 outward = unit(ray->origin - center + hit->distance * ray->direction);
-    const Surface surface = {outward * fabs(radius) + center,
-                             hit->is_front == (radius > 0.0f) ? outward : -outward};
-    return surface;
+#endif
+#if HAS_MOTION
+    center.x += ray->time * motion.x;
+    center.y += ray->time * motion.y;
+    center.z += ray->time * motion.z;
+#endif
+    const float3 o = ray->origin, d = ray->direction;
+    const Points m = {o.x - center.x, o.y - center.y, o.z - center.z}, direction = {d.x, d.y, d.z};
+    const SphereTest test = sphere_test(m, radius, direction, 1.0f / dot3(d, d), magnitude3(o));
+    const uint met = leaf_mask(test.is_hit);
+    if (!met)
+        return;
+    const LeafLanes distance = {sphere_distance(&test)};
+    const uint front = leaf_mask(test.is_outside ^ (radius < 0.0f));
+    FOR_EACH_LANE (lane, met)
+        hit_offer(scene, hit, distance.lane[lane], index * LEAF_WIDTH + lane, front >> lane & 1);
+}
+
+// The centre at `time`, and the radius.
+INLINE float4 sphere_at(const Scene *scene, uint slot, float time) {
+    global const float *lane =
+        (global const float *)scene_spheres(scene, slot / LEAF_WIDTH) + slot % LEAF_WIDTH;
+    float4 sphere = (float4)(lane[0], lane[LEAF_WIDTH], lane[2 * LEAF_WIDTH], lane[3 * LEAF_WIDTH]);
+#if HAS_MOTION
+    lane += SPHERE_MOTION_ROW * LEAF_WIDTH;
+    sphere.xyz += time * (float3)(lane[0], lane[LEAF_WIDTH], lane[2 * LEAF_WIDTH]);
+#endif
+    return sphere;
 }

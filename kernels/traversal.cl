@@ -1,7 +1,7 @@
 // The stack walk of the tree. Children that the ray meets are visited from near to far, and one is
 // dropped if a hit has come closer by the time that it is popped.
 
-#define STACK_SIZE ((NODE_WIDTH - 1) * TREE_MAX_DEPTH + 2)
+#define STACK_SIZE ((NODE_WIDTH - 1) * TREE_MAX_DEPTH + SHAPE_COUNT)
 // Looks like a leaf, so that one test ends a descent.
 #define WALK_DONE 0xFFFFFFFFU
 
@@ -92,14 +92,20 @@ INLINE uint node_visit(global const NodeFloats *node, const SlabRay *ray, float 
 
 #endif
 
-INLINE Hit scene_intersect(const Scene *scene, const Ray *ray) {
-    Hit hit = {FAR_AWAY, NO_SLOT, false};
+// With `stops_at_any`, it returns the first hit that it finds within `limit`, not the closest.
+INLINE Hit walk(const Scene *scene, const Ray *ray, float limit, bool stops_at_any) {
+    Hit hit = {limit, NO_SLOT, false};
     planes_intersect(scene, ray, &hit);
+    if (stops_at_any && hit.slot != NO_SLOT)
+        return hit;
 
     const SlabRay slabs = slab_ray(ray);
+    const ShearedRay sheared = sheared_ray(ray);
     Pending stack[STACK_SIZE];
     uint top = 0;
     uint next = 0;
+    if (HAS_SPHERES && HAS_TRIANGLES)
+        stack[top++] = (Pending)(0, scene->constants->triangle_root);
     for (;;) {
         while (!(next & LEAF_BIT)) {
 #if COUNT_VISITS
@@ -112,13 +118,21 @@ INLINE Hit scene_intersect(const Scene *scene, const Ray *ray) {
 #if COUNT_VISITS
         hit.leaves++;
 #endif
-        spheres_intersect(scene, next & ~LEAF_BIT, ray, &hit);
+        const uint leaf = next & LEAF_INDEX_MASK;
+        if (!HAS_TRIANGLES || (HAS_SPHERES && next < LEAF_TAG(SHAPE_TRIANGLE)))
+            spheres_intersect(scene, leaf, ray, &hit);
+        else
+            triangles_intersect(scene, leaf, &sheared, &hit);
+        if (stops_at_any && hit.slot != NO_SLOT)
+            return hit;
         next = stack_pop(stack, &top, hit.distance);
     }
 }
 
-INLINE Surface scene_surface(const Scene *scene, const Ray *ray, const Hit *hit) {
-    if (hit->slot < scene->constants->first_plane_slot)
-        return sphere_surface(scene, ray, hit);
-    return plane_surface(scene, ray, hit);
+INLINE Hit scene_intersect(const Scene *scene, const Ray *ray) {
+    return walk(scene, ray, FAR_AWAY, false);
+}
+
+INLINE bool scene_occludes(const Scene *scene, const Ray *ray, float limit) {
+    return walk(scene, ray, limit, true).slot != NO_SLOT;
 }

@@ -1,11 +1,12 @@
 pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
 require_found(CMOCKA_FOUND "libcmocka-dev (or -DCLTRACE_TESTS=OFF)")
+require_found(STB_FOUND "libstb-dev (or -DCLTRACE_TESTS=OFF)")
 
 add_library(test_support STATIC support/command.c support/files.c support/rendering.c
                                 support/scenes.c)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC cltrace_internals PkgConfig::CMOCKA PkgConfig::JANSSON
-                                          PNG::PNG ZLIB::ZLIB OpenMP::OpenMP_C)
+                                          PkgConfig::STB PNG::PNG ZLIB::ZLIB OpenMP::OpenMP_C)
 
 set(environment
     "PATH=${PROJECT_BINARY_DIR}:$ENV{PATH}" "CLTRACE_DATA=${CLTRACE_DATA}"
@@ -27,7 +28,7 @@ function(add_tests label)
 endfunction()
 
 add_tests(host api atoms bvh camera command image_files launches scene_file)
-add_tests(kernels hits images precision)
+add_tests(kernels hits images lights materials precision sampling)
 add_tests(oclgrind oclgrind)
 if(CLTRACE_DATA)
   add_tests(data real_files)

@@ -7,17 +7,17 @@
 
 #include <omp.h>
 
-typedef enum { UNIFORM, COINCIDENT, CHAIN, FLAT, SHAPE_COUNT } Shape;
+typedef enum { UNIFORM, COINCIDENT, CHAIN, FLAT, SPREAD_COUNT } Spread;
 
-static BvhBox *make_boxes(Shape shape, uint32_t count) {
+static BvhBox *make_boxes(Spread spread, uint32_t count) {
     BvhBox *boxes = calloc(count + 1, sizeof *boxes);
     Random random = {count};
     for (uint32_t i = 0; i < count; i++) {
-        Vec3 center = random_point(&random, shape == COINCIDENT ? 0 : 100);
-        double reach = shape == FLAT ? 0 : 1;
-        if (shape == FLAT)
+        Vec3 center = random_point(&random, spread == COINCIDENT ? 0 : 100);
+        double reach = spread == FLAT ? 0 : 1;
+        if (spread == FLAT)
             center.z = 0;
-        if (shape == CHAIN) {
+        if (spread == CHAIN) {
             center = vec3(ldexp(1, (int)(i % 96) - 48), 0, 0);
             reach = center.x / 4;
         }
@@ -30,8 +30,8 @@ static BvhBox *make_boxes(Shape shape, uint32_t count) {
     return boxes;
 }
 
-static Bvh build(Shape shape, uint32_t count, BvhOptions options) {
-    BvhBox *boxes = make_boxes(shape, count);
+static Bvh build(Spread spread, uint32_t count, BvhOptions options) {
+    BvhBox *boxes = make_boxes(spread, count);
     Bvh bvh;
     assert_ok(bvh_build(boxes, count, options, &bvh, &test_error));
     free(boxes);
@@ -86,13 +86,13 @@ static void check_node(Walk *walk, size_t node, const BvhBox *bounds, int depth)
 
 TEST(each_box_is_in_one_leaf_within_its_ancestors) {
     const uint32_t counts[] = {0, 1, 2, 16, 17, 96, 1000, 70000};
-    for (size_t i = 0; i < COUNT_OF(counts) * SHAPE_COUNT; i++) {
-        const uint32_t count = counts[i / SHAPE_COUNT];
-        BvhBox *boxes = make_boxes((Shape)(i % SHAPE_COUNT), count);
+    for (size_t i = 0; i < COUNT_OF(counts) * SPREAD_COUNT; i++) {
+        const uint32_t count = counts[i / SPREAD_COUNT];
+        BvhBox *boxes = make_boxes((Spread)(i % SPREAD_COUNT), count);
         for (uint32_t variant = 0; variant < 8; variant++) {
             const uint32_t width = 2U << variant / 2;
             const BvhOptions options = {(Builder)(variant % 2), width, width > 4 ? width : 1, i};
-            Bvh bvh = build((Shape)(i % SHAPE_COUNT), count, options);
+            Bvh bvh = build((Spread)(i % SPREAD_COUNT), count, options);
             Walk walk = {&bvh, options, boxes, calloc(count + 1, 1), 0};
             check_node(&walk, 0, NULL, 1);
             assert_int_equal(walk.seen_count, count);

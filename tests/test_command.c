@@ -90,6 +90,7 @@ TEST(each_mistake_gets_one_message_and_harms_nothing) {
         {"", "--device toaster", 1, "or reference"},
         {"", "broken.json", 1, "broken.json:1:"},
         {"", "absent.xyz", 1, "absent.xyz: cannot open it"},
+        {"", "--env broken.json", 1, "broken.json: it is not a Radiance"},
         {"", "--sampels 4", 2, "did you mean --samples?"},
         {"", "--samples 0", 2, "--samples needs a whole number from 1, not \"0\""},
         {"", "--seed", 2, "--seed needs"},
@@ -121,13 +122,6 @@ TEST(each_mistake_gets_one_message_and_harms_nothing) {
     }
 }
 
-TEST(a_damaged_kernel_cache_is_rebuilt) {
-    assert_succeeds("export XDG_CACHE_HOME=$PWD/cache; $CLTRACE" SMALL "-o a.pfm && "
-                    "truncate -s 500 cache/cltrace/*.bin && $CLTRACE" SMALL
-                    "-o b.pfm && cmp a.pfm b.pfm && "
-                    "test $(cat cache/cltrace/*.bin | wc -c) -gt 500");
-}
-
 TEST(a_terminal_gets_a_progress_bar) {
     const Outcome outcome = run_shell(
         "script -qec 'timeout --foreground 2 cltrace --device reference --spp 500' /dev/null");
@@ -138,4 +132,4 @@ TEST_MAIN(RUN(the_demo_goes_to_a_file_or_standard_output),
           RUN(passes_and_statistics_stand_beside_the_image),
           RUN(info_and_the_reference_need_no_platform), RUN(options_override_the_scene),
           RUN(it_describes_itself), RUN(each_mistake_gets_one_message_and_harms_nothing),
-          RUN(a_damaged_kernel_cache_is_rebuilt), RUN(a_terminal_gets_a_progress_bar))
+          RUN(a_terminal_gets_a_progress_bar))

@@ -38,6 +38,14 @@ static Scene random_scene(Random *random, size_t count, bool moves) {
         const double radius = exp(random_between(random, -3, 1)) / cbrt((double)count);
         add_sphere(&scene, center, velocity, i % 7 == 3 ? -radius : radius);
     }
+    // The moving scenes get quads too, some of them long and thin.
+    for (size_t i = 0; moves && i < count; i++) {
+        const double size = 3 / cbrt((double)count);
+        Quad quad = {random_point(random, 5), .id = (uint32_t)(count + i + 2)};
+        quad.u = random_point(random, size);
+        quad.v = random_point(random, i % 5 ? size : size / 100);
+        assert_ok(ARRAY_PUSH(&scene.quads, quad, &test_error));
+    }
     return scene;
 }
 

@@ -1,16 +1,18 @@
 // Tone mapping, the image formats, and whole-or-nothing writes.
 #include "base/output_file.h"
+#include "image/image_read.h"
 #include "image/image_write.h"
 #include "support/files.h"
 #include "support/test.h"
 
 #include <png.h>
+#include <stb_image.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 static void assert_maps(Tonemap tonemap, const float linear[3], const uint8_t expected[3]) {
     uint8_t found[3];
-    tonemap_pixel(tonemap, linear, found);
+    tonemap_pixel((Look){tonemap, 1}, linear, found);
     assert_memory_equal(found, expected, 3);
 }
 
@@ -21,6 +23,13 @@ TEST(tone_maps_give_known_values) {
     assert_maps(TONEMAP_NEUTRAL, (float[]){0.54F, 0.24F, 0.14F}, (uint8_t[]){188, 124, 89});
     // The peak of 2 becomes 1 - 0.24^2 / 1.48 = 0.961, and the others gain 13.5% of that.
     assert_maps(TONEMAP_NEUTRAL, (float[]){2, 0, 0}, (uint8_t[]){251, 101, 101});
+    // AgX puts middle grey near the middle, and turns a very bright colour white.
+    assert_maps(TONEMAP_AGX, (float[]){0.18F, 0.18F, 0.18F}, (uint8_t[]){128, 128, 128});
+    assert_maps(TONEMAP_AGX, (float[]){0, 0, 0}, (uint8_t[]){0, 0, 0});
+    assert_maps(TONEMAP_AGX, (float[]){1000, 0, 0}, (uint8_t[]){255, 255, 255});
+    uint8_t brighter[3];
+    tonemap_pixel((Look){TONEMAP_NONE, 4}, (float[]){0.125F, 0, 0}, brighter);
+    assert_int_equal(brighter[0], 188);
 }
 
 TEST(formats_hold_the_same_picture) {
@@ -28,9 +37,9 @@ TEST(formats_hold_the_same_picture) {
     const uint8_t bytes[] = {255, 0, 0, 0,   188, 0,   0,   0,   255,
                              0,   0, 0, 255, 255, 255, 188, 188, 188};
     const Image image = {3, 2, 3, values};
-    assert_ok(image_write(&image, TONEMAP_NONE, scratch_path("a.PPM"), &test_error));
-    assert_ok(image_write(&image, TONEMAP_NONE, scratch_path("a.png"), &test_error));
-    assert_ok(image_write(&image, TONEMAP_NEUTRAL, scratch_path("a.pfm"), &test_error));
+    assert_ok(image_write(&image, (Look){TONEMAP_NONE, 1}, scratch_path("a.PPM"), &test_error));
+    assert_ok(image_write(&image, (Look){TONEMAP_NONE, 1}, scratch_path("a.png"), &test_error));
+    assert_ok(image_write(&image, (Look){TONEMAP_NEUTRAL, 1}, scratch_path("a.pfm"), &test_error));
 
     const char *ppm = read_file(scratch_path("a.PPM"), NULL);
     assert_memory_equal(ppm, "P6\n3 2\n255\n", 11);
@@ -46,6 +55,56 @@ TEST(formats_hold_the_same_picture) {
     Image pfm = read_pfm(scratch_path("a.pfm"));
     assert_memory_equal(pfm.values, values, sizeof values);
     image_free(&pfm);
+}
+
+static void assert_reads_as(const char *path, const float *values, size_t count) {
+    Image image;
+    assert_ok(image_read_float(path, &image, &test_error));
+    assert_int_equal(image_value_count(&image), count);
+    assert_memory_equal(image.values, values, count * sizeof *values);
+    image_free(&image);
+}
+
+static void assert_refused(const char *path, const char *message) {
+    Image image;
+    assert_false(image_read_float(path, &image, &test_error));
+    assert_contains(test_error.message, path);
+    assert_contains(test_error.message, message);
+}
+
+TEST(float_formats_keep_every_bit_and_notice_a_cut) {
+    float values[] = {1e9F, 0.1F, 0, -2, 3, 4};
+    const Image image = {1, 2, 3, values};
+    const char *paths[] = {scratch_path("a.exr"), scratch_path("a.pfm")};
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        assert_ok(image_write(&image, (Look){TONEMAP_AGX, 2}, paths[i], &test_error));
+        assert_reads_as(paths[i], values, 6);
+        size_t size = 0;
+        const char *bytes = read_file(paths[i], &size);
+        assert_refused(write_bytes("cut", bytes, size - 3), "cut off");
+    }
+    assert_reads_as(write_bytes("grey.pfm", "Pf\r\n1 1\r\n1.0\r\n\x40\0\0\0", 18),
+                    (float[]){2, 2, 2}, 3);
+
+    static const char radiance[] =
+        "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n\x80\x40\x20\x82";
+    assert_reads_as(write_text("a.hdr", radiance), (float[]){2, 1, 0.5F}, 3);
+    assert_refused(write_bytes("cut.hdr", radiance, sizeof radiance - 3), "cut off");
+    assert_refused(write_text("huge.pfm", "PF\n99999 99999\n-1\n"), "pixels a side");
+    assert_refused(write_text("page.hdr", "<html>"), "not a Radiance");
+}
+
+TEST(jpeg_holds_the_colour) {
+    float values[] = {0.5F, 0.2F, 0};
+    assert_ok(image_write(&(Image){1, 1, 3, values}, (Look){TONEMAP_NONE, 1}, scratch_path("a.jpg"),
+                          &test_error));
+    int size[3];
+    uint8_t *rgb = stbi_load(scratch_path("a.jpg"), &size[0], &size[1], &size[2], 3);
+    assert_that(rgb, "it is no JPEG");
+    assert_near(rgb[0], 188, 2);
+    assert_near(rgb[1], 124, 2);
+    assert_near(rgb[2], 0, 2);
+    stbi_image_free(rgb);
 }
 
 static bool write_unless_null(FILE *stream, const void *content) {
@@ -74,4 +133,5 @@ TEST(a_write_keeps_links_and_permissions) {
 }
 
 TEST_MAIN(RUN(tone_maps_give_known_values), RUN(formats_hold_the_same_picture),
+          RUN(float_formats_keep_every_bit_and_notice_a_cut), RUN(jpeg_holds_the_colour),
           RUN(a_failed_write_leaves_the_old_file), RUN(a_write_keeps_links_and_permissions))

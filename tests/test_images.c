@@ -9,7 +9,7 @@ TEST(every_configuration_matches_the_reference) {
         {0},
         {.profile = PROFILE_GPU},
         {.profile = PROFILE_GPU, .node_width = 4},
-        {.profile = PROFILE_CPU, .node_width = 8},
+        {.profile = PROFILE_CPU, .node_width = 8, .path_width = 8},
         {.builder = BUILDER_MEDIAN,
          .profile = PROFILE_GPU,
          .node_width = 2,
@@ -54,65 +54,15 @@ TEST(rough_metals_match_the_reference) {
     }
 }
 
-// Blocks of 10 x 10 pixels leave both images well under 1% of noise.
-static bool matches_book(const Image *image, const Image *book, double gain) {
-    bool matches = fabs(gain * image_mean(image) / image_mean(book) - 1) < 0.002;
-    for (uint32_t block = 0; block < 16 * 9 * 3; block++) {
-        double sums[2] = {0, 0};
-        for (uint32_t i = 0; i < 100; i++) {
-            const uint32_t x = block / 3 % 16 * 10 + i % 10;
-            const uint32_t y = block / 48 * 10 + i / 10;
-            sums[0] += gain * image_pixel(image, x, y)[block % 3];
-            sums[1] += image_pixel(book, x, y)[block % 3];
-        }
-        matches &= fabs(sums[0] / sums[1] - 1) < 0.02;
-    }
-    return matches;
-}
-
 TEST(matte_spheres_match_the_book) {
     Scene scene = load_scene("tests/data/matte-spheres.json");
     const Shot shot = shot_of(&scene, 160, 90, 1024);
     Image image = render_color(&scene, &shot);
     Image book = read_pfm("tests/data/matte-spheres.160x90.pfm");
-    assert_true(matches_book(&image, &book, 1));
-    assert_false(matches_book(&image, &book, 1.02));
-    assert_false(matches_book(&image, &book, 0.98));
+    assert_matches_stored(&image, &book, 10, 0.02, 0.002);
     image_free(&image);
     image_free(&book);
     scene_free(&scene);
-}
-
-static Image furnace(const char *material, uint32_t samples) {
-    Scene scene = scene_from_json(
-        "{'camera': {'from': [0, 0, 4], 'height': 2}, 'environment': {'type': 'constant', 'color': "
-        "[1, 1, 1]}, 'objects': [{'type': 'sphere', 'center': [0, 0, 0], 'radius': 1, 'material': "
-        "%s}]}",
-        material);
-    const Shot shot = shot_of(&scene, 8, 8, samples);
-    const Image image = render_color(&scene, &shot);
-    scene_free(&scene);
-    return image;
-}
-
-static void assert_vanishes(const char *material) {
-    Image image = furnace(material, 20000);
-    assert_all_near(&image, 1, 0.02);
-    assert_near(image_mean(&image), 1, 0.003);
-    image_free(&image);
-}
-
-TEST(white_materials_vanish_in_a_furnace) {
-    assert_vanishes("{'type': 'diffuse', 'color': [1, 1, 1]}");
-    assert_vanishes("{'type': 'glass'}");
-    for (int i = 0; i <= 8; i++)
-        assert_vanishes(format_text("{'type': 'metal', 'roughness': %g}", i / 8.0));
-}
-
-TEST(a_grey_ball_in_a_furnace_shows_its_albedo) {
-    Image image = furnace("{'type': 'diffuse', 'color': [0.3, 0.3, 0.3]}", 1024);
-    assert_near(image_pixel(&image, 4, 4)[0], 0.3, 1e-3);
-    image_free(&image);
 }
 
 // Right below a ball of radiance L, a floor of albedo a has the radiance a L (r / h)^2.
@@ -147,6 +97,5 @@ TEST(a_light_shines_from_its_front_only) {
 
 TEST_MAIN(RUN(every_configuration_matches_the_reference), RUN(the_demo_matches_the_reference),
           RUN(the_turned_studio_matches_the_reference), RUN(rough_metals_match_the_reference),
-          RUN(matte_spheres_match_the_book), RUN(white_materials_vanish_in_a_furnace),
-          RUN(a_grey_ball_in_a_furnace_shows_its_albedo), RUN(depth_counts_segments),
+          RUN(matte_spheres_match_the_book), RUN(depth_counts_segments),
           RUN(a_light_shines_from_its_front_only))

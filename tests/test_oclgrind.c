@@ -1,14 +1,20 @@
-// The kernels under Oclgrind, which reports stray accesses and races on standard error.
+// The kernels under Oclgrind, which reports stray accesses and races on standard error. They
+// are not optimised, since Oclgrind lacks instructions that the optimiser brings in.
 #include "support/command.h"
 #include "support/files.h"
 #include "support/rendering.h"
 #include "support/test.h"
 
+#define OCLGRIND                                                                                   \
+    "oclgrind --data-races --check-api --build-options '-O0 -DINLINE=static' cltrace --device "    \
+    "oclgrind"
+
 static void assert_clean(const char *input, const char *options) {
     const char *common =
         format_text("%s -q --resolution 9x7 --spp 3 --passes depth,id %s", input, options);
     const Outcome outcome = assert_succeeds(format_text(
-        "oclgrind --data-races --check-api cltrace --device oclgrind %s -o found.pfm && "
+        OCLGRIND
+        " %s -o found.pfm && "
         "cltrace --device reference %s -o expected.pfm && cmp found.id.pfm expected.id.pfm",
         common, common));
     assert_string_equal(outcome.messages, "");
@@ -25,8 +31,31 @@ TEST(every_width_is_clean) {
     }
 }
 
+TEST(lights_and_layered_materials_are_clean) {
+    const char *options[] = {
+        "$SOURCE/examples/material-chart.json",
+        "$SOURCE/tests/data/every-feature.json --profile cpu --schedule queue",
+        "$SOURCE/examples/night.json.gz --env $SOURCE/tests/data/mitsuba/sun.exr",
+        "$SOURCE/examples/cornell-box.json --profile cpu --schedule queue"};
+    for (size_t i = 0; i < COUNT_OF(options); i++)
+        assert_string_equal(
+            assert_succeeds(format_text(OCLGRIND " -q --resolution 9x7 --spp 3 %s", options[i]))
+                .messages,
+            "");
+}
+
+// Here because PoCL does not use the cache.
+TEST(a_damaged_kernel_cache_is_rebuilt) {
+    assert_succeeds(
+        "export XDG_CACHE_HOME=$PWD/cache; draw() { " OCLGRIND
+        " --resolution 4x4 --spp 1 -o $1; }; "
+        "draw a.pfm && draw b.pfm && truncate -s 500 cache/cltrace/*.bin && draw c.pfm && "
+        "cmp a.pfm b.pfm && cmp a.pfm c.pfm && test $(cat cache/cltrace/*.bin | wc -c) -gt 500");
+}
+
 TEST(an_empty_scene_is_clean) {
     assert_clean(write_json("empty.json", "{'objects': []}"), "");
 }
 
-TEST_MAIN(RUN(every_width_is_clean), RUN(an_empty_scene_is_clean))
+TEST_MAIN(RUN(every_width_is_clean), RUN(lights_and_layered_materials_are_clean),
+          RUN(a_damaged_kernel_cache_is_rebuilt), RUN(an_empty_scene_is_clean))

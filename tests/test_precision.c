@@ -26,7 +26,8 @@ TEST(scale_and_place_change_nothing) {
         double scale;
         Vec3 shift;
     } changes[] = {{1e-9, {0}}, {1e6, {0}}, {1, {1e6, 1e6, -1e6}}, {0.05, {500000, 5000000, 0}}};
-    const char *paths[] = {"tests/data/every-material.json", "examples/bouncing-spheres.json"};
+    const char *paths[] = {"tests/data/every-material.json", "examples/bouncing-spheres.json",
+                           "examples/cornell-box.json"};
     for (size_t p = 0; p < COUNT_OF(paths); p++) {
         Image expected = render_and_free(load_scene(paths[p]), 40, 64);
         for (size_t i = 0; i < COUNT_OF(changes); i++) {
@@ -69,6 +70,8 @@ TEST(no_surface_shadows_itself) {
         "{'type': 'sphere', 'center': [0, -1000, 0], 'radius': 1000}",
         "{'type': 'sphere', 'center': [300, -100000, 200], 'radius': 100000}",
         "{'type': 'plane', 'point': [7, -3, 1], 'normal': [0.3, 1, 0.2]}",
+        "{'type': 'quad', 'corner': [-900, -50, 700], 'u': [2000, 100, 0], 'v': [30, 0, -2000]}",
+        "{'type': 'quad', 'corner': [-5000, 0, -4990], 'u': [10000, 1, 10000], 'v': [10, 0, -10]}",
         ("{'type': 'sphere', 'center': [0, -3, 0], 'radius': 4}, "
          "{'type': 'sphere', 'center': [0, -3, 0], 'radius': 4}"),
     };
@@ -123,7 +126,7 @@ TEST(samples_that_are_not_finite_are_dropped_and_counted) {
         scene_from_json("{'camera': {'from': [0, 0, 4], 'height': 2}, " WHITE_SKY
                         ", 'objects': [{'type': 'sphere', 'center': [0, 0, 0], 'radius': 1, "
                         "'material': {'type': 'light', 'emission': [1, 1, 1]}}]}");
-    scene.materials.items[scene.spheres.items[0].material].color.y = NAN;
+    scene.materials.items[scene.spheres.items[0].material].emission.y = NAN;
     const Shot shot = shot_of(&scene, 1, 1, 10000);
     Rendering result;
     assert_ok(

@@ -17,7 +17,7 @@ struct cltrace_device {
 
 struct cltrace_image {
     Rendering rendering;
-    Tonemap tonemap;
+    Look look;
     cltrace_stats stats;
 };
 

@@ -29,7 +29,7 @@ cltrace_status cltrace_image_write(const cltrace_image *image, cltrace_pass pass
         return api_null_argument(__func__, error);
     const Image pixels = pass_image(image, pass);
     Error cause;
-    const bool ok = pixels.values ? image_write(&pixels, image->tonemap, path, &cause)
+    const bool ok = pixels.values ? image_write(&pixels, image->look, path, &cause)
                                   : FAIL(&cause, ERROR_ARGUMENT, "that pass was not rendered");
     return api_result(ok, &cause, error);
 }

@@ -38,9 +38,10 @@ static bool render_image(cltrace_device *device, const cltrace_scene *scene,
                       &image->rendering, error)
             : !reference_render(&scene->scene, &shot, progress, &image->rendering, error))
         return false;
-    image->tonemap = settings->tonemap == CLTRACE_TONEMAP_DEFAULT
-                         ? scene->scene.tonemap
-                         : (Tonemap)(settings->tonemap - CLTRACE_TONEMAP_NONE);
+    image->look.gain = (float)exp2(value_or(settings->exposure, 0));
+    image->look.tonemap = settings->tonemap == CLTRACE_TONEMAP_DEFAULT
+                              ? scene->scene.tonemap
+                              : (Tonemap)(settings->tonemap - CLTRACE_TONEMAP_NONE);
     image->stats = gather_stats(device, &request, &shot, &image->rendering);
     image->stats.seconds.load = scene->load_seconds;
     return true;

@@ -45,9 +45,10 @@ cltrace_status cltrace_scene_write_info(const cltrace_scene *scene, const char *
         content->frame_count ? json_integer((json_int_t)content->frame_count) : json_null();
     return write_report(json_pack("{s:I, s:I, s:I, s:o, s:o, s:o}", "spheres",
                                   (json_int_t)scene_sphere_count(content), "triangles",
-                                  (json_int_t)0, "planes", (json_int_t)content->planes.count,
-                                  "frames", frames, "columns", columns_json(&content->particles),
-                                  "bounds", bounds_json(scene_bounds(content, shutter))),
+                                  2 * (json_int_t)content->quads.count, "planes",
+                                  (json_int_t)content->planes.count, "frames", frames, "columns",
+                                  columns_json(&content->particles), "bounds",
+                                  bounds_json(scene_bounds(content, shutter))),
                         path, error);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "import/import.h"
+#include "scene/environment_map.h"
 
 #include <stdlib.h>
 
@@ -46,6 +47,17 @@ cltrace_status cltrace_scene_demo(cltrace_scene **scene, cltrace_error *error) {
     const cltrace_load_options defaults = cltrace_default_load_options();
     Error cause;
     return api_result(load(NULL, &defaults, scene, &cause), &cause, error);
+}
+
+cltrace_status cltrace_scene_load_environment(cltrace_scene *scene, const char *path,
+                                              cltrace_error *error) {
+    if (!scene || !path)
+        return api_null_argument(__func__, error);
+    const double start = clock_seconds();
+    Error cause;
+    const bool ok = environment_load(path, &scene->scene.environment, &cause);
+    scene->load_seconds += clock_seconds() - start;
+    return api_result(ok, &cause, error);
 }
 
 void cltrace_scene_free(cltrace_scene *scene) {

@@ -13,7 +13,9 @@ cltrace_settings cltrace_default_settings(void) {
                               .shutter = {NAN, NAN},
                               .margin = NAN,
                               .env_strength = NAN,
-                              .env_rotate = NAN};
+                              .env_rotate = NAN,
+                              .clamp = NAN,
+                              .exposure = NAN};
 }
 
 static bool check_ranges(const cltrace_settings *s, Error *error) {
@@ -37,7 +39,9 @@ static bool check_ranges(const cltrace_settings *s, Error *error) {
         {"environment", s->env, 0, CLTRACE_ENV_NONE},
         {"environment's strength", s->env_strength, 0, MAX_RADIANCE},
         {"environment's rotation", s->env_rotate, -MAX_COORDINATE, MAX_COORDINATE},
-        {"tone map", s->tonemap, 0, CLTRACE_TONEMAP_NEUTRAL},
+        {"tone map", s->tonemap, 0, CLTRACE_TONEMAP_AGX},
+        {"exposure", s->exposure, -64, 64},
+        {"clamp", s->clamp, 1e-6, MAX_RADIANCE},
         {"tree builder", s->bvh, 0, CLTRACE_BVH_MEDIAN},
         {"profile", s->profile, 0, CLTRACE_PROFILE_GPU},
         {"schedule", s->schedule, 0, CLTRACE_SCHEDULE_FIXED},
@@ -103,6 +107,7 @@ bool request_from_settings(const cltrace_settings *settings, Request *request, E
     shot->margin = settings->margin;
     shot->image =
         (ImageSettings){settings->width, settings->height, settings->samples, settings->max_depth};
+    shot->clamp = settings->clamp;
     shot->seed = settings->seed;
     shot->wants_passes = settings->passes > 1U << CLTRACE_PASS_COLOR;
     shot->environment_strength = settings->env_strength;

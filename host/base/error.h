@@ -28,3 +28,7 @@ void error_set(Error *error, ErrorKind kind, const char *format, ...) PRINTF_LIK
 #define FAIL(...) (error_set(__VA_ARGS__), false)
 #define FAIL_NO_MEMORY(error)                                                                      \
     FAIL(error, ERROR_MEMORY, "out of memory; try a smaller scene or resolution")
+#define FAIL_LEFT_OUT(error, path, package)                                                        \
+    FAIL(error, ERROR_INPUT,                                                                       \
+         "%s: this cltrace was built without what it needs; install %s and build again", path,     \
+         package)

@@ -35,7 +35,8 @@ Span span_trim(Span span) {
 }
 
 Span span_next_word(Span *rest) {
-    *rest = span_trim(*rest);
+    while (rest->length > 0 && is_space(rest->start[0]))
+        *rest = (Span){rest->start + 1, rest->length - 1};
     Span word = {rest->start, 0};
     while (word.length < rest->length && !is_space(word.start[word.length]))
         word.length++;

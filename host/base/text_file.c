@@ -1,8 +1,8 @@
 #include "base/text_file.h"
 
 #include "base/array.h"
+#include "base/file_bytes.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -18,22 +18,17 @@ static bool refill(TextFile *file, Error *error) {
     memmove(file->buffer, file->buffer + file->next, file->end);
     file->next = 0;
     char *fresh = file->buffer + file->end;
-    const int count = gzread(file->file, fresh, (unsigned)(BUFFER_SIZE - file->end));
-    int status = Z_OK;
-    gzerror(file->file, &status);
-
+    size_t count = 0;
     file->failed = true;
-    if (status == Z_ERRNO)
-        return FAIL(error, ERROR_INPUT, "%s: cannot read it: %s", file->path, strerror(errno));
-    if (status != Z_OK || count < 0)
-        return FAIL(error, ERROR_INPUT, "%s: the gzip data is cut off or damaged", file->path);
-    if (memchr(fresh, '\0', (size_t)count)) {
+    if (!input_read(file->file, file->path, fresh, BUFFER_SIZE - file->end, &count, error))
+        return false;
+    if (memchr(fresh, '\0', count)) {
         return FAIL(error, ERROR_INPUT,
                     "%s: it holds zero bytes, so it is binary or UTF-16; save it as UTF-8 text",
                     file->path);
     }
     file->failed = false;
-    file->end += (size_t)count;
+    file->end += count;
     file->at_end = file->end < BUFFER_SIZE;
     return true;
 }
@@ -42,12 +37,8 @@ bool text_file_open(TextFile *file, const char *path, Error *error) {
     *file = (TextFile){.path = path, .buffer = malloc(BUFFER_SIZE)};
     if (!file->buffer)
         return FAIL_NO_MEMORY(error);
-    file->file = gzopen(path, "rb");
-    if (!file->file) {
-        return FAIL(error, ERROR_INPUT, "%s: cannot open it: %s; check the path", path,
-                    strerror(errno));
-    }
-    if (!refill(file, error))
+    file->file = input_open(path, error);
+    if (!file->file || !refill(file, error))
         return false;
     if (span_starts_with((Span){file->buffer, file->end}, "\xEF\xBB\xBF"))
         file->next = 3;

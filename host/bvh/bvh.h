@@ -29,10 +29,12 @@ typedef struct {
     uint32_t node_width; // 2, 4, 8 or 16
     uint32_t leaf_width; // 1, 2, 4, 8 or 16
     uint64_t seed;       // of the median builder's axes
+    // Added to the references, so that several trees can share one array.
+    uint32_t first_node, first_leaf;
 } BvhOptions;
 
 #define BVH_NO_ITEM UINT32_MAX
-#define BVH_MAX_ITEMS 1000000000U
+#define BVH_MAX_ITEMS 500000000U
 
 typedef struct {
     uint32_t *nodes; // laid out as shared.h says; the root is the first

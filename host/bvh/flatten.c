@@ -44,7 +44,7 @@ static uint32_t add_leaf(const Flattening *job, const BinaryNode *leaf) {
     uint32_t *items = job->bvh->items + job->bvh->leaf_count * width;
     for (uint32_t i = 0; i < width; i++)
         items[i] = i < leaf->count ? bvh_box_index(&job->boxes[leaf->first + i]) : BVH_NO_ITEM;
-    return (uint32_t)job->bvh->leaf_count++ | LEAF_BIT;
+    return (job->options.first_leaf + (uint32_t)job->bvh->leaf_count++) | LEAF_BIT;
 }
 
 // A NULL root gives a node with no children.
@@ -71,7 +71,7 @@ static uint32_t add_node(const Flattening *job, const BinaryNode *root, uint32_t
                 child->count ? add_leaf(job, child) : add_node(job, child, depth + 1);
         }
     }
-    return (uint32_t)index;
+    return job->options.first_node + (uint32_t)index;
 }
 
 bool flatten(const BinaryNode *tree, size_t node_count, const BvhBox *boxes, BvhOptions options,

@@ -35,6 +35,9 @@ static cltrace_status load_scene(Run *run) {
             ? cltrace_scene_load(options->input, &options->load, &run->scene, &run->error)
             : cltrace_scene_demo(&run->scene, &run->error))
         return run->error.status;
+    if (options->env_file &&
+        cltrace_scene_load_environment(run->scene, options->env_file, &run->error))
+        return run->error.status;
     for (size_t i = 0; cltrace_scene_warning(run->scene, i); i++)
         fprintf(stderr, "cltrace: warning: %s\n", cltrace_scene_warning(run->scene, i));
     return CLTRACE_OK;

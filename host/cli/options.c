@@ -33,12 +33,13 @@ typedef struct {
 
 static const Option table[] = {
     {HEADING, .help = "Output"},
-    {TEXT, "--output", "-o", "FILE", AT(output), ".png, .ppm, .pfm, or - for PPM (out.png)"},
+    {TEXT, "--output", "-o", "FILE", AT(output), ".png .jpg .ppm .exr .pfm, or - (out.png)"},
     {RESOLUTION, "--resolution", NULL, "WxH", AT(settings), "in pixels (800x600)"},
     {COUNT, "--samples", "--spp", "N", SETTING(samples), "for each pixel (64)"},
     {COUNT, "--max-depth", NULL, "N", SETTING(max_depth), "most segments in a path (50)"},
     {INDEX, "--seed", NULL, "N", SETTING(seed), "of the random numbers (0)"},
-    {CHOICE_OR_AUTO, "--tonemap", NULL, "none|neutral", SETTING(tonemap), "for 8-bit formats"},
+    {CHOICE_OR_AUTO, "--tonemap", NULL, "none|neutral|agx", SETTING(tonemap), "for 8-bit formats"},
+    {NUMBER, "--exposure", NULL, "STOPS", SETTING(exposure), "for 8-bit formats (0)"},
     {PASSES, "--passes", NULL, "depth,id", SETTING(passes), "also write NAME.PASS.pfm"},
     {TEXT, "--stats", NULL, "FILE", AT(stats), "write counts and times as JSON"},
 
@@ -56,9 +57,10 @@ static const Option table[] = {
     {SPAN, "--shutter", NULL, "OPEN:CLOSE", SETTING(shutter), "0:0 holds everything still (0:1)"},
 
     {HEADING, .help = "Light"},
-    {CHOICE_OR_AUTO, "--env", NULL, "studio|none", SETTING(env), "the environment"},
+    {TEXT, "--env", NULL, "FILE|studio|none", AT(env_file), "the environment: .hdr, .exr or .pfm"},
     {NUMBER, "--env-strength", NULL, "X", SETTING(env_strength), "scales it (1)"},
     {NUMBER, "--env-rotate", NULL, "DEGREES", SETTING(env_rotate), "turns it about the up axis"},
+    {NUMBER, "--clamp", NULL, "X", SETTING(clamp), "limits indirect light; adds bias (off)"},
 
     {HEADING, .help = "Particles"},
     {NUMBER, "--radius", NULL, "R", AT(load.radius), "of every particle (by element)"},
@@ -224,6 +226,11 @@ bool options_parse(int count, char **arguments, Options *options) {
             options->input = *next++;
         }
     }
+    const char *env = options->env_file;
+    options->settings.env =
+        (cltrace_env)(env ? 1 + parse_choice(env, strlen(env), "studio|none") : 0);
+    if (options->settings.env != CLTRACE_ENV_DEFAULT)
+        options->env_file = NULL;
     options->load.count_frames = options->info;
     return true;
 }

@@ -7,7 +7,7 @@
 
 typedef struct {
     const char *input; // NULL for the demo
-    const char *output, *device, *stats;
+    const char *output, *device, *stats, *env_file;
     cltrace_load_options load;
     cltrace_settings settings;
     bool info, list_devices, help, version, quiet, verbose;

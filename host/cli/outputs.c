@@ -47,7 +47,8 @@ cltrace_status outputs_check(const Options *options, cltrace_error *error) {
         if (isatty(STDOUT_FILENO))
             return refuse("-o -", "standard output is a terminal; redirect it", error);
     }
-    if (is_same_file(options->stats, options->input))
+    if (is_same_file(options->stats, options->input) ||
+        is_same_file(options->stats, options->env_file))
         return refuse(options->stats, "it is the input; give --stats another file", error);
     for (int pass = 0; pass < PASS_COUNT; pass++) {
         if (!is_wanted(options, pass))
@@ -56,7 +57,8 @@ cltrace_status outputs_check(const Options *options, cltrace_error *error) {
         pass_path(options->output, pass, path);
         if (cltrace_check_image_path(path, error))
             return error->status;
-        if (is_same_file(path, options->input) || is_same_file(path, options->stats))
+        if (is_same_file(path, options->input) || is_same_file(path, options->env_file) ||
+            is_same_file(path, options->stats))
             return refuse(path, "it is named twice; give the output another name", error);
     }
     return options->stats ? cltrace_check_path(options->stats, error) : CLTRACE_OK;

@@ -73,8 +73,7 @@ bool program_get(Device *device, const char *source, const char *options, Progra
                  Error *error);
 bool kernel_get(Program *program, const char *name, Kernel **kernel, Error *error);
 uint32_t kernel_max_group_size(const Kernel *kernel);
-// Stores the binary for later processes, if it is not stored yet. Call it after a first launch,
-// when PoCL has done its share of the compiling.
+// Stores the binary for later processes, if it is not stored yet.
 void program_store(Program *program);
 
 typedef struct {

@@ -83,7 +83,8 @@ bool program_get(Device *device, const char *source, const char *options, Progra
 }
 
 void program_store(Program *program) {
-    if (!program->is_stored)
+    // PoCL has a quick cache of its own, and would compile everything again to hand over a binary.
+    if (!program->is_stored && !program->device->info.is_pocl)
         binary_cache_store(program->handle, program->key);
     program->is_stored = true;
 }

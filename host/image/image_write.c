@@ -3,10 +3,14 @@
 #include "base/array.h"
 #include "base/output_file.h"
 #include "base/text.h"
+#include "image/codecs.h"
 
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>
+#ifdef HAVE_JPEG
+#include <turbojpeg.h>
+#endif
 
 typedef struct {
     const Image *image;
@@ -29,28 +33,52 @@ static bool write_png(FILE *stream, const void *content) {
     return png_image_write_to_stdio(&png, stream, 0, picture->bytes, 0, NULL);
 }
 
-// Rows go from the bottom, and the sign of the scale gives the byte order.
-static bool write_pfm(FILE *stream, const void *content) {
-    const Image *image = ((const Picture *)content)->image;
-    bool ok = fprintf(stream, "P%c\n%u %u\n%s\n", image->channels == 3 ? 'F' : 'f', image->width,
-                      image->height, __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? "1.0" : "-1.0") > 0;
-    for (uint32_t y = image->height; ok && y-- > 0;) {
-        ok = fwrite(image_pixel(image, 0, y), sizeof(float) * image->channels, image->width,
-                    stream) == image->width;
-    }
+#ifdef HAVE_JPEG
+static bool write_jpeg(FILE *stream, const void *content) {
+    enum { QUALITY = 95 };
+    const Picture *picture = content;
+    unsigned char *jpeg = NULL;
+    unsigned long size = 0;
+    tjhandle encoder = tjInitCompress();
+    const bool ok = encoder &&
+                    tjCompress2(encoder, picture->bytes, (int)picture->image->width, 0,
+                                (int)picture->image->height, TJPF_RGB, &jpeg, &size, TJSAMP_444,
+                                QUALITY, TJFLAG_ACCURATEDCT) == 0 &&
+                    fwrite(jpeg, 1, size, stream) == size;
+    tjFree(jpeg);
+    tjDestroy(encoder);
     return ok;
+}
+#else
+#define write_jpeg NULL
+#endif
+
+#ifdef HAVE_EXR
+static bool write_exr(FILE *stream, const void *content) {
+    return exr_write(stream, ((const Picture *)content)->image);
+}
+#else
+#define write_exr NULL
+#endif
+
+static bool write_pfm(FILE *stream, const void *content) {
+    return pfm_write(stream, ((const Picture *)content)->image);
 }
 
 typedef struct {
     const char *extension;
     bool is_8_bit;
-    OutputWriter write;
+    OutputWriter write; // NULL if it was left out of the build
+    const char *package;
 } Format;
 
 static const Format formats[] = {
     {".ppm", true, write_ppm},
     {".png", true, write_png},
+    {".jpg", true, write_jpeg, "libturbojpeg0-dev"},
+    {".jpeg", true, write_jpeg, "libturbojpeg0-dev"},
     {".pfm", false, write_pfm},
+    {".exr", false, write_exr, "libopenexr-dev"},
 };
 
 static const Format *find_format(const char *path, Error *error) {
@@ -59,7 +87,8 @@ static const Format *find_format(const char *path, Error *error) {
     char known[100] = "";
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         if (span_ends_with(span_of(path), formats[i].extension))
-            return &formats[i];
+            return formats[i].write || FAIL_LEFT_OUT(error, path, formats[i].package) ? &formats[i]
+                                                                                      : NULL;
         text_append(known, sizeof known, " %s", formats[i].extension);
     }
     error_set(error, ERROR_ARGUMENT, "%s: unknown image format; end the name in one of%s", path,
@@ -71,7 +100,7 @@ bool image_check_format(const char *path, Error *error) {
     return find_format(path, error) != NULL;
 }
 
-bool image_write(const Image *image, Tonemap tonemap, const char *path, Error *error) {
+bool image_write(const Image *image, Look look, const char *path, Error *error) {
     const Format *format = find_format(path, error);
     if (!format)
         return false;
@@ -85,7 +114,7 @@ bool image_write(const Image *image, Tonemap tonemap, const char *path, Error *e
             return FAIL_NO_MEMORY(error);
 #pragma omp parallel for if (size > 1000000)
         for (size_t i = 0; i < size; i += 3)
-            tonemap_pixel(tonemap, &image->values[i], &picture.bytes[i]);
+            tonemap_pixel(look, &image->values[i], &picture.bytes[i]);
     }
     const bool ok = output_write(path, format->write, &picture, error);
     free(picture.bytes);

@@ -7,4 +7,4 @@
 bool image_check_format(const char *path, Error *error);
 
 // 8-bit formats are tone-mapped and need three channels. Float formats hold the values as they are.
-bool image_write(const Image *image, Tonemap tonemap, const char *path, Error *error);
+bool image_write(const Image *image, Look look, const char *path, Error *error);

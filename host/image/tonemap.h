@@ -3,8 +3,13 @@
 
 #include <stdint.h>
 
-typedef enum { TONEMAP_NONE, TONEMAP_NEUTRAL } Tonemap;
+typedef enum { TONEMAP_NONE, TONEMAP_NEUTRAL, TONEMAP_AGX } Tonemap;
 
-void tonemap_pixel(Tonemap tonemap, const float linear[3], uint8_t srgb[3]);
+typedef struct {
+    Tonemap tonemap;
+    float gain; // applied first
+} Look;
+
+void tonemap_pixel(Look look, const float linear[3], uint8_t srgb[3]);
 
 float srgb_to_linear(float encoded);

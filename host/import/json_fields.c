@@ -1,5 +1,6 @@
 #include "import/json_fields.h"
 
+#include "base/path.h"
 #include "base/text.h"
 
 #include <float.h>
@@ -61,6 +62,10 @@ static bool fail_unknown(const JsonPlace *place, const char *what, const char *w
 
 bool fields_are_object(const JsonPlace *place) {
     return json_is_object(place->value) || FAIL_AT(place, "expected an object, as in {...}");
+}
+
+bool fields_are_list(const JsonPlace *place) {
+    return json_is_array(place->value) || FAIL_AT(place, "expected a list, as in [...]");
 }
 
 bool fields_allow(const JsonPlace *object, const char *const *keys) {
@@ -140,6 +145,18 @@ bool field_count(const JsonPlace *object, const char *key, uint32_t most, uint32
         return FAIL_AT(&place, "expected a whole number from 1 to %u", most);
     *count = (uint32_t)number;
     return true;
+}
+
+bool field_path(const JsonPlace *object, const char *key, char *path) {
+    const JsonPlace place = place_member(object, key);
+    if (!place.value)
+        return true;
+    if (json_string_length(place.value) == 0)
+        return FAIL_AT(&place, "expected a file's path in quotes");
+    while (object->parent)
+        object = object->parent;
+    return path_beside(object->key, span_of(json_string_value(place.value)), path) ||
+           FAIL_AT(&place, "the path is too long");
 }
 
 bool field_type(const JsonPlace *object, const char *const *types, int *type) {

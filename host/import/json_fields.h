@@ -31,6 +31,7 @@ typedef struct {
 } Range;
 
 bool fields_are_object(const JsonPlace *place);
+bool fields_are_list(const JsonPlace *place);
 // It must be an object with no keys but these.
 bool fields_allow(const JsonPlace *object, const char *const *keys);
 bool fields_require(const JsonPlace *object, const char *const *keys);
@@ -43,5 +44,7 @@ bool field_vec3(const JsonPlace *object, const char *key, Range range, Vec3 *vec
 bool field_direction(const JsonPlace *object, const char *key, Vec3 *direction);
 // From 1 to `most`.
 bool field_count(const JsonPlace *object, const char *key, uint32_t most, uint32_t *count);
+// A path, taken from the folder of the JSON file. `path` has room for PATH_MAX.
+bool field_path(const JsonPlace *object, const char *key, char *path);
 // The index in `types` of the object's "type", which it must have.
 bool field_type(const JsonPlace *object, const char *const *types, int *type);

@@ -83,15 +83,31 @@ static bool read_plane(ObjectReader *reader, const JsonPlace *place) {
            ARRAY_PUSH(&reader->scene->planes, plane, place->error);
 }
 
+static bool read_quad(ObjectReader *reader, const JsonPlace *place) {
+    Quad quad = {.id = (uint32_t)place->index + 1};
+    if (!fields_allow(place, WORDS("type", "corner", "u", "v", "material")) ||
+        !fields_require(place, WORDS("corner", "u", "v")) ||
+        !field_vec3(place, "corner", COORDINATES, &quad.corner) ||
+        !field_vec3(place, "u", COORDINATES, &quad.u) ||
+        !field_vec3(place, "v", COORDINATES, &quad.v))
+        return false;
+    if (vec3_length(vec3_cross(quad.u, quad.v)) == 0)
+        return FAIL_AT(place, "it has no area; give \"u\" and \"v\" different directions");
+    return read_object_material(reader, place, &quad.material) &&
+           ARRAY_PUSH(&reader->scene->quads, quad, place->error);
+}
+
 static bool read_object_list(ObjectReader *reader, const JsonPlace *root) {
-    static bool (*const readers[])(ObjectReader *, const JsonPlace *) = {read_sphere, read_plane};
+    static bool (*const readers[])(ObjectReader *, const JsonPlace *) = {read_sphere, read_plane,
+                                                                         read_quad};
     const JsonPlace objects = place_member(root, "objects");
-    if (!json_is_array(objects.value))
-        return FAIL_AT(&objects, "expected a list, as in [...]");
+    if (!fields_are_list(&objects))
+        return false;
     for (size_t i = 0; i < json_array_size(objects.value); i++) {
         const JsonPlace place = place_element(&objects, i);
         int type = 0;
-        if (!field_type(&place, WORDS("sphere", "plane"), &type) || !readers[type](reader, &place))
+        if (!field_type(&place, WORDS("sphere", "plane", "quad"), &type) ||
+            !readers[type](reader, &place))
             return false;
     }
     return true;

@@ -1,4 +1,4 @@
-// The scene file: its version, camera, image and environment.
+// The scene file: its version, camera and image.
 #include "import/json_scene.h"
 
 #include "import/readers.h"
@@ -44,45 +44,6 @@ static bool read_image(const JsonPlace *root, ImageSettings *image) {
             field_count(&place, "max_depth", MAX_PATH_DEPTH, &image->max_depth));
 }
 
-static bool declares_light(const Scene *scene) {
-    const Material *materials = scene->materials.items;
-    bool found = false;
-    for (size_t i = 0; i < scene->spheres.count; i++)
-        found |= materials[scene->spheres.items[i].material].kind == MATERIAL_LIGHT;
-    for (size_t i = 0; i < scene->planes.count; i++)
-        found |= materials[scene->planes.items[i].material].kind == MATERIAL_LIGHT;
-    return found;
-}
-
-static bool read_environment(const JsonPlace *root, Scene *scene) {
-    Environment *sky = &scene->environment;
-    const JsonPlace place = place_member(root, "environment");
-    if (!place.value) {
-        *sky = declares_light(scene) ? environment_constant(vec3_all(0)) : environment_studio();
-        return true;
-    }
-    enum { STUDIO, CONSTANT, GRADIENT };
-    int type = 0;
-    if (!field_type(&place, WORDS("studio", "constant", "gradient"), &type))
-        return false;
-    *sky = type == STUDIO ? environment_studio() : environment_constant(vec3_all(0));
-    if (type == STUDIO) {
-        return fields_allow(&place, WORDS("type", "strength", "rotate")) &&
-               field_number(&place, "strength", RADIANCES, &sky->strength) &&
-               field_number(&place, "rotate", COORDINATES, &sky->rotate);
-    }
-    if (type == CONSTANT) {
-        return fields_allow(&place, WORDS("type", "color")) &&
-               fields_require(&place, WORDS("color")) &&
-               field_vec3(&place, "color", RADIANCES, &sky->bottom) &&
-               field_vec3(&place, "color", RADIANCES, &sky->top);
-    }
-    return fields_allow(&place, WORDS("type", "bottom", "top")) &&
-           fields_require(&place, WORDS("bottom", "top")) &&
-           field_vec3(&place, "bottom", RADIANCES, &sky->bottom) &&
-           field_vec3(&place, "top", RADIANCES, &sky->top);
-}
-
 // The version comes first, since a later one may have keys that are unknown here.
 static bool read_version(const JsonPlace *root) {
     uint32_t version = SCENE_FORMAT_VERSION;
@@ -103,10 +64,10 @@ static bool read_document(json_t *document, const json_error_t *syntax, const ch
     const JsonPlace root = place_root(document, path, error);
     const bool ok = read_version(&root) &&
                     fields_allow(&root, WORDS("version", "camera", "image", "environment",
-                                              "materials", "objects")) &&
+                                              "materials", "objects", "lights")) &&
                     fields_require(&root, WORDS("objects")) && read_camera(&root, &scene->camera) &&
                     read_image(&root, &scene->image) && read_json_objects(&root, scene) &&
-                    read_environment(&root, scene);
+                    read_json_lighting(&root, scene);
     json_decref(document);
     return ok;
 }

@@ -12,3 +12,5 @@
 bool read_json_material(const JsonPlace *place, Material *material);
 // Reads "materials" and "objects".
 bool read_json_objects(const JsonPlace *root, Scene *scene);
+// Reads "lights" and "environment", after the objects.
+bool read_json_lighting(const JsonPlace *root, Scene *scene);

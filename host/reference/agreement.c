@@ -61,9 +61,9 @@ static Estimate estimate(const Image images[COMPARED_RENDERS], Region region, do
                       fabs(squares / COMPARED_RENDERS - mean * mean) / (COMPARED_RENDERS - 1)};
 }
 
-// Welch's t. The floor allows for rounding and tables where there is no noise.
-static double standard_errors_apart(Estimate a, Estimate b, double relative_floor) {
-    const double floor = relative_floor * b.mean + 1e-7;
+// Welch's t. The floor allows for rounding and tables where there is no noise, and for light so
+// rare that one side has seen none of it.
+static double standard_errors_apart(Estimate a, Estimate b, double floor) {
     const double apart = fabs(a.mean - b.mean) / sqrt(a.variance + b.variance + floor * floor);
     return isnan(apart) ? INFINITY : apart;
 }
@@ -75,20 +75,23 @@ ImageAgreement compare_images(const Image tested[COMPARED_RENDERS],
     const uint32_t height = tested->height;
     ImageAgreement result = {0};
     for (int channel = 0; channel < 3; channel++) {
+        const Region whole = {0, 0, width, height, channel};
+        const Estimate a = estimate(tested, whole, gain);
+        const Estimate b = estimate(expected, whole, 1);
+        result.worst_mean =
+            larger(result.worst_mean, standard_errors_apart(a, b, 3e-4 * b.mean + 1e-7));
+        result.mean_ratio += a.mean / b.mean / 3;
         for (uint32_t y = 0; y < height; y += BLOCK) {
             for (uint32_t x = 0; x < width; x += BLOCK) {
                 const Region block = {x, y, (uint32_t)count_min(x + BLOCK, width),
                                       (uint32_t)count_min(y + BLOCK, height), channel};
-                const double apart = standard_errors_apart(estimate(tested, block, gain),
-                                                           estimate(expected, block, 1), 2e-3);
+                const Estimate wanted = estimate(expected, block, 1);
+                const double apart =
+                    standard_errors_apart(estimate(tested, block, gain), wanted,
+                                          2e-3 * wanted.mean + 1e-4 * b.mean + 1e-7);
                 result.worst_block = larger(result.worst_block, apart);
             }
         }
-        const Region whole = {0, 0, width, height, channel};
-        const Estimate a = estimate(tested, whole, gain);
-        const Estimate b = estimate(expected, whole, 1);
-        result.worst_mean = larger(result.worst_mean, standard_errors_apart(a, b, 3e-4));
-        result.mean_ratio += a.mean / b.mean / 3;
     }
     // With 15 degrees of freedom at worst, chance passes these about once in 1e6 and 1e3 tries.
     result.agrees = result.worst_block < 8 && result.worst_mean < 4.1;

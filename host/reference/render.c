@@ -40,12 +40,13 @@ static Vec3 trace_path(const Job *job, Ray ray, Random *random, uint64_t *rays) 
         const ReferenceHit hit = reference_trace(&job->reference, &ray);
         ++*rays;
         if (hit.hit.id == 0) {
+            const Vec3 sky = reference_sky(&job->shot->environment, ray.direction, depth == 0);
             return vec3_mul(throughput,
-                            reference_sky(&job->shot->environment, ray.direction, depth == 0));
+                            vec3_add(sky, reference_suns(job->reference.scene, ray.direction)));
         }
         const Material *material = &job->reference.scene->materials.items[hit.material];
         if (material->kind == MATERIAL_LIGHT)
-            return hit.is_front ? vec3_mul(throughput, material->color) : vec3_all(0);
+            return hit.is_front ? vec3_mul(throughput, material->emission) : vec3_all(0);
         const Vec3 out = vec3_scale(ray.direction, -1);
         throughput = vec3_mul(throughput, reference_scatter(material, &job->albedos[hit.material],
                                                             &hit, out, random, &ray.direction));
@@ -90,7 +91,29 @@ static void render_pixel(const Job *job, uint32_t x, uint32_t y, Rendering *rend
     }
 }
 
+// The first thing in the shot that the reference does not cover, or NULL.
+static const char *uncovered_feature(const Scene *scene, const Shot *shot) {
+    for (size_t i = 0; i < scene->materials.count; i++) {
+        const Material *material = &scene->materials.items[i];
+        if (material->kind == MATERIAL_PBR)
+            return "the pbr material";
+        if (material->kind == MATERIAL_GLASS && material->roughness > 0)
+            return "rough glass";
+    }
+    for (size_t i = 0; i < scene->lamps.count; i++) {
+        if (scene->lamps.items[i].kind != LAMP_SUN)
+            return "point and spot lights";
+        if (scene->lamps.items[i].outer == 0)
+            return "a sun with the angle 0";
+    }
+    return isfinite(shot->clamp) ? "clamping" : NULL;
+}
+
 static bool prepare(const Scene *scene, Job *job, Error *error) {
+    const char *uncovered = uncovered_feature(scene, job->shot);
+    if (uncovered)
+        return FAIL(error, ERROR_DEVICE, "the reference does not cover %s; use an OpenCL device",
+                    uncovered);
     job->albedos = malloc((scene->materials.count + 1) * sizeof *job->albedos);
     if (!job->albedos)
         return FAIL_NO_MEMORY(error);

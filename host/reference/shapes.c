@@ -15,8 +15,9 @@ static void keep_closer(ReferenceHit *closest, const Ray *ray, ReferenceHit cand
     const bool wins_tie = candidate.is_front != closest->is_front
                               ? candidate.is_front
                               : candidate.hit.id < closest->hit.id;
-    if (candidate.hit.distance < closest->hit.distance ||
-        (candidate.hit.distance == closest->hit.distance && wins_tie))
+    const bool is_tie =
+        fabs(candidate.hit.distance - closest->hit.distance) <= 1e-12 * candidate.hit.distance;
+    if (is_tie ? wins_tie : candidate.hit.distance < closest->hit.distance)
         *closest = candidate;
 }
 
@@ -45,16 +46,34 @@ void reference_hit_sphere(const Sphere *sphere, const Ray *ray, ReferenceHit *cl
                                .shape_size = fabs(sphere->radius)});
 }
 
-void reference_hit_plane(const Plane *plane, const Ray *ray, ReferenceHit *closest) {
+// The id is 0 for a miss.
+static ReferenceHit hit_on_plane(const Plane *plane, const Ray *ray) {
     const double height = vec3_dot(plane->normal, vec3_sub(ray->origin, plane->point));
     const double t = -height / vec3_dot(plane->normal, ray->direction);
     const double size = vec3_magnitude(ray->origin) + vec3_magnitude(plane->point);
     if (!(t > 0) || !isfinite(t) || fabs(height) <= 1e-14 * size)
-        return;
+        return (ReferenceHit){0};
     Vec3 point = vec3_step(ray->origin, ray->direction, t);
     point = vec3_step(point, plane->normal, vec3_dot(plane->normal, vec3_sub(plane->point, point)));
-    keep_closer(closest, ray,
-                (ReferenceHit){{t, plane->id}, point, plane->normal, .material = plane->material});
+    return (ReferenceHit){{t, plane->id}, point, plane->normal, .material = plane->material};
+}
+
+void reference_hit_plane(const Plane *plane, const Ray *ray, ReferenceHit *closest) {
+    const ReferenceHit candidate = hit_on_plane(plane, ray);
+    if (candidate.hit.id)
+        keep_closer(closest, ray, candidate);
+}
+
+void reference_hit_quad(const Quad *quad, const Ray *ray, ReferenceHit *closest) {
+    const Vec3 area = vec3_cross(quad->u, quad->v);
+    ReferenceHit candidate =
+        hit_on_plane(&(Plane){quad->corner, vec3_unit(area), quad->material, quad->id}, ray);
+    const Vec3 offset = vec3_sub(candidate.point, quad->corner);
+    const double u = vec3_dot(vec3_cross(offset, quad->v), area) / vec3_dot(area, area);
+    const double v = vec3_dot(vec3_cross(quad->u, offset), area) / vec3_dot(area, area);
+    candidate.shape_size = vec3_length(quad->u) + vec3_length(quad->v);
+    if (candidate.hit.id && u >= 0 && u <= 1 && v >= 0 && v <= 1)
+        keep_closer(closest, ray, candidate);
 }
 
 // A zero component gives infinities, or a NaN that fails both comparisons and narrows nothing.

@@ -4,3 +4,4 @@
 
 // `direction` has unit length.
 Vec3 reference_sky(const Environment *environment, Vec3 direction, bool is_seen_directly);
+Vec3 reference_suns(const Scene *scene, Vec3 direction);

@@ -6,14 +6,41 @@
 struct ReferenceNode {
     Bounds box;
     ReferenceNode *left, *right; // NULL in a leaf
-    size_t sphere;
+    size_t shape;
 };
 
 typedef struct {
     Bounds box;
     double key;
-    size_t sphere;
+    size_t shape;
 } Item;
+
+// Shapes are numbered through the spheres, then the quads.
+static size_t shape_count(const Scene *scene) {
+    return scene_sphere_count(scene) + scene->quads.count;
+}
+
+static Bounds shape_box(const Scene *scene, size_t shape, const double shutter[2]) {
+    if (shape < scene_sphere_count(scene)) {
+        const Sphere sphere = scene_sphere(scene, shape);
+        return bounds_union(bounds_around(sphere_center_at(&sphere, shutter[0]), sphere.radius),
+                            bounds_around(sphere_center_at(&sphere, shutter[1]), sphere.radius));
+    }
+    const Quad *quad = &scene->quads.items[shape - scene_sphere_count(scene)];
+    Bounds box = bounds_empty();
+    for (int corner = 0; corner < 4; corner++)
+        box = bounds_union(box, bounds_around(quad_corner(quad, corner), 0));
+    return box;
+}
+
+static void hit_shape(const Scene *scene, size_t shape, const Ray *ray, ReferenceHit *closest) {
+    if (shape < scene_sphere_count(scene)) {
+        const Sphere sphere = scene_sphere(scene, shape);
+        reference_hit_sphere(&sphere, ray, closest);
+    } else {
+        reference_hit_quad(&scene->quads.items[shape - scene_sphere_count(scene)], ray, closest);
+    }
+}
 
 static int compare_items(const void *a, const void *b) {
     const double left = ((const Item *)a)->key;
@@ -24,7 +51,7 @@ static int compare_items(const void *a, const void *b) {
 // Takes its nodes from `spare`, its own first.
 static ReferenceNode *build(Item *items, size_t count, ReferenceNode **spare) {
     ReferenceNode *node = (*spare)++;
-    *node = (ReferenceNode){.box = items[0].box, .sphere = items[0].sphere};
+    *node = (ReferenceNode){.box = items[0].box, .shape = items[0].shape};
     if (count == 1)
         return node;
     for (size_t i = 1; i < count; i++)
@@ -44,7 +71,7 @@ static ReferenceNode *build(Item *items, size_t count, ReferenceNode **spare) {
 bool reference_create(const Scene *scene, const double shutter[2], ReferenceSearch search,
                       Reference *reference, Error *error) {
     *reference = (Reference){scene, {shutter[0], shutter[1]}, NULL};
-    const size_t count = scene_sphere_count(scene);
+    const size_t count = shape_count(scene);
     if (search == REFERENCE_LIST || count == 0)
         return true;
     Item *items = malloc(count * sizeof *items);
@@ -53,12 +80,8 @@ bool reference_create(const Scene *scene, const double shutter[2], ReferenceSear
         free(items);
         return FAIL_NO_MEMORY(error);
     }
-    for (size_t i = 0; i < count; i++) {
-        const Sphere sphere = scene_sphere(scene, i);
-        const Bounds open = bounds_around(sphere_center_at(&sphere, shutter[0]), sphere.radius);
-        const Bounds close = bounds_around(sphere_center_at(&sphere, shutter[1]), sphere.radius);
-        items[i] = (Item){.box = bounds_union(open, close), .sphere = i};
-    }
+    for (size_t i = 0; i < count; i++)
+        items[i] = (Item){.box = shape_box(scene, i, shutter), .shape = i};
     reference->root = spare;
     build(items, count, &spare);
     free(items);
@@ -79,8 +102,7 @@ static void hit_node(const Scene *scene, const ReferenceNode *node, const Ray *r
         hit_node(scene, node->left, ray, closest);
         hit_node(scene, node->right, ray, closest);
     } else {
-        const Sphere sphere = scene_sphere(scene, node->sphere);
-        reference_hit_sphere(&sphere, ray, closest);
+        hit_shape(scene, node->shape, ray, closest);
     }
 }
 
@@ -92,10 +114,8 @@ ReferenceHit reference_trace(const Reference *reference, const Ray *ray) {
     if (reference->root) {
         hit_node(scene, reference->root, ray, &closest);
     } else {
-        for (size_t i = 0; i < scene_sphere_count(scene); i++) {
-            const Sphere sphere = scene_sphere(scene, i);
-            reference_hit_sphere(&sphere, ray, &closest);
-        }
+        for (size_t i = 0; i < shape_count(scene); i++)
+            hit_shape(scene, i, ray, &closest);
     }
     if (closest.hit.id == 0)
         closest.hit.distance = 0;

@@ -1,21 +1,14 @@
 #include "render/device_scene.h"
 
 #include "base/random.h"
+#include "render/pack.h"
 
-static PackedSky pack_sky(const Environment *environment) {
-    const double angle = radians(fmod(environment->rotate, 360));
-    return (PackedSky){.bottom = narrow(environment->bottom, 0),
-                       .top = narrow(environment->top, 0),
-                       .kind = environment->kind == ENVIRONMENT_STUDIO ? SKY_STUDIO : SKY_GRADIENT,
-                       .strength = (float)environment->strength,
-                       .rotate_cos = (float)cos(angle),
-                       .rotate_sin = (float)sin(angle)};
-}
+#include <stdlib.h>
 
 void device_scene_aim(DeviceScene *packed, const Scene *scene, const Shot *shot) {
     Constants *constants = &packed->constants;
     constants->camera = pack_camera(scene, shot, &packed->placement);
-    constants->sky = pack_sky(&shot->environment);
+    constants->clamp = (float)shot->clamp;
     constants->max_depth = shot->image.max_depth;
     constants->seed = (uint32_t)scramble(shot->seed + 1);
 }
@@ -29,7 +22,12 @@ bool device_scene_create(Device *device, const Scene *scene, const Shot *shot, L
         .shutter = {shot->camera.shutter[0], shot->camera.shutter[1]},
     };
     device_scene_aim(packed, scene, shot);
-    return pack_geometry(packed, scene, shot->seed, error) && pack_materials(packed, scene, error);
+    Packing job = {packed, scene, shot};
+    const bool ok = pack_materials(&job, error) && pack_near_lights(&job, error) &&
+                    pack_far_lights(&job, error) && pack_geometry(&job, error);
+    for (int shape = 0; shape < SHAPE_COUNT; shape++)
+        free(job.light_of[shape]);
+    return ok;
 }
 
 void device_scene_free(DeviceScene *packed) {

@@ -4,23 +4,38 @@
 #include "render/layout.h"
 #include "render/placement.h"
 
-// In the order of SCENE_PARAMETERS in kernels/scene.cl.
+// In the order of SCENE_BUFFERS in kernels/scene.cl.
 typedef enum {
     SCENE_NODES,
-    SCENE_LEAVES,
-    SCENE_SLOTS,
+    SCENE_SPHERES,
+    SCENE_TRIANGLES,
     SCENE_PLANES,
+    SCENE_SLOTS,
     SCENE_MATERIALS,
-    SCENE_ALBEDO_TABLE,
+    SCENE_TABLES,
+    SCENE_LIGHTS,
+    SCENE_LIGHT_NODES,
+    SCENE_SLOT_LIGHTS,
+    SCENE_SUNS,
+    SCENE_SKY_TEXELS,
+    SCENE_SKY_CDF,
     SCENE_BUFFER_COUNT,
 } SceneBuffer;
+
+// What the kernels need to be compiled with.
+typedef struct {
+    bool motion, spheres, triangles;
+    bool few_shapes; // so few that trying them all beats the tree
+    bool near_lights, far_lights;
+    bool pbr;
+} Features;
 
 typedef struct {
     Device *device;
     Layout layout;
     Placement placement;
     double shutter[2];
-    bool has_motion;
+    Features features;
     uint32_t tree_depth;
     Constants constants;
     Buffer buffers[SCENE_BUFFER_COUNT];
@@ -30,10 +45,5 @@ typedef struct {
 bool device_scene_create(Device *device, const Scene *scene, const Shot *shot, Layout wish,
                          DeviceScene *packed, Error *error);
 void device_scene_free(DeviceScene *packed);
-// Takes another shot with the same shutter, and keeps the tree.
+// Takes another shot with the same shutter and environment, and keeps the tree.
 void device_scene_aim(DeviceScene *packed, const Scene *scene, const Shot *shot);
-
-// The steps of device_scene_create.
-bool pack_geometry(DeviceScene *packed, const Scene *scene, uint64_t seed, Error *error);
-bool pack_materials(DeviceScene *packed, const Scene *scene, Error *error);
-PackedCamera pack_camera(const Scene *scene, const Shot *shot, const Placement *placement);

@@ -22,6 +22,8 @@ Layout layout_for_device(const DeviceInfo *info, Layout wish) {
     const uint32_t cpu_width = info->vector_width >= 16 ? 16 : 8;
     layout.node_width = chosen_or(wish.node_width, for_cpu ? cpu_width : 2);
     layout.leaf_width = chosen_or(wish.leaf_width, for_cpu ? layout.node_width : 1);
+    const bool shades_in_lanes = for_cpu && layout.schedule == SCHEDULE_QUEUE;
+    layout.path_width = chosen_or(wish.path_width, shades_in_lanes ? cpu_width : 1);
     layout.group_size = chosen_or(wish.group_size, for_cpu && is_pocl_cpu ? 1 : 64);
     const uint64_t room = count_min(info->max_buffer_bytes, info->memory_bytes / 16);
     const uint64_t filling = (uint64_t)info->compute_units << 19;

@@ -20,6 +20,7 @@ typedef struct {
     Builder builder;
     Profile profile;
     uint32_t node_width, leaf_width;
+    uint32_t path_width; // paths that a work-item shades at once: 1, 8 or 16
     uint32_t group_size;
     Schedule schedule;
     // For tests and benchmarks.

@@ -1,4 +1,4 @@
-#include "render/device_scene.h"
+#include "render/pack.h"
 
 #include "scene/framing.h"
 

@@ -1,29 +1,62 @@
-#include "render/device_scene.h"
+#include "render/pack.h"
 
-// Written during the build by make_albedo_table.c.
-extern const float cltrace_albedo_table[ALBEDO_TABLE_SIZE * ALBEDO_TABLE_SIZE];
+// Written during the build by make_tables.c.
+extern const Tables cltrace_tables;
 
-static PackedMaterial pack_material(const Material *material) {
-    static const uint32_t kinds[] = {[MATERIAL_DIFFUSE] = BSDF_DIFFUSE,
-                                     [MATERIAL_METAL] = BSDF_METAL,
-                                     [MATERIAL_GLASS] = BSDF_GLASS,
-                                     [MATERIAL_LIGHT] = BSDF_LIGHT};
-    return (PackedMaterial){.color = narrow(material->color, 0),
-                            .kind = kinds[material->kind],
-                            .roughness = (float)material->roughness,
-                            .ior = (float)material->ior};
+static Float4 absorption(const Material *material, double scale) {
+    const Vec3 kept = vec3_max(material->attenuation_color, vec3_all(1e-30));
+    const Vec3 depth = vec3(-log(kept.x), -log(kept.y), -log(kept.z));
+    return narrow(vec3_min(vec3_scale(depth, 1 / (material->attenuation_distance * scale)),
+                           vec3_all(FAR_AWAY)),
+                  0);
 }
 
-bool pack_materials(DeviceScene *packed, const Scene *scene, Error *error) {
-    Device *device = packed->device;
+static PackedMaterial pack_material(const Material *material, double scale) {
+    static const uint32_t kinds[] = {[MATERIAL_DIFFUSE] = BSDF_DIFFUSE,
+                                     [MATERIAL_METAL] = BSDF_LAYERED,
+                                     [MATERIAL_GLASS] = BSDF_LAYERED,
+                                     [MATERIAL_LIGHT] = BSDF_NONE,
+                                     [MATERIAL_PBR] = BSDF_LAYERED};
+    PackedMaterial packed = {
+        .color = narrow(material->color, 0),
+        .kind = kinds[material->kind],
+        .roughness = (float)material->roughness,
+        // At exactly 1, a rough surface has no facet that links two directions.
+        .ior = fabs(material->ior - 1) < 1e-3 && material->roughness > 0 ? 1.001F
+                                                                         : (float)material->ior,
+        .emission = narrow(material->emission, 0),
+        .metallic = (float)material->metallic,
+        .transmission = (float)material->transmission,
+        .clearcoat = (float)material->clearcoat,
+        .clearcoat_roughness = (float)material->clearcoat_roughness,
+        .specular = narrow(material->specular_color, material->specular),
+        .sheen = narrow(material->sheen_color, material->sheen_roughness),
+        .absorption = absorption(material, scale),
+    };
+    if (material_emits(material))
+        packed.flags |= MATERIAL_EMITS;
+    if (material->thickness > 0 && material->transmission > 0) {
+        packed.flags |= MATERIAL_IS_SOLID;
+        if (packed.absorption.x + packed.absorption.y + packed.absorption.z > 0)
+            packed.flags |= MATERIAL_ABSORBS;
+    }
+    return packed;
+}
+
+bool pack_materials(Packing *job, Error *error) {
+    DeviceScene *packed = job->packed;
+    const Scene *scene = job->scene;
     Buffer *buffer = &packed->buffers[SCENE_MATERIALS];
     PackedMaterial *materials = buffer_create_mapped(
-        device, scene->materials.count * sizeof *materials, "the materials", buffer, error);
+        packed->device, count_max(scene->materials.count, 1) * sizeof *materials, "the materials",
+        buffer, error);
     if (!materials)
         return false;
-    for (size_t i = 0; i < scene->materials.count; i++)
-        materials[i] = pack_material(&scene->materials.items[i]);
-    return buffer_unmap(device, *buffer, materials, error) &&
-           buffer_create_from(device, cltrace_albedo_table, sizeof cltrace_albedo_table, "a table",
-                              &packed->buffers[SCENE_ALBEDO_TABLE], error);
+    materials[0] = (PackedMaterial){0}; // idle paths read the first
+    for (size_t i = 0; i < scene->materials.count; i++) {
+        materials[i] = pack_material(&scene->materials.items[i], packed->placement.scale);
+        packed->features.pbr |= material_is_layered(&scene->materials.items[i]);
+    }
+    return buffer_unmap(packed->device, *buffer, materials, error) &&
+           pack_buffer(job, SCENE_TABLES, &cltrace_tables, sizeof cltrace_tables, "tables", error);
 }

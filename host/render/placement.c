@@ -21,21 +21,30 @@ static double precision_lost(const Detail *details, size_t count, Vec3 origin) {
     return lost;
 }
 
-// Takes every sphere of a small scene. In a large one, each stretch of the list sends its most
-// prominent sphere, so that a lone one near the camera is not overlooked.
+static Detail shape_detail(const Scene *scene, size_t index, double time) {
+    if (index < scene_sphere_count(scene)) {
+        const Sphere sphere = scene_sphere(scene, index);
+        return (Detail){sphere_center_at(&sphere, time), fabs(sphere.radius)};
+    }
+    const Quad *quad = &scene->quads.items[index - scene_sphere_count(scene)];
+    return (Detail){vec3_step(quad->corner, vec3_add(quad->u, quad->v), 0.5),
+                    (vec3_length(quad->u) + vec3_length(quad->v)) / 2};
+}
+
+// Takes every shape of a small scene. In a large one, each stretch of the list sends its most
+// prominent shape, so that a lone one near the camera is not overlooked.
 static size_t sample_details(const Scene *scene, const CameraSpec *camera, Detail *details) {
-    const size_t total = scene_sphere_count(scene);
+    const size_t total = scene_sphere_count(scene) + scene->quads.count;
     const size_t count = count_min(total, SAMPLE_SIZE);
     for (size_t i = 0; i < count; i++) {
         details[i] = (Detail){.weight = -1};
         for (size_t index = i * total / count; index < (i + 1) * total / count; index++) {
-            const Sphere sphere = scene_sphere(scene, index);
-            const Vec3 center = sphere_center_at(&sphere, camera->shutter[0]);
-            const double radius = fabs(sphere.radius);
-            const double weight = radius / (radius + vec3_magnitude(vec3_sub(center, camera->at)) +
-                                            vec3_magnitude(vec3_sub(center, camera->from)));
-            if (weight > details[i].weight)
-                details[i] = (Detail){center, radius, weight};
+            Detail detail = shape_detail(scene, index, camera->shutter[0]);
+            detail.weight = detail.radius /
+                            (detail.radius + vec3_magnitude(vec3_sub(detail.center, camera->at)) +
+                             vec3_magnitude(vec3_sub(detail.center, camera->from)));
+            if (detail.weight > details[i].weight)
+                details[i] = detail;
         }
     }
     return count;
@@ -61,6 +70,10 @@ Placement placement_choose(const Scene *scene, const CameraSpec *camera) {
     Bounds all = bounds_union(scene_bounds(scene, camera->shutter), bounds_around(camera->from, 0));
     for (size_t i = 0; i < scene->planes.count; i++)
         all = bounds_union(all, bounds_around(scene->planes.items[i].point, 0));
+    for (size_t i = 0; i < scene->lamps.count; i++) {
+        if (scene->lamps.items[i].kind != LAMP_SUN)
+            all = bounds_union(all, bounds_around(scene->lamps.items[i].position, 0));
+    }
     const double extent = larger(vec3_distance(all.min, all.max), value_or(camera->height, 0));
     return (Placement){origin, ldexp(1, -ilogb(larger(size, extent / MAX_EXTENT)))};
 }

@@ -9,15 +9,31 @@ enum { FIRST_SCENE_PARAMETER = 4, FIXED_CLAIM = 4 };
 static void write_options(const DeviceScene *scene, EntryPoint entry, char *options, size_t size) {
     const Layout *layout = &scene->layout;
     options[0] = '\0';
-    text_append(options, size,
-                "-cl-std=CL1.2 -w -D%s -DNODE_WIDTH=%u -DLEAF_WIDTH=%u -DHAS_MOTION=%d "
-                "-DCOUNT_VISITS=%d",
-                entry.macro, layout->node_width, layout->leaf_width, scene->has_motion,
-                layout->counts_visits);
-    if (layout->profile == PROFILE_CPU) {
-        text_append(options, size, " -DCPU_DEVICE%s",
-                    device_info(scene->device)->is_pocl ? " -DCLANG_BUILTINS" : "");
-    }
+    const Features *has = &scene->features;
+    const struct {
+        const char *name;
+        uint32_t value;
+    } macros[] = {
+        {"NODE_WIDTH", layout->node_width},
+        {"LEAF_WIDTH", layout->leaf_width},
+        {"PATH_WIDTH", layout->path_width},
+        {"COUNT_VISITS", layout->counts_visits},
+        {"HAS_MOTION", has->motion},
+        {"HAS_SPHERES", has->spheres},
+        {"HAS_TRIANGLES", has->triangles},
+        {"HAS_NEAR_LIGHTS", has->near_lights},
+        {"HAS_FAR_LIGHTS", has->far_lights},
+        {"FEW_SHAPES", has->few_shapes},
+        {"HAS_PBR", has->pbr},
+    };
+    text_append(options, size, "-cl-std=CL1.2 -cl-denorms-are-zero -w -D%s", entry.macro);
+    for (size_t i = 0; i < COUNT_OF(macros); i++)
+        text_append(options, size, " -D%s=%u", macros[i].name, macros[i].value);
+    if (getenv("CLX"))
+        if (layout->profile == PROFILE_CPU) {
+            text_append(options, size, " -DCPU_DEVICE%s",
+                        device_info(scene->device)->is_pocl ? " -DCLANG_BUILTINS" : "");
+        }
 }
 
 static bool bind_scene(const DeviceScene *scene, Kernel *kernel, Error *error) {

@@ -15,15 +15,14 @@ void scene_free(Scene *scene) {
     free(scene->materials.items);
     free(scene->spheres.items);
     free(scene->planes.items);
+    free(scene->quads.items);
+    free(scene->lamps.items);
+    image_free(&scene->environment.map);
     particles_free(&scene->particles);
     for (size_t i = 0; i < scene->warnings.count; i++)
         free(scene->warnings.items[i]);
     free(scene->warnings.items);
     *scene = scene_empty();
-}
-
-Material material_diffuse(Vec3 color) {
-    return (Material){.kind = MATERIAL_DIFFUSE, .color = color, .ior = 1.5};
 }
 
 Environment environment_studio(void) {
@@ -57,5 +56,8 @@ Bounds scene_bounds(const Scene *scene, const double shutter[2]) {
             bounds = bounds_union(bounds, bounds_around(center, sphere->radius));
         }
     }
+    for (size_t i = 0; i < 4 * scene->quads.count; i++)
+        bounds =
+            bounds_union(bounds, bounds_around(quad_corner(&scene->quads.items[i / 4], i % 4), 0));
     return bounds;
 }

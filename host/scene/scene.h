@@ -3,8 +3,10 @@
 
 #include "base/array.h"
 #include "base/bounds.h"
+#include "image/image.h"
 #include "image/tonemap.h"
 #include "scene/camera.h"
+#include "scene/material.h"
 #include "scene/particles.h"
 
 // Stated limits, which keep every product of the renderer finite.
@@ -15,15 +17,6 @@
 #define MAX_FOV 179.0
 #define MAX_TIME 1e6
 enum { MAX_IMAGE_SIDE = 65535, MAX_SAMPLES = 1000000000, MAX_PATH_DEPTH = 10000 };
-
-typedef enum { MATERIAL_DIFFUSE, MATERIAL_METAL, MATERIAL_GLASS, MATERIAL_LIGHT } MaterialKind;
-
-typedef struct {
-    MaterialKind kind;
-    Vec3 color; // a light's emission
-    double roughness;
-    double ior;
-} Material;
 
 typedef struct {
     Vec3 center; // at time 0
@@ -40,11 +33,29 @@ typedef struct {
     uint32_t id;
 } Plane;
 
-typedef enum { ENVIRONMENT_GRADIENT, ENVIRONMENT_STUDIO } EnvironmentKind;
+typedef struct {
+    Vec3 corner, u, v; // its front faces u x v
+    uint32_t material;
+    uint32_t id;
+} Quad;
+
+typedef enum { LAMP_POINT, LAMP_SPOT, LAMP_SUN } LampKind;
+
+// A light that is no object.
+typedef struct {
+    LampKind kind;
+    Vec3 position;
+    Vec3 direction;      // of unit length: a spot's axis, or toward the sun
+    Vec3 color;          // intensity, or a sun's irradiance
+    double inner, outer; // a spot's half angles in degrees; `outer` is also a sun's
+} Lamp;
+
+typedef enum { ENVIRONMENT_GRADIENT, ENVIRONMENT_STUDIO, ENVIRONMENT_MAP } EnvironmentKind;
 
 typedef struct {
     EnvironmentKind kind;
     Vec3 bottom, top; // equal for a constant sky
+    Image map;        // latitude-longitude, finite and not negative; it belongs to the scene
     double strength;
     double rotate; // degrees about +Y
 } Environment;
@@ -57,6 +68,8 @@ typedef struct {
     ARRAY(Material) materials;
     ARRAY(Sphere) spheres;
     ARRAY(Plane) planes;
+    ARRAY(Quad) quads;
+    ARRAY(Lamp) lamps;
     Particles particles;
 
     CameraSpec camera;
@@ -72,7 +85,6 @@ typedef struct {
 Scene scene_empty(void);
 void scene_free(Scene *scene);
 
-Material material_diffuse(Vec3 color);
 Environment environment_studio(void);
 Environment environment_constant(Vec3 color);
 
@@ -98,6 +110,11 @@ static inline Sphere scene_sphere(const Scene *scene, size_t index) {
 
 static inline Vec3 sphere_center_at(const Sphere *sphere, double time) {
     return vec3_step(sphere->center, sphere->velocity, time);
+}
+
+static inline Vec3 quad_corner(const Quad *quad, int index) {
+    const Vec3 along_u = vec3_step(quad->corner, quad->u, index == 1 || index == 2);
+    return vec3_step(along_u, quad->v, index >= 2);
 }
 
 // Of all bounded objects, while the shutter is open.

@@ -8,6 +8,7 @@
 ShotRequest shot_request_empty(void) {
     return (ShotRequest){.camera = camera_spec_unset(),
                          .margin = NAN,
+                         .clamp = NAN,
                          .environment_strength = NAN,
                          .environment_rotate = NAN};
 }
@@ -123,6 +124,7 @@ bool shot_resolve(const Scene *scene, const ShotRequest *request, Shot *shot, Er
                   count_or(request->image.samples, scene->image.samples),
                   count_or(request->image.max_depth, scene->image.max_depth)},
         .environment = request->environment ? *request->environment : scene->environment,
+        .clamp = value_or(request->clamp, INFINITY),
         .seed = request->seed,
         .wants_passes = request->wants_passes,
     };

@@ -25,6 +25,7 @@ typedef struct {
     ImageSettings image;
     const Environment *environment;
     double environment_strength, environment_rotate;
+    double clamp;
     uint64_t seed;
     bool wants_passes;
 } ShotRequest;
@@ -33,6 +34,7 @@ typedef struct {
     CameraSpec camera; // exactly one of `fov` and `height` is set, and `up` is usable
     ImageSettings image;
     Environment environment;
+    double clamp; // the most that light which has bounced twice may add to a sample
     uint64_t seed;
     bool wants_passes;
 } Shot;

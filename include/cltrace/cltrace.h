@@ -51,6 +51,10 @@ CLTRACE_API cltrace_status cltrace_scene_load(const char *path, const cltrace_lo
 CLTRACE_API cltrace_status cltrace_scene_demo(cltrace_scene **scene, cltrace_error *error);
 CLTRACE_API void cltrace_scene_free(cltrace_scene *scene);
 
+/* Replaces the environment with a latitude-longitude map: .hdr, .exr or .pfm. */
+CLTRACE_API cltrace_status cltrace_scene_load_environment(cltrace_scene *scene, const char *path,
+                                                          cltrace_error *error);
+
 /* What the reader had to guess or leave out. Returns NULL after the last. */
 CLTRACE_API const char *cltrace_scene_warning(const cltrace_scene *scene, size_t index);
 /* Writes the scene's counts and bounds as JSON. The path "-" is standard output. */
@@ -99,7 +103,8 @@ typedef enum { CLTRACE_ENV_DEFAULT, CLTRACE_ENV_STUDIO, CLTRACE_ENV_NONE } cltra
 typedef enum {
     CLTRACE_TONEMAP_DEFAULT, /* none for a scene file, neutral for other inputs */
     CLTRACE_TONEMAP_NONE,
-    CLTRACE_TONEMAP_NEUTRAL
+    CLTRACE_TONEMAP_NEUTRAL,
+    CLTRACE_TONEMAP_AGX
 } cltrace_tonemap;
 
 typedef enum { CLTRACE_BVH_SAH, CLTRACE_BVH_MEDIAN } cltrace_bvh;
@@ -137,7 +142,11 @@ typedef struct {
     cltrace_env env;
     double env_strength;
     double env_rotate; /* degrees about +Y */
+    double clamp;      /* the most that twice-bounced light may add to a sample; biased */
+
+    /* For 8-bit files. */
     cltrace_tonemap tonemap;
+    double exposure; /* in stops */
 
     /* These change the speed, and the picture only by rounding. */
     cltrace_bvh bvh;

@@ -1,5 +1,6 @@
 #include "support/files.h"
 
+#include "image/image_write.h"
 #include "support/test.h"
 
 #include <ftw.h>
@@ -72,6 +73,12 @@ const char *read_file(const char *path, size_t *size) {
     if (size)
         *size = length;
     return bytes;
+}
+
+const char *write_pfm(const char *name, const Image *image) {
+    const char *path = scratch_path(name);
+    assert_ok(image_write(image, (Look){0}, path, &test_error));
+    return path;
 }
 
 Image read_pfm(const char *path) {

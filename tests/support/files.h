@@ -13,6 +13,7 @@ const char *write_text(const char *name, const char *text);
 
 // With a terminator after it. `size` may be NULL.
 const char *read_file(const char *path, size_t *size);
+const char *write_pfm(const char *name, const Image *image);
 Image read_pfm(const char *path);
 
 Scene load_scene(const char *path);

@@ -53,6 +53,32 @@ void assert_identical(const Image *a, const Image *b) {
         assert_near(a->values[i], b->values[i], 0);
 }
 
+static double worst_block(const Image *image, const Image *stored, uint32_t side) {
+    const uint32_t across = image->width / side;
+    const double dim = 0.05 * image_mean(stored) * side * side;
+    double worst = 0;
+    for (uint32_t block = 0; block < 3 * across * (image->height / side); block++) {
+        double sums[2] = {0, 0};
+        for (uint32_t i = 0; i < side * side; i++) {
+            const uint32_t x = block / 3 % across * side + i % side;
+            const uint32_t y = block / 3 / across * side + i / side;
+            sums[0] += image_pixel(image, x, y)[block % 3];
+            sums[1] += image_pixel(stored, x, y)[block % 3];
+        }
+        worst = larger(worst, fabs(sums[0] - sums[1]) / larger(sums[1], dim));
+    }
+    return worst;
+}
+
+void assert_matches_stored(const Image *image, const Image *stored, uint32_t block,
+                           double block_tolerance, double mean_tolerance) {
+    assert_int_equal(image_value_count(image), image_value_count(stored));
+    const double ratio = image_mean(image) / image_mean(stored);
+    assert_near(ratio, 1, mean_tolerance);
+    assert_near(worst_block(image, stored, block), 0, block_tolerance);
+    assert_true(1.02 * ratio > 1 + mean_tolerance && 0.98 * ratio < 1 - mean_tolerance);
+}
+
 // No two series share a seed, so that their noise is independent.
 static Shot reseeded(const Shot *shot) {
     static uint64_t next_seed;

@@ -18,6 +18,11 @@ double image_mean(const Image *image);
 void assert_all_near(const Image *image, double expected, double tolerance);
 void assert_identical(const Image *a, const Image *b);
 
+// Against another renderer's image: each square block, and the mean, within their shares. Also
+// shows that a planted error of 2% either way would have been caught.
+void assert_matches_stored(const Image *image, const Image *stored, uint32_t block,
+                           double block_tolerance, double mean_tolerance);
+
 // Renders of one shot with different seeds.
 typedef struct {
     Image images[COMPARED_RENDERS];

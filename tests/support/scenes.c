@@ -36,6 +36,12 @@ void transform_scene(Scene *scene, double scale, Vec3 shift) {
     }
     for (size_t i = 0; i < scene->planes.count; i++)
         scene->planes.items[i].point = transformed(scene->planes.items[i].point, scale, shift);
+    for (size_t i = 0; i < scene->quads.count; i++) {
+        Quad *quad = &scene->quads.items[i];
+        quad->corner = transformed(quad->corner, scale, shift);
+        quad->u = vec3_scale(quad->u, scale);
+        quad->v = vec3_scale(quad->v, scale);
+    }
     CameraSpec *camera = &scene->camera;
     camera->from = transformed(camera->from, scale, shift);
     camera->at = transformed(camera->at, scale, shift);

@@ -1,0 +1,48 @@
+#include "base/file_bytes.h"
+
+#include "base/array.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <zlib.h>
+
+struct gzFile_s *input_open(const char *path, Error *error) {
+    gzFile file = gzopen(path, "rb");
+    if (!file)
+        error_set(error, ERROR_INPUT, "%s: cannot open it: %s; check the path", path,
+                  strerror(errno));
+    return file;
+}
+
+bool input_read(struct gzFile_s *file, const char *path, void *buffer, size_t size, size_t *count,
+                Error *error) {
+    *count = gzfread(buffer, 1, size, file);
+    int status = Z_OK;
+    gzerror(file, &status);
+    if (status == Z_ERRNO)
+        return FAIL(error, ERROR_INPUT, "%s: cannot read it: %s", path, strerror(errno));
+    return status == Z_OK ||
+           FAIL(error, ERROR_INPUT, "%s: the gzip data is cut off or damaged", path);
+}
+
+bool file_bytes(const char *path, Bytes *bytes, Error *error) {
+    *bytes = (Bytes){0};
+    gzFile file = input_open(path, error);
+    if (!file)
+        return false;
+    bool ok = true;
+    for (size_t capacity = 0; ok && bytes->size == capacity;) {
+        size_t count = 0;
+        ok = array_make_room(&bytes->data, count_max(capacity, 1 << 16), &capacity, 1, error) &&
+             input_read(file, path, bytes->data + bytes->size, capacity - bytes->size, &count,
+                        error);
+        bytes->size += count;
+    }
+    gzclose(file);
+    if (!ok) {
+        free(bytes->data);
+        *bytes = (Bytes){0};
+    }
+    return ok;
+}

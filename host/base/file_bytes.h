@@ -1,0 +1,20 @@
+// A whole binary file in memory, unpacked if it is gzipped.
+#pragma once
+
+#include "base/error.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+    uint8_t *data;
+    size_t size;
+} Bytes;
+
+// The caller frees the data, which is NULL if this fails.
+bool file_bytes(const char *path, Bytes *bytes, Error *error);
+
+// What the readers of text and of bytes share.
+struct gzFile_s *input_open(const char *path, Error *error);
+bool input_read(struct gzFile_s *file, const char *path, void *buffer, size_t size, size_t *count,
+                Error *error);

@@ -1,0 +1,17 @@
+// The coders and decoders behind image_read.h and image_write.h.
+#pragma once
+
+#include "base/file_bytes.h"
+#include "image/image.h"
+
+#include <stdio.h>
+
+// `name` is for messages. The result is linear RGB, and must be freed even after a failure.
+typedef bool FloatDecoder(Bytes bytes, const char *name, Image *image, Error *error);
+FloatDecoder pfm_decode, radiance_decode, exr_decode;
+
+// Refuses a size past the limit before any memory is spent on it.
+bool image_check_size(int64_t width, int64_t height, const char *name, Error *error);
+
+bool pfm_write(FILE *stream, const Image *image);
+bool exr_write(FILE *stream, const Image *image);

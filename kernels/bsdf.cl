@@ -1,0 +1,186 @@
+// Every material but plain diffuse is a sum of these lobes, weighted for one outgoing direction.
+// Directions are in a frame whose z axis is the normal, on the side of `out`.
+
+typedef struct {
+    Vec out;
+    Real alpha;
+    Vec head_on, edge; // the specular lobe reflects head_on + edge * schlick_edge(cosine)
+    Vec through;       // refracted by glass, or else the specular lobe mirrored through a thin wall
+    Vec glass_reflects;
+    Real glass_specular; // scales Fresnel's share
+    Real eta;
+    Vec diffuse, frost; // Lambertian: reflected, and passed through rough glass
+    Vec sheen;
+    Real sheen_alpha;
+    Real coat, coat_alpha;
+    // The chances of sampling each lobe add up to 1. Sheen is sampled with diffuse.
+    Real specular_chance, thin_chance, diffuse_chance, frost_chance, coat_chance, glass_chance;
+} Bsdf;
+
+typedef struct {
+    Vec value; // the BSDF times the cosine
+    Real density;
+} Scattering;
+
+typedef struct {
+    Vec direction;
+    Vec weight;
+    Real density; // 0 from a smooth lobe
+} BsdfSample;
+
+#define COAT_REFLECTANCE 0.04f
+
+INLINE Real coat_fresnel(Real cosine) {
+    return blend(COAT_REFLECTANCE, 1.0f, schlick_edge(cosine));
+}
+
+INLINE void scattering_add(Scattering *sum, Mask mask, Vec color, Real value, Real density) {
+    sum->value = pick(mask, along(sum->value, color, value), sum->value);
+    sum->density = mask ? sum->density + density : sum->density;
+}
+
+// Reflection, and its mirror image through a thin wall.
+INLINE void add_reflection(const Bsdf *bsdf, Vec in, Mask is_wanted, Scattering *sum) {
+    const Mask is_above = is_wanted & (in.z > 0.0f);
+    in.z = absolute(in.z);
+    const Vec facet = unit(add(bsdf->out, in));
+    const Real cosine = inner(bsdf->out, facet);
+    const Vec2 lobe = ggx_lobe(bsdf->out.z, in.z, facet, bsdf->alpha);
+    const Mask is_rough = is_wanted & (bsdf->alpha > 0.0f);
+    scattering_add(sum, is_rough & is_above, along(bsdf->head_on, bsdf->edge, schlick_edge(cosine)),
+                   0.25f * lobe.y, 0.25f * lobe.x * bsdf->specular_chance);
+    if (!HAS_PBR)
+        return;
+    const Mask is_glass = is_rough & is_above & (bsdf->glass_chance > 0.0f);
+    if (ANY(is_glass)) {
+        const Real share =
+            0.25f * dielectric_fresnel(cosine, refracted_cosine(cosine, bsdf->eta), bsdf->eta);
+        scattering_add(sum, is_glass, bsdf->glass_reflects, share * lobe.y,
+                       share * lobe.x * bsdf->glass_chance);
+    }
+    scattering_add(sum, is_rough & !is_above & (bsdf->thin_chance > 0.0f), bsdf->through,
+                   0.25f * lobe.y, 0.25f * lobe.x * bsdf->thin_chance);
+    scattering_add(sum, is_above, bsdf->diffuse, M_1_PI_F * in.z,
+                   M_1_PI_F * in.z * bsdf->diffuse_chance);
+    const Mask has_sheen = is_above & (bsdf->sheen_alpha > 0.0f);
+    if (ANY(has_sheen))
+        scattering_add(sum, has_sheen, bsdf->sheen,
+                       sheen_reflection(bsdf->out, in, facet, bsdf->sheen_alpha), 0.0f);
+    const Mask has_coat = is_above & (bsdf->coat_alpha > 0.0f);
+    if (ANY(has_coat)) {
+        const Vec2 coat = ggx_lobe(bsdf->out.z, in.z, facet, bsdf->coat_alpha);
+        scattering_add(sum, has_coat, grey(bsdf->coat * coat_fresnel(cosine)), 0.25f * coat.y,
+                       0.25f * coat.x * bsdf->coat_chance);
+    }
+}
+
+// Walter et al., "Microfacet Models for Refraction through Rough Surfaces" (2007).
+INLINE void add_refraction(const Bsdf *bsdf, Vec in, Mask is_wanted, Scattering *sum) {
+    const Vec halfway = along(bsdf->out, in, bsdf->eta);
+    const Real inverse_length = rsqrt(inner(halfway, halfway));
+    const Vec facet = scale(halfway, halfway.z < 0.0f ? -inverse_length : inverse_length);
+    const Real cos_out = inner(bsdf->out, facet), cos_in = -inner(in, facet);
+    const Real fresnel = dielectric_fresnel(cos_out, cos_in, bsdf->eta);
+    const Vec2 lobe = ggx_lobe(bsdf->out.z, -in.z, facet, bsdf->alpha);
+    const Real jacobian = cos_out * cos_in * square(bsdf->eta * inverse_length);
+    scattering_add(sum, is_wanted & (cos_out > 0.0f) & (cos_in > 0.0f), bsdf->through,
+                   (1.0f - bsdf->glass_specular * fresnel) * jacobian * lobe.y,
+                   (1.0f - fresnel) * jacobian * lobe.x * bsdf->glass_chance);
+}
+
+// Of the rough lobes. Smooth ones are found only by bsdf_sample.
+INLINE Scattering bsdf_evaluate(const Bsdf *bsdf, Vec in, Mask is_wanted) {
+    Scattering sum = {grey(0.0f), 0.0f};
+    const Mask refracts =
+        is_wanted & (in.z <= 0.0f) & (bsdf->glass_chance > 0.0f) & (bsdf->alpha > 0.0f);
+    if (HAS_PBR && ANY(refracts)) {
+        add_refraction(bsdf, in, refracts, &sum);
+        scattering_add(&sum, refracts, bsdf->frost, -M_1_PI_F * in.z,
+                       -M_1_PI_F * in.z * bsdf->frost_chance);
+    }
+    if (ANY(is_wanted & !refracts))
+        add_reflection(bsdf, in, is_wanted & !refracts, &sum);
+    return sum;
+}
+
+INLINE Mask bsdf_is_smooth(const Bsdf *bsdf) {
+    return bsdf->alpha + bsdf->diffuse_chance + bsdf->coat_alpha == 0.0f;
+}
+
+enum { LOBE_DIFFUSE, LOBE_FROST, LOBE_COAT, LOBE_THIN, LOBE_GLASS, LOBE_SPECULAR };
+
+// Stretches the lobe's part of the range of `u` over [0, 1).
+INLINE Ints choose_lobe(const Bsdf *bsdf, Real *u, Real *chance) {
+    *chance = 1.0f;
+    if (!HAS_PBR)
+        return bsdf->glass_chance > 0.0f ? LOBE_GLASS : LOBE_SPECULAR;
+    const Real chances[] = {bsdf->diffuse_chance, bsdf->frost_chance, bsdf->coat_chance,
+                            bsdf->thin_chance,    bsdf->glass_chance, bsdf->specular_chance};
+    Ints lobe = LOBE_DIFFUSE;
+    Real start = 0.0f, sum = 0.0f;
+#pragma unroll
+    for (int i = LOBE_DIFFUSE; i <= LOBE_SPECULAR; i++) {
+        const Mask is_reached = (chances[i] > 0.0f) & (*u >= sum);
+        lobe = is_reached ? i : lobe;
+        start = is_reached ? sum : start;
+        *chance = is_reached ? chances[i] : *chance;
+        sum += chances[i];
+    }
+    *u = lesser((*u - start) / *chance, ALMOST_ONE);
+    return lobe;
+}
+
+// Bounces off a facet or passes through it. The weight is that of a smooth lobe times its chance,
+// and 0 for a direction on the wrong side.
+INLINE BsdfSample facet_sample(const Bsdf *bsdf, Ints lobe, Vec facet, Real choice) {
+    const Real cosine = inner(bsdf->out, facet);
+    BsdfSample sample = {reflect(bsdf->out, facet),
+                         along(bsdf->head_on, bsdf->edge, schlick_edge(cosine)), 0.0f};
+    Mask is_valid = sample.direction.z > 0.0f;
+    const Mask is_glass = lobe == LOBE_GLASS;
+    if (ANY(is_glass)) {
+        const Real refracted = refracted_cosine(cosine, bsdf->eta);
+        const Real fresnel = dielectric_fresnel(cosine, refracted, bsdf->eta);
+        const Mask refracts = is_glass & (choice >= fresnel);
+        const Real ratio = 1.0f / bsdf->eta;
+        const Vec bent = along(scale(bsdf->out, -ratio), facet, cosine * ratio - refracted);
+        const Vec passed =
+            scale(bsdf->through, (1.0f - bsdf->glass_specular * fresnel) / (1.0f - fresnel));
+        sample.direction = pick(refracts, bent, sample.direction);
+        sample.weight = pick(refracts, passed, pick(is_glass, bsdf->glass_reflects, sample.weight));
+        is_valid = refracts ? bent.z < 0.0f : is_valid;
+    }
+    if (HAS_PBR) {
+        sample.direction.z = lobe == LOBE_THIN ? -sample.direction.z : sample.direction.z;
+        sample.weight =
+            pick(lobe == LOBE_THIN, bsdf->through,
+                 pick(lobe == LOBE_COAT, grey(bsdf->coat * coat_fresnel(cosine)), sample.weight));
+    }
+    sample.weight = pick(is_valid, sample.weight, grey(0.0f));
+    sample.density = is_valid ? 1.0f : 0.0f;
+    return sample;
+}
+
+// `choice` decides between the lobes, and between reflection and refraction. A failed sample has
+// the weight 0.
+INLINE BsdfSample bsdf_sample(const Bsdf *bsdf, Real choice, Vec2 u, Mask is_wanted) {
+    Real chance;
+    const Ints lobe = choose_lobe(bsdf, &choice, &chance);
+    const Mask is_diffuse = lobe <= LOBE_FROST;
+    const Real alpha = lobe == LOBE_COAT ? bsdf->coat_alpha : bsdf->alpha;
+    BsdfSample sample = {0.0f};
+    if (ANY(is_wanted & !is_diffuse))
+        sample = facet_sample(bsdf, lobe, ggx_sample_normal(bsdf->out, alpha, u), choice);
+    sample.weight = scale(sample.weight, 1.0f / chance);
+    if (HAS_PBR && ANY(is_wanted & is_diffuse))
+        sample.direction =
+            pick(is_diffuse, diffuse_sample(vec(0.0f, 0.0f, lobe == LOBE_FROST ? -1.0f : 1.0f), u),
+                 sample.direction);
+
+    const Mask is_rough = is_wanted & (is_diffuse | ((alpha > 0.0f) & (sample.density > 0.0f)));
+    const Scattering all = bsdf_evaluate(bsdf, sample.direction, is_rough);
+    sample.weight = pick(is_rough, scale(all.value, all.density > 0.0f ? 1.0f / all.density : 0.0f),
+                         sample.weight);
+    sample.density = all.density;
+    return sample;
+}

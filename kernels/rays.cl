@@ -1,0 +1,68 @@
+// A ray for each path. Each walks the tree alone, and leaves what shading needs.
+
+typedef struct {
+    Vec origin, direction;
+    Real time, start;
+} Rays;
+
+INLINE Ray path_ray(const Rays *rays, uint path) {
+    const Ray ray = {path_vec(&rays->origin, path), path_vec(&rays->direction, path),
+                     PATH(rays->time, path), PATH(rays->start, path)};
+    return ray;
+}
+
+typedef struct {
+    Real distance;
+    Uints slot, material;
+    Mask is_front;
+    Vec4 shape; // a sphere, a plane, or a triangle's first corner
+    Vec second_corner, third_corner;
+    Vec2 weights;
+} Hits;
+
+#if !FEW_SHAPES
+
+INLINE void record_hit(const Scene *scene, const Ray *ray, const Hit *hit, uint path, Hits *hits) {
+    PATH(hits->distance, path) = hit->distance;
+    PATH(hits->slot, path) = hit->slot;
+    PATH(hits->material, path) = scene_slot(scene, hit->slot).material;
+    float4 shape = 0.0f;
+    if (HAS_SPHERES && hit->slot < scene->constants->first_triangle_slot) {
+        shape = sphere_at(scene, hit->slot, ray->time);
+    } else if (HAS_TRIANGLES && hit->slot < scene->constants->first_plane_slot) {
+        shape.xyz = triangle_corner(scene, hit->slot, 0);
+        set_path_vec(&hits->second_corner, path, triangle_corner(scene, hit->slot, 1));
+        set_path_vec(&hits->third_corner, path, triangle_corner(scene, hit->slot, 2));
+        PATH(hits->weights.x, path) = hit->weights.x;
+        PATH(hits->weights.y, path) = hit->weights.y;
+    } else {
+        shape = scene->planes[hit->slot - scene->constants->first_plane_slot];
+    }
+    set_path_vec(&hits->shape.xyz, path, shape.xyz);
+    PATH(hits->shape.w, path) = shape.w;
+}
+
+INLINE Hits rays_intersect(const Scene *scene, const Rays *rays, Mask is_active) {
+    Hits hits = {0.0f, NO_SLOT};
+    uint fronts = 0;
+    FOR_EACH_PATH (path, path_bits(is_active)) {
+        const Ray ray = path_ray(rays, path);
+        const Hit hit = scene_intersect(scene, &ray);
+        fronts |= (uint)hit.is_front << path;
+        if (hit.slot != NO_SLOT)
+            record_hit(scene, &ray, &hit, path, &hits);
+    }
+    hits.is_front = mask_of(fronts);
+    return hits;
+}
+
+INLINE Mask rays_are_blocked(const Scene *scene, const Rays *rays, Real limit, Mask is_active) {
+    uint blocked = 0;
+    FOR_EACH_PATH (path, path_bits(is_active)) {
+        const Ray ray = path_ray(rays, path);
+        blocked |= (uint)scene_occludes(scene, &ray, PATH(limit, path)) << path;
+    }
+    return mask_of(blocked);
+}
+
+#endif

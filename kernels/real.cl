@@ -1,0 +1,134 @@
+// Shading works on PATH_WIDTH paths at once: one on a GPU, and on a CPU one in each SIMD lane. A
+// Real has a value for each path. Where paths part ways, a branch is entered if ANY of them needs
+// it, and its result is kept by a Mask. With one path, that is ordinary code.
+
+#if PATH_WIDTH == 1
+typedef float Real;
+typedef int Ints;
+typedef uint Uints;
+#define PER_PATH(name) name
+#define PATH(value, path) (value)
+#else
+typedef WIDE(float, PATH_WIDTH) Real;
+typedef WIDE(int, PATH_WIDTH) Ints;
+typedef WIDE(uint, PATH_WIDTH) Uints;
+#define PER_PATH(name) WIDE(name, PATH_WIDTH)
+#define PATH(value, path) (((__typeof__((value).x) *)&(value))[path])
+#endif
+// The result of a comparison.
+typedef Ints Mask;
+
+#define as_real PER_PATH(as_float)
+#define as_ints PER_PATH(as_int)
+#define as_uints PER_PATH(as_uint)
+#if PATH_WIDTH > 1 && defined(CLANG_BUILTINS)
+#define to_real(ints) __builtin_convertvector(ints, Real)
+#define to_ints(real) __builtin_convertvector(real, Ints)
+#else
+#define to_real PER_PATH(convert_float)
+#define to_ints PER_PATH(convert_int)
+#endif
+
+#define path_bits WIDE(lane_mask, PATH_WIDTH)
+#define ALL_PATHS ((1U << PATH_WIDTH) - 1)
+#define ANY(mask) (path_bits(mask) != 0)
+#define FOR_EACH_PATH(path, bits) FOR_EACH_BIT(path, bits, PATH_WIDTH)
+
+INLINE Mask mask_of(uint bits) {
+#if PATH_WIDTH == 1
+    return bits;
+#else
+    const uint8 low = (uint8)(1, 2, 4, 8, 16, 32, 64, 128);
+#if PATH_WIDTH == 8
+    return (low & bits) != 0;
+#else
+    return ((uint16)(low, low << 8) & bits) != 0;
+#endif
+#endif
+}
+
+INLINE Real absolute(Real x) {
+    return PATH_WIDTH == 1 ? fabs(x) : as_real(as_ints(x) & INT_MAX);
+}
+
+INLINE Real lesser(Real a, Real b) {
+    return MIN(a, b);
+}
+
+INLINE Real greater(Real a, Real b) {
+    return MAX(a, b);
+}
+
+// A NaN gives `low`, so the result is safe to use as an index.
+INLINE Real within(Real x, Real low, Real high) {
+    return lesser(greater(x, low), high);
+}
+
+INLINE Real square(Real x) {
+    return x * x;
+}
+
+INLINE Real safe_sqrt(Real x) {
+    return sqrt(greater(x, 0.0f));
+}
+
+INLINE Real blend(Real a, Real b, Real share) {
+    return a + share * (b - a);
+}
+
+typedef struct {
+    Real x, y;
+} Vec2;
+
+// Also a colour.
+typedef struct {
+    Real x, y, z;
+} Vec;
+
+typedef struct {
+    Vec xyz;
+    Real w;
+} Vec4;
+
+#if PATH_WIDTH == 1
+#define GATHER(items, index, load)                                                                 \
+    const float4 all = load(items, index);                                                         \
+    const Vec4 result = {{all.x, all.y, all.z}, all.w}
+#else
+// Loads four floats for each path, and transposes them.
+#if PATH_WIDTH == 8
+#define QUARTER(items, index, load, n)                                                             \
+    (Real)(load(items, PATH(index, 2 * n)), load(items, PATH(index, 2 * n + 1)))
+#else
+#define QUARTER(items, index, load, n)                                                             \
+    (Real)(load(items, PATH(index, 4 * n)), load(items, PATH(index, 4 * n + 1)),                   \
+           load(items, PATH(index, 4 * n + 2)), load(items, PATH(index, 4 * n + 3)))
+#endif
+#define GATHER(items, index, load)                                                                 \
+    const Real a = QUARTER(items, index, load, 0), b = QUARTER(items, index, load, 1);             \
+    const Real c = QUARTER(items, index, load, 2), d = QUARTER(items, index, load, 3);             \
+    const Real xz1 = (Real)(a.even, b.even), yw1 = (Real)(a.odd, b.odd);                           \
+    const Real xz2 = (Real)(c.even, d.even), yw2 = (Real)(c.odd, d.odd);                           \
+    const Vec4 result = {                                                                          \
+        {(Real)(xz1.even, xz2.even), (Real)(yw1.even, yw2.even), (Real)(xz1.odd, xz2.odd)},        \
+        (Real)(yw1.odd, yw2.odd)}
+#endif
+#define LOAD_ITEM(items, index) items[index]
+#define LOAD_PAIRS(items, index) (float4)(items[index], items[index + 1])
+
+// Every path's index must be valid, whether the path is in use or not.
+INLINE Vec4 gather(global const float4 *items, Uints index) {
+    GATHER(items, index, LOAD_ITEM);
+    return result;
+}
+
+// The item at `index` and the next.
+INLINE Vec4 gather_pairs(global const float2 *items, Uints index) {
+    GATHER(items, index, LOAD_PAIRS);
+    return result;
+}
+
+// The 16 bytes that start at `field` in each path's element of an array of structs.
+#define GATHER_FIELD(array, index, field)                                                          \
+    gather((global const float4 *)&(array)->field,                                                 \
+           (index) * (uint)(sizeof *(array) / sizeof(float4)))
