@@ -34,6 +34,7 @@ static void print_list_count(const Workload *workload, Rays rays) {
     enum { TRACED = 100 };
     for (size_t i = 0; i < TRACED; i++)
         spheres += reference_trace(&list, &rays.items[i * rays.count / TRACED]).hit.sphere_tests;
+    reference_free(&list);
     printf(" 0 + %.0f |\n", spheres / TRACED);
 }
 

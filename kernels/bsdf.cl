@@ -13,6 +13,7 @@ typedef struct {
     Vec sheen;
     Real sheen_alpha;
     Real coat, coat_alpha;
+    Vec coat_normal;
     // The chances of sampling each lobe add up to 1. Sheen is sampled with diffuse.
     Real specular_chance, thin_chance, diffuse_chance, frost_chance, coat_chance, glass_chance;
 } Bsdf;
@@ -68,8 +69,12 @@ INLINE void add_reflection(const Bsdf *bsdf, Vec in, Mask is_wanted, Scattering 
                        sheen_reflection(bsdf->out, in, facet, bsdf->sheen_alpha), 0.0f);
     const Mask has_coat = is_above & (bsdf->coat_alpha > 0.0f);
     if (ANY(has_coat)) {
-        const Vec2 coat = ggx_lobe(bsdf->out.z, in.z, facet, bsdf->coat_alpha);
-        scattering_add(sum, has_coat, grey(bsdf->coat * coat_fresnel(cosine)), 0.25f * coat.y,
+        const Basis basis = basis_around(bsdf->coat_normal);
+        const Real cos_out = inner(bsdf->out, basis.z), cos_in = inner(in, basis.z);
+        const Vec2 coat =
+            ggx_lobe(cos_out, greater(cos_in, 0.0f), to_local(&basis, facet), bsdf->coat_alpha);
+        scattering_add(sum, has_coat & (cos_out > 0.0f) & (inner(facet, basis.z) > 0.0f),
+                       grey(bsdf->coat * coat_fresnel(cosine)), 0.25f * coat.y,
                        0.25f * coat.x * bsdf->coat_chance);
     }
 }
@@ -89,7 +94,7 @@ INLINE void add_refraction(const Bsdf *bsdf, Vec in, Mask is_wanted, Scattering 
 }
 
 // Of the rough lobes. Smooth ones are found only by bsdf_sample.
-INLINE Scattering bsdf_evaluate(const Bsdf *bsdf, Vec in, Mask is_wanted) {
+STAGE Scattering bsdf_evaluate(const Bsdf *bsdf, Vec in, Mask is_wanted) {
     Scattering sum = {grey(0.0f), 0.0f};
     const Mask refracts =
         is_wanted & (in.z <= 0.0f) & (bsdf->glass_chance > 0.0f) & (bsdf->alpha > 0.0f);
@@ -169,8 +174,13 @@ INLINE BsdfSample bsdf_sample(const Bsdf *bsdf, Real choice, Vec2 u, Mask is_wan
     const Mask is_diffuse = lobe <= LOBE_FROST;
     const Real alpha = lobe == LOBE_COAT ? bsdf->coat_alpha : bsdf->alpha;
     BsdfSample sample = {0.0f};
-    if (ANY(is_wanted & !is_diffuse))
-        sample = facet_sample(bsdf, lobe, ggx_sample_normal(bsdf->out, alpha, u), choice);
+    if (ANY(is_wanted & !is_diffuse)) {
+        const Basis basis =
+            basis_around(pick(lobe == LOBE_COAT, bsdf->coat_normal, vec(0.0f, 0.0f, 1.0f)));
+        const Vec facet =
+            ggx_sample_normal(HAS_MESHES ? to_local(&basis, bsdf->out) : bsdf->out, alpha, u);
+        sample = facet_sample(bsdf, lobe, HAS_MESHES ? to_world(&basis, facet) : facet, choice);
+    }
     sample.weight = scale(sample.weight, 1.0f / chance);
     if (HAS_PBR && ANY(is_wanted & is_diffuse))
         sample.direction =

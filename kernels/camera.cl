@@ -11,7 +11,7 @@ INLINE Rays camera_rays(const PackedCamera *camera, Uints pixel, Vec2 offset, Ve
     const Real y = to_real(as_ints(pixel >> 16)) - camera->half_height + offset.y;
     Rays rays = {camera_sum(camera->origin, camera->origin_x, camera->origin_y, x, y),
                  camera_sum(camera->direction, camera->direction_x, camera->direction_y, x, y),
-                 0.0f, -camera->advance};
+                 0.0f, -camera->advance, SALT_FROM_CAMERA};
     if (camera->has_lens) {
         rays.origin =
             add(rays.origin, camera_sum(0.0f, camera->origin_u, camera->origin_v, lens.x, lens.y));
@@ -32,6 +32,7 @@ INLINE Rays camera_sample(const Scene *scene, Uints pixel, const Sampler *sample
     const Real length = sqrt(inner(rays.direction, rays.direction));
     rays.direction = scale(rays.direction, 1.0f / length);
     rays.start *= length;
+    rays.salt = sampler_bits(sampler, 0) | SALT_FROM_CAMERA;
     if (HAS_MOTION)
         rays.time = sampler_number(sampler, 0);
     return rays;

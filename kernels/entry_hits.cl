@@ -5,7 +5,7 @@ INLINE PackedHit hit_report(const Scene *scene, const Ray *ray) {
     PackedHit report = {0.0f, 0, 0, 0};
     if (hit.slot != NO_SLOT) {
         report.distance = hit.distance - ray->start;
-        report.id = scene_slot(scene, hit.slot).id;
+        report.id = scene_object(scene, hit.slot, hit.instance).id;
     }
 #if COUNT_VISITS
     report.nodes = hit.nodes;

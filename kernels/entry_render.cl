@@ -33,7 +33,8 @@ kernel void trace_paths(const Batch batch, global Counters *counters,
             break;
         alive = path_bits(paths_step(&scene, &paths, mask_of(active), &rays));
         FOR_EACH_PATH (path, active & ~alive)
-            samples[PATH(jobs, path)] = (float4)(path_vec(&paths.radiance, path), 1.0f);
+            samples[PATH(jobs, path)] =
+                (float4)(path_vec(&paths.radiance, path), PATH(paths.alpha, path));
     }
     count_rays(counters, rays);
 }
@@ -55,6 +56,7 @@ kernel void add_samples(const Batch batch, global Counters *counters,
             const float4 sum = pixel.sum + term;
             pixel.carry = (sum - pixel.sum) - term;
             pixel.sum = sum;
+            pixel.count++;
         }
         film[batch.first + job] = pixel;
     }

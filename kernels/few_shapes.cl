@@ -107,7 +107,7 @@ INLINE void try_planes(const Scene *scene, const Rays *rays, Hits *hits, Uints *
 }
 
 INLINE Hits try_all_shapes(const Scene *scene, const Rays *rays, Real limit) {
-    Hits hits = {limit, NO_SLOT};
+    Hits hits = {limit, NO_SLOT, .instance = NO_INSTANCE};
     Uints ids = 0;
     try_planes(scene, rays, &hits, &ids);
     if (HAS_SPHERES)

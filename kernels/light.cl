@@ -57,7 +57,8 @@ INLINE Real cone_density(Real depth) {
 // The density of a point chosen by area, as seen along `offset`; 0 from behind.
 INLINE Real flat_light_density(const Light *light, Vec offset) {
     const Real distance_squared = inner(offset, offset);
-    const Real seen = -inner(outer(light->u.xyz, light->v.xyz), offset) * rsqrt(distance_squared);
+    Real seen = -inner(outer(light->u.xyz, light->v.xyz), offset) * rsqrt(distance_squared);
+    seen = light->kind == LIGHT_TWO_SIDED_TRIANGLE ? absolute(seen) : seen;
     return seen > 0.0f ? (light->kind == LIGHT_QUAD ? 1.0f : 2.0f) * distance_squared / seen : 0.0f;
 }
 
@@ -95,18 +96,35 @@ INLINE LightSample sphere_light_sample(const Light *light, const Receivers *rece
     return sample;
 }
 
-INLINE LightSample flat_light_sample(const Light *light, Vec point, Vec2 u) {
+INLINE Vec textured_radiance(const Scene *scene, Uints index, Vec radiance, Vec2 weights) {
+    const Uints texture_index = as_uints(GATHER_FIELD(scene->lights, index, texture).xyz.x);
+    const Mask has_texture = texture_index != NO_TEXTURE;
+    if (!ANY(has_texture))
+        return radiance;
+    const Vec4 start = GATHER_FIELD(scene->lights, index, kind),
+               edges = GATHER_FIELD(scene->lights, index, uv_edges);
+    const Vec2 uv = {start.xyz.z + weights.x * edges.xyz.x + weights.y * edges.xyz.z,
+                     start.w + weights.x * edges.xyz.y + weights.y * edges.w};
+    const Texture texture = texture_load(scene, has_texture ? texture_index : 0);
+    return pick(has_texture, mul(radiance, texture_value(scene, &texture, uv).xyz), radiance);
+}
+
+INLINE LightSample flat_light_sample(const Scene *scene, Uints index, const Light *light, Vec point,
+                                     Vec2 u) {
     const Mask is_quad = light->kind == LIGHT_QUAD;
     const Real root = sqrt(u.x);
+    const Vec2 weights = {is_quad ? u.x : root - root * u.y, is_quad ? u.y : root * u.y};
     const Vec target =
-        along(along(light->position.xyz, light->u.xyz, is_quad ? u.x : root - root * u.y),
-              light->v.xyz, is_quad ? u.y : root * u.y);
+        along(along(light->position.xyz, light->u.xyz, weights.x), light->v.xyz, weights.y);
     const Vec offset = sub(target, point);
+    const Vec normal = safe_unit(outer(light->u.xyz, light->v.xyz));
     const Real lift =
         4.0f * triangle_lift(target, light->u.xyz, light->v.xyz) + TARGET_LIFT * magnitude(offset);
+    const Vec radiance =
+        HAS_MESHES ? textured_radiance(scene, index, light->color, weights) : light->color;
     const LightSample sample = {unit(offset),
-                                along(target, safe_unit(outer(light->u.xyz, light->v.xyz)), lift),
-                                {light->color, flat_light_density(light, offset)}};
+                                along(target, normal, inner(normal, offset) < 0.0f ? lift : -lift),
+                                {radiance, flat_light_density(light, offset)}};
     return sample;
 }
 
@@ -131,7 +149,8 @@ INLINE LightSample near_light_sample(const Scene *scene, const Receivers *receiv
     if (HAS_SPHERES && ANY(is_sphere))
         light_sample_keep(&sample, is_sphere, sphere_light_sample(&light, receivers, u));
     if (HAS_TRIANGLES && ANY(is_flat))
-        light_sample_keep(&sample, is_flat, flat_light_sample(&light, receivers->point, u));
+        light_sample_keep(&sample, is_flat,
+                          flat_light_sample(scene, index, &light, receivers->point, u));
     sample.emission.density *= chance * scene->constants->tree_chance;
     return sample;
 }
@@ -165,8 +184,8 @@ INLINE LightSample far_light_sample(const Scene *scene, Real choice, Vec2 u, Mas
     return sample;
 }
 
-INLINE LightSample light_sample(const Scene *scene, const Receivers *receivers, Real choice, Vec2 u,
-                                Mask is_wanted) {
+STAGE LightSample light_sample(const Scene *scene, const Receivers *receivers, Real choice, Vec2 u,
+                               Mask is_wanted) {
     const float tree_chance = scene->constants->tree_chance;
     const Mask is_near = is_wanted & (choice < tree_chance), is_far = is_wanted & !is_near;
     LightSample sample = {0.0f};
@@ -179,8 +198,8 @@ INLINE LightSample light_sample(const Scene *scene, const Receivers *receivers, 
 }
 
 // The density with which light_sample would have given `offset`, which ends on the shape at `slot`.
-INLINE Real hit_light_density(const Scene *scene, const Receivers *receivers, Vec offset,
-                              Uints slot, Mask is_wanted) {
+STAGE Real hit_light_density(const Scene *scene, const Receivers *receivers, Vec offset, Uints slot,
+                             Mask is_wanted) {
     Uints index = 0;
     Real chance = 0.0f;
     FOR_EACH_PATH (path, path_bits(is_wanted)) {

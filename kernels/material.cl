@@ -10,6 +10,7 @@ typedef struct {
     Real roughness, ior;
     Real metallic, transmission, clearcoat, clearcoat_roughness;
     Vec4 specular, sheen;
+    Vec emission;
 } Material;
 
 INLINE Mask has_flag(const Material *material, uint flag) {
@@ -21,6 +22,8 @@ INLINE Material material_load(const Scene *scene, Uints index) {
     const Vec4 basics = GATHER_FIELD(all, index, kind);
     Material material = {GATHER_FIELD(all, index, color).xyz, as_uints(basics.xyz.x),
                          as_uints(basics.xyz.y), basics.xyz.z, basics.w};
+    if (ANY(has_flag(&material, MATERIAL_EMITS)))
+        material.emission = GATHER_FIELD(all, index, emission).xyz;
     if (HAS_PBR) {
         const Vec4 layers = GATHER_FIELD(all, index, metallic);
         material.metallic = layers.xyz.x;
@@ -66,7 +69,8 @@ INLINE void add_glass(const Scene *scene, Bsdf *bsdf, Real weight, const Materia
 // These two return the share of light that goes on to the layers below.
 
 INLINE Real add_coat(const Scene *scene, Bsdf *bsdf, const Material *material) {
-    const Vec2 albedos = ggx_albedos(scene, bsdf->out.z, material->clearcoat_roughness);
+    const Vec2 albedos =
+        ggx_albedos(scene, inner(bsdf->out, bsdf->coat_normal), material->clearcoat_roughness);
     bsdf->coat = material->clearcoat;
     bsdf->coat_alpha = bsdf->coat > 0.0f ? ggx_alpha(material->clearcoat_roughness) : 0.0f;
     bsdf->coat_chance =
@@ -128,8 +132,10 @@ INLINE void add_layers(const Scene *scene, Bsdf *bsdf, const Material *material,
     bsdf->glass_chance *= to_chance;
 }
 
-INLINE Bsdf material_bsdf(const Scene *scene, const Material *material, Vec out, Mask is_front) {
+STAGE Bsdf material_bsdf(const Scene *scene, const Material *material, Vec out, Vec coat_normal,
+                         Mask is_front) {
     Bsdf bsdf = {vec(out.x, out.y, greater(out.z, 1e-6f)), ggx_alpha(material->roughness)};
+    bsdf.coat_normal = HAS_MESHES ? coat_normal : vec(0.0f, 0.0f, 1.0f);
     bsdf.eta = is_front ? material->ior : 1.0f / material->ior;
     if (HAS_PBR) {
         add_layers(scene, &bsdf, material, is_front);

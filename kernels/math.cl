@@ -9,6 +9,13 @@
 #define INLINE static inline __attribute__((always_inline))
 #endif
 
+// For large functions. With many paths at once a call costs little, and it compiles far sooner.
+#if PATH_WIDTH > 1
+#define STAGE static __attribute__((noinline))
+#else
+#define STAGE INLINE
+#endif
+
 #ifdef CPU_DEVICE
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))

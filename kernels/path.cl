@@ -9,6 +9,8 @@ typedef struct {
     Sampler sampler;
     Vec throughput;
     Vec radiance;
+    Real alpha;
+    Mask is_probe; // it left the floor, to find whether that lies in shadow
     Uints bounces;
     Real density;        // of the ray's direction; 0 where no light was sampled in its place
     Vec receiver_normal; // at the ray's origin
@@ -21,12 +23,11 @@ INLINE void paths_start(const Scene *scene, Paths *paths, Uints pixel, Uints sam
     const Rays rays = camera_sample(scene, pixel, &sampler);
     paths->sampler.seed = is_new ? sampler.seed : paths->sampler.seed;
     paths->sampler.reversed_index = is_new ? sampler.reversed_index : paths->sampler.reversed_index;
-    paths->rays.origin = pick(is_new, rays.origin, paths->rays.origin);
-    paths->rays.direction = pick(is_new, rays.direction, paths->rays.direction);
-    paths->rays.time = is_new ? rays.time : paths->rays.time;
-    paths->rays.start = is_new ? rays.start : paths->rays.start;
+    rays_keep(&paths->rays, is_new, &rays);
     paths->throughput = pick(is_new, grey(1.0f), paths->throughput);
     paths->radiance = pick(is_new, grey(0.0f), paths->radiance);
+    paths->alpha = is_new ? 1.0f : paths->alpha;
+    paths->is_probe &= !is_new;
     paths->bounces = is_new ? 0 : paths->bounces;
     paths->density = is_new ? 0.0f : paths->density;
     paths->squeeze = is_new ? 1.0f : paths->squeeze;
@@ -61,7 +62,28 @@ INLINE void gather_sky(const Scene *scene, Paths *paths, Mask escapes) {
                             add(radiance, weighted_by_path(paths, sun_emission(&sun))), radiance);
         }
     }
-    gather_light(scene, paths, mul(paths->throughput, radiance), escapes);
+    const Mask is_clear = sky->is_transparent ? escapes & (paths->bounces == 0) : 0;
+    paths->alpha = is_clear ? 0.0f : paths->alpha;
+    gather_light(scene, paths, mul(paths->throughput, radiance), escapes & !is_clear);
+}
+
+// The floor shows only its shadow. A camera ray that has gathered the sky beyond it goes on from it
+// toward a light, and turns black if that is hidden. Returns which paths do so.
+INLINE Mask start_probes(const Scene *scene, Rays *rays, const Sampler *sampler, Mask escapes) {
+    const float4 floor = scene->constants->floor;
+    const Real slope = inner(vec_of(floor), rays->direction);
+    const Real distance = (floor.w - inner(vec_of(floor), rays->origin)) / slope;
+    const Mask lands = escapes & (slope < 0.0f) & (distance > rays->start) & (distance < FAR_AWAY);
+    if (!ANY(lands))
+        return lands;
+    const Ints index = to_ints(sampler_number(sampler, 1) * FLOOR_DIRECTIONS);
+    const Vec toward =
+        from_sky(&scene->constants->sky, gather(scene->floor_directions, as_uints(index)).xyz);
+    rays->origin = along(rays->origin, rays->direction, distance);
+    rays->direction = toward;
+    rays->start = 0.0f;
+    rays->salt &= ~SALT_FROM_CAMERA;
+    return lands;
 }
 
 INLINE void gather_emission(const Scene *scene, Paths *paths, const Hits *hits, Vec radiance,
@@ -107,22 +129,22 @@ INLINE Mask survive_roulette(Paths *paths, Real u) {
 }
 
 // Returns which paths go on.
-INLINE Mask paths_bounce(const Scene *scene, Paths *paths, const Hits *hits,
+INLINE Mask paths_bounce(const Scene *scene, Paths *paths, const Hits *hits, const Surface *surface,
                          const Material *material, Mask is_active, uint *ray_count) {
-    const Surface surface = hit_surface(scene, &paths->rays, hits);
     paths->bounces++;
     const Uints set = 3 * paths->bounces;
     const BounceNumbers u = {sampler_draw(scene, &paths->sampler, set),
                              sampler_number(&paths->sampler, set),
                              sampler_number(&paths->sampler, set + 1)};
     const Bounce bounce =
-        scatter(scene, &paths->rays, &surface, material, hits->is_front, &u, is_active);
+        scatter(scene, &paths->rays, surface, material, hits->is_front, &u, is_active);
 
     Vec direct = mul(paths->throughput, bounce.direct);
     const Mask is_lit = is_active & (peak(direct) > 0.0f);
     const Mask is_far = bounce.light.is_far;
-    const Mask light_is_above = inner(bounce.light.direction, surface.normal) > 0.0f;
-    Rays shadows = {surface_exit(&surface, light_is_above), grey(0.0f), paths->rays.time, 0.0f};
+    const Mask light_is_above = inner(bounce.light.direction, surface->shading_normal) > 0.0f;
+    Rays shadows = {surface_exit(surface, light_is_above), grey(0.0f), paths->rays.time, 0.0f,
+                    sampler_bits(&paths->sampler, set) << 1};
     shadows.direction =
         pick(is_far, bounce.light.direction, sub(bounce.light.target, shadows.origin));
     if (HAS_NEAR_LIGHTS) {
@@ -131,15 +153,16 @@ INLINE Mask paths_bounce(const Scene *scene, Paths *paths, const Hits *hits,
                             sqrt(inner(shadows.direction, shadows.direction)));
     }
 
-    const Mask stays_above = inner(bounce.next.direction, surface.normal) > 0.0f;
+    const Mask stays_above = inner(bounce.next.direction, surface->shading_normal) > 0.0f;
     paths->medium = next_medium(paths, hits, material, stays_above);
     paths->squeeze = stays_above ? paths->squeeze : paths->squeeze * square(bounce.eta);
     paths->throughput = mul(paths->throughput, bounce.next.weight);
     paths->density = HAS_LIGHTS ? bounce.next.density : 0.0f;
     paths->receiver_normal = bounce.receiver_normal;
-    paths->rays.origin = surface_exit(&surface, stays_above);
+    paths->rays.origin = surface_exit(surface, stays_above);
     paths->rays.direction = bounce.next.direction;
     paths->rays.start = 0.0f;
+    paths->rays.salt = sampler_bits(&paths->sampler, set + 1) << 1;
     is_active &= survive_roulette(paths, sampler_number(&paths->sampler, set + 2));
 
     // Traced last, when little else is held in registers.
@@ -151,28 +174,55 @@ INLINE Mask paths_bounce(const Scene *scene, Paths *paths, const Hits *hits,
     return is_active;
 }
 
-// Returns which paths go on. The others keep only their radiance.
+// Returns which paths go on. The others keep only their radiance and alpha.
+INLINE Mask paths_meet_surface(const Scene *scene, Paths *paths, const Hits *hits, Mask is_active,
+                               uint *ray_count) {
+    Material material = material_load(scene, hits->material);
+    Surface surface = hit_surface(scene, &paths->rays, hits);
+    if (HAS_MESHES) {
+        apply_mesh(scene, hits, negate(paths->rays.direction), &surface, &material);
+        // Smooth normals can trap a ray in glass for ever, which would darken its rim.
+        surface.shading_normal = pick(paths->bounces < 16, surface.shading_normal, surface.normal);
+        material.emission =
+            pick(has_flag(&material, MATERIAL_IS_UNLIT), material.color, material.emission);
+    }
+    // A back face tells what the ray was inside, even if the path began there.
+    if (HAS_PBR)
+        paths->medium = !hits->is_front & has_flag(&material, MATERIAL_ABSORBS) ? hits->material
+                                                                                : paths->medium;
+    paths->throughput = attenuated(scene, paths->throughput, paths->medium, hits->distance);
+    const Mask emits = is_active & has_flag(&material, MATERIAL_EMITS) &
+                       (hits->is_front | has_flag(&material, MATERIAL_EMITS_BOTH_WAYS));
+    if (ANY(emits))
+        gather_emission(scene, paths, hits, material.emission, emits);
+    is_active &= (material.kind != BSDF_NONE) & (paths->bounces + 1 < scene->constants->max_depth);
+    return ANY(is_active)
+               ? paths_bounce(scene, paths, hits, &surface, &material, is_active, ray_count)
+               : is_active;
+}
+
+// Returns which paths go on.
 INLINE Mask paths_step(const Scene *scene, Paths *paths, Mask is_active, uint *ray_count) {
     *ray_count += lane_count(path_bits(is_active));
     const Hits hits = rays_intersect(scene, &paths->rays, is_active);
+    if (HAS_MESHES) {
+        const Mask is_shaded = is_active & paths->is_probe & (hits.slot != NO_SLOT);
+        paths->radiance = pick(is_shaded, grey(0.0f), paths->radiance);
+        paths->alpha = is_shaded ? 1.0f : paths->alpha;
+        is_active &= !paths->is_probe;
+    }
     const Mask escapes = is_active & (hits.slot == NO_SLOT);
     if (ANY(escapes))
         gather_sky(scene, paths, escapes);
     is_active &= !escapes;
-    if (!ANY(is_active))
-        return is_active;
-
-    const Material material = material_load(scene, hits.material);
-    // A back face tells what the ray was inside, even if the path began there.
-    if (HAS_PBR)
-        paths->medium =
-            !hits.is_front & has_flag(&material, MATERIAL_ABSORBS) ? hits.material : paths->medium;
-    paths->throughput = attenuated(scene, paths->throughput, paths->medium, hits.distance);
-    const Mask emits = is_active & hits.is_front & has_flag(&material, MATERIAL_EMITS);
-    if (ANY(emits))
-        gather_emission(scene, paths, &hits,
-                        GATHER_FIELD(scene->materials, hits.material, emission).xyz, emits);
-    is_active &= (material.kind != BSDF_NONE) & (paths->bounces + 1 < scene->constants->max_depth);
-    return ANY(is_active) ? paths_bounce(scene, paths, &hits, &material, is_active, ray_count)
-                          : is_active;
+    // A bounce overwrites the rays of all paths, so the probes are set aside meanwhile.
+    Rays probes = paths->rays;
+    paths->is_probe =
+        HAS_MESHES ? start_probes(scene, &probes, &paths->sampler, escapes & (paths->bounces == 0))
+                   : 0;
+    if (ANY(is_active))
+        is_active = paths_meet_surface(scene, paths, &hits, is_active, ray_count);
+    if (HAS_MESHES)
+        rays_keep(&paths->rays, paths->is_probe, &probes);
+    return is_active | paths->is_probe;
 }

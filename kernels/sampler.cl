@@ -50,7 +50,7 @@ INLINE Real scrambled_coordinate(Real low, Real high, Uints seed) {
 
 // Four numbers in [0, 1). Each `set` visits the points in its own order, so the sets are
 // independent.
-INLINE Draw sampler_draw(const Scene *scene, const Sampler *sampler, Uints set) {
+STAGE Draw sampler_draw(const Scene *scene, const Sampler *sampler, Uints set) {
     const Uints seed = hash(sampler->seed + set * 0x9E3779B9U);
     const Uints index = scramble(sampler->reversed_index, seed);
     global const float4 *sobol = (global const float4 *)scene->tables->sobol;
@@ -67,4 +67,8 @@ INLINE Real sampler_number(const Sampler *sampler, Uints set) {
     const Uints seed = hash(~sampler->seed + set * 0x2C1B3C6DU);
     return unit_real(scramble(sampler->reversed_index, seed) << 16 |
                      (sampler->reversed_index * 0x9E3779B1U + seed * 0x85EBCA77U) >> 16);
+}
+
+INLINE Uints sampler_bits(const Sampler *sampler, Uints set) {
+    return hash(sampler->seed ^ (sampler->reversed_index << 16 | set) * 0x2C1B3C6DU);
 }

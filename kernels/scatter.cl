@@ -24,7 +24,7 @@ typedef struct {
 INLINE Bounce scatter(const Scene *scene, const Rays *rays, const Surface *surface,
                       const Material *material, Mask is_front, const BounceNumbers *u,
                       Mask is_wanted) {
-    const Vec normal = surface->normal;
+    const Vec normal = surface->shading_normal;
     Bounce bounce = {.eta = 1.0f, .receiver_normal = normal};
     const Mask is_diffuse = is_wanted & (material->kind == BSDF_DIFFUSE),
                is_layered = is_wanted & !is_diffuse;
@@ -37,7 +37,8 @@ INLINE Bounce scatter(const Scene *scene, const Rays *rays, const Surface *surfa
     Bsdf bsdf;
     if (ANY(is_layered)) {
         basis = basis_around(normal);
-        bsdf = material_bsdf(scene, material, to_local(&basis, negate(rays->direction)), is_front);
+        bsdf = material_bsdf(scene, material, to_local(&basis, negate(rays->direction)),
+                             to_local(&basis, surface->coat_normal), is_front);
         const BsdfSample sample = bsdf_sample(&bsdf, u->lobe, u->points.first, is_layered);
         bounce.next.direction =
             pick(is_layered, unit(to_world(&basis, sample.direction)), bounce.next.direction);

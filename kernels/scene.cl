@@ -14,7 +14,13 @@
     X(uint, slot_lights)                                                                           \
     X(PackedSun, suns)                                                                             \
     X(float4, sky_texels)                                                                          \
-    X(CdfEntry, sky_cdf)
+    X(CdfEntry, sky_cdf)                                                                           \
+    X(float4, floor_directions)                                                                    \
+    X(TriangleRecord, records)                                                                     \
+    X(PackedVertex, vertices)                                                                      \
+    X(PackedInstance, instances)                                                                   \
+    X(PackedTexture, textures)                                                                     \
+    X(uint, texels)
 #define AS_FIELD(type, name) global const type *name;
 #define AS_PARAMETER(type, name) , global const type *restrict name
 #define AS_VALUE(type, name) , name
@@ -45,17 +51,38 @@ INLINE Slot scene_slot(const Scene *scene, uint index) {
     return scene->slots[index];
 }
 
+// A shared mesh takes its id and material from the instance.
+INLINE Slot scene_object(const Scene *scene, uint slot, uint instance) {
+    return HAS_INSTANCES && instance != NO_INSTANCE ? scene->instances[instance].slot
+                                                    : scene_slot(scene, slot);
+}
+
+INLINE float3 transform_vector(global const float4 *rows, float3 v) {
+    return (float3)(dot3(rows[0].xyz, v), dot3(rows[1].xyz, v), dot3(rows[2].xyz, v));
+}
+
+INLINE float3 transform_point(global const float4 *rows, float3 p) {
+    return transform_vector(rows, p) + (float3)(rows[0].w, rows[1].w, rows[2].w);
+}
+
+// A ray's salt is random bits that decide where it passes a blended surface. With none of them
+// set, it passes where the opacity is under a half.
+#define SALT_FROM_CAMERA 1U
+
 typedef struct {
     float3 origin, direction;
     float time;
     float start; // negative for a camera ray that was advanced: planes there still count
+    uint salt;
 } Ray;
 
 typedef struct {
     float distance;
     uint slot;
     bool is_front;
-    float2 weights; // of a triangle's second and third corner
+    uint instance;
+    uint current_instance; // that the walk is in
+    float2 weights;        // of a triangle's second and third corner
 #if COUNT_VISITS
     uint nodes, leaves;
 #endif
@@ -69,12 +96,13 @@ typedef struct {
 INLINE bool hit_offer(const Scene *scene, Hit *hit, float distance, uint slot, bool is_front) {
     bool wins = distance < hit->distance;
     if (distance == hit->distance && hit->slot != NO_SLOT) {
-        wins = is_front != hit->is_front
-                   ? is_front
-                   : scene_slot(scene, slot).id < scene_slot(scene, hit->slot).id;
+        wins = is_front != hit->is_front ? is_front
+                                         : scene_object(scene, slot, hit->current_instance).id <
+                                               scene_object(scene, hit->slot, hit->instance).id;
     }
     hit->distance = wins ? distance : hit->distance;
     hit->slot = wins ? slot : hit->slot;
     hit->is_front = wins ? is_front : hit->is_front;
+    hit->instance = wins ? hit->current_instance : hit->instance;
     return wins;
 }

@@ -25,8 +25,8 @@ typedef struct {
 #define SHAPE_SHIFT 29
 #define LEAF_INDEX_MASK ((1U << SHAPE_SHIFT) - 1)
 #define LEAF_TAG(shape) (LEAF_BIT | (uint32_t)(shape) << SHAPE_SHIFT)
-// Each shape has a tree of its own.
-enum { SHAPE_SPHERE, SHAPE_TRIANGLE, SHAPE_COUNT };
+// Each shape has a tree of its own, and so has each mesh that instances share.
+enum { SHAPE_SPHERE, SHAPE_TRIANGLE, SHAPE_INSTANCE, SHAPE_COUNT };
 // The builder keeps to this many levels, which bounds the kernel's stack.
 #define TREE_MAX_DEPTH 40
 
@@ -52,24 +52,101 @@ typedef struct {
 } Slot;
 ASSERT_SIZE(Slot, 8);
 
-enum { BSDF_DIFFUSE, BSDF_LAYERED, BSDF_NONE };
-enum { MATERIAL_EMITS = 1, MATERIAL_IS_SOLID = 2, MATERIAL_ABSORBS = 4 };
+// A triangle of a mesh, by slot. A quad's, or one that instances share, has NO_INSTANCE.
+#define NO_INSTANCE 0xFFFFFFFFU
+typedef struct {
+    uint32_t vertices[3];
+    uint32_t instance;
+} TriangleRecord;
+ASSERT_SIZE(TriangleRecord, 16);
+
+// Directions are octahedral, 16 bits each way. A tangent's lowest bit is set if it is left-handed.
+typedef struct {
+    float uv[2];
+    uint32_t normal, tangent;
+    float second_uv[2];
+    uint32_t red_green, blue_alpha;
+} PackedVertex;
+ASSERT_SIZE(PackedVertex, 32);
+
+enum {
+    INSTANCE_HAS_VERTICES = 1,
+    INSTANCE_HAS_NORMALS = 2,
+    INSTANCE_HAS_TANGENTS = 4,
+    INSTANCE_HAS_SECOND_UV = 8,
+    INSTANCE_HAS_COLORS = 16,
+    INSTANCE_IS_MIRRORED = 32, // and shared, so that its winding could not be turned
+};
+
+// One placing of a mesh. Those that share a tree come first, in the order of their leaves.
+typedef struct {
+    Float4 to_mesh[3], to_scene[3]; // rows
+    Slot slot;
+    uint32_t flags;
+    uint32_t root;
+} PackedInstance;
+ASSERT_SIZE(PackedInstance, 112);
+
+// What a texture scales. The channels are glTF's.
+enum {
+    ROLE_COLOR,
+    ROLE_EMISSION,
+    ROLE_SPECULAR_COLOR,
+    ROLE_SHEEN_COLOR,
+    ROLE_SPECULAR_GLOSS, // the roles up to here hold sRGB
+    ROLE_METALLIC_ROUGHNESS,
+    ROLE_METALLIC,
+    ROLE_ROUGHNESS,
+    ROLE_SPECULAR,
+    ROLE_TRANSMISSION,
+    ROLE_CLEARCOAT,
+    ROLE_CLEARCOAT_ROUGHNESS,
+    ROLE_SHEEN_ROUGHNESS,
+    ROLE_NORMAL,
+    ROLE_CLEARCOAT_NORMAL,
+    ROLE_OPACITY,
+};
+// Two bits of flags for each axis, u first.
+enum { WRAP_REPEAT, WRAP_CLAMP, WRAP_MIRROR, WRAP_MASK };
+enum { TEXTURE_IS_NEAREST = 16, TEXTURE_USES_SECOND_UV = 32, TEXTURE_ROLE_SHIFT = 8 };
+#define NO_TEXTURE 0xFFFFFFFFU
 
 typedef struct {
-    Float4 color;
+    Float4 u, v; // rows of the transform of (u, v, 1); the first's w scales a normal
+    uint32_t first_texel, width, height;
+    uint32_t flags;
+} PackedTexture;
+ASSERT_SIZE(PackedTexture, 48);
+
+enum { BSDF_DIFFUSE, BSDF_LAYERED, BSDF_NONE };
+enum {
+    MATERIAL_EMITS = 1,
+    MATERIAL_IS_SOLID = 2,
+    MATERIAL_ABSORBS = 4,
+    MATERIAL_EMITS_BOTH_WAYS = 8,
+    MATERIAL_IS_UNLIT = 16,
+    MATERIAL_HIDES_BACK = 32, // from the camera
+    MATERIAL_HAS_HOLES = 64,
+};
+
+typedef struct {
+    Float4 color; // w: opacity
     uint32_t kind;
     uint32_t flags;
     float roughness;
     float ior;
-    Float4 emission;
+    Float4 emission; // w: the opacity at which a mask is cut, or negative to blend
     // The rest is read only under HAS_PBR.
     float metallic, transmission;
     float clearcoat, clearcoat_roughness;
     Float4 specular;   // its colour, and in w its strength
     Float4 sheen;      // its colour, and in w its roughness
     Float4 absorption; // for each unit of length inside
+    uint32_t first_texture, texture_count;
+    uint32_t opacity_texture;
+    uint32_t padding;
 } PackedMaterial;
-ASSERT_SIZE(PackedMaterial, 112);
+ASSERT_SIZE(PackedMaterial, 128);
 
 // Albedo tables have TABLE_SIZE rows of roughness and as many columns of sqrt(cosine). A cell holds
 // two numbers.
@@ -94,7 +171,7 @@ typedef struct {
     float albedo[TABLE_COUNT][TABLE_CELLS][2];
 } Tables;
 
-enum { LIGHT_POINT, LIGHT_SPHERE, LIGHT_TRIANGLE, LIGHT_QUAD };
+enum { LIGHT_POINT, LIGHT_SPHERE, LIGHT_QUAD, LIGHT_TRIANGLE, LIGHT_TWO_SIDED_TRIANGLE };
 #define NO_LIGHT 0xFFFFFFFFU
 
 typedef struct {
@@ -102,10 +179,13 @@ typedef struct {
     Float4 u, v;  // the edges; a sphere's motion in u; a spot's axis in u, and its ramp in the w's
     Float4 color; // radiance, or a point's intensity
     uint32_t kind;
-    uint32_t place; // in the light tree: node * LIGHT_WIDTH + lane
-    uint32_t padding[2];
+    uint32_t place;  // in the light tree: node * LIGHT_WIDTH + lane
+    float uv[2];     // at the corner
+    Float4 uv_edges; // its change along u, then along v
+    uint32_t texture;
+    uint32_t padding[3];
 } PackedLight;
-ASSERT_SIZE(PackedLight, 80);
+ASSERT_SIZE(PackedLight, 112);
 
 // A node of the light tree is rows of one word for each child.
 #define LIGHT_WIDTH 8
@@ -157,7 +237,8 @@ typedef struct {
     float turns;        // about +Y
     uint32_t hides_map; // the camera sees the gradient
     float chance;       // of sampling the map
-    uint32_t padding[2];
+    uint32_t up_axis;
+    uint32_t is_transparent; // the camera sees nothing of it
 } PackedSky;
 ASSERT_SIZE(PackedSky, 64);
 
@@ -165,16 +246,20 @@ ASSERT_SIZE(PackedSky, 64);
 typedef struct {
     PackedCamera camera;
     PackedSky sky;
-    uint32_t triangle_root;
+    Float4 floor; // as a plane; its normal is 0 if there is none
+    uint32_t triangle_root, instance_root;
+    uint32_t has_hidden_parts; // some material has holes, or hides its back
     uint32_t first_triangle_slot, first_plane_slot, plane_count;
     uint32_t light_count, sun_count;
     float tree_chance; // of sampling the light tree
     float clamp;
     uint32_t max_depth;
     uint32_t seed;
-    uint32_t padding[2];
 } Constants;
-ASSERT_SIZE(Constants, 288);
+ASSERT_SIZE(Constants, 304);
+
+// Directions toward the sky, each of which stands for an equal share of the light on the floor.
+#define FLOOR_DIRECTIONS 4096
 
 // The work of one launch: `sample_count` jobs for each of `count` pixels or rays.
 typedef struct {
@@ -193,11 +278,13 @@ typedef struct {
 } Counters;
 ASSERT_SIZE(Counters, 16);
 
-// A compensated sum of RGB, with the number of samples in w.
+// A compensated sum of RGB and alpha.
 typedef struct {
     Float4 sum, carry;
+    uint32_t count;
+    uint32_t padding[3];
 } FilmPixel;
-ASSERT_SIZE(FilmPixel, 32);
+ASSERT_SIZE(FilmPixel, 48);
 
 typedef struct {
     Float4 origin;    // w: time, from 0 at shutter open to 1 at close

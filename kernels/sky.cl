@@ -6,20 +6,23 @@ typedef struct {
     Real density;
 } Emission;
 
-INLINE Vec gradient_radiance(const PackedSky *sky, Vec direction) {
-    return along(vec_of(sky->bottom), vec_of(sky->top - sky->bottom), 0.5f * direction.y + 0.5f);
+// The sky's own +Y is the scene's up axis.
+INLINE Vec to_sky(const PackedSky *sky, Vec d) {
+    return sky->up_axis == 1 ? d : sky->up_axis == 2 ? vec(d.x, d.z, -d.y) : vec(-d.y, d.x, d.z);
 }
 
-INLINE Vec4 mix_texels(Vec4 a, Vec4 b, Real share) {
-    // Not a + share * (b - a), which could go below 0 beside a sun.
-    const Vec4 mixed = {along(scale(a.xyz, 1.0f - share), b.xyz, share),
-                        a.w * (1.0f - share) + b.w * share};
-    return mixed;
+INLINE Vec from_sky(const PackedSky *sky, Vec d) {
+    return sky->up_axis == 1 ? d : sky->up_axis == 2 ? vec(d.x, -d.z, d.y) : vec(d.y, -d.x, d.z);
+}
+
+INLINE Vec gradient_radiance(const PackedSky *sky, Vec direction) {
+    return along(vec_of(sky->bottom), vec_of(sky->top - sky->bottom),
+                 0.5f * to_sky(sky, direction).y + 0.5f);
 }
 
 // `x` and `y` are in texels. A texel's w is its chance of being sampled. A sample is then spread
 // over the texel's tent, so that this one bilinear look-up gives the density too.
-INLINE Emission map_lookup(const Scene *scene, Real x, Real y, Real sine) {
+STAGE Emission map_lookup(const Scene *scene, Real x, Real y, Real sine) {
     const PackedSky *sky = &scene->constants->sky;
     const int width = sky->width, height = sky->height;
     // Shifted to be positive, where a conversion rounds down.
@@ -33,9 +36,9 @@ INLINE Emission map_lookup(const Scene *scene, Real x, Real y, Real sine) {
     global const float4 *texels = scene->sky_texels;
     const Real across = x - to_real(column);
     const Vec4 texel =
-        mix_texels(mix_texels(gather(texels, above + left), gather(texels, above + right), across),
-                   mix_texels(gather(texels, below + left), gather(texels, below + right), across),
-                   y - to_real(row));
+        mix4(mix4(gather(texels, above + left), gather(texels, above + right), across),
+             mix4(gather(texels, below + left), gather(texels, below + right), across),
+             y - to_real(row));
     const float per_texel = sky->chance * width * height * (0.5f * M_1_PI_F * M_1_PI_F);
     const Emission emission = {scale(texel.xyz, sky->strength),
                                texel.w * per_texel / greater(sine, 1e-6f)};
@@ -44,6 +47,7 @@ INLINE Emission map_lookup(const Scene *scene, Real x, Real y, Real sine) {
 
 INLINE Emission map_emission(const Scene *scene, Vec d, Mask is_wanted) {
     const PackedSky *sky = &scene->constants->sky;
+    d = to_sky(sky, d);
     const Real sine = sqrt(square(d.x) + square(d.z));
     Real across = atan2_turns(d.x, -d.z) + 0.5f + sky->turns;
     across = across >= 1.0f ? across - 1.0f : across;
@@ -55,7 +59,7 @@ INLINE Emission map_emission(const Scene *scene, Vec d, Mask is_wanted) {
 
 // Samples the distribution that starts at the entry `first`. Returns the cell's middle plus an
 // offset that is distributed as a tent, two cells wide.
-INLINE Real cdf_sample(const Scene *scene, Uints first, uint count, Real u, Uints *cell) {
+STAGE Real cdf_sample(const Scene *scene, Uints first, uint count, Real u, Uints *cell) {
     global const float2 *cdf = (global const float2 *)scene->sky_cdf;
     const Vec4 guides =
         gather_pairs(cdf, first + as_uints(to_ints(within(u * (float)count, 0.0f, count - 1))));
@@ -89,7 +93,7 @@ INLINE Emission map_sample(const Scene *scene, Vec2 u, Vec *direction) {
     const Real across = x * (1.0f / width) - sky->turns;
     const Vec2 around = circle_point(across < 0.0f ? across + 1.0f : across);
     const Vec2 down = circle_point(0.5f + y * (0.5f / height));
-    *direction = vec(around.y * down.y, down.x, -around.x * down.y);
+    *direction = from_sky(sky, vec(around.y * down.y, down.x, -around.x * down.y));
     return map_lookup(scene, x, y, down.y);
 }
 

@@ -4,6 +4,7 @@ typedef struct {
     Vec point;
     Vec normal; // on the side that the ray came from
     Real lift;  // how far from it a ray must start
+    Vec shading_normal, coat_normal;
 } Surface;
 
 // Where a ray starts that leaves on the normal's side, or else on the other.
@@ -43,11 +44,15 @@ INLINE Real triangle_lift(Vec point, Vec u, Vec v) {
 INLINE Surface triangle_surface(const Hits *hits) {
     const Vec corner = hits->shape.xyz;
     const Vec u = sub(hits->second_corner, corner), v = sub(hits->third_corner, corner);
-    // Drawn in a hair from the edges, so that the point is not behind a neighbouring face.
-    const Real second = hits->weights.x * (1.0f - 0x3p-18f) + 0x1p-18f;
-    const Real third = hits->weights.y * (1.0f - 0x3p-18f) + 0x1p-18f;
-    const Vec point = add(corner, along(scale(u, second), v, third));
-    const Surface surface = {point, safe_unit(outer(u, v)), triangle_lift(point, u, v)};
+    Vec area = outer(u, v);
+    area.z += FLT_MIN; // rounding can let a ray hit a triangle with none
+    // Kept a few lifts from the edges, so that a lifted ray is not behind a neighbouring face.
+    const Real lift = triangle_lift(corner, u, v);
+    const Real hair =
+        lesser(4.0f * lift * greater(magnitude(u), magnitude(v)) / magnitude(area), 0.1f);
+    const Real second = within(hits->weights.x, hair, 1.0f - 2.0f * hair);
+    const Real third = within(hits->weights.y, hair, 1.0f - hair - second);
+    const Surface surface = {add(corner, along(scale(u, second), v, third)), safe_unit(area), lift};
     return surface;
 }
 
@@ -70,5 +75,6 @@ INLINE Surface hit_surface(const Scene *scene, const Rays *rays, const Hits *hit
     if (ANY(is_plane))
         surface_keep(&surface, is_plane, plane_surface(rays, hits));
     surface.normal = pick(hits->is_front, surface.normal, negate(surface.normal));
+    surface.shading_normal = surface.coat_normal = surface.normal;
     return surface;
 }

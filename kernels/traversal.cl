@@ -1,8 +1,9 @@
 // The stack walk of the tree. Children that the ray meets are visited from near to far, and one is
 // dropped if a hit has come closer by the time that it is popped.
 
-#define STACK_SIZE ((NODE_WIDTH - 1) * TREE_MAX_DEPTH + SHAPE_COUNT)
-// Looks like a leaf, so that one test ends a descent.
+#define STACK_SIZE ((NODE_WIDTH - 1) * TREE_MAX_DEPTH * (1 + HAS_INSTANCES) + SHAPE_COUNT + 1)
+// These look like leaves, so that one test ends a descent.
+#define LEAVE_INSTANCE 0xFFFFFFFEU
 #define WALK_DONE 0xFFFFFFFFU
 
 // x: the bits of the distance to a child's box; y: its reference.
@@ -94,18 +95,20 @@ INLINE uint node_visit(global const NodeFloats *node, const SlabRay *ray, float 
 
 // With `stops_at_any`, it returns the first hit that it finds within `limit`, not the closest.
 INLINE Hit walk(const Scene *scene, const Ray *ray, float limit, bool stops_at_any) {
-    Hit hit = {limit, NO_SLOT, false};
+    Hit hit = {limit, NO_SLOT, false, NO_INSTANCE, NO_INSTANCE};
     planes_intersect(scene, ray, &hit);
     if (stops_at_any && hit.slot != NO_SLOT)
         return hit;
 
-    const SlabRay slabs = slab_ray(ray);
-    const ShearedRay sheared = sheared_ray(ray);
+    SlabRay slabs = slab_ray(ray);
+    ShearedRay sheared = sheared_ray(ray);
     Pending stack[STACK_SIZE];
     uint top = 0;
     uint next = 0;
     if (HAS_SPHERES && HAS_TRIANGLES)
         stack[top++] = (Pending)(0, scene->constants->triangle_root);
+    if (HAS_INSTANCES)
+        stack[top++] = (Pending)(0, scene->constants->instance_root);
     for (;;) {
         while (!(next & LEAF_BIT)) {
 #if COUNT_VISITS
@@ -115,14 +118,32 @@ INLINE Hit walk(const Scene *scene, const Ray *ray, float limit, bool stops_at_a
         }
         if (next == WALK_DONE)
             return hit;
+        const uint leaf = next & LEAF_INDEX_MASK;
+        if (HAS_INSTANCES && next >= LEAF_TAG(SHAPE_INSTANCE)) {
+            // The direction is not rescaled, so distances mean the same inside and outside.
+            Ray moved = *ray;
+            if (next == LEAVE_INSTANCE) {
+                hit.current_instance = NO_INSTANCE;
+                next = stack_pop(stack, &top, hit.distance);
+            } else {
+                global const PackedInstance *instance = scene->instances + leaf;
+                moved.origin = transform_point(instance->to_mesh, ray->origin);
+                moved.direction = transform_vector(instance->to_mesh, ray->direction);
+                hit.current_instance = leaf;
+                stack[top++] = (Pending)(0, LEAVE_INSTANCE);
+                next = instance->root;
+            }
+            slabs = slab_ray(&moved);
+            sheared = sheared_ray(&moved);
+            continue;
+        }
 #if COUNT_VISITS
         hit.leaves++;
 #endif
-        const uint leaf = next & LEAF_INDEX_MASK;
         if (!HAS_TRIANGLES || (HAS_SPHERES && next < LEAF_TAG(SHAPE_TRIANGLE)))
             spheres_intersect(scene, leaf, ray, &hit);
         else
-            triangles_intersect(scene, leaf, &sheared, &hit);
+            triangles_intersect(scene, leaf, &sheared, ray->salt, &hit);
         if (stops_at_any && hit.slot != NO_SLOT)
             return hit;
         next = stack_pop(stack, &top, hit.distance);

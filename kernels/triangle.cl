@@ -69,7 +69,8 @@ INLINE TriangleHit triangle_hit(const Points *a, const Points *b, const Points *
     return hit;
 }
 
-INLINE void triangles_intersect(const Scene *scene, uint index, const ShearedRay *ray, Hit *hit) {
+INLINE void triangles_intersect(const Scene *scene, uint index, const ShearedRay *ray, uint salt,
+                                Hit *hit) {
     global const LeafFloats *leaf = scene_triangles(scene, index);
     const Points a = sheared_corners(leaf, ray);
     const Points b = sheared_corners(leaf + CORNER_ROWS(LEAF_WIDTH), ray);
@@ -83,8 +84,13 @@ INLINE void triangles_intersect(const Scene *scene, uint index, const ShearedRay
     const uint first_slot = scene->constants->first_triangle_slot + index * LEAF_WIDTH;
     FOR_EACH_LANE (lane,
                    leaf_mask(is_inside & (distance.all > 0.0f) & (distance.all <= hit->distance))) {
-        if (hit_offer(scene, hit, distance.lane[lane], first_slot + lane, front >> lane & 1))
-            hit->weights = (float2)(found.second.lane[lane], found.third.lane[lane]);
+        const float2 weights = (float2)(found.second.lane[lane], found.third.lane[lane]);
+        const bool is_front = front >> lane & 1;
+        if (HAS_MESHES && scene->constants->has_hidden_parts &&
+            ray_passes(scene, first_slot + lane, hit->current_instance, weights, is_front, salt))
+            continue;
+        if (hit_offer(scene, hit, distance.lane[lane], first_slot + lane, is_front))
+            hit->weights = weights;
     }
 }
 

@@ -83,6 +83,13 @@ INLINE Vec at_most(Vec v, float limit) {
     return vec(lesser(v.x, limit), lesser(v.y, limit), lesser(v.z, limit));
 }
 
+INLINE Vec4 mix4(Vec4 a, Vec4 b, Real share) {
+    // Not a + share * (b - a), which could go below 0 beside a sun.
+    const Vec4 mixed = {along(scale(a.xyz, 1.0f - share), b.xyz, share),
+                        a.w * (1.0f - share) + b.w * share};
+    return mixed;
+}
+
 // `out` points away from the surface, as does the result.
 INLINE Vec reflect(Vec out, Vec normal) {
     return along(negate(out), normal, 2.0f * inner(out, normal));

@@ -1,12 +1,13 @@
 pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
 require_found(CMOCKA_FOUND "libcmocka-dev (or -DCLTRACE_TESTS=OFF)")
 require_found(STB_FOUND "libstb-dev (or -DCLTRACE_TESTS=OFF)")
+require_found(WEBP_FOUND "libwebp-dev (or -DCLTRACE_TESTS=OFF)")
 
-add_library(test_support STATIC support/command.c support/files.c support/rendering.c
+add_library(test_support STATIC support/command.c support/files.c support/models.c support/rendering.c
                                 support/scenes.c)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC cltrace_internals PkgConfig::CMOCKA PkgConfig::JANSSON
-                                          PkgConfig::STB PNG::PNG ZLIB::ZLIB OpenMP::OpenMP_C)
+                                          PkgConfig::STB PkgConfig::WEBP PNG::PNG ZLIB::ZLIB OpenMP::OpenMP_C)
 
 set(environment
     "PATH=${PROJECT_BINARY_DIR}:$ENV{PATH}" "CLTRACE_DATA=${CLTRACE_DATA}"
@@ -27,8 +28,8 @@ function(add_tests label)
   endforeach()
 endfunction()
 
-add_tests(host api atoms bvh camera command image_files launches scene_file)
-add_tests(kernels hits images lights materials precision sampling)
+add_tests(host api atoms bvh camera command gltf image_files launches mesh_files scene_file)
+add_tests(kernels hits images lights materials meshes precision sampling textures)
 add_tests(oclgrind oclgrind)
 if(CLTRACE_DATA)
   add_tests(data real_files)

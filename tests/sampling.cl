@@ -42,7 +42,8 @@ kernel void answer(const Batch batch, global Counters *counters, global const Qu
     const bool tests_lights = q.material == NO_SLOT;
     const Receivers receivers = {vec_of(q.vector), grey(0.0f), 0.5f};
     const Material material = material_load(&scene, tests_lights ? 0 : q.material);
-    const Bsdf bsdf = material_bsdf(&scene, &material, vec_of(q.vector), q.is_front ? all : !all);
+    const Bsdf bsdf = material_bsdf(&scene, &material, vec_of(q.vector), vec(0.0f, 0.0f, 1.0f),
+                                    q.is_front ? all : !all);
     Uints paths;
     for (uint path = 0; path < PATH_WIDTH; path++)
         PATH(paths, path) = path;

@@ -150,7 +150,8 @@ TEST(frames_are_chosen_and_counted) {
                               "ATOM      1  N   VAL A   1" PLACE
                               "\nATOM      2  N   VAL A   2" PLACE "\nENDMDL\nEND\n")};
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
-        ImportOptions options = {.frame = 1, .radius = NAN, .count_frames = true};
+        ImportOptions options = {
+            .frame = 1, .radius = NAN, .count_frames = true, .color = vec3_all(NAN)};
         Scene scene = scene_empty();
         assert_ok(import_file(paths[i], &options, &scene, &test_error));
         assert_int_equal(scene.frame_count, 2);

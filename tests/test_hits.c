@@ -95,6 +95,7 @@ TEST(the_reference_tree_equals_its_plain_list) {
         assert_near(found.distance, expected.distance, 0);
     }
     reference_free(&tree);
+    reference_free(&list);
     scene_free(&scene);
 }
 
@@ -107,6 +108,7 @@ TEST(the_comparison_catches_planted_errors) {
     assert_ok(reference_create(&scene, (double[]){0, 0}, REFERENCE_LIST, &list, &test_error));
     for (size_t i = 0; i < COUNT_OF(hits); i++)
         assert_int_equal(compare_hits(&list, vec3_all(0), &ray, &hits[i], 1).wrong, i > 0);
+    reference_free(&list);
     scene_free(&scene);
 }
 

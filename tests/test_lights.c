@@ -218,11 +218,13 @@ TEST(images_match_mitsuba) {
 
 TEST(the_reference_names_what_it_lacks) {
     const char *cases[][2] = {
-        {"'lights': [" POINT "]", "point and spot lights"},
+        {"'materials': {'a': {'type': 'metal'}}, 'lights': [" POINT "]", "point and spot lights"},
         {"'materials': {'a': {'type': 'pbr'}}", "the pbr material"},
         {"'materials': {'a': {'type': 'glass', 'roughness': 1}}", "rough glass"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        Scene scene = scene_from_json("{'objects': [], %s}", cases[i][0]);
+        Scene scene = scene_from_json("{'objects': [{'type': 'sphere', 'center': [0, 0, 0], "
+                                      "'radius': 1, 'material': 'a'}], %s}",
+                                      cases[i][0]);
         const Shot shot = shot_of(&scene, 1, 1, 1);
         Rendering rendering;
         assert_false(reference_render(&scene, &shot, (Progress){0}, &rendering, &test_error));

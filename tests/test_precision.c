@@ -6,14 +6,6 @@
 
 #define WHITE_SKY "'environment': {'type': 'constant', 'color': [1, 1, 1]}"
 
-// With one seed, rounding sends only a rare path another way.
-static void assert_same_picture(const Image *a, const Image *b) {
-    double difference = 0;
-    for (size_t i = 0; i < image_value_count(a); i++)
-        difference += fabsf(a->values[i] - b->values[i]) / (double)image_value_count(a);
-    assert_near(difference / image_mean(a), 0, 1e-3);
-}
-
 static Image render_and_free(Scene scene, uint32_t side, uint32_t samples) {
     const Shot shot = shot_of(&scene, side, side, samples);
     const Image image = render_color(&scene, &shot);

@@ -26,6 +26,74 @@ TEST(particle_files_give_their_counts) {
     }
 }
 
+TEST(every_model_has_its_triangles_and_shows_in_a_picture) {
+    static const struct {
+        const char *name;
+        uint64_t triangles;
+    } files[] = {
+        {"gltf/FlightHelmet/FlightHelmet.gltf", 94722},
+        {"gltf/AlphaBlendModeTest.glb", 61},
+        {"gltf/AttenuationTest.glb", 292},
+        {"gltf/TransmissionRoughnessTest.glb", 77792},
+        {"gltf/ClearCoatTest.glb", 37116},
+        {"gltf/SpecularTest.glb", 44828},
+        {"gltf/14_emission_strength/14_emission_strength.gltf", 17280},
+        {"gltf/TextureTransformTest/TextureTransformTest.gltf", 24},
+        {"gltf/Lights.glb", 12},
+        {"gltf/NegativeScaleTest.glb", 7724},
+        {"gltf/VertexColorTest.glb", 36},
+        {"gltf/simple-instancing.glb", 1500},
+        {"gltf/SimpleSparseAccessor.gltf", 12},
+        {"gltf/Fox.glb", 576},
+        {"gltf/chess-board.glb", 178848},
+        {"gltf/dream-apartment.glb", 177934},
+        {"gltf/dream-apartment-plain.glb", 177934},
+        {"obj/CornellBox-Original.obj", 36},
+        {"obj/spider/spider.obj", 1368},
+        {"obj/spot_quadrangulated.obj", 5856},
+        {"stl/Spider_ascii.stl", 1368},
+        {"stl/Spider_binary.stl", 1368},
+        {"stl/featuretype.STL", 3476},
+        {"ply/Wuson.ply", 3732},
+        {"ply/cycloidal.ply", 43368},
+        {"3mf/cube_gears.3mf", 25692},
+        {"3mf/dodeca_chain_loop_color.3mf", 7680},
+        {"fbx/spider.fbx", 1368},
+        {"fbx/cubes_with_mirroring_and_pivot.fbx", 420},
+    };
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        Scene scene = load_data(format_text("models/%s", files[i].name));
+        assert_int_equal(scene_triangle_count(&scene), files[i].triangles);
+        Shot shot = shot_of(&scene, 48, 36, 8);
+        shot.is_transparent = true;
+        shot.has_floor = false;
+        Image image = render_color(&scene, &shot);
+        double covered = 0;
+        double brightness = 0;
+        for (size_t v = 0; v < image_value_count(&image); v++)
+            *(v % 4 == 3 ? &covered : &brightness) += image.values[v];
+        assert_that(covered > 0.02 * 48 * 36 && covered < 0.9 * 48 * 36 &&
+                        brightness > 0.06 * covered,
+                    "%s is badly framed or lit", files[i].name);
+        image_free(&image);
+        scene_free(&scene);
+    }
+}
+
+TEST(meshopt_changes_no_pixel) {
+    Image images[2];
+    for (int i = 0; i < 2; i++) {
+        Scene scene =
+            load_data(format_text("models/gltf/dream-apartment%s.glb", i ? "-plain" : ""));
+        const Shot shot = shot_of(&scene, 64, 48, 2);
+        images[i] = render_color(&scene, &shot);
+        scene_free(&scene);
+    }
+    assert_identical(&images[0], &images[1]);
+    image_free(&images[0]);
+    image_free(&images[1]);
+}
+
 TEST(maps_have_their_known_peaks) {
     static const struct {
         const char *name;
@@ -53,5 +121,6 @@ TEST(haemoglobin_matches_the_reference) {
     scene_free(&scene);
 }
 
-TEST_MAIN(RUN(particle_files_give_their_counts), RUN(maps_have_their_known_peaks),
-          RUN(haemoglobin_matches_the_reference))
+TEST_MAIN(RUN(particle_files_give_their_counts),
+          RUN(every_model_has_its_triangles_and_shows_in_a_picture), RUN(meshopt_changes_no_pixel),
+          RUN(maps_have_their_known_peaks), RUN(haemoglobin_matches_the_reference))

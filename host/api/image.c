@@ -34,12 +34,18 @@ cltrace_status cltrace_image_write(const cltrace_image *image, cltrace_pass pass
     return api_result(ok, &cause, error);
 }
 
-cltrace_status cltrace_check_image_path(const char *path, cltrace_error *error) {
-    if (!path)
-        return api_null_argument(__func__, error);
+static cltrace_status check_image_path(const char *path, bool needs_alpha, cltrace_error *error) {
     Error cause;
-    return api_result(image_check_format(path, &cause) && output_check(path, &cause), &cause,
-                      error);
+    return api_result(image_check_format(path, needs_alpha, &cause) && output_check(path, &cause),
+                      &cause, error);
+}
+
+cltrace_status cltrace_check_image_path(const char *path, cltrace_error *error) {
+    return path ? check_image_path(path, false, error) : api_null_argument(__func__, error);
+}
+
+cltrace_status cltrace_check_transparent_image_path(const char *path, cltrace_error *error) {
+    return path ? check_image_path(path, true, error) : api_null_argument(__func__, error);
 }
 
 cltrace_status cltrace_check_path(const char *path, cltrace_error *error) {

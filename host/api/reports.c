@@ -45,7 +45,7 @@ cltrace_status cltrace_scene_write_info(const cltrace_scene *scene, const char *
         content->frame_count ? json_integer((json_int_t)content->frame_count) : json_null();
     return write_report(json_pack("{s:I, s:I, s:I, s:o, s:o, s:o}", "spheres",
                                   (json_int_t)scene_sphere_count(content), "triangles",
-                                  2 * (json_int_t)content->quads.count, "planes",
+                                  (json_int_t)scene_triangle_count(content), "planes",
                                   (json_int_t)content->planes.count, "frames", frames, "columns",
                                   columns_json(&content->particles), "bounds",
                                   bounds_json(scene_bounds(content, shutter))),

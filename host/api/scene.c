@@ -7,14 +7,24 @@
 #include <stdlib.h>
 
 cltrace_load_options cltrace_default_load_options(void) {
-    return (cltrace_load_options){.radius = NAN};
+    return (cltrace_load_options){.radius = NAN, .color = {NAN, NAN, NAN}};
 }
 
 // A NULL path is the demo.
 static bool load(const char *path, const cltrace_load_options *given, cltrace_scene **result,
                  Error *error) {
     *result = NULL;
-    const ImportOptions options = {given->frame, given->radius, given->count_frames};
+    const ImportOptions options = {given->frame,
+                                   given->radius,
+                                   given->count_frames,
+                                   vec3(given->color[0], given->color[1], given->color[2]),
+                                   given->ignore_file_lights,
+                                   given->asset_root};
+    for (int i = 0; i < 3; i++) {
+        if (is_set(given->color[i]) != is_set(given->color[0]) || given->color[i] < 0 ||
+            given->color[i] > 1)
+            return FAIL(error, ERROR_ARGUMENT, "the colour needs three numbers from 0 to 1");
+    }
     if (options.radius < MIN_RADIUS || options.radius > MAX_COORDINATE)
         return FAIL(error, ERROR_ARGUMENT, "the radius is %g; give one above 0", options.radius);
     cltrace_scene *handle = malloc(sizeof *handle);

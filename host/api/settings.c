@@ -35,6 +35,7 @@ static bool check_ranges(const cltrace_settings *s, Error *error) {
         {"shutter's opening time", s->shutter[0], -MAX_TIME, MAX_TIME},
         {"shutter's closing time", s->shutter[1], s->shutter[0], MAX_TIME},
         {"view", s->view, 0, CLTRACE_VIEW_ISO},
+        {"up axis", s->up_axis, 0, CLTRACE_AXIS_Z},
         {"margin", s->margin, 0, 0.45},
         {"environment", s->env, 0, CLTRACE_ENV_NONE},
         {"environment's strength", s->env_strength, 0, MAX_RADIANCE},
@@ -107,6 +108,10 @@ bool request_from_settings(const cltrace_settings *settings, Request *request, E
     shot->margin = settings->margin;
     shot->image =
         (ImageSettings){settings->width, settings->height, settings->samples, settings->max_depth};
+    shot->camera_name = settings->camera;
+    shot->up_axis = (int)settings->up_axis - CLTRACE_AXIS_X;
+    shot->is_transparent = settings->transparent;
+    shot->omits_floor = settings->no_floor;
     shot->clamp = settings->clamp;
     shot->seed = settings->seed;
     shot->wants_passes = settings->passes > 1U << CLTRACE_PASS_COLOR;

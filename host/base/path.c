@@ -10,3 +10,13 @@ bool path_beside(const char *file, Span name, char *path) {
     return name.length < PATH_MAX && snprintf(path, PATH_MAX, "%.*s%.*s", folder_length, file,
                                               (int)name.length, name.start) < PATH_MAX;
 }
+
+Span path_extension(const char *path) {
+    Span name = span_of(path);
+    name.length -= span_ends_with(name, ".gz") ? 3 : 0;
+    size_t start = name.length;
+    while (start > 0 && name.start[start - 1] != '.' && name.start[start - 1] != '/')
+        start--;
+    return span_slice(name, start > 0 && name.start[start - 1] == '.' ? start : name.length,
+                      SIZE_MAX);
+}

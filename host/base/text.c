@@ -26,17 +26,31 @@ Span span_slice(Span span, size_t offset, size_t length) {
     return (Span){span.start + offset, count_min(length, span.length - offset)};
 }
 
-Span span_trim(Span span) {
+Span span_trim_start(Span span) {
     while (span.length > 0 && is_space(span.start[0]))
         span = (Span){span.start + 1, span.length - 1};
+    return span;
+}
+
+Span span_without_bom(Span span) {
+    return span_slice(span, span_starts_with(span, "\xEF\xBB\xBF") ? 3 : 0, SIZE_MAX);
+}
+
+Span span_unquote(Span span) {
+    const bool is_quoted =
+        span.length >= 2 && span.start[0] == '"' && span.start[span.length - 1] == '"';
+    return is_quoted ? span_slice(span, 1, span.length - 2) : span;
+}
+
+Span span_trim(Span span) {
+    span = span_trim_start(span);
     while (span.length > 0 && is_space(span.start[span.length - 1]))
         span.length--;
     return span;
 }
 
 Span span_next_word(Span *rest) {
-    while (rest->length > 0 && is_space(rest->start[0]))
-        *rest = (Span){rest->start + 1, rest->length - 1};
+    *rest = span_trim_start(*rest);
     Span word = {rest->start, 0};
     while (word.length < rest->length && !is_space(word.start[word.length]))
         word.length++;
@@ -63,6 +77,19 @@ bool span_is(Span span, const char *word) {
     return span_starts_with(span, word) && span.length == strlen(word);
 }
 
+bool span_is_among(Span span, const char *words) {
+    for (Span rest = span_of(words); rest.length > 0;) {
+        const Span word = span_next_word(&rest);
+        size_t same = 0;
+        while (same < word.length && same < span.length &&
+               lower_case(word.start[same]) == lower_case(span.start[same]))
+            same++;
+        if (same == word.length && same == span.length)
+            return true;
+    }
+    return false;
+}
+
 bool span_ends_with(Span span, const char *suffix) {
     const size_t length = strlen(suffix);
     return span.length >= length && span_is(span_slice(span, span.length - length, length), suffix);
@@ -76,7 +103,39 @@ Span span_after(Span span, const char *needle) {
     return (Span){NULL, 0};
 }
 
+// Clinger's fast path: with at most 15 digits and a small exponent, one operation on exact numbers
+// rounds rightly. Large files are mostly such numbers, and strtod would take most of their time.
+static bool parse_plain_decimal(Span span, double *value) {
+    static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    const char *end = span.start + span.length;
+    const char *c = span.start + (span.length > 0 && span.start[0] == '-');
+    const char *first = c;
+    uint64_t digits = 0;
+    for (; c < end && is_digit(*c); c++)
+        digits = digits * 10 + (uint64_t)(*c - '0');
+    const bool has_point = c < end && *c == '.';
+    int64_t exponent = 0;
+    for (c += has_point; c < end && is_digit(*c); c++, exponent--)
+        digits = digits * 10 + (uint64_t)(*c - '0');
+    const ptrdiff_t count = c - first - has_point;
+    if (end - c == 4 && lower_case(c[0]) == 'e' && (c[1] == '-' || c[1] == '+') && is_digit(c[2]) &&
+        is_digit(c[3]))
+        exponent += (c[1] == '-' ? -1L : 1L) * ((c[2] - '0') * 10 + c[3] - '0');
+    else if (c != end)
+        return false;
+    if (count < 1 || count > 15 || exponent < -22 || exponent > 22)
+        return false;
+    const double size =
+        exponent < 0 ? (double)digits / powers[-exponent] : (double)digits * powers[exponent];
+    *value = first == span.start ? size : -size;
+    return true;
+}
+
 bool span_to_double(Span span, double *value) {
+    if (parse_plain_decimal(span, value))
+        return true;
     char copy[128];
     if (span.length == 0 || span.length >= sizeof copy)
         return false;

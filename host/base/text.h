@@ -16,6 +16,10 @@ typedef struct {
 
 Span span_of(const char *text);
 Span span_trim(Span span);
+Span span_trim_start(Span span);
+Span span_without_bom(Span span);
+// Without the double quotes around it, if it has them.
+Span span_unquote(Span span);
 // Shorter, or empty, where the span ends early.
 Span span_slice(Span span, size_t offset, size_t length);
 // Takes the next word from `rest`. It is empty when none is left.
@@ -25,6 +29,8 @@ Span span_next_field(Span *rest, char separator);
 
 // These ignore the case of ASCII letters.
 bool span_is(Span span, const char *word);
+// `words` are separated by spaces.
+bool span_is_among(Span span, const char *words);
 bool span_starts_with(Span span, const char *prefix);
 bool span_ends_with(Span span, const char *suffix);
 // The text after the first `needle`. Its start is NULL if there is none.
@@ -32,6 +38,10 @@ Span span_after(Span span, const char *needle);
 
 // The whole span must be one finite number. Fortran's exponent, as in 1.5D0, is allowed.
 bool span_to_double(Span span, double *value);
+// The format and arguments of a message about a word that is no number.
+#define NOT_A_NUMBER(word)                                                                         \
+    "expected a number%s, but found \"%.*s\"",                                                     \
+        span_after(word, ",").start ? " with a decimal point and no comma" : "", SPAN_ARGS(word)
 bool span_to_count(Span span, uint64_t *value);
 
 static inline bool is_letter(char c) {

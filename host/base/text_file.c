@@ -40,8 +40,7 @@ bool text_file_open(TextFile *file, const char *path, Error *error) {
     file->file = input_open(path, error);
     if (!file->file || !refill(file, error))
         return false;
-    if (span_starts_with((Span){file->buffer, file->end}, "\xEF\xBB\xBF"))
-        file->next = 3;
+    file->next = file->end - span_without_bom((Span){file->buffer, file->end}).length;
     return true;
 }
 
@@ -92,4 +91,11 @@ void text_file_error(const TextFile *file, Error *error, const char *format, ...
     vsnprintf(problem, sizeof problem, format, arguments);
     va_end(arguments);
     error_set(error, ERROR_INPUT, "%s:%" PRIu64 ": %s", file->path, file->line_number, problem);
+}
+
+bool text_file_number(const TextFile *file, Span word, double limit, double *value, Error *error) {
+    if (!span_to_double(word, value))
+        return FAIL_AT_LINE(file, error, NOT_A_NUMBER(word));
+    return (*value >= -limit && *value <= limit) ||
+           FAIL_AT_LINE(file, error, "%g is beyond the limit of %g", *value, limit);
 }

@@ -26,3 +26,6 @@ bool text_file_bytes(TextFile *file, size_t most, Span *bytes, Error *error);
 // Sets an error that names the file and the line last read.
 void text_file_error(const TextFile *file, Error *error, const char *format, ...) PRINTF_LIKE(3);
 #define FAIL_AT_LINE(...) (text_file_error(__VA_ARGS__), false)
+
+// Reads a word of the current line as a number within `limit` of zero.
+bool text_file_number(const TextFile *file, Span word, double limit, double *value, Error *error);

@@ -83,6 +83,16 @@ static inline double vec3_axis(Vec3 v, int axis) {
     return components[axis];
 }
 
+static inline Vec3 axis_vector(int axis) {
+    return vec3(axis == 0, axis == 1, axis == 2);
+}
+
+static inline void vec3_store(float *floats, Vec3 v) {
+    floats[0] = (float)v.x;
+    floats[1] = (float)v.y;
+    floats[2] = (float)v.z;
+}
+
 static inline double radians(double degrees) {
     return degrees * (M_PI / 180);
 }

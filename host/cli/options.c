@@ -40,6 +40,7 @@ static const Option table[] = {
     {INDEX, "--seed", NULL, "N", SETTING(seed), "of the random numbers (0)"},
     {CHOICE_OR_AUTO, "--tonemap", NULL, "none|neutral|agx", SETTING(tonemap), "for 8-bit formats"},
     {NUMBER, "--exposure", NULL, "STOPS", SETTING(exposure), "for 8-bit formats (0)"},
+    {FLAG, "--transparent", NULL, NULL, SETTING(transparent), "no background; for .png and .exr"},
     {PASSES, "--passes", NULL, "depth,id", SETTING(passes), "also write NAME.PASS.pfm"},
     {TEXT, "--stats", NULL, "FILE", AT(stats), "write counts and times as JSON"},
 
@@ -50,6 +51,8 @@ static const Option table[] = {
     {NUMBER, "--fov", NULL, "DEGREES", SETTING(fov), "vertical field of view (35)"},
     {CHOICE_OR_AUTO, "--view", NULL, "front|back|left|right|top|bottom|iso", SETTING(view),
      "frame the scene from that side"},
+    {TEXT, "--camera", NULL, "NAME", SETTING(camera), "one of the file's own"},
+    {CHOICE_OR_AUTO, "--up-axis", NULL, "x|y|z", SETTING(up_axis), "of the model (by its format)"},
     {FLAG, "--orthographic", NULL, NULL, SETTING(orthographic), "no perspective"},
     {NUMBER, "--margin", NULL, "SHARE", SETTING(margin), "free on each side when framed (0.05)"},
     {NUMBER, "--aperture", NULL, "DIAMETER", SETTING(aperture), "of the lens (0)"},
@@ -61,6 +64,13 @@ static const Option table[] = {
     {NUMBER, "--env-strength", NULL, "X", SETTING(env_strength), "scales it (1)"},
     {NUMBER, "--env-rotate", NULL, "DEGREES", SETTING(env_rotate), "turns it about the up axis"},
     {NUMBER, "--clamp", NULL, "X", SETTING(clamp), "limits indirect light; adds bias (off)"},
+
+    {HEADING, .help = "Models"},
+    {FLAG, "--no-floor", NULL, NULL, SETTING(no_floor), "no shadow under the model"},
+    {FLAG, "--no-file-lights", NULL, NULL, AT(load.ignore_file_lights),
+     "use the studio, whatever the file has"},
+    {VECTOR, "--color", NULL, "R,G,B", AT(load.color), "where the file gives none; 0 to 1"},
+    {TEXT, "--asset-root", NULL, "DIR", AT(load.asset_root), "no file outside it is opened"},
 
     {HEADING, .help = "Particles"},
     {NUMBER, "--radius", NULL, "R", AT(load.radius), "of every particle (by element)"},
@@ -88,10 +98,12 @@ static const Option *const table_end = table + sizeof table / sizeof *table;
 
 void options_print_help(FILE *stream) {
     enum { HELP_COLUMN = 30 };
-    fputs("Usage: cltrace [INPUT] [options]\n\n"
-          "Path-traces a scene (.json) or atoms (.xyz, .pdb), plain or gzipped. With no input, it\n"
-          "renders the bouncing spheres. Options override the scene file; defaults are in ().\n",
-          stream);
+    fputs(
+        "Usage: cltrace [INPUT] [options]\n\n"
+        "Path-traces a scene (.json), a model (.glb, .gltf, .obj, .ply, .stl, .fbx, .3mf...) or\n"
+        "atoms (.xyz, .pdb). With no input, it renders the bouncing spheres. Options override the\n"
+        "scene file; defaults are in ().\n",
+        stream);
     for (const Option *option = table; option < table_end; option++) {
         if (option->kind == HEADING) {
             fprintf(stream, "\n%s:\n", option->help);

@@ -55,7 +55,9 @@ cltrace_status outputs_check(const Options *options, cltrace_error *error) {
             continue;
         char path[PATH_MAX];
         pass_path(options->output, pass, path);
-        if (cltrace_check_image_path(path, error))
+        const bool needs_alpha = pass == CLTRACE_PASS_COLOR && options->settings.transparent;
+        if (needs_alpha ? cltrace_check_transparent_image_path(path, error)
+                        : cltrace_check_image_path(path, error))
             return error->status;
         if (is_same_file(path, options->input) || is_same_file(path, options->env_file) ||
             is_same_file(path, options->stats))

@@ -1,8 +1,7 @@
 // The coders and decoders behind image_read.h and image_write.h.
 #pragma once
 
-#include "base/file_bytes.h"
-#include "image/image.h"
+#include "image/image_read.h"
 
 #include <stdio.h>
 
@@ -12,6 +11,9 @@ FloatDecoder pfm_decode, radiance_decode, exr_decode;
 
 // Refuses a size past the limit before any memory is spent on it.
 bool image_check_size(int64_t width, int64_t height, const char *name, Error *error);
+
+bool bitmap_create(Bitmap *bitmap, int64_t width, int64_t height, const char *name, Error *error);
+bool stb_decode(Bytes bytes, const char *name, Bitmap *bitmap, Error *error);
 
 bool pfm_write(FILE *stream, const Image *image);
 bool exr_write(FILE *stream, const Image *image);

@@ -22,7 +22,7 @@ Imf::Slice channel_slice(const Image *image, uint32_t channel, const Imath::Box2
                             sizeof(float) * image->channels * image->width);
 }
 
-const char *const rgb_names[] = {"R", "G", "B"};
+const char *const rgb_names[] = {"R", "G", "B", "A"};
 
 bool decode(Bytes bytes, const char *name, Image *image, Error *error) {
     Imf::StdISStream stream;

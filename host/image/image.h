@@ -8,8 +8,8 @@
 
 typedef struct {
     uint32_t width, height;
-    uint32_t channels;
-    float *values; // rows from the top
+    uint32_t channels; // with 4, the colour is premultiplied by alpha
+    float *values;     // rows from the top
 } Image;
 
 // It starts black.

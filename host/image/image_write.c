@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "image/codecs.h"
 
+#include <math.h>
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>
@@ -29,7 +30,7 @@ static bool write_png(FILE *stream, const void *content) {
     png_image png = {.version = PNG_IMAGE_VERSION,
                      .width = picture->image->width,
                      .height = picture->image->height,
-                     .format = PNG_FORMAT_RGB};
+                     .format = picture->image->channels == 4 ? PNG_FORMAT_RGBA : PNG_FORMAT_RGB};
     return png_image_write_to_stdio(&png, stream, 0, picture->bytes, 0, NULL);
 }
 
@@ -67,18 +68,18 @@ static bool write_pfm(FILE *stream, const void *content) {
 
 typedef struct {
     const char *extension;
-    bool is_8_bit;
+    bool is_8_bit, has_alpha;
     OutputWriter write; // NULL if it was left out of the build
     const char *package;
 } Format;
 
 static const Format formats[] = {
-    {".ppm", true, write_ppm},
-    {".png", true, write_png},
-    {".jpg", true, write_jpeg, "libturbojpeg0-dev"},
-    {".jpeg", true, write_jpeg, "libturbojpeg0-dev"},
-    {".pfm", false, write_pfm},
-    {".exr", false, write_exr, "libopenexr-dev"},
+    {".ppm", true, false, write_ppm},
+    {".png", true, true, write_png},
+    {".jpg", true, false, write_jpeg, "libturbojpeg0-dev"},
+    {".jpeg", true, false, write_jpeg, "libturbojpeg0-dev"},
+    {".pfm", false, false, write_pfm},
+    {".exr", false, true, write_exr, "libopenexr-dev"},
 };
 
 static const Format *find_format(const char *path, Error *error) {
@@ -96,25 +97,45 @@ static const Format *find_format(const char *path, Error *error) {
     return NULL;
 }
 
-bool image_check_format(const char *path, Error *error) {
-    return find_format(path, error) != NULL;
+static const Format *usable_format(const char *path, bool needs_alpha, Error *error) {
+    const Format *format = find_format(path, error);
+    if (format && needs_alpha && !format->has_alpha) {
+        error_set(error, ERROR_ARGUMENT, "%s: this format has no transparency; use .png or .exr",
+                  path);
+        return NULL;
+    }
+    return format;
+}
+
+bool image_check_format(const char *path, bool needs_alpha, Error *error) {
+    return usable_format(path, needs_alpha, error) != NULL;
+}
+
+// PNG's alpha is straight.
+static void encode_pixel(Look look, const float *values, size_t channels, uint8_t *bytes) {
+    if (channels == 4) {
+        const float alpha = fminf(values[3], 1);
+        look.gain = alpha > 0 ? look.gain / alpha : 0;
+        bytes[3] = (uint8_t)lrintf(255 * alpha);
+    }
+    tonemap_pixel(look, values, bytes);
 }
 
 bool image_write(const Image *image, Look look, const char *path, Error *error) {
-    const Format *format = find_format(path, error);
+    const Format *format = usable_format(path, image->channels == 4, error);
     if (!format)
         return false;
     Picture picture = {image, NULL};
     if (format->is_8_bit) {
-        if (image->channels != 3)
+        if (image->channels < 3)
             return FAIL(error, ERROR_ARGUMENT, "%s: a pass needs a float format; use .pfm", path);
         const size_t size = image_value_count(image);
         picture.bytes = malloc(size);
         if (!picture.bytes)
             return FAIL_NO_MEMORY(error);
 #pragma omp parallel for if (size > 1000000)
-        for (size_t i = 0; i < size; i += 3)
-            tonemap_pixel(look, &image->values[i], &picture.bytes[i]);
+        for (size_t i = 0; i < size; i += image->channels)
+            encode_pixel(look, &image->values[i], image->channels, &picture.bytes[i]);
     }
     const bool ok = output_write(path, format->write, &picture, error);
     free(picture.bytes);

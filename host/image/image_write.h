@@ -4,7 +4,7 @@
 #include "image/image.h"
 #include "image/tonemap.h"
 
-bool image_check_format(const char *path, Error *error);
+bool image_check_format(const char *path, bool needs_alpha, Error *error);
 
 // 8-bit formats are tone-mapped and need three channels. Float formats hold the values as they are.
 bool image_write(const Image *image, Look look, const char *path, Error *error);

@@ -7,6 +7,9 @@ typedef struct {
     uint64_t frame;
     double radius;     // of every particle; NaN goes by element
     bool count_frames; // read on to the end of a trajectory
+    Vec3 color;        // where the file gives none; NaN is the default
+    bool ignore_file_lights;
+    const char *asset_root; // may be NULL
 } ImportOptions;
 
 ImportOptions import_defaults(void);

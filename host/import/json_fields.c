@@ -20,7 +20,7 @@ JsonPlace place_element(const JsonPlace *array, size_t index) {
     return (JsonPlace){json_array_get(array->value, index), array, NULL, index, array->error};
 }
 
-static void place_describe(const JsonPlace *place, char *text, size_t size) {
+void place_describe(const JsonPlace *place, char *text, size_t size) {
     if (!place->parent) {
         text_append(text, size, "%s", place->key);
         return;
@@ -30,6 +30,11 @@ static void place_describe(const JsonPlace *place, char *text, size_t size) {
         text_append(text, size, "%s%.60s", place->parent->parent ? "." : ": ", place->key);
     else
         text_append(text, size, "[%zu]", place->index);
+}
+
+bool fail_on_json_syntax(const char *path, const json_error_t *syntax, Error *error) {
+    return FAIL(error, ERROR_INPUT, "%s:%d:%d: not valid JSON: %s", path, syntax->line,
+                syntax->column, syntax->text);
 }
 
 void place_error(const JsonPlace *place, const char *format, ...) {
@@ -101,19 +106,21 @@ bool field_number(const JsonPlace *object, const char *key, Range range, double 
     return !place.value || read_number(&place, range, number);
 }
 
-bool field_numbers(const JsonPlace *object, const char *key, Range range, size_t count,
-                   double *numbers) {
-    const JsonPlace place = place_member(object, key);
-    if (!place.value)
-        return true;
-    if (json_array_size(place.value) != count)
-        return FAIL_AT(&place, "expected %zu numbers in square brackets", count);
+bool place_numbers(const JsonPlace *place, Range range, size_t count, double *numbers) {
+    if (json_array_size(place->value) != count)
+        return FAIL_AT(place, "expected %zu numbers in square brackets", count);
     for (size_t i = 0; i < count; i++) {
-        const JsonPlace element = place_element(&place, i);
+        const JsonPlace element = place_element(place, i);
         if (!read_number(&element, range, &numbers[i]))
             return false;
     }
     return true;
+}
+
+bool field_numbers(const JsonPlace *object, const char *key, Range range, size_t count,
+                   double *numbers) {
+    const JsonPlace place = place_member(object, key);
+    return !place.value || place_numbers(&place, range, count, numbers);
 }
 
 bool field_vec3(const JsonPlace *object, const char *key, Range range, Vec3 *vector) {

@@ -21,6 +21,10 @@ JsonPlace place_root(json_t *value, const char *path, Error *error);
 JsonPlace place_member(const JsonPlace *object, const char *key);
 JsonPlace place_element(const JsonPlace *array, size_t index);
 
+// Adds the file and the place to `text`.
+void place_describe(const JsonPlace *place, char *text, size_t size);
+// Returns false.
+bool fail_on_json_syntax(const char *path, const json_error_t *syntax, Error *error);
 void place_error(const JsonPlace *place, const char *format, ...) PRINTF_LIKE(2);
 #define FAIL_AT(...) (place_error(__VA_ARGS__), false)
 
@@ -36,6 +40,7 @@ bool fields_are_list(const JsonPlace *place);
 bool fields_allow(const JsonPlace *object, const char *const *keys);
 bool fields_require(const JsonPlace *object, const char *const *keys);
 
+bool place_numbers(const JsonPlace *place, Range range, size_t count, double *numbers);
 bool field_number(const JsonPlace *object, const char *key, Range range, double *number);
 bool field_numbers(const JsonPlace *object, const char *key, Range range, size_t count,
                    double *numbers);

@@ -6,7 +6,6 @@
 #include <limits.h>
 
 #define INTENSITIES ((Range){0, MAX_COORDINATE})
-#define SUN_DIAMETER 0.53
 
 static bool read_spot_cone(const JsonPlace *place, Lamp *lamp) {
     lamp->outer = 45;
@@ -40,7 +39,7 @@ static bool read_lamp(const JsonPlace *place, Lamp *lamp) {
            (kind == LAMP_POINT || read_spot_cone(place, lamp));
 }
 
-static bool declares_light(const Scene *scene) {
+static bool declares_light(const JsonPlace *root, const Scene *scene) {
     const Material *materials = scene->materials.items;
     bool found = scene->lamps.count > 0;
     for (size_t i = 0; i < scene->spheres.count; i++)
@@ -49,6 +48,14 @@ static bool declares_light(const Scene *scene) {
         found |= material_is_light(&materials[scene->planes.items[i].material]);
     for (size_t i = 0; i < scene->quads.count; i++)
         found |= material_is_light(&materials[scene->quads.items[i].material]);
+    // A model's own glowing parts do not count.
+    for (size_t i = 0; i < scene->instances.count; i++) {
+        const Instance *instance = &scene->instances.items[i];
+        const json_t *object =
+            json_array_get(json_object_get(root->value, "objects"), instance->id - 1);
+        found |= json_object_get(object, "material") &&
+                 material_is_light(&materials[instance->material]);
+    }
     return found;
 }
 
@@ -57,20 +64,21 @@ static bool read_strength_and_rotation(const JsonPlace *place, Environment *sky)
            field_number(place, "rotate", COORDINATES, &sky->rotate);
 }
 
-static bool read_map(const JsonPlace *place, Environment *sky) {
+static bool read_map(const JsonPlace *place, const ImportOptions *options, Environment *sky) {
     char path[PATH_MAX];
     Error cause;
     return fields_allow(place, WORDS("type", "file", "strength", "rotate")) &&
-           fields_require(place, WORDS("file")) && field_path(place, "file", path) &&
+           json_asset(place, options, path) &&
            (environment_load(path, sky, &cause) || FAIL_AT(place, "%s", cause.message)) &&
            read_strength_and_rotation(place, sky);
 }
 
-static bool read_environment(const JsonPlace *root, Scene *scene) {
+static bool read_environment(const JsonPlace *root, const ImportOptions *options, Scene *scene) {
     Environment *sky = &scene->environment;
     const JsonPlace place = place_member(root, "environment");
     if (!place.value) {
-        *sky = declares_light(scene) ? environment_constant(vec3_all(0)) : environment_studio();
+        *sky =
+            declares_light(root, scene) ? environment_constant(vec3_all(0)) : environment_studio();
         return true;
     }
     enum { STUDIO, CONSTANT, GRADIENT, MAP };
@@ -79,7 +87,7 @@ static bool read_environment(const JsonPlace *root, Scene *scene) {
         return false;
     *sky = type == STUDIO ? environment_studio() : environment_constant(vec3_all(0));
     if (type == MAP)
-        return read_map(&place, sky);
+        return read_map(&place, options, sky);
     if (type == STUDIO) {
         return fields_allow(&place, WORDS("type", "strength", "rotate")) &&
                read_strength_and_rotation(&place, sky);
@@ -96,7 +104,7 @@ static bool read_environment(const JsonPlace *root, Scene *scene) {
            field_vec3(&place, "top", RADIANCES, &sky->top);
 }
 
-bool read_json_lighting(const JsonPlace *root, Scene *scene) {
+bool read_json_lighting(const JsonPlace *root, const ImportOptions *options, Scene *scene) {
     const JsonPlace lights = place_member(root, "lights");
     if (lights.value && !fields_are_list(&lights))
         return false;
@@ -106,5 +114,5 @@ bool read_json_lighting(const JsonPlace *root, Scene *scene) {
         if (!read_lamp(&place, &lamp) || !ARRAY_PUSH(&scene->lamps, lamp, root->error))
             return false;
     }
-    return read_environment(root, scene);
+    return read_environment(root, options, scene);
 }

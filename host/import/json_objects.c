@@ -12,6 +12,7 @@ typedef struct {
     Scene *scene;
     json_t *material_indices; // by name
     ARRAY(const char *) material_names;
+    ModelLibrary models;
 } ObjectReader;
 
 static bool read_named_materials(ObjectReader *reader, const JsonPlace *root) {
@@ -97,26 +98,37 @@ static bool read_quad(ObjectReader *reader, const JsonPlace *place) {
            ARRAY_PUSH(&reader->scene->quads, quad, place->error);
 }
 
+static bool read_model(ObjectReader *reader, const JsonPlace *place) {
+    uint32_t material = 0;
+    return read_object_material(reader, place, &material) &&
+           read_json_model(&reader->models, place, material == DEFAULT_MATERIAL ? NULL : &material,
+                           reader->scene);
+}
+
 static bool read_object_list(ObjectReader *reader, const JsonPlace *root) {
     static bool (*const readers[])(ObjectReader *, const JsonPlace *) = {read_sphere, read_plane,
-                                                                         read_quad};
+                                                                         read_quad, read_model};
     const JsonPlace objects = place_member(root, "objects");
     if (!fields_are_list(&objects))
         return false;
     for (size_t i = 0; i < json_array_size(objects.value); i++) {
         const JsonPlace place = place_element(&objects, i);
         int type = 0;
-        if (!field_type(&place, WORDS("sphere", "plane", "quad"), &type) ||
+        if (!field_type(&place, WORDS("sphere", "plane", "quad", "model"), &type) ||
             !readers[type](reader, &place))
             return false;
     }
     return true;
 }
 
-bool read_json_objects(const JsonPlace *root, Scene *scene) {
-    ObjectReader reader = {.scene = scene, .material_indices = json_object()};
+bool read_json_objects(const JsonPlace *root, const ImportOptions *options, Scene *scene) {
+    ObjectReader reader = {.scene = scene,
+                           .material_indices = json_object(),
+                           .models = {options, .ranges = json_object()}};
     const bool ok = read_named_materials(&reader, root) && read_object_list(&reader, root);
     json_decref(reader.material_indices);
     free(reader.material_names.items);
+    free(reader.models.instances.items);
+    json_decref(reader.models.ranges);
     return ok;
 }

@@ -56,18 +56,16 @@ static bool read_version(const JsonPlace *root) {
 
 // Takes over the document, which is NULL if parsing failed.
 static bool read_document(json_t *document, const json_error_t *syntax, const char *path,
-                          Scene *scene, Error *error) {
-    if (!document) {
-        return FAIL(error, ERROR_INPUT, "%s:%d:%d: not valid JSON: %s", path, syntax->line,
-                    syntax->column, syntax->text);
-    }
+                          const ImportOptions *options, Scene *scene, Error *error) {
+    if (!document)
+        return fail_on_json_syntax(path, syntax, error);
     const JsonPlace root = place_root(document, path, error);
     const bool ok = read_version(&root) &&
                     fields_allow(&root, WORDS("version", "camera", "image", "environment",
                                               "materials", "objects", "lights")) &&
                     fields_require(&root, WORDS("objects")) && read_camera(&root, &scene->camera) &&
-                    read_image(&root, &scene->image) && read_json_objects(&root, scene) &&
-                    read_json_lighting(&root, scene);
+                    read_image(&root, &scene->image) && read_json_objects(&root, options, scene) &&
+                    read_json_lighting(&root, options, scene);
     json_decref(document);
     return ok;
 }
@@ -89,7 +87,6 @@ static size_t feed_parser(void *buffer, size_t size, void *context) {
 }
 
 bool read_json_scene(TextFile *file, const ImportOptions *options, Scene *scene, Error *error) {
-    (void)options;
     Source source = {file, error};
     json_error_t syntax;
     json_t *document = json_load_callback(feed_parser, &source, PARSE_FLAGS, &syntax);
@@ -97,11 +94,12 @@ bool read_json_scene(TextFile *file, const ImportOptions *options, Scene *scene,
         json_decref(document);
         return false;
     }
-    return read_document(document, &syntax, file->path, scene, error);
+    return read_document(document, &syntax, file->path, options, scene, error);
 }
 
 bool import_demo(Scene *scene, Error *error) {
     json_error_t syntax;
     json_t *document = json_loads(cltrace_demo_json, PARSE_FLAGS, &syntax);
-    return read_document(document, &syntax, "the demo", scene, error);
+    const ImportOptions options = import_defaults();
+    return read_document(document, &syntax, "the demo", &options, scene, error);
 }

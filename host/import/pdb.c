@@ -20,17 +20,6 @@ static Span leading_letters(Span text) {
     return span_slice(text, 0, length);
 }
 
-static bool is_among(Span word, const char *words) {
-    for (Span rest = span_of(words); rest.length > 0;) {
-        const Span next = span_next_word(&rest);
-        char known[8] = "";
-        memcpy(known, next.start, next.length);
-        if (span_is(word, known))
-            return true;
-    }
-    return false;
-}
-
 // An ion is a residue named after its one atom. CHARMM has names of its own for some.
 static int ion_element(Span name, Span residue) {
     static const char *const charmm[][2] = {{"SOD", "Na"}, {"POT", "K"},  {"CLA", "Cl"},
@@ -55,10 +44,11 @@ static int element_from_name(Span line) {
         return ion;
     const int by_one_letter = element_from_symbol(span_slice(name, 0, 1));
     const int by_two_letters = element_from_symbol(span_slice(name, 0, 2));
-    const bool is_polymer = span_starts_with(line, "ATOM") ||
-                            is_among(residue, "ALA ARG ASN ASP CYS GLN GLU GLY HIS ILE LEU LYS MET "
-                                              "PHE PRO SER THR TRP TYR VAL MSE");
-    const bool is_never_one_letter = is_among(span_slice(name, 0, 2), "CL BR FE SE SI");
+    const bool is_polymer =
+        span_starts_with(line, "ATOM") ||
+        span_is_among(residue, "ALA ARG ASN ASP CYS GLN GLU GLY HIS ILE LEU LYS MET "
+                               "PHE PRO SER THR TRP TYR VAL MSE");
+    const bool is_never_one_letter = span_is_among(span_slice(name, 0, 2), "CL BR FE SE SI");
     const bool starts_early = field.length > 0 && is_letter(field.start[0]);
     if (by_two_letters && (!by_one_letter || is_never_one_letter ||
                            (starts_early && !is_polymer && span_trim(field).length < 4)))

@@ -7,3 +7,6 @@
 typedef bool Reader(TextFile *file, const ImportOptions *options, Scene *scene, Error *error);
 
 Reader read_json_scene, read_pdb, read_xyz;
+
+// Adds a model file's content to a scene that may have some already.
+bool import_model(const char *path, const ImportOptions *options, Scene *scene, Error *error);

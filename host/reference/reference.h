@@ -12,6 +12,8 @@ typedef struct ReferenceNode ReferenceNode;
 typedef struct {
     const Scene *scene;
     double shutter[2];
+    Quad *triangles; // of all instances, as placed
+    size_t triangle_count;
     ReferenceNode *root; // NULL for the plain list
 } Reference;
 

@@ -91,15 +91,32 @@ static void render_pixel(const Job *job, uint32_t x, uint32_t y, Rendering *rend
     }
 }
 
-// The first thing in the shot that the reference does not cover, or NULL.
+static const char *uncovered_material(const Scene *scene, uint32_t index, const char *otherwise) {
+    const Material *material = &scene->materials.items[index];
+    if (!material_is_layered(material))
+        return otherwise;
+    return material->kind == MATERIAL_PBR ? "the pbr material" : "rough glass";
+}
+
+// Something in the shot that the reference does not cover, or NULL.
 static const char *uncovered_feature(const Scene *scene, const Shot *shot) {
-    for (size_t i = 0; i < scene->materials.count; i++) {
-        const Material *material = &scene->materials.items[i];
-        if (material->kind == MATERIAL_PBR)
-            return "the pbr material";
-        if (material->kind == MATERIAL_GLASS && material->roughness > 0)
-            return "rough glass";
+    const char *found = NULL;
+    for (size_t i = 0; i < scene_sphere_count(scene); i++)
+        found = uncovered_material(scene, scene_sphere(scene, i).material, found);
+    for (size_t i = 0; i < scene->planes.count; i++)
+        found = uncovered_material(scene, scene->planes.items[i].material, found);
+    for (size_t i = 0; i < scene->quads.count; i++)
+        found = uncovered_material(scene, scene->quads.items[i].material, found);
+    for (size_t i = 0; i < scene->instances.count; i++) {
+        float *const *has = scene->meshes.items[scene->instances.items[i].mesh].attributes;
+        found =
+            has[VERTEX_NORMAL] || has[VERTEX_COLOR] ? "smooth normals and vertex colours" : found;
+        found = uncovered_material(scene, scene->instances.items[i].material, found);
     }
+    if (found)
+        return found;
+    if (shot->has_floor || shot->is_transparent || shot->up_axis != 1)
+        return "the floor, transparency and other up axes";
     for (size_t i = 0; i < scene->lamps.count; i++) {
         if (scene->lamps.items[i].kind != LAMP_SUN)
             return "point and spot lights";

@@ -64,15 +64,17 @@ void reference_hit_plane(const Plane *plane, const Ray *ray, ReferenceHit *close
         keep_closer(closest, ray, candidate);
 }
 
-void reference_hit_quad(const Quad *quad, const Ray *ray, ReferenceHit *closest) {
-    const Vec3 area = vec3_cross(quad->u, quad->v);
+void reference_hit_flat(const Quad *flat, bool is_triangle, const Ray *ray, ReferenceHit *closest) {
+    const Vec3 area = vec3_cross(flat->u, flat->v);
     ReferenceHit candidate =
-        hit_on_plane(&(Plane){quad->corner, vec3_unit(area), quad->material, quad->id}, ray);
-    const Vec3 offset = vec3_sub(candidate.point, quad->corner);
-    const double u = vec3_dot(vec3_cross(offset, quad->v), area) / vec3_dot(area, area);
-    const double v = vec3_dot(vec3_cross(quad->u, offset), area) / vec3_dot(area, area);
-    candidate.shape_size = vec3_length(quad->u) + vec3_length(quad->v);
-    if (candidate.hit.id && u >= 0 && u <= 1 && v >= 0 && v <= 1)
+        hit_on_plane(&(Plane){flat->corner, vec3_unit(area), flat->material, flat->id}, ray);
+    const Vec3 offset = vec3_sub(candidate.point, flat->corner);
+    const double u = vec3_dot(vec3_cross(offset, flat->v), area) / vec3_dot(area, area);
+    const double v = vec3_dot(vec3_cross(flat->u, offset), area) / vec3_dot(area, area);
+    candidate.shape_size = vec3_length(flat->u) + vec3_length(flat->v);
+    // The slack closes the seam between two triangles.
+    if (candidate.hit.id && smaller(u, v) >= -1e-12 &&
+        (is_triangle ? u + v : larger(u, v)) <= 1 + 1e-12)
         keep_closer(closest, ray, candidate);
 }
 

@@ -15,31 +15,63 @@ typedef struct {
     size_t shape;
 } Item;
 
-// Shapes are numbered through the spheres, then the quads.
-static size_t shape_count(const Scene *scene) {
-    return scene_sphere_count(scene) + scene->quads.count;
+// Shapes are numbered through the spheres, the quads and the triangles.
+static size_t shape_count(const Reference *reference) {
+    return scene_sphere_count(reference->scene) + reference->scene->quads.count +
+           reference->triangle_count;
 }
 
-static Bounds shape_box(const Scene *scene, size_t shape, const double shutter[2]) {
-    if (shape < scene_sphere_count(scene)) {
-        const Sphere sphere = scene_sphere(scene, shape);
-        return bounds_union(bounds_around(sphere_center_at(&sphere, shutter[0]), sphere.radius),
-                            bounds_around(sphere_center_at(&sphere, shutter[1]), sphere.radius));
+static const Quad *flat_shape(const Reference *reference, size_t shape, bool *is_triangle) {
+    const size_t index = shape - scene_sphere_count(reference->scene);
+    const size_t quads = reference->scene->quads.count;
+    *is_triangle = index >= quads;
+    return *is_triangle ? &reference->triangles[index - quads]
+                        : &reference->scene->quads.items[index];
+}
+
+static Bounds shape_box(const Reference *reference, size_t shape) {
+    if (shape < scene_sphere_count(reference->scene)) {
+        const Sphere sphere = scene_sphere(reference->scene, shape);
+        return bounds_union(
+            bounds_around(sphere_center_at(&sphere, reference->shutter[0]), sphere.radius),
+            bounds_around(sphere_center_at(&sphere, reference->shutter[1]), sphere.radius));
     }
-    const Quad *quad = &scene->quads.items[shape - scene_sphere_count(scene)];
+    bool is_triangle = false;
+    const Quad *flat = flat_shape(reference, shape, &is_triangle);
     Bounds box = bounds_empty();
     for (int corner = 0; corner < 4; corner++)
-        box = bounds_union(box, bounds_around(quad_corner(quad, corner), 0));
+        box = bounds_union(
+            box, bounds_around(quad_corner(flat, is_triangle && corner == 2 ? 0 : corner), 0));
     return box;
 }
 
-static void hit_shape(const Scene *scene, size_t shape, const Ray *ray, ReferenceHit *closest) {
-    if (shape < scene_sphere_count(scene)) {
-        const Sphere sphere = scene_sphere(scene, shape);
+static void hit_shape(const Reference *reference, size_t shape, const Ray *ray,
+                      ReferenceHit *closest) {
+    if (shape < scene_sphere_count(reference->scene)) {
+        const Sphere sphere = scene_sphere(reference->scene, shape);
         reference_hit_sphere(&sphere, ray, closest);
     } else {
-        reference_hit_quad(&scene->quads.items[shape - scene_sphere_count(scene)], ray, closest);
+        bool is_triangle = false;
+        const Quad *flat = flat_shape(reference, shape, &is_triangle);
+        reference_hit_flat(flat, is_triangle, ray, closest);
     }
+}
+
+static bool place_triangles(Reference *reference, Error *error) {
+    const Scene *scene = reference->scene;
+    reference->triangles = malloc((scene_triangle_count(scene) + 1) * sizeof(Quad));
+    if (!reference->triangles)
+        return FAIL_NO_MEMORY(error);
+    for (const Instance *instance = scene->instances.items;
+         instance < scene->instances.items + scene->instances.count; instance++) {
+        for (size_t i = 0; i < scene->meshes.items[instance->mesh].triangle_count; i++) {
+            Vec3 c[3];
+            instance_triangle(scene, instance, i, c);
+            reference->triangles[reference->triangle_count++] = (Quad){
+                c[0], vec3_sub(c[1], c[0]), vec3_sub(c[2], c[0]), instance->material, instance->id};
+        }
+    }
+    return true;
 }
 
 static int compare_items(const void *a, const void *b) {
@@ -70,8 +102,10 @@ static ReferenceNode *build(Item *items, size_t count, ReferenceNode **spare) {
 
 bool reference_create(const Scene *scene, const double shutter[2], ReferenceSearch search,
                       Reference *reference, Error *error) {
-    *reference = (Reference){scene, {shutter[0], shutter[1]}, NULL};
-    const size_t count = shape_count(scene);
+    *reference = (Reference){scene, {shutter[0], shutter[1]}};
+    if (!place_triangles(reference, error))
+        return false;
+    const size_t count = shape_count(reference);
     if (search == REFERENCE_LIST || count == 0)
         return true;
     Item *items = malloc(count * sizeof *items);
@@ -81,7 +115,7 @@ bool reference_create(const Scene *scene, const double shutter[2], ReferenceSear
         return FAIL_NO_MEMORY(error);
     }
     for (size_t i = 0; i < count; i++)
-        items[i] = (Item){.box = shape_box(scene, i, shutter), .shape = i};
+        items[i] = (Item){.box = shape_box(reference, i), .shape = i};
     reference->root = spare;
     build(items, count, &spare);
     free(items);
@@ -90,19 +124,20 @@ bool reference_create(const Scene *scene, const double shutter[2], ReferenceSear
 
 void reference_free(Reference *reference) {
     free(reference->root);
-    reference->root = NULL;
+    free(reference->triangles);
+    *reference = (Reference){0};
 }
 
-static void hit_node(const Scene *scene, const ReferenceNode *node, const Ray *ray,
+static void hit_node(const Reference *reference, const ReferenceNode *node, const Ray *ray,
                      ReferenceHit *closest) {
     closest->hit.box_tests++;
     if (!reference_hit_box(node->box, ray, closest->hit.distance))
         return;
     if (node->left) {
-        hit_node(scene, node->left, ray, closest);
-        hit_node(scene, node->right, ray, closest);
+        hit_node(reference, node->left, ray, closest);
+        hit_node(reference, node->right, ray, closest);
     } else {
-        hit_shape(scene, node->shape, ray, closest);
+        hit_shape(reference, node->shape, ray, closest);
     }
 }
 
@@ -112,10 +147,10 @@ ReferenceHit reference_trace(const Reference *reference, const Ray *ray) {
     for (size_t i = 0; i < scene->planes.count; i++)
         reference_hit_plane(&scene->planes.items[i], ray, &closest);
     if (reference->root) {
-        hit_node(scene, reference->root, ray, &closest);
+        hit_node(reference, reference->root, ray, &closest);
     } else {
-        for (size_t i = 0; i < shape_count(scene); i++)
-            hit_shape(scene, i, ray, &closest);
+        for (size_t i = 0; i < shape_count(reference); i++)
+            hit_shape(reference, i, ray, &closest);
     }
     if (closest.hit.id == 0)
         closest.hit.distance = 0;

@@ -19,12 +19,18 @@ typedef enum {
     SCENE_SUNS,
     SCENE_SKY_TEXELS,
     SCENE_SKY_CDF,
+    SCENE_FLOOR_DIRECTIONS,
+    SCENE_RECORDS,
+    SCENE_VERTICES,
+    SCENE_INSTANCES,
+    SCENE_TEXTURES,
+    SCENE_TEXELS,
     SCENE_BUFFER_COUNT,
 } SceneBuffer;
 
 // What the kernels need to be compiled with.
 typedef struct {
-    bool motion, spheres, triangles;
+    bool motion, spheres, triangles, meshes, instances;
     bool few_shapes; // so few that trying them all beats the tree
     bool near_lights, far_lights;
     bool pbr;

@@ -26,6 +26,7 @@ typedef struct {
     // For tests and benchmarks.
     uint32_t max_launch_jobs, max_tile_pixels;
     bool counts_visits;
+    bool shares_meshes; // even where copies would be cheap
 } Layout;
 
 Layout layout_for_device(const DeviceInfo *info, Layout wish);

@@ -41,8 +41,12 @@ static Summary summarize_light(const PackedLight *light) {
         }
         const Vec3 area = vec3_cross(u, v);
         summary.intensity *= vec3_length(area) / (is_quad ? 1 : 2);
-        summary.axis = vec3_scale(area, 1 / larger(vec3_length(area), 1e-300));
-        summary.spread = 0;
+        if (light->texture != NO_TEXTURE)
+            summary.intensity *= light->color.w;
+        if (light->kind != LIGHT_TWO_SIDED_TRIANGLE) {
+            summary.axis = vec3_scale(area, 1 / larger(vec3_length(area), 1e-300));
+            summary.spread = 0;
+        }
     } else if (light->u.w > 0) {
         // A spot's edge may be sharp, so the bound is well above 0 there already.
         const double edge = -light->v.w / light->u.w;

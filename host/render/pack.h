@@ -3,19 +3,47 @@
 
 #include "render/device_scene.h"
 
+// Loops at least this long are shared between threads.
+enum { PARALLEL_COUNT = 1 << 16 };
+
+// A run of the triangles to pack: a copy of a mesh, or with no instance, a mesh that is shared.
+typedef struct {
+    size_t first_triangle;
+    uint32_t mesh;
+    const Instance *instance;
+    Transform transform; // from the mesh's offsets
+} Part;
+
+typedef struct {
+    uint32_t first_vertex;
+    uint32_t root; // of its tree, if it is shared
+} MeshPlan;
+
 typedef struct {
     DeviceScene *packed;
     const Scene *scene;
     const Shot *shot;
+
+    // The triangles are those of the quads, then of the copies, then of the shared meshes.
+    ARRAY(Part) parts;
+    size_t copied_parts, copied_triangles, triangle_count, vertex_count;
+    ARRAY(uint32_t) sharers; // the instances of shared meshes
+    MeshPlan *mesh_plans;
+
     uint32_t *light_of[SHAPE_COUNT]; // each shape's light or NO_LIGHT; NULL if none emits
 } Packing;
 
 // In this order.
+bool plan_meshes(Packing *job, Error *error);
 bool pack_materials(Packing *job, Error *error);
+bool pack_textures(Packing *job, Error *error);
 bool pack_near_lights(Packing *job, Error *error);
 bool pack_far_lights(Packing *job, Error *error);
 bool pack_geometry(Packing *job, Error *error);
+bool pack_vertices(Packing *job, Error *error);
 
+bool pack_instances(Packing *job, const uint32_t *leaf_order, Error *error);
+bool pack_floor(const Packing *job, const Image *map, Error *error);
 PackedCamera pack_camera(const Scene *scene, const Shot *shot, const Placement *placement);
 
 // Builds and uploads the tree, and gives each light its place in it.
@@ -31,15 +59,26 @@ static inline bool pack_buffer(const Packing *job, SceneBuffer which, const void
 
 Sphere placed_sphere(const Packing *job, size_t index);
 
+// From a shared mesh's scaled space.
+Transform placed_transform(const Packing *job, const Instance *instance);
+// The INSTANCE_ flags that describe its vertices.
+uint32_t mesh_flags(const Mesh *mesh);
+const Part *part_of_triangle(const Packing *job, size_t index);
+
 typedef struct {
     Vec3 corners[3];
-    Slot slot;
+    uint32_t vertices[3]; // in its mesh
+    const Part *part;     // NULL for half of a quad
 } PlacedTriangle;
 
-// A quad is two triangles.
 PlacedTriangle placed_triangle(const Packing *job, size_t index);
 
-enum { MAX_LEAF_ROWS = 12 };
+// One lane of a leaf, and what goes with it.
+typedef struct {
+    float rows[12];
+    Slot slot;
+    TriangleRecord record;
+} LeafEntry;
 
 // What the packing of leaves needs to know about one kind of shape.
 typedef struct {
@@ -48,7 +87,7 @@ typedef struct {
     size_t count;
     size_t row_count;
     Bounds (*bounds)(const Packing *job, size_t index);
-    Slot (*fill_rows)(const Packing *job, size_t index, float *rows);
+    void (*fill)(const Packing *job, size_t index, LeafEntry *entry);
 } ShapeKind;
 
 ShapeKind shape_kind(const Packing *job, int shape);

@@ -112,8 +112,10 @@ static bool pack_sky(const Packing *job, double *irradiance, Error *error) {
         .strength = (float)environment->strength,
         .turns = (float)smaller(turns - floor(turns), 1 - 1e-7),
         .hides_map = is_studio,
+        .up_axis = (uint32_t)job->shot->up_axis,
+        .is_transparent = job->shot->is_transparent,
     };
-    const bool ok = pack_map(job, &map, irradiance, error);
+    const bool ok = pack_map(job, &map, irradiance, error) && pack_floor(job, &map, error);
     *irradiance *= environment->strength;
     if (is_studio)
         image_free(&map);

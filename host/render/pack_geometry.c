@@ -1,53 +1,84 @@
-// Builds a tree for each kind of shape, and writes nodes, leaves, planes and slots.
+// Builds the trees, and writes nodes, leaves, planes and slots.
 #include "render/pack.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { PARALLEL_COUNT = 1 << 16 };
+typedef struct {
+    int shape;
+    size_t first_item; // in its shape's list
+    uint32_t root;
+    size_t first_leaf; // among its shape's leaves
+    Bvh bvh;
+} Tree;
 
 typedef struct {
     Packing *job;
-    Bvh trees[SHAPE_COUNT];
-    uint32_t roots[SHAPE_COUNT + 1];     // the last is the number of nodes
-    size_t first_slots[SHAPE_COUNT + 1]; // the last is that of the planes
+    ARRAY(Tree) trees;
+    size_t node_count;
+    size_t leaf_counts[SHAPE_COUNT];
+    size_t first_slots[SHAPE_COUNT]; // instances have none, so theirs is that of the planes
+    // Mapped while they are written.
     Slot *slots;
-    uint32_t *slot_lights; // NULL if no kernel reads them
+    TriangleRecord *records;
+    uint32_t *slot_lights;
 } Geometry;
 
-static bool build_tree(Geometry *geometry, int shape, Error *error) {
+static bool add_tree(Geometry *geometry, int shape, size_t first_item, size_t count, uint32_t *root,
+                     Error *error) {
     const Packing *job = geometry->job;
     const ShapeKind kind = shape_kind(job, shape);
-    if (kind.count > BVH_MAX_ITEMS)
-        return FAIL(error, ERROR_INPUT, "the scene has %zu %s, and the limit is %u", kind.count,
+    if (count + geometry->leaf_counts[shape] > BVH_MAX_ITEMS)
+        return FAIL(error, ERROR_INPUT, "the scene has %zu %s, and the limit is %u", count,
                     kind.name, BVH_MAX_ITEMS);
-    BvhBox *boxes = malloc((kind.count + 1) * sizeof *boxes);
-    if (!boxes)
+    *root = (uint32_t)geometry->node_count;
+    const Tree planned = {shape, first_item, *root, geometry->leaf_counts[shape]};
+    BvhBox *boxes = malloc((count + 1) * sizeof *boxes);
+    if (!boxes || !ARRAY_PUSH(&geometry->trees, planned, error)) {
+        free(boxes);
         return FAIL_NO_MEMORY(error);
-#pragma omp parallel for if (kind.count > PARALLEL_COUNT)
-    for (size_t i = 0; i < kind.count; i++)
-        boxes[i] = padded_box(kind.bounds(job, i), (uint32_t)i);
+    }
+#pragma omp parallel for if (count > PARALLEL_COUNT)
+    for (size_t i = 0; i < count; i++)
+        boxes[i] = padded_box(kind.bounds(job, first_item + i), (uint32_t)i);
     const Layout *layout = &job->packed->layout;
-    const BvhOptions options = {layout->builder, layout->node_width,     layout->leaf_width,
-                                job->shot->seed, geometry->roots[shape], LEAF_TAG(shape)};
-    const bool ok = bvh_build(boxes, (uint32_t)kind.count, options, &geometry->trees[shape], error);
+    const BvhOptions options = {layout->builder,
+                                layout->node_width,
+                                shape == SHAPE_INSTANCE ? 1 : layout->leaf_width,
+                                job->shot->seed,
+                                *root,
+                                LEAF_TAG(shape) + (uint32_t)planned.first_leaf};
+    Bvh *bvh = &geometry->trees.items[geometry->trees.count - 1].bvh;
+    const bool ok = bvh_build(boxes, (uint32_t)count, options, bvh, error);
     free(boxes);
+    geometry->node_count += bvh->node_count;
+    geometry->leaf_counts[shape] += bvh->leaf_count;
+    job->packed->tree_depth = (uint32_t)count_max(job->packed->tree_depth, bvh->depth);
     return ok;
 }
 
+// The kernel starts at the first node, and the instances' tree comes last.
 static bool build_trees(Geometry *geometry, Error *error) {
-    DeviceScene *packed = geometry->job->packed;
-    const bool is_present[SHAPE_COUNT] = {packed->features.spheres, packed->features.triangles};
-    for (int shape = 0; shape < SHAPE_COUNT; shape++) {
-        if (is_present[shape] && !build_tree(geometry, shape, error))
-            return false;
-        const Bvh *tree = &geometry->trees[shape];
-        geometry->roots[shape + 1] = geometry->roots[shape] + (uint32_t)tree->node_count;
-        geometry->first_slots[shape + 1] =
-            geometry->first_slots[shape] + tree->leaf_count * packed->layout.leaf_width;
-        packed->tree_depth = (uint32_t)count_max(packed->tree_depth, tree->depth);
+    const Packing *job = geometry->job;
+    const Features *has = &job->packed->features;
+    Constants *constants = &job->packed->constants;
+    uint32_t sphere_root = 0;
+    bool ok = (!has->spheres || add_tree(geometry, SHAPE_SPHERE, 0, scene_sphere_count(job->scene),
+                                         &sphere_root, error)) &&
+              (!has->triangles || add_tree(geometry, SHAPE_TRIANGLE, 0, job->copied_triangles,
+                                           &constants->triangle_root, error));
+    for (size_t i = job->copied_parts; ok && i < job->parts.count; i++) {
+        const Part *part = &job->parts.items[i];
+        ok = add_tree(geometry, SHAPE_TRIANGLE, part->first_triangle,
+                      job->scene->meshes.items[part->mesh].triangle_count,
+                      &job->mesh_plans[part->mesh].root, error);
     }
-    return true;
+    for (int shape = 1; shape < SHAPE_COUNT; shape++)
+        geometry->first_slots[shape] =
+            geometry->first_slots[shape - 1] +
+            geometry->leaf_counts[shape - 1] * job->packed->layout.leaf_width;
+    return ok && (!has->instances || add_tree(geometry, SHAPE_INSTANCE, 0, job->sharers.count,
+                                              &constants->instance_root, error));
 }
 
 static bool pack_nodes(const Geometry *geometry, Error *error) {
@@ -55,45 +86,59 @@ static bool pack_nodes(const Geometry *geometry, Error *error) {
     const size_t width = packed->layout.node_width;
     const size_t node_bytes = NODE_ROWS(width) * width * sizeof(float);
     Buffer *buffer = &packed->buffers[SCENE_NODES];
-    char *nodes = buffer_create_mapped(packed->device, geometry->roots[SHAPE_COUNT] * node_bytes,
+    char *nodes = buffer_create_mapped(packed->device, geometry->node_count * node_bytes,
                                        "the tree", buffer, error);
     if (!nodes)
         return false;
-    for (int shape = 0; shape < SHAPE_COUNT; shape++) {
-        const Bvh *tree = &geometry->trees[shape];
-        if (tree->nodes)
-            memcpy(nodes + geometry->roots[shape] * node_bytes, tree->nodes,
-                   tree->node_count * node_bytes);
+    for (size_t i = 0; i < geometry->trees.count; i++) {
+        Tree *tree = &geometry->trees.items[i];
+        memcpy(nodes + tree->root * node_bytes, tree->bvh.nodes, tree->bvh.node_count * node_bytes);
+        free(tree->bvh.nodes);
+        tree->bvh.nodes = NULL;
     }
     return buffer_unmap(packed->device, *buffer, nodes, error);
 }
 
-static bool pack_leaves(const Geometry *geometry, int shape, Error *error) {
+static void fill_leaves(const Geometry *geometry, const Tree *tree, float *leaves) {
     const Packing *job = geometry->job;
-    const ShapeKind kind = shape_kind(job, shape);
-    const Bvh *tree = &geometry->trees[shape];
+    const ShapeKind kind = shape_kind(job, tree->shape);
     const size_t width = job->packed->layout.leaf_width;
-    const size_t lane_count = tree->leaf_count * width;
-    Buffer *buffer = &job->packed->buffers[kind.buffer];
-    float *leaves = buffer_create_mapped(
-        job->packed->device, lane_count * kind.row_count * sizeof(float), kind.name, buffer, error);
-    if (!leaves)
-        return false;
-#pragma omp parallel for if (lane_count > PARALLEL_COUNT)
-    for (size_t leaf = 0; leaf < tree->leaf_count; leaf++) {
+    const uint32_t *lights = job->light_of[tree->shape];
+#pragma omp parallel for if (tree->bvh.leaf_count * width > PARALLEL_COUNT)
+    for (size_t leaf = 0; leaf < tree->bvh.leaf_count; leaf++) {
+        float *rows = leaves + (tree->first_leaf + leaf) * kind.row_count * width;
         for (size_t lane = 0; lane < width; lane++) {
-            const uint32_t item = tree->items[leaf * width + lane];
-            const size_t slot = geometry->first_slots[shape] + leaf * width + lane;
-            float rows[MAX_LEAF_ROWS] = {0};
-            geometry->slots[slot] =
-                item == BVH_NO_ITEM ? (Slot){0} : kind.fill_rows(job, item, rows);
+            const uint32_t item = tree->bvh.items[leaf * width + lane];
+            LeafEntry entry = {.record.instance = NO_INSTANCE};
+            if (item != BVH_NO_ITEM)
+                kind.fill(job, tree->first_item + item, &entry);
             for (size_t row = 0; row < kind.row_count; row++)
-                leaves[(leaf * kind.row_count + row) * width + lane] = rows[row];
-            if (geometry->slot_lights && job->light_of[shape] && item != BVH_NO_ITEM)
-                geometry->slot_lights[slot] = job->light_of[shape][item];
+                rows[row * width + lane] = entry.rows[row];
+            const size_t place = (tree->first_leaf + leaf) * width + lane;
+            const size_t slot = geometry->first_slots[tree->shape] + place;
+            geometry->slots[slot] = entry.slot;
+            if (tree->shape == SHAPE_TRIANGLE && job->packed->features.meshes)
+                geometry->records[place] = entry.record;
+            if (lights && item != BVH_NO_ITEM)
+                geometry->slot_lights[slot] = lights[tree->first_item + item];
         }
     }
-    return buffer_unmap(job->packed->device, *buffer, leaves, error);
+}
+
+static bool pack_leaves(const Geometry *geometry, int shape, Error *error) {
+    DeviceScene *packed = geometry->job->packed;
+    const ShapeKind kind = shape_kind(geometry->job, shape);
+    const size_t bytes =
+        geometry->leaf_counts[shape] * packed->layout.leaf_width * kind.row_count * sizeof(float);
+    float *leaves = buffer_create_mapped(packed->device, bytes, kind.name,
+                                         &packed->buffers[kind.buffer], error);
+    if (!leaves)
+        return false;
+    for (size_t i = 0; i < geometry->trees.count; i++) {
+        if (geometry->trees.items[i].shape == shape)
+            fill_leaves(geometry, &geometry->trees.items[i], leaves);
+    }
+    return buffer_unmap(packed->device, packed->buffers[kind.buffer], leaves, error);
 }
 
 static bool pack_planes(const Geometry *geometry, Error *error) {
@@ -108,73 +153,82 @@ static bool pack_planes(const Geometry *geometry, Error *error) {
         const Plane *plane = &scene->planes.items[i];
         const Vec3 point = place_point(&packed->placement, plane->point);
         planes[i] = narrow(plane->normal, vec3_dot(plane->normal, point));
-        geometry->slots[geometry->first_slots[SHAPE_COUNT] + i] =
+        geometry->slots[packed->constants.first_plane_slot + i] =
             (Slot){plane->id, plane->material};
     }
     return buffer_unmap(packed->device, *buffer, planes, error);
 }
 
-static bool has_emitting_material(const Scene *scene) {
+static bool has_glowing_material(const Scene *scene) {
     for (size_t i = 0; i < scene->materials.count; i++) {
-        if (material_emits(&scene->materials.items[i]))
+        if (material_emits(&scene->materials.items[i]) || scene->materials.items[i].is_unlit)
             return true;
     }
     return false;
 }
 
 static bool pack_shapes(Geometry *geometry, Error *error) {
-    const Packing *job = geometry->job;
-    DeviceScene *packed = job->packed;
-    const size_t slot_count = geometry->first_slots[SHAPE_COUNT] + job->scene->planes.count;
+    DeviceScene *packed = geometry->job->packed;
+    const Scene *scene = geometry->job->scene;
+    const size_t slot_count = geometry->first_slots[SHAPE_INSTANCE] + scene->planes.count;
     if (slot_count >= NO_SLOT)
         return FAIL(error, ERROR_INPUT, "the scene has too many objects for one tree");
-    const size_t light_bytes = packed->features.near_lights && has_emitting_material(job->scene)
-                                   ? slot_count * sizeof(uint32_t)
-                                   : 0;
-    if (light_bytes) {
-        geometry->slot_lights = malloc(light_bytes);
-        if (!geometry->slot_lights)
-            return FAIL_NO_MEMORY(error);
-        memset(geometry->slot_lights, NO_LIGHT & 0xFF, light_bytes);
+    packed->constants.first_triangle_slot = (uint32_t)geometry->first_slots[SHAPE_TRIANGLE];
+    packed->constants.first_plane_slot = (uint32_t)geometry->first_slots[SHAPE_INSTANCE];
+    packed->constants.plane_count = (uint32_t)scene->planes.count;
+    const size_t record_count = geometry->leaf_counts[SHAPE_TRIANGLE] * packed->layout.leaf_width;
+    const SceneBuffer buffers[] = {SCENE_SLOTS, SCENE_RECORDS, SCENE_SLOT_LIGHTS};
+    const size_t sizes[] = {slot_count * sizeof(Slot),
+                            packed->features.meshes ? record_count * sizeof(TriangleRecord) : 0,
+                            packed->features.near_lights && has_glowing_material(scene)
+                                ? slot_count * sizeof(uint32_t)
+                                : 0};
+    void *mapped[COUNT_OF(buffers)] = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < COUNT_OF(buffers); i++) {
+        mapped[i] = buffer_create_mapped(packed->device, sizes[i], "the objects' records",
+                                         &packed->buffers[buffers[i]], error);
+        ok = mapped[i] != NULL;
     }
-    Buffer *buffer = &packed->buffers[SCENE_SLOTS];
-    geometry->slots = buffer_create_mapped(packed->device, slot_count * sizeof(Slot),
-                                           "the objects' ids", buffer, error);
-    if (!geometry->slots)
-        return false;
-    bool ok = pack_planes(geometry, error);
-    for (int shape = 0; ok && shape < SHAPE_COUNT; shape++)
+    if (ok) {
+        geometry->slots = mapped[0];
+        geometry->records = mapped[1];
+        geometry->slot_lights = memset(mapped[2], NO_LIGHT & 0xFF, sizes[2]);
+    }
+    ok = ok && pack_planes(geometry, error);
+    for (int shape = 0; ok && shape < SHAPE_INSTANCE; shape++)
         ok = pack_leaves(geometry, shape, error);
     Error later_error;
-    return buffer_unmap(packed->device, *buffer, geometry->slots, ok ? error : &later_error) &&
-           ok &&
-           pack_buffer(job, SCENE_SLOT_LIGHTS, geometry->slot_lights, light_bytes, "the lights",
-                       error);
+    for (size_t i = 0; i < COUNT_OF(buffers) && mapped[i]; i++)
+        ok = buffer_unmap(packed->device, packed->buffers[buffers[i]], mapped[i],
+                          ok ? error : &later_error) &&
+             ok;
+    return ok;
 }
 
-bool pack_geometry(Packing *job, Error *error) {
+static void find_features(const Packing *job) {
     Features *features = &job->packed->features;
     for (size_t i = 0; i < job->scene->spheres.count; i++)
         features->motion |= vec3_magnitude(placed_sphere(job, i).velocity) > 0;
-    features->triangles = shape_kind(job, SHAPE_TRIANGLE).count > 0;
+    features->triangles = job->triangle_count > 0;
     // A scene with no shapes gets an empty tree of spheres.
     features->spheres = scene_sphere_count(job->scene) > 0 || !features->triangles;
     const Layout *layout = &job->packed->layout;
-    features->few_shapes =
-        layout->path_width > 1 && layout->path_width == layout->leaf_width && !features->motion &&
-        scene_sphere_count(job->scene) + 2 * shape_kind(job, SHAPE_TRIANGLE).count <=
-            5 * (size_t)layout->path_width;
+    const size_t cost = scene_sphere_count(job->scene) + 2 * job->triangle_count;
+    features->few_shapes = layout->path_width > 1 && layout->path_width == layout->leaf_width &&
+                           !features->motion && !features->meshes &&
+                           cost <= 5 * (size_t)layout->path_width;
+}
 
+bool pack_geometry(Packing *job, Error *error) {
+    find_features(job);
     Geometry geometry = {job};
-    const bool ok = build_trees(&geometry, error) && pack_nodes(&geometry, error) &&
-                    pack_shapes(&geometry, error);
-    Constants *constants = &job->packed->constants;
-    constants->triangle_root = geometry.roots[SHAPE_TRIANGLE];
-    constants->first_triangle_slot = (uint32_t)geometry.first_slots[SHAPE_TRIANGLE];
-    constants->first_plane_slot = (uint32_t)geometry.first_slots[SHAPE_COUNT];
-    constants->plane_count = (uint32_t)job->scene->planes.count;
-    for (int shape = 0; shape < SHAPE_COUNT; shape++)
-        bvh_free(&geometry.trees[shape]);
-    free(geometry.slot_lights);
+    const bool ok =
+        build_trees(&geometry, error) && pack_nodes(&geometry, error) &&
+        pack_shapes(&geometry, error) &&
+        pack_instances(job, geometry.trees.items[geometry.trees.count - 1].bvh.items, error);
+    for (size_t i = 0; i < geometry.trees.count; i++)
+        bvh_free(&geometry.trees.items[i].bvh);
+    free(geometry.trees.items);
     return ok;
 }

@@ -18,28 +18,35 @@ static Bounds sphere_bounds(const Packing *job, size_t index) {
                         bounds_around(sphere_center_at(&sphere, 1), sphere.radius));
 }
 
-static void put_vector(float *rows, Vec3 v) {
-    rows[0] = (float)v.x;
-    rows[1] = (float)v.y;
-    rows[2] = (float)v.z;
-}
-
-static Slot sphere_rows(const Packing *job, size_t index, float *rows) {
+static void fill_sphere(const Packing *job, size_t index, LeafEntry *entry) {
     const Sphere sphere = placed_sphere(job, index);
-    put_vector(rows, sphere.center);
-    rows[3] = (float)sphere.radius;
-    put_vector(rows + SPHERE_MOTION_ROW, sphere.velocity);
-    return (Slot){sphere.id, sphere.material};
+    vec3_store(entry->rows, sphere.center);
+    entry->rows[3] = (float)sphere.radius;
+    vec3_store(entry->rows + SPHERE_MOTION_ROW, sphere.velocity);
+    entry->slot = (Slot){sphere.id, sphere.material};
 }
 
 PlacedTriangle placed_triangle(const Packing *job, size_t index) {
-    const Quad *quad = &job->scene->quads.items[index / 2];
-    const int second = 1 + (int)(index % 2);
-    const Placement *placement = &job->packed->placement;
-    return (PlacedTriangle){{place_point(placement, quad->corner),
-                             place_point(placement, quad_corner(quad, second)),
-                             place_point(placement, quad_corner(quad, second + 1))},
-                            {quad->id, quad->material}};
+    PlacedTriangle triangle = {0};
+    if (index < 2 * job->scene->quads.count) {
+        for (int i = 0; i < 3; i++) {
+            const Vec3 corner =
+                quad_corner(&job->scene->quads.items[index / 2], i ? i + (int)(index % 2) : 0);
+            triangle.corners[i] = place_point(&job->packed->placement, corner);
+        }
+        return triangle;
+    }
+    const Part *part = triangle.part = part_of_triangle(job, index);
+    const Mesh *mesh = &job->scene->meshes.items[part->mesh];
+    // A mirror turns the winding, so that is turned back.
+    const bool is_mirrored = transform_determinant(&part->transform) < 0;
+    for (size_t i = 0; i < 3; i++) {
+        triangle.vertices[i] =
+            mesh->indices[3 * (index - part->first_triangle) + (is_mirrored ? 2 - i : i)];
+        triangle.corners[i] = transform_point(
+            &part->transform, mesh_vector(mesh, VERTEX_POSITION, triangle.vertices[i]));
+    }
+    return triangle;
 }
 
 static Bounds triangle_bounds(const Packing *job, size_t index) {
@@ -48,37 +55,51 @@ static Bounds triangle_bounds(const Packing *job, size_t index) {
     return (Bounds){vec3_min(c[0], vec3_min(c[1], c[2])), vec3_max(c[0], vec3_max(c[1], c[2]))};
 }
 
-static Slot triangle_rows(const Packing *job, size_t index, float *rows) {
+static void fill_triangle(const Packing *job, size_t index, LeafEntry *entry) {
     const PlacedTriangle triangle = placed_triangle(job, index);
-    for (size_t corner = 0; corner < 3; corner++)
-        put_vector(rows + corner * CORNER_ROWS(job->packed->layout.leaf_width),
-                   triangle.corners[corner]);
-    return triangle.slot;
+    for (size_t i = 0; i < 3; i++)
+        vec3_store(entry->rows + i * CORNER_ROWS(job->packed->layout.leaf_width),
+                   triangle.corners[i]);
+    const Part *part = triangle.part;
+    if (!part) {
+        const Quad *quad = &job->scene->quads.items[index / 2];
+        entry->slot = (Slot){quad->id, quad->material};
+        return;
+    }
+    for (size_t i = 0; i < 3 && mesh_flags(&job->scene->meshes.items[part->mesh]); i++)
+        entry->record.vertices[i] = job->mesh_plans[part->mesh].first_vertex + triangle.vertices[i];
+    if (part->instance) {
+        entry->slot = (Slot){part->instance->id, part->instance->material};
+        entry->record.instance = (uint32_t)(job->sharers.count + (size_t)(part - job->parts.items));
+    }
+}
+
+static Bounds instance_bounds(const Packing *job, size_t index) {
+    const Instance *instance = &job->scene->instances.items[job->sharers.items[index]];
+    const Mesh *mesh = &job->scene->meshes.items[instance->mesh];
+    const Transform transform = instance_transform(instance, mesh);
+    const Bounds bounds = bounds_transformed(mesh->bounds, &transform);
+    return (Bounds){place_point(&job->packed->placement, bounds.min),
+                    place_point(&job->packed->placement, bounds.max)};
 }
 
 ShapeKind shape_kind(const Packing *job, int shape) {
-    if (shape == SHAPE_SPHERE) {
-        return (ShapeKind){"spheres",
-                           SCENE_SPHERES,
-                           scene_sphere_count(job->scene),
-                           SPHERE_ROWS(job->packed->features.motion),
-                           sphere_bounds,
-                           sphere_rows};
-    }
-    return (ShapeKind){"triangles",
-                       SCENE_TRIANGLES,
-                       2 * job->scene->quads.count,
-                       (size_t)TRIANGLE_ROWS(job->packed->layout.leaf_width),
-                       triangle_bounds,
-                       triangle_rows};
+    const ShapeKind kinds[SHAPE_COUNT] = {
+        {"spheres", SCENE_SPHERES, scene_sphere_count(job->scene),
+         SPHERE_ROWS(job->packed->features.motion), sphere_bounds, fill_sphere},
+        {"triangles", SCENE_TRIANGLES, job->triangle_count,
+         (size_t)TRIANGLE_ROWS(job->packed->layout.leaf_width), triangle_bounds, fill_triangle},
+        {"instances", SCENE_INSTANCES, job->sharers.count, 0, instance_bounds, NULL},
+    };
+    return kinds[shape];
 }
 
 BvhBox padded_box(Bounds bounds, uint32_t index) {
     const double padding =
         SLAB_PADDING * larger(vec3_magnitude(bounds.min), vec3_magnitude(bounds.max));
     BvhBox box;
-    put_vector(box.low, vec3_sub(bounds.min, vec3_all(padding)));
-    put_vector(box.high, vec3_add(bounds.max, vec3_all(padding)));
+    vec3_store(box.low, vec3_sub(bounds.min, vec3_all(padding)));
+    vec3_store(box.high, vec3_add(bounds.max, vec3_all(padding)));
     bvh_box_set_index(&box, index);
     return box;
 }

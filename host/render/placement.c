@@ -26,7 +26,16 @@ static Detail shape_detail(const Scene *scene, size_t index, double time) {
         const Sphere sphere = scene_sphere(scene, index);
         return (Detail){sphere_center_at(&sphere, time), fabs(sphere.radius)};
     }
-    const Quad *quad = &scene->quads.items[index - scene_sphere_count(scene)];
+    index -= scene_sphere_count(scene);
+    if (index >= scene->quads.count) {
+        const Instance *instance = &scene->instances.items[index - scene->quads.count];
+        const Mesh *mesh = &scene->meshes.items[instance->mesh];
+        const Transform transform = instance_transform(instance, mesh);
+        const Bounds bounds = bounds_transformed(mesh->bounds, &transform);
+        return (Detail){bounds_center(bounds),
+                        larger(vec3_distance(bounds.min, bounds.max) / 2, MIN_RADIUS)};
+    }
+    const Quad *quad = &scene->quads.items[index];
     return (Detail){vec3_step(quad->corner, vec3_add(quad->u, quad->v), 0.5),
                     (vec3_length(quad->u) + vec3_length(quad->v)) / 2};
 }
@@ -34,7 +43,7 @@ static Detail shape_detail(const Scene *scene, size_t index, double time) {
 // Takes every shape of a small scene. In a large one, each stretch of the list sends its most
 // prominent shape, so that a lone one near the camera is not overlooked.
 static size_t sample_details(const Scene *scene, const CameraSpec *camera, Detail *details) {
-    const size_t total = scene_sphere_count(scene) + scene->quads.count;
+    const size_t total = scene_sphere_count(scene) + scene->quads.count + scene->instances.count;
     const size_t count = count_min(total, SAMPLE_SIZE);
     for (size_t i = 0; i < count; i++) {
         details[i] = (Detail){.weight = -1};
@@ -64,7 +73,8 @@ Placement placement_choose(const Scene *scene, const CameraSpec *camera) {
             least = lost;
             origin = candidate->center;
         }
-        size = smaller(size, candidate->radius);
+        size = smaller(size,
+                       larger(candidate->radius, 1e-6 * vec3_distance(camera->from, camera->at)));
     }
 
     Bounds all = bounds_union(scene_bounds(scene, camera->shutter), bounds_around(camera->from, 0));

@@ -94,11 +94,13 @@ static bool read_colors(const Render *job, Error *error) {
         return false;
     for (uint32_t i = 0; i < job->tile_size; i++) {
         const Float4 sum = film[i].sum;
-        const float count = sum.w > 0 ? sum.w : 1;
+        const float count = (float)count_max(film[i].count, 1);
         float *rgb = tile_pixel(job, &job->rendering->color, i);
         rgb[0] = sum.x / count;
         rgb[1] = sum.y / count;
         rgb[2] = sum.z / count;
+        if (job->shot->is_transparent)
+            rgb[3] = sum.w / count;
     }
     return buffer_unmap(device, job->film, film, error);
 }

@@ -24,16 +24,16 @@ static void write_options(const DeviceScene *scene, EntryPoint entry, char *opti
         {"HAS_NEAR_LIGHTS", has->near_lights},
         {"HAS_FAR_LIGHTS", has->far_lights},
         {"FEW_SHAPES", has->few_shapes},
+        {"HAS_MESHES", has->meshes},
+        {"HAS_INSTANCES", has->instances},
         {"HAS_PBR", has->pbr},
     };
     text_append(options, size, "-cl-std=CL1.2 -cl-denorms-are-zero -w -D%s", entry.macro);
     for (size_t i = 0; i < COUNT_OF(macros); i++)
         text_append(options, size, " -D%s=%u", macros[i].name, macros[i].value);
-    if (getenv("CLX"))
-        if (layout->profile == PROFILE_CPU) {
-            text_append(options, size, " -DCPU_DEVICE%s",
-                        device_info(scene->device)->is_pocl ? " -DCLANG_BUILTINS" : "");
-        }
+    if (layout->profile == PROFILE_CPU)
+        text_append(options, size, " -DCPU_DEVICE%s",
+                    device_info(scene->device)->is_pocl ? " -DCLANG_BUILTINS" : "");
 }
 
 static bool bind_scene(const DeviceScene *scene, Kernel *kernel, Error *error) {

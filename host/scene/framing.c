@@ -1,34 +1,5 @@
 #include "scene/framing.h"
 
-typedef struct {
-    Vec3 origin;
-    const Vec3 *directions;
-    int count;
-    double *reach;
-} Reach;
-
-static inline void reach_include(const Reach *job, Vec3 point, double radius) {
-    const Vec3 offset = vec3_sub(point, job->origin);
-    for (int side = 0; side < job->count; side++)
-        job->reach[side] =
-            larger(job->reach[side], vec3_dot(offset, job->directions[side]) + radius);
-}
-
-void scene_reach(const Scene *scene, const double shutter[2], Vec3 origin, const Vec3 *directions,
-                 int count, double *reach) {
-    const Reach job = {origin, directions, count, reach};
-    for (int side = 0; side < count; side++)
-        reach[side] = -INFINITY;
-    for (size_t i = 0; i < scene_sphere_count(scene); i++) {
-        const Sphere sphere = scene_sphere(scene, i);
-        const int ends = vec3_magnitude(sphere.velocity) > 0 ? 2 : 1;
-        for (int end = 0; end < ends; end++)
-            reach_include(&job, sphere_center_at(&sphere, shutter[end]), fabs(sphere.radius));
-    }
-    for (size_t i = 0; i < 4 * scene->quads.count; i++)
-        reach_include(&job, quad_corner(&scene->quads.items[i / 4], i % 4), 0);
-}
-
 // The four sides of the view are pushed inward until each touches the geometry. Two opposite sides
 // then meet in a line, and the eye goes on whichever line lies further back.
 FramedView frame_scene(const Scene *scene, const Framing *framing) {

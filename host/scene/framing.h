@@ -18,8 +18,3 @@ typedef struct {
 } FramedView;
 
 FramedView frame_scene(const Scene *scene, const Framing *framing);
-
-// Fills reach[i] with the furthest that any bounded object gets from `origin` along the unit vector
-// directions[i], or -infinity if there is none.
-void scene_reach(const Scene *scene, const double shutter[2], Vec3 origin, const Vec3 *directions,
-                 int count, double *reach);

@@ -5,6 +5,8 @@ Material material_default(MaterialKind kind) {
                       .color = vec3_all(kind == MATERIAL_DIFFUSE ? 0.5 : 1),
                       .roughness = kind == MATERIAL_PBR ? 1 : 0,
                       .ior = 1.5,
+                      .opacity = 1,
+                      .alpha_cutoff = -1,
                       .metallic = kind == MATERIAL_GLASS ? 0 : 1,
                       .transmission = kind == MATERIAL_GLASS ? 1 : 0,
                       .thickness = kind == MATERIAL_GLASS ? 1 : 0,

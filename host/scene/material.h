@@ -5,6 +5,7 @@
 #include "base/vec3.h"
 
 #include <stdbool.h>
+#include <stdint.h>
 
 typedef enum {
     MATERIAL_DIFFUSE,
@@ -31,6 +32,13 @@ typedef struct {
     double clearcoat, clearcoat_roughness;
     Vec3 sheen_color;
     double sheen_roughness;
+
+    // For meshes.
+    double opacity;
+    double alpha_cutoff; // where a mask is cut; negative blends
+    bool has_holes;      // otherwise opacity is ignored
+    bool is_unlit, emits_both_ways, hides_back;
+    uint32_t first_texture, texture_count; // in the scene's list
 } Material;
 
 Material material_default(MaterialKind kind);

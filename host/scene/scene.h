@@ -7,7 +7,9 @@
 #include "image/tonemap.h"
 #include "scene/camera.h"
 #include "scene/material.h"
+#include "scene/mesh.h"
 #include "scene/particles.h"
+#include "scene/texture.h"
 
 // Stated limits, which keep every product of the renderer finite.
 #define MAX_COORDINATE 1e30
@@ -17,6 +19,7 @@
 #define MAX_FOV 179.0
 #define MAX_TIME 1e6
 enum { MAX_IMAGE_SIDE = 65535, MAX_SAMPLES = 1000000000, MAX_PATH_DEPTH = 10000 };
+enum { MAX_INSTANCES = 20000000, MAX_WARNINGS = 100 };
 
 typedef struct {
     Vec3 center; // at time 0
@@ -40,6 +43,8 @@ typedef struct {
 } Quad;
 
 typedef enum { LAMP_POINT, LAMP_SPOT, LAMP_SUN } LampKind;
+
+#define SUN_DIAMETER 0.53 // degrees
 
 // A light that is no object.
 typedef struct {
@@ -65,14 +70,26 @@ typedef struct {
 } ImageSettings;
 
 typedef struct {
+    char name[64];
+    CameraSpec spec;
+} NamedCamera;
+
+typedef struct {
     ARRAY(Material) materials;
     ARRAY(Sphere) spheres;
     ARRAY(Plane) planes;
     ARRAY(Quad) quads;
     ARRAY(Lamp) lamps;
     Particles particles;
+    ARRAY(Mesh) meshes;
+    ARRAY(Instance) instances;
+    ARRAY(Texture) textures;
+    ARRAY(Bitmap) bitmaps;
 
     CameraSpec camera;
+    ARRAY(NamedCamera) cameras; // of a model file
+    int up_axis;
+    bool has_floor;
     ImageSettings image;
     Environment environment;
     Tonemap tonemap;
@@ -89,6 +106,11 @@ Environment environment_studio(void);
 Environment environment_constant(Vec3 color);
 
 bool scene_add_material(Scene *scene, Material material, uint32_t *index, Error *error);
+// Takes over the mesh, even if it fails. One with no triangles gets NO_MESH.
+#define NO_MESH UINT32_MAX
+bool scene_add_mesh(Scene *scene, Mesh *mesh, const char *name, uint32_t *index, Error *error);
+// Leaves out one that has NO_MESH or was scaled to nothing.
+bool scene_add_instance(Scene *scene, Instance instance, const char *name, Error *error);
 bool scene_warn(Scene *scene, const char *message, Error *error);
 
 // Spheres and particles are counted and read as one list, the spheres first.
@@ -117,5 +139,18 @@ static inline Vec3 quad_corner(const Quad *quad, int index) {
     return vec3_step(along_u, quad->v, index >= 2);
 }
 
+// As placed, quads included.
+uint64_t scene_triangle_count(const Scene *scene);
+// Anticlockwise from the front, under a mirror too.
+void instance_triangle(const Scene *scene, const Instance *instance, size_t index, Vec3 corners[3]);
+
+// The material's texture for that role, or NULL.
+const Texture *material_texture(const Scene *scene, const Material *material, uint32_t role);
+
 // Of all bounded objects, while the shutter is open.
 Bounds scene_bounds(const Scene *scene, const double shutter[2]);
+
+// Fills reach[i] with the furthest that any bounded object gets from `origin` along the unit vector
+// directions[i], or -infinity if there is none.
+void scene_reach(const Scene *scene, const double shutter[2], Vec3 origin, const Vec3 *directions,
+                 int count, double *reach);

@@ -1,5 +1,6 @@
 #include "scene/shot.h"
 
+#include "base/text.h"
 #include "scene/framing.h"
 
 #define DEFAULT_FOV 35.0
@@ -7,6 +8,7 @@
 
 ShotRequest shot_request_empty(void) {
     return (ShotRequest){.camera = camera_spec_unset(),
+                         .up_axis = -1,
                          .margin = NAN,
                          .clamp = NAN,
                          .environment_strength = NAN,
@@ -52,13 +54,33 @@ static Vec3 usable_up(Vec3 forward, Vec3 up) {
     return tilt(vec3(0, 0, vec3_dot(forward, up) < 0 ? -1 : 1), up);
 }
 
-static CameraSpec merge_cameras(const Scene *scene, const ShotRequest *request) {
-    // A named view is a new camera: only the file's sense of up and of time carry over.
-    CameraSpec camera = request->view == VIEW_UNSET ? scene->camera : camera_spec_unset();
+static bool find_camera(const Scene *scene, const char *name, CameraSpec *camera, Error *error) {
+    char known[MESSAGE_SIZE] = "";
+    for (size_t i = 0; i < scene->cameras.count; i++) {
+        *camera = scene->cameras.items[i].spec;
+        if (span_is(span_of(name), scene->cameras.items[i].name))
+            return true;
+        text_append(known, sizeof known, "%s\"%s\"", i ? ", " : "choose from ",
+                    scene->cameras.items[i].name);
+    }
+    return FAIL(error, ERROR_ARGUMENT, "there is no camera \"%.60s\"; %s", name,
+                known[0] ? known : "the input names none");
+}
+
+static CameraSpec merge_cameras(const Scene *scene, const ShotRequest *request, CameraSpec camera,
+                                int up_axis) {
+    // A model's camera may be tilted, which says nothing about a view from elsewhere.
+    const bool is_moved = request->view != VIEW_UNSET || is_set(request->camera.from.x) ||
+                          is_set(request->camera.at.x);
+    if ((is_moved && scene->cameras.count > 0) || request->up_axis >= 0)
+        camera.up = vec3_all(NAN);
+    const Vec3 own_up = point_or(camera.up, axis_vector(up_axis));
+    if (request->view != VIEW_UNSET)
+        camera = camera_spec_unset();
     const CameraSpec *wish = &request->camera;
     camera.from = point_or(wish->from, camera.from);
     camera.at = point_or(wish->at, camera.at);
-    const Vec3 up = point_or(wish->up, point_or(scene->camera.up, vec3(0, 1, 0)));
+    const Vec3 up = point_or(wish->up, own_up);
     camera.up = vec3_unit(vec3_scale(up, 1 / vec3_magnitude(up)));
     if (is_set(wish->fov))
         camera.height = NAN;
@@ -86,7 +108,13 @@ static void frame_camera(const Scene *scene, const ShotRequest *request, double 
 
 static bool resolve_camera(const Scene *scene, const ShotRequest *request, Shot *shot,
                            Error *error) {
-    CameraSpec camera = merge_cameras(scene, request);
+    CameraSpec camera = scene->camera;
+    if (request->camera_name && !find_camera(scene, request->camera_name, &camera, error))
+        return false;
+    // A file with a camera of its own has set its own stage.
+    shot->has_floor = scene->has_floor && !request->omits_floor &&
+                      (request->view != VIEW_UNSET || !is_set(camera.from.x));
+    camera = merge_cameras(scene, request, camera, shot->up_axis);
     const bool is_orthographic = request->orthographic || is_set(camera.height);
     if (!is_set(camera.from.x)) {
         const double aspect = (double)shot->image.width / shot->image.height;
@@ -126,7 +154,9 @@ bool shot_resolve(const Scene *scene, const ShotRequest *request, Shot *shot, Er
         .environment = request->environment ? *request->environment : scene->environment,
         .clamp = value_or(request->clamp, INFINITY),
         .seed = request->seed,
+        .up_axis = request->up_axis >= 0 ? request->up_axis : scene->up_axis,
         .wants_passes = request->wants_passes,
+        .is_transparent = request->is_transparent,
     };
     Environment *environment = &shot->environment;
     environment->strength = value_or(request->environment_strength, environment->strength);
@@ -137,7 +167,8 @@ bool shot_resolve(const Scene *scene, const ShotRequest *request, Shot *shot, Er
 bool rendering_create(Rendering *rendering, const Shot *shot, Error *error) {
     *rendering = (Rendering){0};
     const ImageSettings size = shot->image;
-    if (!image_create(&rendering->color, size.width, size.height, 3, error))
+    if (!image_create(&rendering->color, size.width, size.height, shot->is_transparent ? 4 : 3,
+                      error))
         return false;
     return !shot->wants_passes ||
            (image_create(&rendering->depth, size.width, size.height, 1, error) &&

@@ -19,7 +19,9 @@ typedef enum {
 // NaN, zero and NULL leave the scene's own value.
 typedef struct {
     CameraSpec camera;
+    const char *camera_name;
     View view;
+    int up_axis; // -1 leaves the scene's
     bool orthographic;
     double margin;
     ImageSettings image;
@@ -27,7 +29,7 @@ typedef struct {
     double environment_strength, environment_rotate;
     double clamp;
     uint64_t seed;
-    bool wants_passes;
+    bool wants_passes, is_transparent, omits_floor;
 } ShotRequest;
 
 typedef struct {
@@ -36,7 +38,8 @@ typedef struct {
     Environment environment;
     double clamp; // the most that light which has bounced twice may add to a sample
     uint64_t seed;
-    bool wants_passes;
+    int up_axis; // where the top of the environment is
+    bool wants_passes, is_transparent, has_floor;
 } Shot;
 
 ShotRequest shot_request_empty(void);

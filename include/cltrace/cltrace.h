@@ -40,6 +40,11 @@ typedef struct {
     uint64_t frame;    /* of a trajectory, from 0 */
     double radius;     /* of every particle, in the file's units; NaN goes by element */
     bool count_frames; /* read a trajectory to its end, for cltrace_scene_write_info */
+    double color[3];   /* of surfaces with no material of their own; NaN is the default */
+    bool ignore_file_lights;
+    /* Files that the input refers to must lie under this folder. With NULL, those of a model must
+     * lie under the parent of its folder. */
+    const char *asset_root;
 } cltrace_load_options;
 
 CLTRACE_API cltrace_load_options cltrace_default_load_options(void);
@@ -98,6 +103,7 @@ typedef enum {
     CLTRACE_VIEW_ISO
 } cltrace_view;
 
+typedef enum { CLTRACE_AXIS_DEFAULT, CLTRACE_AXIS_X, CLTRACE_AXIS_Y, CLTRACE_AXIS_Z } cltrace_axis;
 typedef enum { CLTRACE_ENV_DEFAULT, CLTRACE_ENV_STUDIO, CLTRACE_ENV_NONE } cltrace_env;
 
 typedef enum {
@@ -135,13 +141,17 @@ typedef struct {
     double fov;                   /* vertical, in degrees, up to 179 */
     double aperture, focus;       /* the lens's diameter, and the distance to the sharp plane */
     double shutter[2];            /* the times at which it opens and closes */
+    const char *camera;           /* the name of one in the file */
+    cltrace_axis up_axis;         /* for framing, the environment and the floor */
     cltrace_view view;
     bool orthographic;
     double margin; /* the share of the image left free on each side of a framed view, up to 0.45 */
 
+    bool transparent; /* the colour pass gets alpha, premultiplied, and no background */
+    bool no_floor;
     cltrace_env env;
     double env_strength;
-    double env_rotate; /* degrees about +Y */
+    double env_rotate; /* degrees about the up axis */
     double clamp;      /* the most that twice-bounced light may add to a sample; biased */
 
     /* For 8-bit files. */
@@ -191,6 +201,8 @@ CLTRACE_API cltrace_status cltrace_image_write(const cltrace_image *image, cltra
 
 /* These tell, before a long render, whether its results could be written. They change nothing. */
 CLTRACE_API cltrace_status cltrace_check_image_path(const char *path, cltrace_error *error);
+CLTRACE_API cltrace_status cltrace_check_transparent_image_path(const char *path,
+                                                                cltrace_error *error);
 CLTRACE_API cltrace_status cltrace_check_path(const char *path, cltrace_error *error);
 
 typedef struct {

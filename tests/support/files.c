@@ -130,3 +130,10 @@ const char *refusal_of(const char *path) {
     assert_contains(test_error.message, path);
     return format_text("%s", test_error.message);
 }
+
+void assert_warns(const Scene *scene, const char *text) {
+    const char *all = "";
+    for (size_t i = 0; i < scene->warnings.count; i++)
+        all = format_text("%s%s\n", all, scene->warnings.items[i]);
+    assert_contains(all, text);
+}

@@ -20,5 +20,7 @@ Scene load_scene(const char *path);
 // In the text, ' stands for ".
 const char *write_json(const char *name, const char *text);
 Scene scene_from_json(const char *format, ...) PRINTF_LIKE(1);
+// Asserts that one of the scene's warnings holds the text.
+void assert_warns(const Scene *scene, const char *text);
 // The message with which the file is refused.
 const char *refusal_of(const char *path);

@@ -53,6 +53,13 @@ void assert_identical(const Image *a, const Image *b) {
         assert_near(a->values[i], b->values[i], 0);
 }
 
+void assert_same_picture(const Image *a, const Image *b) {
+    double difference = 0;
+    for (size_t i = 0; i < image_value_count(a); i++)
+        difference += fabsf(a->values[i] - b->values[i]) / (double)image_value_count(a);
+    assert_near(difference / image_mean(a), 0, 1e-3);
+}
+
 static double worst_block(const Image *image, const Image *stored, uint32_t side) {
     const uint32_t across = image->width / side;
     const double dim = 0.05 * image_mean(stored) * side * side;

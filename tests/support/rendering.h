@@ -18,6 +18,9 @@ double image_mean(const Image *image);
 void assert_all_near(const Image *image, double expected, double tolerance);
 void assert_identical(const Image *a, const Image *b);
 
+// For renders with one seed, where rounding sends only a rare path another way.
+void assert_same_picture(const Image *a, const Image *b);
+
 // Against another renderer's image: each square block, and the mean, within their shares. Also
 // shows that a planted error of 2% either way would have been caught.
 void assert_matches_stored(const Image *image, const Image *stored, uint32_t block,

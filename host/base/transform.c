@@ -1,0 +1,49 @@
+#include "base/transform.h"
+
+#include <stddef.h>
+
+Transform transform_compose(Transform outer, Transform inner) {
+    return (Transform){transform_vector(&outer, inner.x), transform_vector(&outer, inner.y),
+                       transform_vector(&outer, inner.z), transform_point(&outer, inner.shift)};
+}
+
+Transform transform_cofactors(const Transform *t) {
+    return (Transform){vec3_cross(t->y, t->z), vec3_cross(t->z, t->x), vec3_cross(t->x, t->y)};
+}
+
+Transform transform_inverse(const Transform *t) {
+    const Transform cofactors = transform_cofactors(t);
+    const double scale = 1 / transform_determinant(t);
+    return (Transform){transform_back(&cofactors, vec3(scale, 0, 0)),
+                       transform_back(&cofactors, vec3(0, scale, 0)),
+                       transform_back(&cofactors, vec3(0, 0, scale)),
+                       transform_back(&cofactors, vec3_scale(t->shift, -scale))};
+}
+
+Transform transform_from_quaternion(const double quaternion[4]) {
+    const Vec3 axis = vec3(quaternion[0], quaternion[1], quaternion[2]);
+    const double norm = vec3_dot(axis, axis) + quaternion[3] * quaternion[3];
+    Transform result = transform_identity();
+    Vec3 *columns[] = {&result.x, &result.y, &result.z};
+    for (int i = 0; i < 3 && norm > 0; i++) {
+        const Vec3 swing = vec3_scale(vec3_cross(axis, *columns[i]), 2 / norm);
+        *columns[i] =
+            vec3_add(vec3_step(*columns[i], swing, quaternion[3]), vec3_cross(axis, swing));
+    }
+    return result;
+}
+
+Transform transform_rotation(int axis, double degrees) {
+    double quaternion[4] = {0, 0, 0, cos(radians(degrees) / 2)};
+    quaternion[axis] = sin(radians(degrees) / 2);
+    return transform_from_quaternion(quaternion);
+}
+
+Transform transform_from_matrix(const double *entries, int row_step, int column_step) {
+    Vec3 columns[4];
+    for (ptrdiff_t i = 0; i < 4; i++) {
+        const double *top = entries + i * column_step;
+        columns[i] = vec3(top[0], top[row_step], top[2 * (ptrdiff_t)row_step]);
+    }
+    return (Transform){columns[0], columns[1], columns[2], columns[3]};
+}

@@ -1,0 +1,100 @@
+// Runs assimp on a file system that holds only what the model may read.
+#include "import/assimp_reader.h"
+
+#include <assimp/cfileio.h>
+#include <assimp/cimport.h>
+#include <assimp/postprocess.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    struct aiFile interface; // first, so that one pointer serves for both
+    Bytes bytes;
+    size_t position;
+} OpenFile;
+
+static size_t file_read(struct aiFile *handle, char *buffer, size_t size, size_t count) {
+    OpenFile *file = (OpenFile *)handle;
+    count = size ? count_min(count, (file->bytes.size - file->position) / size) : 0;
+    memcpy(buffer, file->bytes.data + file->position, size * count);
+    file->position += size * count;
+    return count;
+}
+
+static size_t file_tell(struct aiFile *handle) {
+    return ((OpenFile *)handle)->position;
+}
+
+static size_t file_size(struct aiFile *handle) {
+    return ((OpenFile *)handle)->bytes.size;
+}
+
+static enum aiReturn file_seek(struct aiFile *handle, size_t offset, enum aiOrigin origin) {
+    OpenFile *file = (OpenFile *)handle;
+    const size_t starts[] = {
+        [aiOrigin_SET] = 0, [aiOrigin_CUR] = file->position, [aiOrigin_END] = file->bytes.size};
+    if (starts[origin] + offset > file->bytes.size)
+        return aiReturn_FAILURE;
+    file->position = starts[origin] + offset;
+    return aiReturn_SUCCESS;
+}
+
+// Assimp asks for the model by its name without ".gz".
+static Span plain_name(const Model *model) {
+    const Span name = span_of(model->path);
+    return span_slice(name, 0, name.length - (span_ends_with(name, ".gz") ? 3 : 0));
+}
+
+static struct aiFile *file_open(struct aiFileIO *system, const char *name, const char *mode) {
+    const Model *model = (const Model *)system->UserData;
+    const Span own = plain_name(model);
+    const bool is_model = strlen(name) == own.length && memcmp(name, own.start, own.length) == 0;
+    char path[PATH_MAX];
+    Error ignored;
+    Bytes bytes;
+    if (mode[0] != 'r' || (!is_model && !asset_check(&model->root, name, path, &ignored)) ||
+        !file_bytes(is_model ? model->path : path, &bytes, &ignored))
+        return NULL;
+    OpenFile *file = malloc(sizeof *file);
+    if (!file) {
+        free(bytes.data);
+        return NULL;
+    }
+    *file = (OpenFile){{.ReadProc = file_read,
+                        .TellProc = file_tell,
+                        .FileSizeProc = file_size,
+                        .SeekProc = file_seek},
+                       bytes};
+    return &file->interface;
+}
+
+static void file_close(struct aiFileIO *system, struct aiFile *handle) {
+    (void)system;
+    if (handle)
+        free(((OpenFile *)handle)->bytes.data);
+    free(handle);
+}
+
+const struct aiScene *assimp_import(Model *model) {
+    struct aiFileIO system = {file_open, file_close, (aiUserData)model};
+    char name[PATH_MAX] = "";
+    text_append(name, sizeof name, "%.*s", (int)plain_name(model).length, model->path);
+    // A missing file gets the same message as in any other format.
+    Bytes bytes;
+    if (!file_bytes(model->path, &bytes, model->error))
+        return NULL;
+    free(bytes.data);
+    const struct aiScene *scene =
+        aiImportFileEx(name,
+                       aiProcess_ValidateDataStructure | aiProcess_Triangulate |
+                           aiProcess_GenUVCoords | aiProcess_TransformUVCoords,
+                       &system);
+    if (!scene)
+        error_set(model->error, ERROR_INPUT, "%s: it is damaged, or assimp cannot read it: %s",
+                  model->path, aiGetErrorString());
+    return scene;
+}
+
+bool assimp_reads(const char *extension) {
+    return aiIsExtensionSupported(extension);
+}

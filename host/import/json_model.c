@@ -1,0 +1,109 @@
+// The scene file's "model" objects. Each file is read once, and its instances are copied.
+#include "import/json_scene.h"
+
+#include "import/assets.h"
+#include "import/readers.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool read_matrix(const JsonPlace *object, Transform *transform) {
+    double entries[16];
+    const JsonPlace matrix = place_member(object, "matrix");
+    if (json_object_get(object->value, "scale") || json_object_get(object->value, "rotate") ||
+        json_object_get(object->value, "translate"))
+        return FAIL_AT(object,
+                       "give \"matrix\" or \"scale\", \"rotate\" and \"translate\", not both");
+    const bool has_rows = json_array_size(matrix.value) == 4;
+    for (size_t row = 0; row < (has_rows ? 4 : 1); row++) {
+        const JsonPlace place = has_rows ? place_element(&matrix, row) : matrix;
+        if (!place_numbers(&place, COORDINATES, has_rows ? 4 : 16, entries + 4 * row))
+            return false;
+    }
+    *transform = transform_from_matrix(entries, 4, 1);
+    return (entries[12] == 0 && entries[13] == 0 && entries[14] == 0 && entries[15] == 1) ||
+           FAIL_AT(&matrix, "write it row by row, with the translation in the last column and 0, "
+                            "0, 0, 1 as the last row");
+}
+
+bool read_json_transform(const JsonPlace *object, Transform *transform) {
+    if (json_object_get(object->value, "matrix"))
+        return read_matrix(object, transform);
+    Vec3 scale = vec3_all(1);
+    Vec3 degrees = vec3_all(0);
+    Vec3 shift = vec3_all(0);
+    const bool is_uniform = json_is_number(json_object_get(object->value, "scale"));
+    if (!(is_uniform ? field_number(object, "scale", COORDINATES, &scale.x)
+                     : field_vec3(object, "scale", COORDINATES, &scale)) ||
+        !field_vec3(object, "rotate", COORDINATES, &degrees) ||
+        !field_vec3(object, "translate", COORDINATES, &shift))
+        return false;
+    *transform = transform_of(is_uniform ? vec3_all(scale.x) : scale, vec3_all(0));
+    for (int axis = 0; axis < 3; axis++)
+        *transform =
+            transform_compose(transform_rotation(axis, vec3_axis(degrees, axis)), *transform);
+    transform->shift = shift;
+    return true;
+}
+
+bool json_asset(const JsonPlace *object, const ImportOptions *options, char *path) {
+    if (!fields_require(object, WORDS("file")) || !field_path(object, "file", path))
+        return false;
+    AssetRoot root;
+    char resolved[PATH_MAX];
+    Error cause;
+    return !options->asset_root ||
+           (asset_root_for(path, options->asset_root, &root, object->error) &&
+            (asset_check(&root, path, resolved, &cause) || FAIL_AT(object, "%s", cause.message)));
+}
+
+// Only its meshes are kept: the scene file has its own camera, lights and up axis.
+static bool load_model(ModelLibrary *library, const JsonPlace *object, const char *path,
+                       const char *key, Scene *scene) {
+    const Scene before = *scene;
+    Error cause;
+    const bool ok =
+        import_model(path, library->options, scene, &cause) || FAIL_AT(object, "%s", cause.message);
+    const size_t first = library->instances.count;
+    for (size_t i = before.instances.count; ok && i < scene->instances.count; i++) {
+        if (!ARRAY_PUSH(&library->instances, scene->instances.items[i], object->error))
+            return false;
+    }
+    scene->instances.count = before.instances.count;
+    scene->cameras.count = before.cameras.count;
+    scene->lamps.count = before.lamps.count;
+    scene->up_axis = before.up_axis;
+    return ok &&
+           (json_object_set_new_nocheck(
+                library->ranges, key,
+                json_pack("[II]", (json_int_t)first, (json_int_t)library->instances.count)) == 0 ||
+            FAIL_NO_MEMORY(object->error));
+}
+
+bool read_json_model(ModelLibrary *library, const JsonPlace *object, const uint32_t *material,
+                     Scene *scene) {
+    char path[PATH_MAX];
+    char key[PATH_MAX];
+    Transform transform;
+    if (!fields_allow(
+            object, WORDS("type", "file", "scale", "rotate", "translate", "matrix", "material")) ||
+        !json_asset(object, library->options, path) || !read_json_transform(object, &transform))
+        return false;
+    if (!realpath(path, key))
+        memcpy(key, path, sizeof key);
+    if (!json_object_get(library->ranges, key) && !load_model(library, object, path, key, scene))
+        return false;
+    const json_t *range = json_object_get(library->ranges, key);
+    char name[MESSAGE_SIZE] = "";
+    place_describe(object, name, sizeof name);
+    for (json_int_t i = json_integer_value(json_array_get(range, 0));
+         i < json_integer_value(json_array_get(range, 1)); i++) {
+        const Instance *own = &library->instances.items[i];
+        const Instance instance = {transform_compose(transform, own->transform), own->mesh,
+                                   material ? *material : own->material,
+                                   (uint32_t)object->index + 1};
+        if (!scene_add_instance(scene, instance, name, object->error))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,254 @@
+// Wavefront OBJ: polygons, groups and materials. Curves, lines and points are passed over.
+#include "import/obj.h"
+
+#include "import/polygons.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    Model *model;
+    TextFile file;
+    Polygons polygons;
+    json_t *materials, *parts; // by name
+    json_t *material_slots;
+    char part[256];
+    bool part_is_new;
+    uint32_t smoothing; // as a corner's normal
+} Obj;
+
+Span obj_keyword(Span *line) {
+    for (const char *mark = memchr(line->start, '#', line->length); mark;) {
+        const size_t place = (size_t)(mark - line->start);
+        // Inside a word it is part of a name.
+        if (place == 0 || mark[-1] == ' ' || mark[-1] == '\t')
+            line->length = place;
+        mark = place < line->length ? memchr(mark + 1, '#', line->length - place - 1) : NULL;
+    }
+    const Span keyword = span_next_word(line);
+    *line = span_trim(*line);
+    return keyword;
+}
+
+bool obj_numbers(const TextFile *file, Span rest, size_t least, size_t most, double *numbers,
+                 size_t *count, Error *error) {
+    for (*count = 0; *count < most && rest.length > 0; ++*count) {
+        const Span word = span_next_word(&rest);
+        if (!text_file_number(file, word, MAX_COORDINATE, &numbers[*count], error))
+            return false;
+    }
+    return *count >= least ||
+           FAIL_AT_LINE(file, error, "expected %zu numbers, but found %zu", least, *count);
+}
+
+static bool read_position(Obj *obj, Span rest) {
+    Error *error = obj->model->error;
+    Polygons *polygons = &obj->polygons;
+    double v[6];
+    size_t count = 0;
+    if (!obj_numbers(&obj->file, rest, 3, 6, v, &count, error) ||
+        !ARRAY_PUSH(&polygons->positions, vec3(v[0], v[1], v[2]), error))
+        return false;
+    // A common extension puts an sRGB colour after the position, from 0 to 1 or to 255.
+    while (count == 6 && polygons->colors.count < polygons->positions.count) {
+        Floats color = {{1, 1, 1, 1}};
+        const double full = larger(v[3], larger(v[4], v[5])) > 1.5 ? 255 : 1;
+        for (int i = 0; i < 3 && polygons->colors.count + 1 == polygons->positions.count; i++)
+            color.values[i] = srgb_to_linear((float)(v[3 + i] / full));
+        if (!ARRAY_PUSH(&polygons->colors, color, error))
+            return false;
+    }
+    return true;
+}
+
+static bool read_uv(Obj *obj, Span rest) {
+    double v[2] = {0, 0};
+    size_t count = 0;
+    return obj_numbers(&obj->file, rest, 1, 2, v, &count, obj->model->error) &&
+           ARRAY_PUSH(&obj->polygons.uvs, ((Floats){{(float)v[0], (float)(1 - v[1])}}),
+                      obj->model->error);
+}
+
+// Exporters write "nan" for the normal of a face with no area, so a bad one counts as none.
+static bool read_normal(Obj *obj, Span rest) {
+    double v[3];
+    size_t count = 0;
+    Floats normal = {{0}};
+    if (obj_numbers(&obj->file, rest, 3, 3, v, &count, obj->model->error))
+        vec3_store(normal.values, vec3(v[0], v[1], v[2]));
+    else if (!span_after(rest, "nan").start && !span_after(rest, "#IND").start)
+        return false;
+    return ARRAY_PUSH(&obj->polygons.normals, normal, obj->model->error);
+}
+
+// Indices count from 1, or back from the last with a minus.
+static bool read_index(const Obj *obj, Span *word, const char *what, size_t defined,
+                       uint32_t *index) {
+    const char *start = word->start;
+    const char *end = start + word->length;
+    const char *c = start + (start < end && *start == '-');
+    uint64_t number = 0;
+    for (; c < end && is_digit(*c) && number <= UINT32_MAX; c++)
+        number = number * 10 + (uint64_t)(*c - '0');
+    *word = span_slice(*word, (size_t)(c - start) + 1, SIZE_MAX);
+    if (c == start && (c == end || *c == '/'))
+        return true;
+    if (number == 0 || number > defined || (c < end && *c != '/')) {
+        return FAIL_AT_LINE(&obj->file, obj->model->error,
+                            "the face has the %s \"%.*s\", and %zu are defined before it", what,
+                            SPAN_ARGS(((Span){start, (size_t)(end - start)})), defined);
+    }
+    *index = (uint32_t)(*start == '-' ? defined - number : number - 1);
+    return true;
+}
+
+static bool read_face(Obj *obj, Span rest) {
+    Error *error = obj->model->error;
+    Polygons *polygons = &obj->polygons;
+    // Only groups that have faces are counted as parts.
+    if (obj->part_is_new) {
+        if (!name_lookup(obj->parts, span_of(obj->part)))
+            name_store(obj->parts, span_of(obj->part), json_object_size(obj->parts) + 1);
+        polygons->id = (uint32_t)json_integer_value(name_lookup(obj->parts, span_of(obj->part)));
+        obj->part_is_new = false;
+    }
+    while (rest.length > 0) {
+        Span word = span_next_word(&rest);
+        Corner corner = {NO_INDEX, NO_INDEX, obj->smoothing, NO_INDEX};
+        if (!read_index(obj, &word, "vertex", polygons->positions.count, &corner.position) ||
+            !read_index(obj, &word, "texture vertex", polygons->uvs.count, &corner.uv) ||
+            !read_index(obj, &word, "normal", polygons->normals.count, &corner.normal))
+            return false;
+        if (corner.position == NO_INDEX || polygons->face.count == MAX_POLYGON_CORNERS)
+            return FAIL_AT_LINE(&obj->file, error, "a face needs 3 to %d vertices",
+                                MAX_POLYGON_CORNERS);
+        if (corner.position < polygons->colors.count)
+            corner.color = corner.position;
+        if (!ARRAY_PUSH(&polygons->face, corner, error))
+            return false;
+    }
+    if (polygons->face.count < 3)
+        return FAIL_AT_LINE(&obj->file, error, "a face needs 3 to %d vertices",
+                            MAX_POLYGON_CORNERS);
+    return polygons_end_face(polygons, error);
+}
+
+// The line is one name with spaces in it, or several names.
+static bool read_libraries(Obj *obj, Span rest) {
+    Model *model = obj->model;
+    char path[PATH_MAX];
+    Error cause;
+    Error word_cause;
+    if (asset_find(&model->root, model->path, span_unquote(rest), path, &cause))
+        return read_mtl(model, path, obj->materials);
+    bool found_all = true;
+    while (rest.length > 0) {
+        if (!asset_find(&model->root, model->path, span_next_word(&rest), path, &word_cause))
+            found_all = false;
+        else if (!read_mtl(model, path, obj->materials))
+            return false;
+    }
+    return found_all || model_warn(model, "materials are left out: %s", cause.message);
+}
+
+// A library may come after the faces, so until the end a material is a number for its name.
+static void use_material(Obj *obj, Span name) {
+    if (!name_lookup(obj->material_slots, name))
+        name_store(obj->material_slots, name, json_object_size(obj->material_slots));
+    obj->polygons.material = (uint32_t)json_integer_value(name_lookup(obj->material_slots, name));
+}
+
+static bool resolve_materials(Obj *obj) {
+    uint32_t *materials = calloc(json_object_size(obj->material_slots) + 1, sizeof *materials);
+    bool ok = materials || FAIL_NO_MEMORY(obj->model->error);
+    for (void *slot = json_object_iter(obj->material_slots); ok && slot;
+         slot = json_object_iter_next(obj->material_slots, slot)) {
+        const char *name = json_object_iter_key(slot);
+        const json_t *known = json_object_get(obj->materials, name);
+        materials[json_integer_value(json_object_iter_value(slot))] =
+            known ? (uint32_t)json_integer_value(known) : NO_INDEX;
+        if (!known && json_object_size(obj->materials) > 0)
+            ok = model_warn(obj->model, "no library has the material \"%.60s\"", name);
+    }
+    for (size_t i = 0; ok && i < obj->polygons.runs.count; i++) {
+        uint32_t *material = &obj->polygons.runs.items[i].material;
+        *material = *material == NO_INDEX ? NO_INDEX : materials[*material];
+    }
+    free(materials);
+    return ok;
+}
+
+static bool read_line(Obj *obj, Span rest) {
+    const Span keyword = obj_keyword(&rest);
+    uint64_t group = 0;
+    if (span_is(keyword, "v"))
+        return read_position(obj, rest);
+    if (span_is(keyword, "f"))
+        return read_face(obj, rest);
+    if (span_is(keyword, "vt"))
+        return read_uv(obj, rest);
+    if (span_is(keyword, "vn"))
+        return read_normal(obj, rest);
+    if (span_is(keyword, "mtllib"))
+        return read_libraries(obj, rest);
+    if (span_is(keyword, "usemtl")) {
+        use_material(obj, rest);
+    } else if (span_is(keyword, "s")) {
+        const bool is_on = span_is(rest, "on") || (span_to_count(rest, &group) && group > 0);
+        obj->smoothing = is_on ? SMOOTHING_GROUP((uint32_t)group) : NO_INDEX;
+    } else if (span_is(keyword, "o") || span_is(keyword, "g")) {
+        snprintf(obj->part, sizeof obj->part, "%.*s", (int)rest.length, rest.start);
+        obj->part_is_new = true;
+    } else if (keyword.length > 0 && !is_letter(keyword.start[0]) &&
+               obj->polygons.positions.count > 0) {
+        // It may be a damaged vertex, which would shift every later index.
+        return FAIL_AT_LINE(&obj->file, obj->model->error, "\"%.*s\" is no OBJ keyword",
+                            SPAN_ARGS(keyword));
+    }
+    return true;
+}
+
+// A line that ends in a backslash goes on in the next.
+static bool read_lines(Obj *obj) {
+    Error *error = obj->model->error;
+    ARRAY(char) joined = {0};
+    bool ok = true;
+    Span line;
+    while (ok && text_file_line(&obj->file, &line, error)) {
+        line = span_trim(line);
+        const bool goes_on =
+            line.length > 0 && line.start[line.length - 1] == '\\' && line.start[0] != '#';
+        if (goes_on || joined.count > 0) {
+            for (size_t i = 0; ok && i < line.length - goes_on; i++)
+                ok = ARRAY_PUSH(&joined, line.start[i], error);
+            ok = ok && ARRAY_PUSH(&joined, ' ', error);
+            line = (Span){joined.items, joined.count};
+        }
+        if (ok && !goes_on) {
+            ok = read_line(obj, line);
+            joined.count = 0;
+        }
+    }
+    ok = ok && !obj->file.failed &&
+         (joined.count == 0 || read_line(obj, (Span){joined.items, joined.count}));
+    free(joined.items);
+    return ok;
+}
+
+bool read_obj(Model *model) {
+    Obj obj = {model,
+               .polygons = polygons_empty(),
+               .materials = json_object(),
+               .parts = json_object(),
+               .material_slots = json_object(),
+               .part_is_new = true,
+               .smoothing = NO_INDEX};
+    const bool ok = text_file_open(&obj.file, model->path, model->error) && read_lines(&obj) &&
+                    resolve_materials(&obj) && polygons_add_to_scene(&obj.polygons, model);
+    text_file_close(&obj.file);
+    polygons_free(&obj.polygons);
+    json_decref(obj.materials);
+    json_decref(obj.parts);
+    json_decref(obj.material_slots);
+    return ok;
+}

@@ -1,0 +1,67 @@
+// Where rays pass through a mesh: alpha masks, blended layers, and back faces that the camera must
+// not see. This is decided during the walk, so a see-through layer costs no bounce.
+
+// These serve one ray here, and all paths in texture.cl.
+#define WRAP_COORDINATE(u, mode)                                                                   \
+    (mode == WRAP_REPEAT   ? u - floor(u)                                                          \
+     : mode == WRAP_MIRROR ? fabs(u - 2.0f * floor(0.5f * u + 0.5f))                               \
+                           : u)
+// The texels on either side of the edge `n`, which lies in [0, size].
+#define TEXEL_BEFORE(n, size, mode) (n > 0 ? n - 1 : mode == WRAP_REPEAT ? size - 1 : 0)
+#define TEXEL_AFTER(n, size, mode) (n < size ? n : mode == WRAP_REPEAT ? 0 : size - 1)
+
+INLINE float texture_opacity(const Scene *scene, const PackedTexture *texture, float2 uv) {
+    const int2 size = (int2)(texture->width, texture->height);
+    const int2 mode = (int2)(texture->flags, texture->flags >> 2) & WRAP_MASK;
+    float2 place = (float2)(dot3(texture->u.xyz, (float3)(uv, 1.0f)),
+                            dot3(texture->v.xyz, (float3)(uv, 1.0f)));
+    place = WRAP_COORDINATE(place, mode);
+    place = MAX(place, (float2)0.0f);
+    place = MIN(place, (float2)1.0f) * convert_float2(size) + 0.5f;
+    const int2 edge = convert_int2(place);
+    float2 share = place - convert_float2(edge);
+    if (texture->flags & TEXTURE_IS_NEAREST)
+        share = floor(share + 0.5f);
+    const int2 before = TEXEL_BEFORE(edge, size, mode), after = TEXEL_AFTER(edge, size, mode);
+    global const uint *above = scene->texels + texture->first_texel + before.y * size.x;
+    global const uint *below = scene->texels + texture->first_texel + after.y * size.x;
+    const float2 left = (float2)((float)(above[before.x] >> 24), (float)(below[before.x] >> 24));
+    const float2 right = (float2)((float)(above[after.x] >> 24), (float)(below[after.x] >> 24));
+    const float2 rows = left + share.x * (right - left);
+    return (rows.x + share.y * (rows.y - rows.x)) / 255.0f;
+}
+
+INLINE float triangle_opacity(const Scene *scene, global const PackedMaterial *material, uint slot,
+                              uint instance, float2 weights) {
+    const TriangleRecord record = scene->records[slot - scene->constants->first_triangle_slot];
+    const uint flags = scene->instances[instance != NO_INSTANCE ? instance : record.instance].flags;
+    const bool has_texture = material->opacity_texture != NO_TEXTURE;
+    const PackedTexture texture = scene->textures[has_texture ? material->opacity_texture : 0];
+    float3 corners[3];
+    for (int i = 0; i < 3; i++) {
+        global const PackedVertex *vertex = scene->vertices + record.vertices[i];
+        global const float *uv =
+            texture.flags & TEXTURE_USES_SECOND_UV ? vertex->second_uv : vertex->uv;
+        corners[i] = (float3)(uv[0], uv[1], (float)(vertex->blue_alpha >> 16));
+    }
+    const float3 mixed =
+        corners[0] + weights.x * (corners[1] - corners[0]) + weights.y * (corners[2] - corners[0]);
+    return material->color.w * (flags & INSTANCE_HAS_COLORS ? mixed.z / 65535.0f : 1.0f) *
+           (has_texture ? texture_opacity(scene, &texture, mixed.xy) : 1.0f);
+}
+
+INLINE bool ray_passes(const Scene *scene, uint slot, uint instance, float2 weights, bool is_front,
+                       uint salt) {
+    global const PackedMaterial *material =
+        scene->materials + scene_object(scene, slot, instance).material;
+    if (!is_front && salt & SALT_FROM_CAMERA && material->flags & MATERIAL_HIDES_BACK)
+        return true;
+    if (!(material->flags & MATERIAL_HAS_HOLES))
+        return false;
+    uint bits = salt + slot * 0x9E3779B9U + instance * 0x85EBCA77U;
+    HASH_STEPS(bits);
+    const float chance = salt > SALT_FROM_CAMERA ? ((bits >> 9) + 0.5f) * 0x1p-23f : 0.5f;
+    const float cutoff = material->emission.w;
+    return triangle_opacity(scene, material, slot, instance, weights) <
+           (cutoff < 0.0f ? chance : cutoff);
+}

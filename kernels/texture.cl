@@ -1,0 +1,79 @@
+// Bilinear look-ups in textures of four bytes a texel.
+
+// As PackedTexture.
+typedef struct {
+    Vec4 u, v;
+    Uints first_texel;
+    Ints width, height;
+    Ints flags;
+} Texture;
+
+INLINE Texture texture_load(const Scene *scene, Uints index) {
+    const Vec4 rest = GATHER_FIELD(scene->textures, index, first_texel);
+    const Texture texture = {GATHER_FIELD(scene->textures, index, u),
+                             GATHER_FIELD(scene->textures, index, v),
+                             as_uints(rest.xyz.x),
+                             as_ints(rest.xyz.y),
+                             as_ints(rest.xyz.z),
+                             as_ints(rest.w)};
+    return texture;
+}
+
+// The polynomial is fitted to the power law, and is within 0.3% of it.
+INLINE Real srgb_to_linear(Real c) {
+    const Real high = ((0.0780813f * c + -0.2860725f) * c + 0.6497351f) * c;
+    return c > 0.04045f ? ((high + 0.5253654f) * c + 0.0319422f) * c + 0.0009486f
+                        : c * (1.0f / 12.92f);
+}
+
+INLINE Real byte_value(Uints bits) {
+    return to_real(as_ints(bits & 0xFF)) * (1.0f / 255.0f);
+}
+
+// Colours are decoded before they are mixed.
+INLINE Vec4 texel_value(const Scene *scene, Uints index, Mask is_srgb) {
+    Uints bits;
+#pragma unroll
+    for (uint path = 0; path < PATH_WIDTH; path++)
+        PATH(bits, path) = scene->texels[PATH(index, path)];
+    Vec4 texel = {{byte_value(bits), byte_value(bits >> 8), byte_value(bits >> 16)},
+                  byte_value(bits >> 24)};
+    if (ANY(is_srgb))
+        texel.xyz = pick(is_srgb,
+                         vec(srgb_to_linear(texel.xyz.x), srgb_to_linear(texel.xyz.y),
+                             srgb_to_linear(texel.xyz.z)),
+                         texel.xyz);
+    return texel;
+}
+
+typedef struct {
+    Ints before, after;
+    Real share;
+} TexelPair;
+
+INLINE TexelPair texels_around(Vec row, Vec2 uv, Ints size, Ints mode, Mask is_nearest) {
+    const Real u = row.x * uv.x + row.y * uv.y + row.z;
+    const Real place = within(WRAP_COORDINATE(u, mode), 0.0f, 1.0f) * to_real(size) + 0.5f;
+    const Ints edge = to_ints(place);
+    const Real share = place - to_real(edge);
+    const TexelPair pair = {TEXEL_BEFORE(edge, size, mode), TEXEL_AFTER(edge, size, mode),
+                            is_nearest ? (share < 0.5f ? 0.0f : 1.0f) : share};
+    return pair;
+}
+
+STAGE Vec4 texture_value(const Scene *scene, const Texture *texture, Vec2 uv) {
+    const Mask is_nearest = (texture->flags & TEXTURE_IS_NEAREST) != 0;
+    const Mask is_srgb = texture->flags >> TEXTURE_ROLE_SHIFT <= ROLE_SPECULAR_GLOSS;
+    const TexelPair x =
+        texels_around(texture->u.xyz, uv, texture->width, texture->flags & WRAP_MASK, is_nearest);
+    const TexelPair y = texels_around(texture->v.xyz, uv, texture->height,
+                                      texture->flags >> 2 & WRAP_MASK, is_nearest);
+    const Uints above = texture->first_texel + as_uints(y.before * texture->width);
+    const Uints below = texture->first_texel + as_uints(y.after * texture->width);
+    const Uints left = as_uints(x.before), right = as_uints(x.after);
+    return mix4(mix4(texel_value(scene, above + left, is_srgb),
+                     texel_value(scene, above + right, is_srgb), x.share),
+                mix4(texel_value(scene, below + left, is_srgb),
+                     texel_value(scene, below + right, is_srgb), x.share),
+                y.share);
+}

@@ -1,0 +1,262 @@
+// OBJ, PLY, STL and assimp's formats; textures' formats; and the files that a model may open.
+#include "base/text.h"
+#include "shared.h"
+#include "support/files.h"
+#include "support/models.h"
+#include "support/test.h"
+
+#include <stb_image_write.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <webp/encode.h>
+
+static void assert_area(const char *path, uint64_t triangles, double area) {
+    Scene scene = load_scene(path);
+    assert_int_equal(scene_triangle_count(&scene), triangles);
+    assert_near(total_area(&scene), area, 1e-6 * area);
+    scene_free(&scene);
+}
+
+#define TRIANGLE "v 0 0 0\nv 2 0 0\nv 0 3 0\nvt 0 0\n"
+
+TEST(obj_as_people_save_it) {
+    static const char *const texts[] = {
+        TRIANGLE "f 1 2 3",
+        "\xEF\xBB\xBF# a title\r\n\r\nV\t0 0 0 1\r\nv 2e0 0 0\r\nv 0 3. 0 # last\r\nF -3 -2 "
+        "-1\r\n\r\n",
+        TRIANGLE "vn nan nan nan\nl 1 2\ng a b\ns off\nf 1/1/1 2//1 \\\n 3/1/\n",
+        "v 500000 5000000 0\nv 500002 5000000 0\nv 500000 5000003 0\nf 1 2 3\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        assert_area(write_text("a.OBJ", texts[i]), 1, 3);
+    assert_area(
+        write_text("far.obj",
+                   "v 500000 5000000 0\nv 500000.1 5000000 0\nv 500000 5000000.1 0\nf 1 2 3\n"),
+        1, 0.005);
+}
+
+// A filled notch would add to the area.
+TEST(a_concave_face_keeps_its_notch) {
+    for (int first = 0; first < 5; first++) {
+        assert_area(
+            write_text(
+                "notch.obj",
+                format_text("v 0 0 0\nv 4 0 0\nv 4 4 0\nv 2 1 0\nv 0 4 0\nf %d %d %d %d %d\n",
+                            first + 1, (first + 1) % 5 + 1, (first + 2) % 5 + 1,
+                            (first + 3) % 5 + 1, (first + 4) % 5 + 1)),
+            3, 10);
+    }
+}
+
+static const uint8_t two_texels[] = {200, 100, 50, 255, 200, 100, 50, 255};
+
+TEST(mtl_paths_may_have_spaces_options_and_backslashes) {
+    mkdir(scratch_path("my maps"), 0700);
+    write_png("my maps/wood grain.png", 2, 1, two_texels);
+    write_text("my lib.mtl", "newmtl a b\nKd 0 0 0\nmap_Kd -s 2 3 1 -clamp on My Maps\\wood "
+                             "grain.PNG\nbump my maps/wood grain.png\n"
+                             "newmtl c\nmap_Kd C:\\Users\\me\\gone.png\n");
+    Scene scene = load_scene(
+        write_text("a.obj", TRIANGLE
+                   "usemtl a b\nf 1/1 2/1 3/1\no second\nusemtl d\nf 1 2 3\nmtllib my lib.mtl\n"));
+    const Material *material = &scene.materials.items[scene.instances.items[0].material];
+    const Texture *texture = material_texture(&scene, material, ROLE_COLOR);
+    assert_that(texture, "there is no texture");
+    assert_int_equal(material->texture_count, 1);
+    assert_memory_equal(scene.bitmaps.items[texture->bitmap].rgba, two_texels, sizeof two_texels);
+    assert_true(texture->transform[1][1] == 3 && texture->wrap[0] == TEXTURE_CLAMPS &&
+                material->color.x == 1);
+    assert_int_equal(scene.instances.items[1].id, 2);
+    assert_warns(&scene, "gone.png is missing");
+    assert_warns(&scene, "no library has the material \"d\"");
+    assert_warns(&scene, "heights");
+    scene_free(&scene);
+}
+
+TEST(d_wins_over_tr) {
+    write_text("a.mtl", "newmtl a\nd 1\nTr 0\nnewmtl b\nd 1\nTr 1\nnewmtl c\nTr 1\nnewmtl d\nTr "
+                        "0.25\nnewmtl e\nTr 0\nd 0.5\n");
+    Scene scene = load_scene(write_text("a.obj", "mtllib a.mtl\n" TRIANGLE "f 1 2 3\n"));
+    const double opacities[] = {1, 1, 1, 0.75, 0.5};
+    for (size_t i = 0; i < COUNT_OF(opacities); i++) {
+        assert_near(scene.materials.items[i].opacity, opacities[i], 0);
+        assert_int_equal(scene.materials.items[i].has_holes, opacities[i] < 1);
+    }
+    assert_int_equal(scene.warnings.count, 1);
+    assert_warns(&scene, "\"c\" has Tr 1");
+    scene_free(&scene);
+}
+
+TEST(every_texture_format_is_decoded) {
+    uint8_t *webp = NULL;
+    const size_t webp_size = WebPEncodeLosslessRGBA(two_texels, 2, 1, 8, &webp);
+    write_bytes("a.webp", webp, webp_size);
+    WebPFree(webp);
+    assert_true(stbi_write_tga(scratch_path("a.tga"), 2, 1, 4, two_texels) &&
+                stbi_write_bmp(scratch_path("a.bmp"), 2, 1, 4, two_texels) &&
+                stbi_write_jpg(scratch_path("a.jpg"), 2, 1, 4, two_texels, 100));
+    write_png("a.png", 2, 1, two_texels);
+    const char *names[] = {"a.webp", "a.tga", "a.bmp", "a.jpg", "a.png"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        Bytes bytes;
+        Bitmap bitmap;
+        assert_ok(file_bytes(scratch_path(names[i]), &bytes, &test_error) &&
+                  bitmap_decode(bytes, names[i], &bitmap, &test_error));
+        for (size_t v = 0; v < sizeof two_texels; v++)
+            assert_near(bitmap.rgba[v], two_texels[v], 2);
+        free(bitmap.rgba);
+        assert_false(
+            bitmap_decode((Bytes){bytes.data, bytes.size / 2}, names[i], &bitmap, &test_error));
+        free(bytes.data);
+    }
+}
+
+TEST(stl_is_told_by_its_size) {
+    uint8_t file[134] = "solid from a CAD program";
+    file[80] = 1;
+    memcpy(file + 96, (float[]){0, 0, 0, 2, 0, 0, 0, 3, 0}, 36);
+    assert_area(write_bytes("a.stl", file, sizeof file), 1, 3);
+    assert_contains(refusal_of(write_bytes("cut.stl", file, 120)), "cut off at byte 120");
+    const char *facet = "SOLID a\r\n facet normal 0 0 0\r\n  outer loop\r\n\tVERTEX 0 0 0\r\n "
+                        "vertex 2 0 0\r\n vertex 0 3.0e+00 0\r\n endloop\r\n endfacet\r\n";
+    assert_area(write_text("a.stl", format_text("%sendsolid a\r\n", facet)), 1, 3);
+    assert_contains(refusal_of(write_text("cut.stl", facet)), ":8: the file is cut off");
+}
+
+static const char *write_binary_ply(const char *line_end, bool is_big) {
+    char file[400] = "";
+    const char *lines[] = {"ply",
+                           is_big ? "format binary_big_endian 1.0"
+                                  : "format binary_little_endian 1.0",
+                           "element vertex 3",
+                           "property uchar flag",
+                           "property short x",
+                           "property char y",
+                           "property uchar z",
+                           "element face 1",
+                           "property list uchar uchar vertex_indices",
+                           "end_header"};
+    for (size_t i = 0; i < COUNT_OF(lines); i++)
+        text_append(file, sizeof file, "%s%s", lines[i], line_end);
+    const size_t length = strlen(file);
+    uint8_t data[] = {'\n', 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xFD, 0, 3, 0, 1, 2};
+    data[6 + is_big] = 2;
+    memcpy(file + length, data, sizeof data);
+    return write_bytes("a.ply", file, length + sizeof data);
+}
+
+TEST(ply_takes_one_line_ending_before_its_data) {
+    assert_area(write_binary_ply("\n", false), 1, 3);
+    assert_area(write_binary_ply("\r\n", true), 1, 3);
+    assert_area(write_binary_ply("\r", false), 1, 3);
+}
+
+#define PLY_HEADER                                                                                 \
+    "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float " \
+    "z\nelement face 1\nproperty list uchar int vertex_indices\n"
+
+TEST(ply_face_colours_are_srgb) {
+    Scene scene = load_scene(
+        write_text("a.ply", PLY_HEADER
+                   "property uchar red\nproperty uchar green\nproperty uchar blue\nend_header\n"
+                   "0 0 0\n2 0 0\n\n0 3 0\n3 0 1 2 188 0 255\n"));
+    assert_near(
+        vec3_distance(mesh_vector(&scene.meshes.items[0], VERTEX_COLOR, 2), vec3(0.503, 0, 1)), 0,
+        1e-3);
+    scene_free(&scene);
+}
+
+TEST(broken_files_name_the_line) {
+    static const char *const cases[][3] = {
+        {"a.obj", TRIANGLE "f 1 2 4\n", ":5: the face has the vertex \"4\", and 3 are defined"},
+        {"a.obj", TRIANGLE "f 1 2/2 3\n", ":5: the face has the texture vertex"},
+        {"a.obj", TRIANGLE "f 1 2", ":5: a face needs 3"},
+        {"a.obj", "v 1,5 0 0\n", ":1: expected a number with a decimal point"},
+        {"a.obj", "v 1 0\n", ":1: expected 3 numbers"},
+        {"a.obj", TRIANGLE, "no triangles"},
+        {"a.ply", PLY_HEADER "end_header\n0 0 0\n1 0 0\n0 1 0\n3 0 1 7\n",
+         ":13: a face uses vertex 7"},
+        {"a.ply", PLY_HEADER "end_header\n0 0 0\n1 0 0\n", ":11: the file is cut off"},
+        {"a.ply", "ply\nelement vertex 99999999999\nend_header\n", ":2: the file is cut off"},
+        {"a.dae", "<COLLADA", "assimp cannot read it"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_contains(refusal_of(write_text(cases[i][0], cases[i][1])), cases[i][2]);
+}
+
+TEST(assimp_reads_the_other_formats) {
+    assert_area(write_text("a.off", "OFF\n4 1 0\n0 0 0\n2 0 0\n2 3 0\n0 3 0\n4 0 1 2 3\n"), 2, 6);
+}
+
+static bool finds_texture(const char *name, const char *root) {
+    write_text("root/models/a.mtl", format_text("newmtl a\nmap_Kd %s\n", name));
+    ImportOptions options = import_defaults();
+    options.asset_root = root;
+    Scene scene = scene_empty();
+    assert_ok(import_file(write_text("root/models/a.obj", "mtllib a.mtl\n" TRIANGLE "f 1 2 3\n"),
+                          &options, &scene, &test_error));
+    const bool found = scene.materials.items[0].texture_count > 0;
+    assert_int_equal(scene.warnings.count, !found);
+    scene_free(&scene);
+    return found;
+}
+
+TEST(a_model_opens_nothing_outside_the_asset_root) {
+    mkdir(scratch_path("root"), 0700);
+    mkdir(scratch_path("root/models"), 0700);
+    write_png("root/near.png", 2, 1, two_texels);
+    const char *secret = write_png("root-secret.png", 2, 1, two_texels);
+    assert_int_equal(symlink(secret, scratch_path("root/models/link.png")), 0);
+    assert_int_equal(mkfifo(scratch_path("root/models/pipe.png"), 0600), 0);
+    assert_true(finds_texture("../near.png", NULL));
+    assert_false(finds_texture("../near.png", scratch_path("root/models")));
+    assert_false(finds_texture("../../root-secret.png", NULL));
+    assert_false(finds_texture(secret, NULL));
+    assert_false(finds_texture("link.png", NULL));
+    assert_false(finds_texture("pipe.png", NULL));
+    assert_true(finds_texture("link.png", scratch_path("")));
+}
+
+// A LightWave scene makes assimp load the files that it lists.
+TEST(assimp_opens_nothing_outside_the_asset_root) {
+    mkdir(scratch_path("root"), 0700);
+    mkdir(scratch_path("root/models"), 0700);
+    const char *outside = write_text("outside.off", "OFF\n3 1 0\n0 0 0\n2 0 0\n0 3 0\n3 0 1 2\n");
+    const char *path =
+        write_text("root/models/a.lws", format_text("LWSC\n3\n\nLoadObject %s\n", outside));
+    for (int is_allowed = 0; is_allowed < 2; is_allowed++) {
+        ImportOptions options = import_defaults();
+        options.asset_root = is_allowed ? scratch_path("") : NULL;
+        Scene scene = scene_empty();
+        const bool shows_it =
+            import_file(path, &options, &scene, &test_error) && fabs(total_area(&scene) - 3) < 1e-6;
+        assert_int_equal(shows_it, is_allowed);
+        scene_free(&scene);
+    }
+}
+
+TEST(a_scene_places_a_model_that_is_stored_once) {
+    write_text("part.obj", TRIANGLE "f 1 2 3\n");
+    Scene scene =
+        scene_from_json("{'objects': [{'type': 'model', 'file': 'part.obj', 'scale': 2, 'rotate': "
+                        "[0, 0, 90], 'translate': [0, 0, 1]},"
+                        "{'type': 'model', 'file': './part.obj', 'matrix': [[1,0,0,5], [0,1,0,0], "
+                        "[0,0,1,0], [0,0,0,1]], 'material': {'type': 'glass'}}]}");
+    const Bounds bounds = scene_bounds(&scene, (double[]){0, 0});
+    assert_near(vec3_distance(bounds.min, vec3(-6, 0, 0)) +
+                    vec3_distance(bounds.max, vec3(7, 4, 1)),
+                0, 1e-9);
+    assert_int_equal(scene.meshes.count, 1);
+    assert_int_equal(scene.instances.items[1].id, 2);
+    assert_int_equal(scene.materials.items[scene.instances.items[1].material].kind, MATERIAL_GLASS);
+    scene_free(&scene);
+}
+
+TEST_MAIN(RUN(obj_as_people_save_it), RUN(a_concave_face_keeps_its_notch),
+          RUN(mtl_paths_may_have_spaces_options_and_backslashes), RUN(d_wins_over_tr),
+          RUN(every_texture_format_is_decoded), RUN(stl_is_told_by_its_size),
+          RUN(ply_takes_one_line_ending_before_its_data), RUN(ply_face_colours_are_srgb),
+          RUN(broken_files_name_the_line), RUN(assimp_reads_the_other_formats),
+          RUN(a_model_opens_nothing_outside_the_asset_root),
+          RUN(assimp_opens_nothing_outside_the_asset_root),
+          RUN(a_scene_places_a_model_that_is_stored_once))
