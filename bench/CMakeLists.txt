@@ -9,6 +9,9 @@ endfunction()
 
 add_benchmark(sweep)
 add_benchmark(scaling)
+if(TARGET PkgConfig::ASSIMP)
+  add_benchmark(loading PkgConfig::ASSIMP)
+endif()
 
 if(CLTRACE_PEERS)
   find_library(EMBREE_LIBRARY embree4 HINTS "${CLTRACE_PEERS}/lib" REQUIRED)

@@ -21,9 +21,9 @@ Pixels = NDArray[np.float32]
 Renderer = Callable[[int, int], tuple[Pixels, float]]
 
 PEER_SAMPLES = 64
-RUNS = 5
+RUNS = 3
 # A converged image has this many times the samples of the images that it judges.
-CONVERGED_FACTOR = 32
+CONVERGED_FACTOR = 16
 
 
 def read_pfm(path: Path) -> Pixels:

@@ -4,10 +4,22 @@
 #include "import/import.h"
 #include "reference/scatter.h"
 
+#include <string.h>
+
 static void take_shot(Workload *workload) {
     workload->scene.camera.shutter[0] = workload->scene.camera.shutter[1] = 0;
     const ShotRequest request = shot_request_empty();
     require(shot_resolve(&workload->scene, &request, &workload->shot, &bench_error));
+}
+
+static void look_at_origin(Workload *workload) {
+    Scene *scene = &workload->scene;
+    scene->camera.from = vec3(13, 2, 3);
+    scene->camera.at = vec3_all(0);
+    scene->camera.fov = 22;
+    scene->environment = environment_constant(vec3_all(1));
+    scene->image = (ImageSettings){300, 169, 16, 50};
+    take_shot(workload);
 }
 
 Workload demo_workload(void) {
@@ -35,11 +47,50 @@ Workload cube_workload(size_t sphere_count) {
     }
     particles_adopt(&scene->particles, positions, allocate(sphere_count, sizeof(uint16_t)),
                     sphere_count);
-    scene->camera.from = vec3(13, 2, 3);
-    scene->camera.at = vec3_all(0);
-    scene->camera.fov = 22;
-    scene->environment = environment_constant(vec3_all(1));
-    scene->image = (ImageSettings){300, 169, 16, 50};
+    look_at_origin(&workload);
+    return workload;
+}
+
+Workload rock_workload(size_t triangle_count) {
+    const uint32_t side = (uint32_t)ceil(sqrt((double)triangle_count / 2));
+    Workload workload = {.scene = scene_empty(), .lift = 1e-4};
+    Mesh mesh = {.indices = allocate(6 * (size_t)side * side, sizeof(uint32_t)),
+                 .vertex_count = side * (side + 1),
+                 .triangle_count = 2 * side * side};
+    snprintf(workload.name, sizeof workload.name, "%u triangles", mesh.triangle_count);
+    require(mesh_allocate(&mesh, VERTEX_POSITION, &bench_error));
+    for (uint32_t i = 0; i < mesh.vertex_count; i++) {
+        const double down = M_PI * floor((double)i / side) / side;
+        const double around = 2 * M_PI * (i % side) / side;
+        const Vec3 d = vec3(sin(down) * cos(around), cos(down), sin(down) * sin(around));
+        const double radius = 2 + 0.4 * sin(9 * d.x) * sin(9 * d.y) * sin(9 * d.z) +
+                              0.05 * sin(50 * d.x) * sin(50 * d.y) * sin(50 * d.z);
+        mesh_set_vector(&mesh, VERTEX_POSITION, i, vec3_scale(d, radius));
+        const uint32_t next = i - i % side + (i + 1) % side;
+        if (i < side * side)
+            memcpy(mesh.indices + 6 * (size_t)i,
+                   (uint32_t[]){i, next, next + side, i, next + side, i + side},
+                   6 * sizeof(uint32_t));
+    }
+    Instance instance = {transform_identity(), .id = 1};
+    require(scene_add_material(&workload.scene, material_diffuse(vec3_all(0.5)), &instance.material,
+                               &bench_error) &&
+            scene_add_mesh(&workload.scene, &mesh, workload.name, &instance.mesh, &bench_error) &&
+            scene_add_instance(&workload.scene, instance, workload.name, &bench_error));
+    look_at_origin(&workload);
+    return workload;
+}
+
+Workload apartment_workload(const char *data_folder) {
+    Workload workload = {"apartment", scene_empty(), .lift = 1e-4};
+    char path[4096];
+    snprintf(path, sizeof path, "%s/models/gltf/dream-apartment.glb", data_folder);
+    const ImportOptions options = import_defaults();
+    require(import_file(path, &options, &workload.scene, &bench_error));
+    workload.scene.camera.from = vec3(7.1, 1.9, -6.9);
+    workload.scene.camera.at = vec3(10.6, 0.5, -4.9);
+    workload.scene.camera.fov = 55;
+    workload.scene.environment = environment_constant(vec3_all(1));
     take_shot(&workload);
     return workload;
 }

@@ -16,6 +16,11 @@ Workload demo_workload(void);
 // the same share of the volume.
 Workload cube_workload(size_t sphere_count);
 
+// A bumpy ball, seen as the cube is.
+Workload rock_workload(size_t triangle_count);
+// dream-apartment.glb from inside.
+Workload apartment_workload(const char *data_folder);
+
 typedef ARRAY(Ray) Rays;
 
 // For each pixel of an image of this size, a camera ray and up to three diffuse bounces.

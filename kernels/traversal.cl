@@ -1,7 +1,8 @@
 // The stack walk of the tree. Children that the ray meets are visited from near to far, and one is
 // dropped if a hit has come closer by the time that it is popped.
 
-#define STACK_SIZE ((NODE_WIDTH - 1) * TREE_MAX_DEPTH * (1 + HAS_INSTANCES) + SHAPE_COUNT + 1)
+#define STACK_SIZE                                                                                 \
+    ((NODE_WIDTH - 1) * TREE_MAX_DEPTH * (1 + HAS_INSTANCES) + SHAPE_COUNT + NODE_WIDTH)
 // These look like leaves, so that one test ends a descent.
 #define LEAVE_INSTANCE 0xFFFFFFFEU
 #define WALK_DONE 0xFFFFFFFFU
@@ -16,6 +17,12 @@ INLINE uint stack_pop(const Pending *stack, uint *top, float limit) {
             return entry.y;
     }
     return WALK_DONE;
+}
+
+// With its lane in the last bits, no two children are equally far.
+INLINE NodeInts lane_keys(NodeInts near) {
+    const int16 lanes = (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+    return (near & -NODE_WIDTH) | *(const NodeInts *)&lanes;
 }
 
 #if NODE_WIDTH <= 4
@@ -55,6 +62,48 @@ INLINE uint node_visit(global const NodeFloats *node, const SlabRay *ray, float 
     return a.x != INT_MAX ? (uint)a.y : stack_pop(stack, top, limit);
 }
 
+#elif NODE_WIDTH == 16 && defined(CLANG_BUILTINS) && defined(__AVX512F__)
+
+INLINE int least_lane(int16 v) {
+    const int8 eight = v.lo < v.hi ? v.lo : v.hi;
+    int4 four = eight.lo < eight.hi ? eight.lo : eight.hi;
+    four = four < four.zwxy ? four : four.zwxy;
+    return min(four.x, four.y);
+}
+
+// Returns the nearest child met and pushes the others, with the second nearest on top. AVX-512
+// packs the rest with no branch, which gains more than sorting them would.
+INLINE uint node_visit(global const NodeFloats *node, const SlabRay *ray, float limit,
+                       Pending *stack, uint *top) {
+    int16 near;
+    const int16 is_met = boxes_intersect(node, ray, limit, &near);
+    const uint met = node_mask(is_met);
+    global const uint *children = (global const uint *)(node + NODE_CHILD_ROW);
+    if (!met)
+        return stack_pop(stack, top, limit);
+    if (met == 1U << lowest_lane(met))
+        return children[lowest_lane(met)];
+
+    const int16 keys = is_met ? lane_keys(near) : INT_MAX;
+    const int first = least_lane(keys), second = least_lane(keys == first ? INT_MAX : keys);
+    const uint rest = node_mask((keys > second) & is_met);
+    const int16 a = __builtin_ia32_compresssi512_mask(near, (int16)0, rest);
+    const int16 b =
+        __builtin_ia32_compresssi512_mask(as_int16(node[NODE_CHILD_ROW]), (int16)0, rest);
+    int16 pairs;
+    pairs.even = a.lo;
+    pairs.odd = b.lo;
+    vstore16(pairs, 0, (int *)(stack + *top));
+    if (lane_count(rest) > 8) {
+        pairs.even = a.hi;
+        pairs.odd = b.hi;
+        vstore16(pairs, 1, (int *)(stack + *top));
+    }
+    *top += lane_count(rest);
+    stack[(*top)++] = (Pending)(second & -16, children[second & 15]);
+    return children[first & 15];
+}
+
 #else
 
 // Returns the nearest child met and pushes the others. Each goes straight to its place, found by
@@ -69,16 +118,10 @@ INLINE uint node_visit(global const NodeFloats *node, const SlabRay *ray, float 
     if (met == 1U << lowest_lane(met))
         return children[lowest_lane(met)];
 
-#if NODE_WIDTH == 8
-    const int8 lanes = (int8)(0, 1, 2, 3, 4, 5, 6, 7);
-#else
-    const int16 lanes = (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
-#endif
-    // With its lane in the last bits, no two children are equally far.
     const union {
         NodeInts all;
         int lane[NODE_WIDTH];
-    } keys = {(near & -NODE_WIDTH) | lanes};
+    } keys = {lane_keys(near)};
     uint left = met;
     do {
         const uint lane = lowest_lane(left);

@@ -17,12 +17,16 @@
 
 // Evaluates to false, with the array as it was, when memory runs out.
 #define ARRAY_PUSH(array, item, error)                                                             \
-    (array_make_room(&(array)->items, (array)->count, &(array)->capacity, sizeof *(array)->items,  \
-                     error) &&                                                                     \
+    (((array)->count < (array)->capacity ||                                                        \
+      array_make_room(&(array)->items, (array)->count, &(array)->capacity, sizeof *(array)->items, \
+                      error)) &&                                                                   \
      ((array)->items[(array)->count++] = (item), true))
 
 bool array_make_room(void *items_address, size_t count, size_t *capacity, size_t item_size,
                      Error *error);
+
+// For large memory that is still untouched: it then takes fewer page faults and TLB misses.
+void prefer_huge_pages(void *memory, size_t bytes);
 
 static inline uint64_t count_min(uint64_t a, uint64_t b) {
     return a < b ? a : b;

@@ -9,27 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool is_space(char c) {
-    return c == ' ' || (c >= '\t' && c <= '\r');
-}
-
-static int lower_case(char c) {
-    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
-}
-
 Span span_of(const char *text) {
     return (Span){text, strlen(text)};
-}
-
-Span span_slice(Span span, size_t offset, size_t length) {
-    offset = count_min(offset, span.length);
-    return (Span){span.start + offset, count_min(length, span.length - offset)};
-}
-
-Span span_trim_start(Span span) {
-    while (span.length > 0 && is_space(span.start[0]))
-        span = (Span){span.start + 1, span.length - 1};
-    return span;
 }
 
 Span span_without_bom(Span span) {
@@ -42,39 +23,11 @@ Span span_unquote(Span span) {
     return is_quoted ? span_slice(span, 1, span.length - 2) : span;
 }
 
-Span span_trim(Span span) {
-    span = span_trim_start(span);
-    while (span.length > 0 && is_space(span.start[span.length - 1]))
-        span.length--;
-    return span;
-}
-
-Span span_next_word(Span *rest) {
-    *rest = span_trim_start(*rest);
-    Span word = {rest->start, 0};
-    while (word.length < rest->length && !is_space(word.start[word.length]))
-        word.length++;
-    *rest = span_slice(*rest, word.length, SIZE_MAX);
-    return word;
-}
-
 Span span_next_field(Span *rest, char separator) {
     const char *end = memchr(rest->start, separator, rest->length);
     const Span field = {rest->start, end ? (size_t)(end - rest->start) : rest->length};
     *rest = span_slice(*rest, field.length + 1, SIZE_MAX);
     return field;
-}
-
-bool span_starts_with(Span span, const char *prefix) {
-    for (size_t i = 0; prefix[i]; i++) {
-        if (i == span.length || lower_case(span.start[i]) != lower_case(prefix[i]))
-            return false;
-    }
-    return true;
-}
-
-bool span_is(Span span, const char *word) {
-    return span_starts_with(span, word) && span.length == strlen(word);
 }
 
 bool span_is_among(Span span, const char *words) {

@@ -29,12 +29,13 @@ static bool refill(TextFile *file, Error *error) {
     }
     file->failed = false;
     file->end += count;
+    file->buffer[file->end] = '\0';
     file->at_end = file->end < BUFFER_SIZE;
     return true;
 }
 
 bool text_file_open(TextFile *file, const char *path, Error *error) {
-    *file = (TextFile){.path = path, .buffer = malloc(BUFFER_SIZE)};
+    *file = (TextFile){.path = path, .buffer = malloc(BUFFER_SIZE + 1)};
     if (!file->buffer)
         return FAIL_NO_MEMORY(error);
     file->file = input_open(path, error);
@@ -53,9 +54,7 @@ void text_file_close(TextFile *file) {
 bool text_file_line(TextFile *file, Span *line, Error *error) {
     size_t stop = 0;
     for (;;) {
-        stop = file->next;
-        while (stop < file->end && file->buffer[stop] != '\n' && file->buffer[stop] != '\r')
-            stop++;
+        stop = file->next + strcspn(file->buffer + file->next, "\r\n");
         // The byte after the line end must be here too: it may be the LF of a CRLF.
         if (stop + 1 < file->end || file->at_end)
             break;
@@ -70,7 +69,7 @@ bool text_file_line(TextFile *file, Span *line, Error *error) {
     if (file->next == file->end)
         return false;
     *line = (Span){file->buffer + file->next, stop - file->next};
-    const bool is_crlf = span_starts_with((Span){file->buffer + stop, file->end - stop}, "\r\n");
+    const bool is_crlf = file->buffer[stop] == '\r' && file->buffer[stop + 1] == '\n';
     file->next = count_min(stop + (is_crlf ? 2 : 1), file->end);
     file->line_number++;
     return true;

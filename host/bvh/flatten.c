@@ -14,29 +14,61 @@ typedef struct {
     const BvhBox *boxes;
     BvhOptions options;
     Bvh *bvh;
+    float *costs; // node_width for each inner node
 } Flattening;
 
-// Opens the largest inner child until the node is full. Returns the number of children.
-static uint32_t gather_children(const Flattening *job, const BinaryNode *root,
-                                const BinaryNode **children) {
-    children[0] = root;
-    uint32_t count = 1;
-    while (count < job->options.node_width) {
-        uint32_t largest = count;
-        float largest_area = -1;
-        for (uint32_t i = 0; i < count; i++) {
-            const float area = half_area(children[i]->low, children[i]->high);
-            if (children[i]->count == 0 && area > largest_area) {
-                largest = i;
-                largest_area = area;
-            }
-        }
-        if (largest == count)
-            break;
-        children[largest] = &job->tree[children[largest]->first];
-        children[count++] = children[largest] + 1;
+// A subtree's costs, one for each number of lanes that it may take in its parent. With one lane it
+// is a wide node of its own, which a ray visits in proportion to its area.
+// Leaves cost the same however they are gathered, so they share the first row, of zeros.
+static float *costs_of(const Flattening *job, const BinaryNode *node) {
+    return job->costs + (size_t)(node->count ? 0 : node->first / 2 + 1) * job->options.node_width;
+}
+
+// The cheapest share of `lanes` for the left child.
+static uint32_t best_share(const float *left, const float *right, uint32_t lanes) {
+    uint32_t best = 1;
+    for (uint32_t share = 2; share < lanes; share++) {
+        if (left[share - 1] + right[lanes - share - 1] < left[best - 1] + right[lanes - best - 1])
+            best = share;
     }
-    return count;
+    return best;
+}
+
+// The dynamic programme of Ylitie, Karras and Laine (2017).
+static void find_costs(const Flattening *job, const BinaryNode *node) {
+    if (node->count)
+        return;
+    const BinaryNode *children = &job->tree[node->first];
+    find_costs(job, &children[0]);
+    find_costs(job, &children[1]);
+    const uint32_t width = job->options.node_width;
+    const float *left = costs_of(job, &children[0]);
+    const float *right = costs_of(job, &children[1]);
+    float opened[MAX_WIDTH];
+    for (uint32_t i = 1; i < width; i++)
+        opened[i] = INFINITY;
+    for (uint32_t i = 0; i + 1 < width; i++) {
+        for (uint32_t j = i + 1; j < width; j++)
+            opened[j] =
+                left[i] + right[j - i - 1] < opened[j] ? left[i] + right[j - i - 1] : opened[j];
+    }
+    float *costs = costs_of(job, node);
+    costs[0] = half_area(node->low, node->high) + opened[width - 1];
+    for (uint32_t i = 1; i < width; i++)
+        costs[i] = opened[i] < costs[0] ? opened[i] : costs[0];
+}
+
+// Opens the node, and spreads what is under it over at most `lanes`. Returns how many it took.
+static uint32_t gather_children(const Flattening *job, const BinaryNode *node, uint32_t lanes,
+                                const BinaryNode **children) {
+    if (node->count || lanes == 1) {
+        children[0] = node;
+        return 1;
+    }
+    const BinaryNode *pair = &job->tree[node->first];
+    const uint32_t share = best_share(costs_of(job, &pair[0]), costs_of(job, &pair[1]), lanes);
+    const uint32_t taken = gather_children(job, &pair[0], share, children);
+    return taken + gather_children(job, &pair[1], lanes - taken, children + taken);
 }
 
 static uint32_t add_leaf(const Flattening *job, const BinaryNode *leaf) {
@@ -59,7 +91,7 @@ static uint32_t add_node(const Flattening *job, const BinaryNode *root, uint32_t
     job->bvh->depth = (uint32_t)count_max(job->bvh->depth, depth);
 
     const BinaryNode *children[MAX_WIDTH];
-    const uint32_t count = root ? gather_children(job, root, children) : 0;
+    const uint32_t count = root ? gather_children(job, root, job->options.node_width, children) : 0;
     for (size_t lane = 0; lane < width; lane++) {
         const BinaryNode *child = lane < count ? children[lane] : &absent;
         for (size_t axis = 0; axis < 3; axis++) {
@@ -83,11 +115,16 @@ bool flatten(const BinaryNode *tree, size_t node_count, const BvhBox *boxes, Bvh
             malloc(most * NODE_ROWS(options.node_width) * options.node_width * sizeof(uint32_t)),
         .items = malloc(most * options.leaf_width * sizeof(uint32_t)),
     };
-    if (!bvh->nodes || !bvh->items) {
+    // A binary tree has nothing to choose, and its costs stay untouched.
+    const Flattening job = {tree, boxes, options, bvh,
+                            calloc(most * options.node_width, sizeof(float))};
+    const bool ok = (bvh->nodes && bvh->items && job.costs) || FAIL_NO_MEMORY(error);
+    if (ok && node_count && options.node_width > 2)
+        find_costs(&job, tree);
+    if (ok)
+        add_node(&job, node_count ? tree : NULL, 1);
+    else
         bvh_free(bvh);
-        return FAIL_NO_MEMORY(error);
-    }
-    const Flattening job = {tree, boxes, options, bvh};
-    add_node(&job, node_count ? tree : NULL, 1);
-    return true;
+    free(job.costs);
+    return ok;
 }

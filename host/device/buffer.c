@@ -66,7 +66,10 @@ void *buffer_create_mapped(Device *device, size_t bytes, const char *purpose, Bu
                            Error *error) {
     if (!buffer_create(device, bytes, purpose, buffer, error))
         return NULL;
-    return buffer_map(device, *buffer, MAP_TO_REPLACE, error);
+    void *mapped = buffer_map(device, *buffer, MAP_TO_REPLACE, error);
+    if (mapped && device->info.kind == DEVICE_CPU)
+        prefer_huge_pages(mapped, bytes);
+    return mapped;
 }
 
 bool buffer_unmap(Device *device, Buffer buffer, void *mapped, Error *error) {

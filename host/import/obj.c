@@ -81,24 +81,35 @@ static bool read_normal(Obj *obj, Span rest) {
     return ARRAY_PUSH(&obj->polygons.normals, normal, obj->model->error);
 }
 
-// Indices count from 1, or back from the last with a minus.
-static bool read_index(const Obj *obj, Span *word, const char *what, size_t defined,
-                       uint32_t *index) {
-    const char *start = word->start;
-    const char *end = start + word->length;
-    const char *c = start + (start < end && *start == '-');
-    uint64_t number = 0;
-    for (; c < end && is_digit(*c) && number <= UINT32_MAX; c++)
-        number = number * 10 + (uint64_t)(*c - '0');
-    *word = span_slice(*word, (size_t)(c - start) + 1, SIZE_MAX);
-    if (c == start && (c == end || *c == '/'))
-        return true;
-    if (number == 0 || number > defined || (c < end && *c != '/')) {
-        return FAIL_AT_LINE(&obj->file, obj->model->error,
-                            "the face has the %s \"%.*s\", and %zu are defined before it", what,
-                            SPAN_ARGS(((Span){start, (size_t)(end - start)})), defined);
+// Reads "v", "v/vt", "v//vn" or "v/vt/vn" from the start of `rest`. Indices count from 1, or back
+// from the last with a minus.
+static bool read_corner(const Obj *obj, Span *rest, uint32_t indices[3]) {
+    static const char *const names[] = {"vertex", "texture vertex", "normal"};
+    const size_t defined[] = {obj->polygons.positions.count, obj->polygons.uvs.count,
+                              obj->polygons.normals.count};
+    const char *end = rest->start + rest->length;
+    const char *c = rest->start;
+    for (int i = 0; i < 3; i++) {
+        const char *start = c;
+        uint64_t number = 0;
+        for (c += c < end && *c == '-'; c < end && is_digit(*c); c++)
+            number = number * 10 + (uint64_t)(*c - '0');
+        const bool is_last = c == end || is_space(*c);
+        const bool is_valid = number - 1 < defined[i] && c - start < 12;
+        if ((!is_valid && (c > start || i == 0)) || (!is_last && (*c != '/' || i == 2))) {
+            Span word = {start, (size_t)(end - start)};
+            word = span_next_word(&word);
+            return FAIL_AT_LINE(&obj->file, obj->model->error,
+                                "the face has the %s \"%.*s\", and %zu are defined before it",
+                                names[i], SPAN_ARGS(word), defined[i]);
+        }
+        if (is_valid)
+            indices[i] = (uint32_t)(*start == '-' ? defined[i] - number : number - 1);
+        if (is_last)
+            break;
+        c++;
     }
-    *index = (uint32_t)(*start == '-' ? defined - number : number - 1);
+    *rest = span_trim_start((Span){c, (size_t)(end - c)});
     return true;
 }
 
@@ -113,13 +124,11 @@ static bool read_face(Obj *obj, Span rest) {
         obj->part_is_new = false;
     }
     while (rest.length > 0) {
-        Span word = span_next_word(&rest);
-        Corner corner = {NO_INDEX, NO_INDEX, obj->smoothing, NO_INDEX};
-        if (!read_index(obj, &word, "vertex", polygons->positions.count, &corner.position) ||
-            !read_index(obj, &word, "texture vertex", polygons->uvs.count, &corner.uv) ||
-            !read_index(obj, &word, "normal", polygons->normals.count, &corner.normal))
+        uint32_t indices[3] = {NO_INDEX, NO_INDEX, obj->smoothing};
+        if (!read_corner(obj, &rest, indices))
             return false;
-        if (corner.position == NO_INDEX || polygons->face.count == MAX_POLYGON_CORNERS)
+        Corner corner = {indices[0], indices[1], indices[2], NO_INDEX};
+        if (polygons->face.count == MAX_POLYGON_CORNERS)
             return FAIL_AT_LINE(&obj->file, error, "a face needs 3 to %d vertices",
                                 MAX_POLYGON_CORNERS);
         if (corner.position < polygons->colors.count)

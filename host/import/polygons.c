@@ -20,12 +20,18 @@ void polygons_free(Polygons *polygons) {
 static bool add_triangles(Polygons *polygons, Error *error) {
     enum { SMALL = 8 };
     const size_t count = polygons->face.count;
+    if (count == 3) {
+        const Corner *face = polygons->face.items;
+        return ARRAY_PUSH(&polygons->corners, face[0], error) &&
+               ARRAY_PUSH(&polygons->corners, face[1], error) &&
+               ARRAY_PUSH(&polygons->corners, face[2], error);
+    }
     Vec3 small_points[SMALL];
-    uint32_t small_numbers[4 * SMALL] = {0, 1, 2};
+    uint32_t small_numbers[4 * SMALL];
     Vec3 *points = count <= SMALL ? small_points : malloc(count * sizeof *points);
     uint32_t *numbers = count <= SMALL ? small_numbers : malloc(4 * count * sizeof *numbers);
     bool ok = (points && numbers) || FAIL_NO_MEMORY(error);
-    if (ok && count > 3) {
+    if (ok) {
         for (size_t i = 0; i < count; i++)
             points[i] = polygons->positions.items[polygons->face.items[i].position];
         triangulate(points, count, numbers, numbers + 3 * count);
@@ -173,7 +179,7 @@ bool polygons_add_to_scene(Polygons *polygons, Model *model) {
                     model->path, MAX_TRIANGLES);
     // One origin for all, so that meshes which share an edge round it alike.
     Bounds bounds = bounds_empty();
-    for (size_t i = 0; i < polygons->corners.count; i++)
+    for (size_t i = 0; i < polygons->corners.count; i += 3)
         bounds = bounds_union(
             bounds,
             bounds_around(polygons->positions.items[polygons->corners.items[i].position], 0));

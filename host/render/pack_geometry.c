@@ -38,6 +38,7 @@ static bool add_tree(Geometry *geometry, int shape, size_t first_item, size_t co
         free(boxes);
         return FAIL_NO_MEMORY(error);
     }
+    prefer_huge_pages(boxes, count * sizeof *boxes);
 #pragma omp parallel for if (count > PARALLEL_COUNT)
     for (size_t i = 0; i < count; i++)
         boxes[i] = padded_box(kind.bounds(job, first_item + i), (uint32_t)i);
