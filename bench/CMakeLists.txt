@@ -1,4 +1,4 @@
-add_library(bench_common STATIC common.c workloads.c)
+add_library(bench_common STATIC common.c in_child.c workloads.c)
 target_link_libraries(bench_common PUBLIC cltrace_internals)
 
 function(add_benchmark name)
@@ -9,6 +9,7 @@ endfunction()
 
 add_benchmark(sweep)
 add_benchmark(scaling)
+add_benchmark(particles)
 if(TARGET PkgConfig::ASSIMP)
   add_benchmark(loading PkgConfig::ASSIMP)
 endif()

@@ -1,6 +1,8 @@
-// The demo held still, against OSPRay's path tracer at equal samples. Both get a white sky, which
-// is OSPRay's cheapest light, and OSPRay samples no lights, which is its fastest setting here.
+// The demo and ten million spheres, against OSPRay's path tracer at equal samples. Both get a white
+// sky, which is OSPRay's cheapest light, and OSPRay samples no lights, which is its fastest setting
+// here.
 #include "common.h"
+#include "in_child.h"
 #include "render/render.h"
 #include "workloads.h"
 
@@ -33,15 +35,29 @@ static OSPMaterial peer_material(const Material *material) {
     return made;
 }
 
-static OSPWorld peer_world(const Scene *scene) {
+typedef struct {
+    Float4 *points;
+    OSPMaterial *materials;
+    size_t count, material_count; // one material for each sphere, or one for all
+} PeerSpheres;
+
+static PeerSpheres peer_spheres(const Scene *scene) {
     const size_t count = scene_sphere_count(scene);
-    Float4 *points = allocate(count, sizeof *points);
-    OSPMaterial *materials = allocate(count, sizeof(OSPMaterial));
+    const size_t material_count = scene->materials.count == 1 ? 1 : count;
+    const PeerSpheres made = {allocate(count, sizeof(Float4)),
+                              allocate(material_count, sizeof(OSPMaterial)), count, material_count};
     for (size_t i = 0; i < count; i++) {
         const Sphere sphere = scene_sphere(scene, i);
-        points[i] = narrow(sphere.center, sphere.radius);
-        materials[i] = peer_material(&scene->materials.items[sphere.material]);
+        made.points[i] = narrow(sphere.center, sphere.radius);
+        if (i < material_count)
+            made.materials[i] = peer_material(&scene->materials.items[sphere.material]);
     }
+    return made;
+}
+
+static OSPWorld peer_world(const PeerSpheres *given) {
+    const Float4 *points = given->points;
+    const size_t count = given->count;
     // Interleaved like this, OSPRay hands the spheres to Embree without a copy.
     OSPGeometry spheres = ospNewGeometry("sphere");
     ospSetObject(spheres, "sphere.position",
@@ -50,7 +66,7 @@ static OSPWorld peer_world(const Scene *scene) {
                  ospNewSharedData1DStride(&points->w, OSP_FLOAT, count, sizeof *points));
     ospCommit(spheres);
     OSPGeometricModel model = ospNewGeometricModel(spheres);
-    set_array(model, "material", materials, OSP_MATERIAL, count);
+    set_array(model, "material", given->materials, OSP_MATERIAL, given->material_count);
     ospCommit(model);
     OSPGroup group = ospNewGroup();
     ospSetObjectAsData(group, "geometry", OSP_GEOMETRIC_MODEL, model);
@@ -97,15 +113,95 @@ static double mean_of(const float *values, size_t pixels, size_t stride) {
     return sum / (3 * (double)pixels);
 }
 
-int main(int argument_count, char **arguments) {
-    Device *device = bench_device(argument_count, arguments);
+static void start_peer(void) {
     require(ospInit(NULL, NULL) == OSP_NO_ERROR ||
             FAIL(&bench_error, ERROR_DEVICE, "OSPRay did not start"));
+}
+
+enum { MANY_SPHERES = 10000000, LARGE_RUNS = 3 };
+
+static Workload large_workload(void) {
+    Workload cube = cube_workload(MANY_SPHERES);
+    cube.shot.image.width = 640;
+    cube.shot.image.height = 360;
+    return cube;
+}
+
+static size_t pixel_count(const Shot *shot) {
+    return (size_t)shot->image.width * shot->image.height;
+}
+
+static Cost our_large_render(const void *selector) {
+    Device *device = NULL;
+    require(device_open(selector, &device, &bench_error));
+    const Workload cube = large_workload();
+    Rendering rendering;
+    const double start = clock_seconds();
+    require(render(device, &cube.scene, &cube.shot, (Layout){0}, (Progress){0}, &rendering,
+                   &bench_error));
+    return (Cost){.build_seconds = clock_seconds() - start - rendering.render_seconds,
+                  .render_seconds = rendering.render_seconds,
+                  .mean_pixel = mean_of(rendering.color.values, pixel_count(&cube.shot), 3)};
+}
+
+static Cost peer_large_render(const void *unused) {
+    (void)unused;
+    start_peer();
+    Workload cube = large_workload();
+    const Shot *shot = &cube.shot;
+    const PeerSpheres spheres = peer_spheres(&cube.scene);
+    scene_free(&cube.scene);
+    const double start = clock_seconds();
+    OSPWorld world = peer_world(&spheres);
+    const double built = clock_seconds();
+    OSPFrameBuffer film = ospNewFrameBuffer((int)shot->image.width, (int)shot->image.height,
+                                            OSP_FB_RGBA32F, OSP_FB_COLOR);
+    ospRenderFrameBlocking(film, peer_renderer(shot), peer_camera(shot), world);
+    const double seconds = clock_seconds() - built;
+    return (Cost){.build_seconds = built - start,
+                  .render_seconds = seconds,
+                  .mean_pixel =
+                      mean_of(ospMapFrameBuffer(film, OSP_FB_COLOR), pixel_count(shot), 4)};
+}
+
+// Prints the median run, and returns its time.
+static double print_large_row(const char *name, const Cost *costs) {
+    double seconds[LARGE_RUNS];
+    for (int run = 0; run < LARGE_RUNS; run++)
+        seconds[run] = costs[run].build_seconds + costs[run].render_seconds;
+    const double middle = median(seconds, LARGE_RUNS);
+    while (costs->build_seconds + costs->render_seconds != middle)
+        costs++;
+    printf("| %s | %.2f | %.2f | %.0f | %.4f |\n", name, costs->build_seconds,
+           costs->render_seconds, costs->peak_bytes / 1e6, costs->mean_pixel);
+    return middle;
+}
+
+static void compare_large(const char *selector) {
+    Cost ours[LARGE_RUNS];
+    Cost theirs[LARGE_RUNS];
+    for (int run = 0; run < LARGE_RUNS; run++) {
+        ours[run] = cost_in_child(our_large_render, selector);
+        theirs[run] = cost_in_child(peer_large_render, NULL);
+    }
+    printf("%d spheres, 640x360, 16 samples:\n\n| | Build, s | Render, s | Peak MB | Mean pixel "
+           "|\n|---|---|---|---|---|\n",
+           MANY_SPHERES);
+    const double our_seconds = print_large_row("cltrace", ours);
+    const double their_seconds = print_large_row("OSPRay " OSPRAY_VERSION, theirs);
+    printf("\nRatio of build and render together: %.2f\n\n", their_seconds / our_seconds);
+}
+
+int main(int argument_count, char **arguments) {
+    compare_large(argument_count > 1 ? arguments[1] : "0");
+    Device *device = bench_device(argument_count, arguments);
+    start_peer();
     Workload demo = demo_workload();
     Shot *shot = &demo.shot;
     shot->environment = environment_constant(vec3_all(1));
-    const size_t pixels = (size_t)shot->image.width * shot->image.height;
-    OSPWorld world = peer_world(&demo.scene);
+    const size_t pixels = pixel_count(shot);
+    const PeerSpheres spheres = peer_spheres(&demo.scene);
+    OSPWorld world = peer_world(&spheres);
     OSPCamera camera = peer_camera(shot);
     OSPRenderer renderer = peer_renderer(shot);
     OSPFrameBuffer film = ospNewFrameBuffer((int)shot->image.width, (int)shot->image.height,

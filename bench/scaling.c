@@ -32,8 +32,10 @@ static void print_list_count(const Workload *workload, Rays rays) {
                              &bench_error));
     double spheres = 0;
     enum { TRACED = 100 };
-    for (size_t i = 0; i < TRACED; i++)
-        spheres += reference_trace(&list, &rays.items[i * rays.count / TRACED]).hit.sphere_tests;
+    for (size_t i = 0; i < TRACED; i++) {
+        const Ray *ray = &rays.items[i * rays.count / TRACED];
+        spheres += reference_trace(&list, ray).hit.sphere_tests;
+    }
     reference_free(&list);
     printf(" 0 + %.0f |\n", spheres / TRACED);
 }

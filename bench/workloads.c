@@ -35,9 +35,10 @@ Workload cube_workload(size_t sphere_count) {
     snprintf(workload.name, sizeof workload.name, "%zu spheres", sphere_count);
     Scene *scene = &workload.scene;
     ParticleKind kind = {radius, 0};
+    Particles set = {0};
     require(
         scene_add_material(scene, material_diffuse(vec3_all(0.5)), &kind.material, &bench_error) &&
-        ARRAY_PUSH(&scene->particles.kinds, kind, &bench_error));
+        ARRAY_PUSH(&set.kinds, kind, &bench_error));
     Vec3 *positions = allocate(sphere_count, sizeof *positions);
     Random random = {1};
     for (size_t i = 0; i < sphere_count; i++) {
@@ -45,8 +46,9 @@ Workload cube_workload(size_t sphere_count) {
         positions[i].y = random_between(&random, -2, 2);
         positions[i].z = random_between(&random, -2, 2);
     }
-    particles_adopt(&scene->particles, positions, allocate(sphere_count, sizeof(uint16_t)),
-                    sphere_count);
+    particles_adopt(&set, positions, allocate(sphere_count, sizeof(uint16_t)), sphere_count);
+    require(ARRAY_PUSH(&scene->particle_sets, set, &bench_error));
+    scene->particle_count = sphere_count;
     look_at_origin(&workload);
     return workload;
 }

@@ -1,6 +1,7 @@
 # Each file uses only those before it.
 set(kernel_files
-    shared.h math.cl lanes.cl scene.cl box.cl sphere.cl plane.cl holes.cl triangle.cl traversal.cl
+    shared.h math.cl lanes.cl scene.cl box.cl sphere.cl cylinder.cl plane.cl
+    holes.cl triangle.cl traversal.cl
     real.cl vec.cl angles.cl sampler.cl rays.cl few_shapes.cl surface.cl camera.cl texture.cl sky.cl
     light_tree.cl light.cl fresnel.cl diffuse.cl ggx.cl sheen.cl albedo.cl bsdf.cl material.cl
     mesh.cl scatter.cl path.cl jobs.cl entry_render.cl entry_hits.cl)
@@ -14,17 +15,20 @@ add_layer(base
   SOURCES array.c error.c file_bytes.c output_file.c path.c text.c text_file.c transform.c
   LIBRARIES ZLIB::ZLIB m)
 add_layer(image USES base
-  SOURCES bitmap_read.c image.c image_read.c image_write.c pfm.c tonemap.c
+  SOURCES bitmap_read.c colormap.c image.c image_read.c image_write.c pfm.c tonemap.c
   LIBRARIES PNG::PNG OpenMP::OpenMP_C)
 add_layer(scene USES image
   SOURCES elements.c environment_map.c extent.c framing.c material.c mesh.c particles.c scene.c
           shot.c stage.c)
 add_layer(import USES scene shared
-  SOURCES assets.c atoms.c gltf.c gltf_accessor.c gltf_buffers.c gltf_material.c gltf_mesh.c
-          gltf_nodes.c gltf_pose.c gltf_stage.c import.c json_fields.c json_lighting.c json_material.c json_model.c
-          json_objects.c json_scene.c model.c mtl.c obj.c pdb.c ply.c ply_file.c polygons.c stl.c
-          triangulate.c xyz.c
-  LIBRARIES PkgConfig::JANSSON OpenMP::OpenMP_C)
+  SOURCES import.c assets.c
+          json_fields.c json_lighting.c json_material.c json_model.c json_objects.c
+          json_particles.c json_scene.c
+          model.c gltf.c gltf_accessor.c gltf_buffers.c gltf_material.c gltf_mesh.c gltf_nodes.c
+          gltf_pose.c gltf_stage.c mtl.c obj.c ply.c ply_file.c polygons.c stl.c triangulate.c
+          particle_file.c particle_table.c atom_names.c bonds.c csv.c frame_arrange.c frame_style.c
+          gro.c lammps.c mmcif.c pdb.c ply_cloud.c trajectory.c xyz.c
+  LIBRARIES PkgConfig::JANSSON OpenMP::OpenMP_C ZLIB::ZLIB)
 add_layer(bvh USES base shared
   SOURCES build.c flatten.c split_median.c split_sah.c
   LIBRARIES OpenMP::OpenMP_C)
@@ -32,7 +36,8 @@ add_layer(device USES base
   SOURCES binary_cache.c buffer.c catalog.c device.c launch.c pacer.c program.c
   LIBRARIES OpenCL::OpenCL ZLIB::ZLIB)
 add_layer(render USES scene bvh device
-  SOURCES device_scene.c layout.c light_tree.c mesh_plan.c pack_camera.c pack_far_lights.c
+  SOURCES device_scene.c large_array.c
+          layout.c light_tree.c mesh_plan.c pack_camera.c pack_far_lights.c
           pack_floor.c pack_geometry.c pack_materials.c pack_meshes.c pack_near_lights.c
           pack_shapes.c pack_textures.c pixel_order.c placement.c ray_batch.c render.c tracer.c
   LIBRARIES OpenMP::OpenMP_C)
@@ -49,7 +54,7 @@ add_feature(import MESHOPT meshoptimizer libmeshoptimizer-dev)
 add_feature(import DRACO draco libdraco-dev draco.cpp)
 add_feature(import ASSIMP assimp libassimp-dev assimp.c assimp_files.c assimp_material.c
             assimp_stage.c)
-add_feature(image STB stb libstb-dev stb_image.c)
+add_feature(image STB stb libstb-dev legend.c stb_image.c)
 add_feature(image EXR OpenEXR libopenexr-dev exr.cpp)
 
 embed_text(cltrace_import cltrace_demo_json "${PROJECT_SOURCE_DIR}/examples/bouncing-spheres.json")

@@ -157,7 +157,7 @@ STAGE void apply_mesh(const Scene *scene, const Hits *hits, Vec out, Surface *su
                       Material *material) {
     const uint first_slot = scene->constants->first_triangle_slot;
     const Mask is_triangle =
-        (hits->slot >= first_slot) & (hits->slot < scene->constants->first_plane_slot);
+        (hits->slot >= first_slot) & (hits->slot < scene->constants->first_cylinder_slot);
     const Vec4 record =
         gather((global const float4 *)scene->records, is_triangle ? hits->slot - first_slot : 0);
     const Mask is_shared = hits->instance != NO_INSTANCE;

@@ -175,9 +175,18 @@ INLINE Mask paths_bounce(const Scene *scene, Paths *paths, const Hits *hits, con
 }
 
 // Returns which paths go on. The others keep only their radiance and alpha.
-INLINE Mask paths_meet_surface(const Scene *scene, Paths *paths, const Hits *hits, Mask is_active,
+INLINE Mask paths_meet_surface(const Scene *scene, Paths *paths, Hits *hits, Mask is_active,
                                uint *ray_count) {
+    const Uints colors = hits->material;
+    const Mask is_plain = (colors & MATERIAL_IS_COLOR) != 0;
+    hits->material = is_plain ? scene->constants->plain_material : colors;
     Material material = material_load(scene, hits->material);
+    if (ANY(is_plain))
+        material.color =
+            pick(is_plain,
+                 vec(srgb_to_linear(byte_value(colors)), srgb_to_linear(byte_value(colors >> 8)),
+                     srgb_to_linear(byte_value(colors >> 16))),
+                 material.color);
     Surface surface = hit_surface(scene, &paths->rays, hits);
     if (HAS_MESHES) {
         apply_mesh(scene, hits, negate(paths->rays.direction), &surface, &material);
@@ -204,7 +213,7 @@ INLINE Mask paths_meet_surface(const Scene *scene, Paths *paths, const Hits *hit
 // Returns which paths go on.
 INLINE Mask paths_step(const Scene *scene, Paths *paths, Mask is_active, uint *ray_count) {
     *ray_count += lane_count(path_bits(is_active));
-    const Hits hits = rays_intersect(scene, &paths->rays, is_active);
+    Hits hits = rays_intersect(scene, &paths->rays, is_active);
     if (HAS_MESHES) {
         const Mask is_shaded = is_active & paths->is_probe & (hits.slot != NO_SLOT);
         paths->radiance = pick(is_shaded, grey(0.0f), paths->radiance);

@@ -39,7 +39,7 @@ INLINE void record_hit(const Scene *scene, const Ray *ray, const Hit *hit, uint 
     float4 shape = 0.0f;
     if (HAS_SPHERES && hit->slot < scene->constants->first_triangle_slot) {
         shape = sphere_at(scene, hit->slot, ray->time);
-    } else if (HAS_TRIANGLES && hit->slot < scene->constants->first_plane_slot) {
+    } else if (HAS_TRIANGLES && hit->slot < scene->constants->first_cylinder_slot) {
         float3 corners[3];
 #pragma unroll
         for (uint i = 0; i < 3; i++) {
@@ -54,6 +54,8 @@ INLINE void record_hit(const Scene *scene, const Ray *ray, const Hit *hit, uint 
             PATH(hits->instance, path) = hit->instance;
         PATH(hits->weights.x, path) = hit->weights.x;
         PATH(hits->weights.y, path) = hit->weights.y;
+    } else if (HAS_CYLINDERS && hit->slot < scene->constants->first_plane_slot) {
+        shape = cylinder_sphere(scene, ray, hit);
     } else {
         shape = scene->planes[hit->slot - scene->constants->first_plane_slot];
     }

@@ -1,12 +1,14 @@
 // The scene as the kernels see it, and the rays and hits that they pass around.
 
 // In the order of the host's SceneBuffer.
+#define PIECES(X, type, name) X(type, name##0) X(type, name##1) X(type, name##2) X(type, name##3)
 #define SCENE_BUFFERS(X)                                                                           \
-    X(NodeFloats, nodes)                                                                           \
-    X(LeafFloats, spheres)                                                                         \
-    X(LeafFloats, triangles)                                                                       \
+    PIECES(X, NodeFloats, nodes)                                                                   \
+    PIECES(X, LeafFloats, spheres)                                                                 \
+    PIECES(X, LeafFloats, triangles)                                                               \
+    PIECES(X, LeafFloats, cylinders)                                                               \
+    PIECES(X, Slot, slots)                                                                         \
     X(float4, planes)                                                                              \
-    X(Slot, slots)                                                                                 \
     X(PackedMaterial, materials)                                                                   \
     X(Tables, tables)                                                                              \
     X(PackedLight, lights)                                                                         \
@@ -35,20 +37,39 @@ typedef struct {
 #define SCENE_FROM_PARAMETERS                                                                      \
     { &constants SCENE_BUFFERS(AS_VALUE) }
 
+// Returns from the function the address of item `index`, which takes `rows` elements.
+#define RETURN_ITEM(name, array, index, rows)                                                      \
+    const uint size = scene->constants->piece_sizes[array];                                        \
+    if (!HAS_PIECES || index < size)                                                               \
+        return scene->name##0 + (size_t)index * rows;                                              \
+    const uint piece = index / size;                                                               \
+    return (piece == 1   ? scene->name##1                                                          \
+            : piece == 2 ? scene->name##2                                                          \
+                         : scene->name##3) +                                                       \
+           (size_t)(index % size) * rows
+
 INLINE global const NodeFloats *scene_node(const Scene *scene, uint index) {
-    return scene->nodes + (size_t)index * NODE_ROWS(NODE_WIDTH);
+    RETURN_ITEM(nodes, ARRAY_NODES, index, NODE_ROWS(NODE_WIDTH));
 }
 
 INLINE global const LeafFloats *scene_spheres(const Scene *scene, uint leaf) {
-    return scene->spheres + (size_t)leaf * SPHERE_ROWS(HAS_MOTION);
+    RETURN_ITEM(spheres, ARRAY_SPHERES, leaf, SPHERE_ROWS(HAS_MOTION));
 }
 
 INLINE global const LeafFloats *scene_triangles(const Scene *scene, uint leaf) {
-    return scene->triangles + (size_t)leaf * TRIANGLE_ROWS(LEAF_WIDTH);
+    RETURN_ITEM(triangles, ARRAY_TRIANGLES, leaf, TRIANGLE_ROWS(LEAF_WIDTH));
+}
+
+INLINE global const LeafFloats *scene_cylinders(const Scene *scene, uint leaf) {
+    RETURN_ITEM(cylinders, ARRAY_CYLINDERS, leaf, CYLINDER_ROWS);
+}
+
+INLINE global const Slot *slot_address(const Scene *scene, uint index) {
+    RETURN_ITEM(slots, ARRAY_SLOTS, index, 1);
 }
 
 INLINE Slot scene_slot(const Scene *scene, uint index) {
-    return scene->slots[index];
+    return *slot_address(scene, index);
 }
 
 // A shared mesh takes its id and material from the instance.

@@ -26,7 +26,7 @@ typedef struct {
 #define LEAF_INDEX_MASK ((1U << SHAPE_SHIFT) - 1)
 #define LEAF_TAG(shape) (LEAF_BIT | (uint32_t)(shape) << SHAPE_SHIFT)
 // Each shape has a tree of its own, and so has each mesh that instances share.
-enum { SHAPE_SPHERE, SHAPE_TRIANGLE, SHAPE_INSTANCE, SHAPE_COUNT };
+enum { SHAPE_SPHERE, SHAPE_TRIANGLE, SHAPE_CYLINDER, SHAPE_INSTANCE, SHAPE_COUNT };
 // The builder keeps to this many levels, which bounds the kernel's stack.
 #define TREE_MAX_DEPTH 40
 
@@ -38,6 +38,21 @@ enum { SHAPE_SPHERE, SHAPE_TRIANGLE, SHAPE_INSTANCE, SHAPE_COUNT };
 #define CORNER_ROWS(width) ((width) == 1 ? 4 : 3)
 #define TRIANGLE_ROWS(width) (3 * CORNER_ROWS(width))
 
+// Cylinders have their start and radius, then their unit axis and length.
+#define CYLINDER_ROWS 8
+
+// The largest arrays may be cut into pieces, since OpenCL promises only a quarter of a device's
+// memory in one buffer.
+#define PIECE_COUNT 4
+enum {
+    ARRAY_NODES,
+    ARRAY_SPHERES,
+    ARRAY_TRIANGLES,
+    ARRAY_CYLINDERS,
+    ARRAY_SLOTS,
+    LARGE_ARRAY_COUNT
+};
+
 // Stands for infinity in device space. Its square still fits a float.
 #define FAR_AWAY 0x1p60F
 // Boxes and rays are both widened by this share of their coordinates, which covers the rounding of
@@ -46,9 +61,10 @@ enum { SHAPE_SPHERE, SHAPE_TRIANGLE, SHAPE_INSTANCE, SHAPE_COUNT };
 
 // Every leaf lane, then every plane, has a slot.
 #define NO_SLOT 0xFFFFFFFFU
+#define MATERIAL_IS_COLOR 0x80000000U
 typedef struct {
-    uint32_t id; // 1 + the index in the scene's objects
-    uint32_t material;
+    uint32_t id;       // 1 + the index in the scene's objects
+    uint32_t material; // or MATERIAL_IS_COLOR with an sRGB colour, for plain diffuse
 } Slot;
 ASSERT_SIZE(Slot, 8);
 
@@ -247,16 +263,18 @@ typedef struct {
     PackedCamera camera;
     PackedSky sky;
     Float4 floor; // as a plane; its normal is 0 if there is none
-    uint32_t triangle_root, instance_root;
-    uint32_t has_hidden_parts; // some material has holes, or hides its back
-    uint32_t first_triangle_slot, first_plane_slot, plane_count;
+    uint32_t triangle_root, cylinder_root, instance_root;
+    uint32_t piece_sizes[LARGE_ARRAY_COUNT]; // in nodes, leaves or slots
+    uint32_t has_hidden_parts;               // some material has holes, or hides its back
+    uint32_t first_triangle_slot, first_cylinder_slot, first_plane_slot, plane_count;
     uint32_t light_count, sun_count;
     float tree_chance; // of sampling the light tree
     float clamp;
     uint32_t max_depth;
     uint32_t seed;
+    uint32_t plain_material;
 } Constants;
-ASSERT_SIZE(Constants, 304);
+ASSERT_SIZE(Constants, 336);
 
 // Directions toward the sky, each of which stands for an equal share of the light on the floor.
 #define FLOOR_DIRECTIONS 4096

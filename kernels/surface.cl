@@ -63,12 +63,13 @@ INLINE void surface_keep(Surface *surface, Mask mask, Surface other) {
 }
 
 INLINE Surface hit_surface(const Scene *scene, const Rays *rays, const Hits *hits) {
-    const Mask is_sphere = hits->slot < scene->constants->first_triangle_slot;
     const Mask is_in_tree = hits->slot < scene->constants->first_plane_slot;
-    const Mask is_triangle = is_in_tree & !is_sphere;
+    const Mask is_triangle = (hits->slot >= scene->constants->first_triangle_slot) &
+                             (hits->slot < scene->constants->first_cylinder_slot);
+    const Mask is_sphere = is_in_tree & !is_triangle; // or a cylinder
     const Mask is_plane = !is_in_tree & (hits->slot != NO_SLOT);
     Surface surface = {grey(0.0f), vec(0.0f, 0.0f, 1.0f), 0.0f};
-    if (HAS_SPHERES && ANY(is_sphere))
+    if ((HAS_SPHERES || HAS_CYLINDERS) && ANY(is_sphere))
         surface_keep(&surface, is_sphere, sphere_surface(rays, hits));
     if (HAS_TRIANGLES && ANY(is_triangle))
         surface_keep(&surface, is_triangle, triangle_surface(hits));

@@ -150,6 +150,8 @@ INLINE Hit walk(const Scene *scene, const Ray *ray, float limit, bool stops_at_a
     uint next = 0;
     if (HAS_SPHERES && HAS_TRIANGLES)
         stack[top++] = (Pending)(0, scene->constants->triangle_root);
+    if (HAS_CYLINDERS)
+        stack[top++] = (Pending)(0, scene->constants->cylinder_root);
     if (HAS_INSTANCES)
         stack[top++] = (Pending)(0, scene->constants->instance_root);
     for (;;) {
@@ -183,7 +185,9 @@ INLINE Hit walk(const Scene *scene, const Ray *ray, float limit, bool stops_at_a
 #if COUNT_VISITS
         hit.leaves++;
 #endif
-        if (!HAS_TRIANGLES || (HAS_SPHERES && next < LEAF_TAG(SHAPE_TRIANGLE)))
+        if (HAS_CYLINDERS && next >= LEAF_TAG(SHAPE_CYLINDER))
+            cylinders_intersect(scene, leaf, ray, &hit);
+        else if (HAS_SPHERES ? !HAS_TRIANGLES || next < LEAF_TAG(SHAPE_TRIANGLE) : !HAS_TRIANGLES)
             spheres_intersect(scene, leaf, ray, &hit);
         else
             triangles_intersect(scene, leaf, &sheared, ray->salt, &hit);

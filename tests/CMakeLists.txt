@@ -28,8 +28,9 @@ function(add_tests label)
   endforeach()
 endfunction()
 
-add_tests(host api atoms bvh camera command gltf image_files launches mesh_files scene_file)
-add_tests(kernels hits images lights materials meshes precision sampling textures)
+add_tests(host api atoms bvh camera command gltf image_files launches mesh_files particle_files
+          particle_views scene_file)
+add_tests(kernels hits images large_scenes lights materials meshes precision sampling textures)
 add_tests(oclgrind oclgrind)
 if(CLTRACE_DATA)
   add_tests(data real_files)

@@ -62,11 +62,7 @@ TEST(a_german_locale_changes_no_number) {
         write_json("half.json",
                    "{'objects': [{'type': 'sphere', 'center': [0.5, 0, 0], 'radius': 1.7}]}"),
     };
-    assert_int_equal(
-        system(format_text("localedef -i de_DE -f ISO-8859-1 %s", scratch_path("de_DE"))), 0);
-    setenv("LOCPATH", scratch_path(""), 1);
-    assert_non_null(setlocale(LC_ALL, "de_DE"));
-    assert_string_equal(format_text("%.1f", 0.5), "0,5");
+    use_german_locale();
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         cltrace_scene *scene = NULL;
         assert_api_ok(cltrace_scene_load(paths[i], NULL, &scene, &error));

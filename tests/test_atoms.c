@@ -62,13 +62,12 @@ TEST(broken_xyz_names_the_line) {
     static const char *const cases[][2] = {
         {"", "empty"},
         {"A title\n1\n\nO 0 0 0\n", ":1: expected the number of atoms, but found \"A title\""},
-        {"3\n\nO 0 0 0\n", ":3: the file ends in frame 0, after 1 of its 3 atoms"},
+        {"3\n\nO 0 0 0\n", ":3: the file ends in the middle of frame 0"},
         {"1\n\nO 0 0 0\nH 1 1 1\n", ":4: there are more atoms"},
-        {"1\n\nO 0 0\n", ":3: the z coordinate is missing"},
-        {"1\n\nO 0,5 0 0\n",
-         ":3: the x coordinate is \"0,5\"; write a number with a decimal point"},
-        {"1\n\nO 0 nan 0\n", ":3: the y coordinate is \"nan\""},
-        {"1\nProperties=species:S:1\nO\n", ":2: Properties has no positions"},
+        {"1\n\nO 0 0\n", ":3: the column \"z\" is missing"},
+        {"1\n\nO 0,5 0 0\n", ":3: the x is \"0,5\"; write a number with a decimal point"},
+        {"1\n\nO 0 nan 0\n", ":3: the y is \"nan\""},
+        {"1\nProperties=species:S:1\nO\n", ":2: there are no positions"},
         {"99999999999999\n\nO 0 0 0\n", "the file ends"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
@@ -134,13 +133,13 @@ TEST(pdb_is_read_by_columns) {
     assert_contains(
         refusal_of(write_text("stars.pdb",
                               "REMARK\nATOM      1  N   VAL A   1    ********   2.000   3.000")),
-        ":2: the x coordinate is \"********\"");
+        ":2: the x is \"********\"");
     assert_contains(
         refusal_of(write_text("cut.pdb", "ATOM      1  N   VAL A   1       1.000   2.000   3.0")),
         "columns 31 to 54");
     assert_contains(refusal_of(write_text("shifted.pdb", " ATOM      1  N   VAL A   1" PLACE)),
                     "column 1");
-    assert_contains(refusal_of(write_text("none.pdb", "HEADER\nEND\n")), "no ATOM or HETATM");
+    assert_contains(refusal_of(write_text("none.pdb", "HEADER\nEND\n")), "has no atoms");
 }
 
 TEST(frames_are_chosen_and_counted) {
@@ -150,8 +149,9 @@ TEST(frames_are_chosen_and_counted) {
                               "ATOM      1  N   VAL A   1" PLACE
                               "\nATOM      2  N   VAL A   2" PLACE "\nENDMDL\nEND\n")};
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
-        ImportOptions options = {
-            .frame = 1, .radius = NAN, .count_frames = true, .color = vec3_all(NAN)};
+        ImportOptions options = import_defaults();
+        options.frame = 1;
+        options.count_frames = true;
         Scene scene = scene_empty();
         assert_ok(import_file(paths[i], &options, &scene, &test_error));
         assert_int_equal(scene.frame_count, 2);

@@ -34,7 +34,6 @@ static Bvh build(Spread spread, uint32_t count, BvhOptions options) {
     BvhBox *boxes = make_boxes(spread, count);
     Bvh bvh;
     assert_ok(bvh_build(boxes, count, options, &bvh, &test_error));
-    free(boxes);
     return bvh;
 }
 

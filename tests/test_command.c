@@ -92,7 +92,7 @@ TEST(each_mistake_gets_one_message_and_harms_nothing) {
         {"", "absent.xyz", 1, "absent.xyz: cannot open it"},
         {"", "--transparent -o kept.jpg", 2, "use .png or .exr"},
         {"", "--camera front", 2, "there is no camera \"front\""},
-        {"", "--color 255,0,0", 2, "from 0 to 1"},
+        {"", "broken.json --color 255,0,0", 2, "from 0 to 1"},
         {"", "--env broken.json", 1, "broken.json: it is not a Radiance"},
         {"", "--sampels 4", 2, "did you mean --samples?"},
         {"", "--samples 0", 2, "--samples needs a whole number from 1, not \"0\""},

@@ -37,9 +37,12 @@ TEST(formats_hold_the_same_picture) {
     const uint8_t bytes[] = {255, 0, 0, 0,   188, 0,   0,   0,   255,
                              0,   0, 0, 255, 255, 255, 188, 188, 188};
     const Image image = {3, 2, 3, values};
-    assert_ok(image_write(&image, (Look){TONEMAP_NONE, 1}, scratch_path("a.PPM"), &test_error));
-    assert_ok(image_write(&image, (Look){TONEMAP_NONE, 1}, scratch_path("a.png"), &test_error));
-    assert_ok(image_write(&image, (Look){TONEMAP_NEUTRAL, 1}, scratch_path("a.pfm"), &test_error));
+    assert_ok(
+        image_write(&image, (Look){TONEMAP_NONE, 1}, NULL, scratch_path("a.PPM"), &test_error));
+    assert_ok(
+        image_write(&image, (Look){TONEMAP_NONE, 1}, NULL, scratch_path("a.png"), &test_error));
+    assert_ok(
+        image_write(&image, (Look){TONEMAP_NEUTRAL, 1}, NULL, scratch_path("a.pfm"), &test_error));
 
     const char *ppm = read_file(scratch_path("a.PPM"), NULL);
     assert_memory_equal(ppm, "P6\n3 2\n255\n", 11);
@@ -77,7 +80,7 @@ TEST(float_formats_keep_every_bit_and_notice_a_cut) {
     const Image image = {1, 2, 3, values};
     const char *paths[] = {scratch_path("a.exr"), scratch_path("a.pfm")};
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
-        assert_ok(image_write(&image, (Look){TONEMAP_AGX, 2}, paths[i], &test_error));
+        assert_ok(image_write(&image, (Look){TONEMAP_AGX, 2}, NULL, paths[i], &test_error));
         assert_reads_as(paths[i], values, 6);
         size_t size = 0;
         const char *bytes = read_file(paths[i], &size);
@@ -96,8 +99,8 @@ TEST(float_formats_keep_every_bit_and_notice_a_cut) {
 
 TEST(jpeg_holds_the_colour) {
     float values[] = {0.5F, 0.2F, 0};
-    assert_ok(image_write(&(Image){1, 1, 3, values}, (Look){TONEMAP_NONE, 1}, scratch_path("a.jpg"),
-                          &test_error));
+    assert_ok(image_write(&(Image){1, 1, 3, values}, (Look){TONEMAP_NONE, 1}, NULL,
+                          scratch_path("a.jpg"), &test_error));
     int size[3];
     uint8_t *rgb = stbi_load(scratch_path("a.jpg"), &size[0], &size[1], &size[2], 3);
     assert_that(rgb, "it is no JPEG");

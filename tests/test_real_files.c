@@ -17,11 +17,29 @@ TEST(particle_files_give_their_counts) {
     static const struct {
         const char *name;
         size_t atoms;
-    } files[] = {{"methane.xyz", 5}, {"water.xyz", 297}, {"extended.xyz", 192}, {"4hhb.pdb", 4779}};
+    } files[] = {{"methane.xyz", 5},
+                 {"water.xyz", 297},
+                 {"extended.xyz", 192},
+                 {"4hhb.pdb", 4779},
+                 {"4hhb.cif", 4779},
+                 {"1vln-triclinic.gro", 14520},
+                 {"nacl.lammpstrj", 512},
+                 {"properties.lammpstrj", 4000},
+                 {"conf.primitive.bcc.supercell.dump", 27}};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         Scene scene = load_data(format_text("particles/%s", files[i].name));
         assert_int_equal(scene_sphere_count(&scene), files[i].atoms);
         assert_int_equal(scene.warnings.count, 0);
+        scene_free(&scene);
+    }
+}
+
+TEST(point_clouds_give_their_counts) {
+    const char *names[] = {"models/ply/duplicated_pcloud.ply", "models/ply/points_emptyface.ply"};
+    const size_t counts[] = {5395, 1024};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        Scene scene = load_data(names[i]);
+        assert_int_equal(scene_sphere_count(&scene), counts[i]);
         scene_free(&scene);
     }
 }
@@ -80,11 +98,10 @@ TEST(every_model_has_its_triangles_and_shows_in_a_picture) {
     }
 }
 
-TEST(meshopt_changes_no_pixel) {
+static void assert_files_look_alike(const char *first, const char *second) {
     Image images[2];
     for (int i = 0; i < 2; i++) {
-        Scene scene =
-            load_data(format_text("models/gltf/dream-apartment%s.glb", i ? "-plain" : ""));
+        Scene scene = load_data(i ? second : first);
         const Shot shot = shot_of(&scene, 64, 48, 2);
         images[i] = render_color(&scene, &shot);
         scene_free(&scene);
@@ -92,6 +109,15 @@ TEST(meshopt_changes_no_pixel) {
     assert_identical(&images[0], &images[1]);
     image_free(&images[0]);
     image_free(&images[1]);
+}
+
+TEST(meshopt_changes_no_pixel) {
+    assert_files_look_alike("models/gltf/dream-apartment.glb",
+                            "models/gltf/dream-apartment-plain.glb");
+}
+
+TEST(pdb_and_mmcif_give_one_picture) {
+    assert_files_look_alike("particles/4hhb.pdb", "particles/4hhb.cif");
 }
 
 TEST(maps_have_their_known_peaks) {
@@ -121,6 +147,7 @@ TEST(haemoglobin_matches_the_reference) {
     scene_free(&scene);
 }
 
-TEST_MAIN(RUN(particle_files_give_their_counts),
+TEST_MAIN(RUN(particle_files_give_their_counts), RUN(point_clouds_give_their_counts),
           RUN(every_model_has_its_triangles_and_shows_in_a_picture), RUN(meshopt_changes_no_pixel),
-          RUN(maps_have_their_known_peaks), RUN(haemoglobin_matches_the_reference))
+          RUN(pdb_and_mmcif_give_one_picture), RUN(maps_have_their_known_peaks),
+          RUN(haemoglobin_matches_the_reference))

@@ -18,6 +18,8 @@ struct cltrace_device {
 struct cltrace_image {
     Rendering rendering;
     Look look;
+    Legend legend;
+    bool has_legend;
     cltrace_stats stats;
 };
 

@@ -29,8 +29,10 @@ cltrace_status cltrace_image_write(const cltrace_image *image, cltrace_pass pass
         return api_null_argument(__func__, error);
     const Image pixels = pass_image(image, pass);
     Error cause;
-    const bool ok = pixels.values ? image_write(&pixels, image->look, path, &cause)
-                                  : FAIL(&cause, ERROR_ARGUMENT, "that pass was not rendered");
+    const bool ok = pixels.values
+                        ? image_write(&pixels, image->look,
+                                      image->has_legend ? &image->legend : NULL, path, &cause)
+                        : FAIL(&cause, ERROR_ARGUMENT, "that pass was not rendered");
     return api_result(ok, &cause, error);
 }
 

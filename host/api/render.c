@@ -42,6 +42,8 @@ static bool render_image(cltrace_device *device, const cltrace_scene *scene,
     image->look.tonemap = settings->tonemap == CLTRACE_TONEMAP_DEFAULT
                               ? scene->scene.tonemap
                               : (Tonemap)(settings->tonemap - CLTRACE_TONEMAP_NONE);
+    image->legend = scene->scene.legend;
+    image->has_legend = settings->legend;
     image->stats = gather_stats(device, &request, &shot, &image->rendering);
     image->stats.seconds.load = scene->load_seconds;
     return true;

@@ -26,12 +26,14 @@ static json_t *bounds_json(Bounds b) {
                      b.max.y, b.max.z);
 }
 
-static json_t *columns_json(const Particles *particles) {
-    const Bounds b = particles->center_bounds;
-    if (bounds_is_empty(b))
-        return json_object();
-    return json_pack("{s:[ff], s:[ff], s:[ff]}", "x", b.min.x, b.max.x, "y", b.min.y, b.max.y, "z",
-                     b.min.z, b.max.z);
+// A name that is not UTF-8 is left out.
+static json_t *columns_json(const Scene *scene) {
+    json_t *columns = json_object();
+    for (size_t i = 0; i < scene->columns.count; i++) {
+        const ColumnRange *column = &scene->columns.items[i];
+        json_object_set_new(columns, column->name, json_pack("[ff]", column->min, column->max));
+    }
+    return columns;
 }
 
 cltrace_status cltrace_scene_write_info(const cltrace_scene *scene, const char *path,
@@ -47,7 +49,7 @@ cltrace_status cltrace_scene_write_info(const cltrace_scene *scene, const char *
                                   (json_int_t)scene_sphere_count(content), "triangles",
                                   (json_int_t)scene_triangle_count(content), "planes",
                                   (json_int_t)content->planes.count, "frames", frames, "columns",
-                                  columns_json(&content->particles), "bounds",
+                                  columns_json(content), "bounds",
                                   bounds_json(scene_bounds(content, shutter))),
                         path, error);
 }

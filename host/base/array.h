@@ -39,3 +39,10 @@ static inline uint64_t count_max(uint64_t a, uint64_t b) {
 static inline uint64_t divide_up(uint64_t count, uint64_t size) {
     return (count + size - 1) / size;
 }
+
+// For qsort.
+static inline int compare_doubles(const void *a, const void *b) {
+    const double left = *(const double *)a;
+    const double right = *(const double *)b;
+    return (left > right) - (left < right);
+}

@@ -75,6 +75,11 @@ bool text_file_line(TextFile *file, Span *line, Error *error) {
     return true;
 }
 
+void text_file_unread(TextFile *file, Span line) {
+    file->next = (size_t)(line.start - file->buffer);
+    file->line_number--;
+}
+
 bool text_file_bytes(TextFile *file, size_t most, Span *bytes, Error *error) {
     if (file->next == file->end && !refill(file, error))
         return false;

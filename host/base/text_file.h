@@ -23,6 +23,9 @@ void text_file_close(TextFile *file);
 bool text_file_line(TextFile *file, Span *line, Error *error);
 bool text_file_bytes(TextFile *file, size_t most, Span *bytes, Error *error);
 
+// Makes the line just read the next one again.
+void text_file_unread(TextFile *file, Span line);
+
 // Sets an error that names the file and the line last read.
 void text_file_error(const TextFile *file, Error *error, const char *format, ...) PRINTF_LIKE(3);
 #define FAIL_AT_LINE(...) (text_file_error(__VA_ARGS__), false)

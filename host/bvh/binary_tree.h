@@ -24,7 +24,7 @@ void split_at_median(const Run *run, int axis, Run halves[2]);
 bool split_by_sah(const Run *run, uint32_t leaf_width, Run halves[2]);
 
 // The root is the first node. An empty tree is one leaf of no boxes, with `node_count` 0.
-bool flatten(const BinaryNode *tree, size_t node_count, const BvhBox *boxes, BvhOptions options,
+bool flatten(const BinaryNode *tree, size_t node_count, const uint32_t *order, BvhOptions options,
              Bvh *bvh, Error *error);
 
 // Runs at least this long are worth sharing between threads.

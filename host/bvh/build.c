@@ -65,8 +65,10 @@ static void build_node(Build *build, uint32_t index, const Run *run, int depth) 
 bool bvh_build(BvhBox *boxes, uint32_t count, BvhOptions options, Bvh *bvh, Error *error) {
     // Wide leaves use few of these nodes, and pages that are never touched cost nothing.
     Build build = {options, boxes, malloc((2 * (size_t)count + 1) * sizeof(BinaryNode)), 0};
-    if (!build.nodes)
+    if (!build.nodes) {
+        free(boxes);
         return FAIL_NO_MEMORY(error);
+    }
     if (count > 0) {
         const Run all = run_of(boxes, count);
         build.node_count = 1;
@@ -74,7 +76,15 @@ bool bvh_build(BvhBox *boxes, uint32_t count, BvhOptions options, Bvh *bvh, Erro
 #pragma omp single
         build_node(&build, 0, &all, 0);
     }
-    const bool ok = flatten(build.nodes, build.node_count, boxes, options, bvh, error);
+    // Only their order is still needed, and the boxes are the largest array of all.
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t index = bvh_box_index(&boxes[i]);
+        memcpy((char *)boxes + i * sizeof index, &index, sizeof index);
+    }
+    void *shrunk = realloc(boxes, (count + 1) * sizeof(uint32_t));
+    uint32_t *order = shrunk ? shrunk : (void *)boxes;
+    const bool ok = flatten(build.nodes, build.node_count, order, options, bvh, error);
+    free(order);
     free(build.nodes);
     return ok;
 }

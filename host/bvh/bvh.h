@@ -44,6 +44,7 @@ typedef struct {
     uint32_t depth; // levels of nodes, at most TREE_MAX_DEPTH
 } Bvh;
 
-// Reorders the boxes. The result does not depend on the number of threads.
+// Takes over the boxes, which come from malloc. The result does not depend on the number of
+// threads.
 bool bvh_build(BvhBox *boxes, uint32_t count, BvhOptions options, Bvh *bvh, Error *error);
 void bvh_free(Bvh *bvh);

@@ -11,7 +11,7 @@ enum { MAX_WIDTH = 16 };
 
 typedef struct {
     const BinaryNode *tree;
-    const BvhBox *boxes;
+    const uint32_t *order;
     BvhOptions options;
     Bvh *bvh;
     float *costs; // node_width for each inner node
@@ -75,7 +75,7 @@ static uint32_t add_leaf(const Flattening *job, const BinaryNode *leaf) {
     const uint32_t width = job->options.leaf_width;
     uint32_t *items = job->bvh->items + job->bvh->leaf_count * width;
     for (uint32_t i = 0; i < width; i++)
-        items[i] = i < leaf->count ? bvh_box_index(&job->boxes[leaf->first + i]) : BVH_NO_ITEM;
+        items[i] = i < leaf->count ? job->order[leaf->first + i] : BVH_NO_ITEM;
     return (job->options.first_leaf + (uint32_t)job->bvh->leaf_count++) | LEAF_BIT;
 }
 
@@ -106,7 +106,7 @@ static uint32_t add_node(const Flattening *job, const BinaryNode *root, uint32_t
     return job->options.first_node + (uint32_t)index;
 }
 
-bool flatten(const BinaryNode *tree, size_t node_count, const BvhBox *boxes, BvhOptions options,
+bool flatten(const BinaryNode *tree, size_t node_count, const uint32_t *order, BvhOptions options,
              Bvh *bvh, Error *error) {
     // The number of leaves, which also bounds the number of wide nodes.
     const size_t most = node_count / 2 + 1;
@@ -116,7 +116,7 @@ bool flatten(const BinaryNode *tree, size_t node_count, const BvhBox *boxes, Bvh
         .items = malloc(most * options.leaf_width * sizeof(uint32_t)),
     };
     // A binary tree has nothing to choose, and its costs stay untouched.
-    const Flattening job = {tree, boxes, options, bvh,
+    const Flattening job = {tree, order, options, bvh,
                             calloc(most * options.node_width, sizeof(float))};
     const bool ok = (bvh->nodes && bvh->items && job.costs) || FAIL_NO_MEMORY(error);
     if (ok && node_count && options.node_width > 2)

@@ -4,6 +4,8 @@
 #include "cli/progress.h"
 
 #include <inttypes.h>
+#include <limits.h>
+#include <string.h>
 #include <unistd.h>
 
 enum { EXIT_DONE, EXIT_FAILED, EXIT_USAGE };
@@ -11,6 +13,10 @@ enum { EXIT_DONE, EXIT_FAILED, EXIT_USAGE };
 typedef struct {
     Options options;
     double start;
+    const char *pattern; // of the output's name
+    char output[PATH_MAX];
+    cltrace_stats sum; // over the frames
+    cltrace_sequence *sequence;
     cltrace_scene *scene;
     cltrace_device *device;
     cltrace_image *image;
@@ -31,10 +37,15 @@ static cltrace_status list_devices(cltrace_error *error) {
 
 static cltrace_status load_scene(Run *run) {
     const Options *options = &run->options;
-    if (options->input
-            ? cltrace_scene_load(options->input, &options->load, &run->scene, &run->error)
-            : cltrace_scene_demo(&run->scene, &run->error))
-        return run->error.status;
+    cltrace_status status = CLTRACE_OK;
+    if (run->sequence)
+        status = cltrace_sequence_next(run->sequence, &run->scene, &run->error);
+    else if (options->input)
+        status = cltrace_scene_load(options->input, &options->load, &run->scene, &run->error);
+    else
+        status = cltrace_scene_demo(&run->scene, &run->error);
+    if (status)
+        return status;
     if (options->env_file &&
         cltrace_scene_load_environment(run->scene, options->env_file, &run->error))
         return run->error.status;
@@ -44,9 +55,10 @@ static cltrace_status load_scene(Run *run) {
 }
 
 static cltrace_status render_scene(Run *run) {
-    if (cltrace_device_advice(run->device))
+    const bool is_first = run->sum.samples == 0;
+    if (is_first && cltrace_device_advice(run->device))
         fprintf(stderr, "cltrace: warning: %s\n", cltrace_device_advice(run->device));
-    if (!run->options.quiet)
+    if (is_first && !run->options.quiet)
         fprintf(stderr, "Rendering on %s\n", cltrace_device_name(run->device));
     ProgressBar bar = {0};
     cltrace_settings settings = run->options.settings;
@@ -88,15 +100,41 @@ static cltrace_status write_results(Run *run) {
     cltrace_stats stats = cltrace_image_stats(run->image);
     stats.seconds.write = seconds_now() - start;
     stats.seconds.total = seconds_now() - run->start;
-    if (run->options.stats && cltrace_stats_write(&stats, run->options.stats, &run->error))
-        return run->error.status;
     print_summary(run, &stats);
+    stats.rays += run->sum.rays;
+    stats.dropped_samples += run->sum.dropped_samples;
+    stats.seconds.load += run->sum.seconds.load;
+    stats.seconds.build += run->sum.seconds.build;
+    stats.seconds.compile += run->sum.seconds.compile;
+    stats.seconds.render += run->sum.seconds.render;
+    stats.seconds.write += run->sum.seconds.write;
+    run->sum = stats;
     return CLTRACE_OK;
+}
+
+static bool render_frames(Run *run) {
+    const Options *options = &run->options;
+    if (options->frames_end &&
+        cltrace_sequence_open(options->input, &options->load, options->frames_end, &run->sequence,
+                              &run->error))
+        return false;
+    const uint64_t count =
+        run->sequence ? cltrace_sequence_end(run->sequence) - options->load.frame : 1;
+    for (uint64_t i = 0; i < count; i++) {
+        outputs_name(run->pattern, options->load.frame + i, run->output, sizeof run->output);
+        if (load_scene(run) || render_scene(run) || write_results(run))
+            return false;
+        cltrace_image_free(run->image);
+        cltrace_scene_free(run->scene);
+        run->image = NULL;
+        run->scene = NULL;
+    }
+    return !options->stats || !cltrace_stats_write(&run->sum, options->stats, &run->error);
 }
 
 // The quick checks come first, so that a mistake is told before any long work.
 static bool execute(Run *run) {
-    const Options *options = &run->options;
+    Options *options = &run->options;
     cltrace_error *error = &run->error;
     if (options->list_devices)
         return !list_devices(error);
@@ -104,9 +142,19 @@ static bool execute(Run *run) {
         return false;
     if (options->info)
         return !load_scene(run) && !cltrace_scene_write_info(run->scene, "-", error);
+    run->pattern = options->output;
+    options->output = run->output;
+    const bool is_numbered =
+        outputs_name(run->pattern, options->load.frame, run->output, sizeof run->output);
+    if (options->frames_end &&
+        (!options->input || !(is_numbered || strcmp(run->pattern, "-") == 0))) {
+        *error =
+            (cltrace_error){CLTRACE_BAD_ARGUMENT, "--frames needs a particle file, and #### in the "
+                                                  "output's name, as in -o frame####.png"};
+        return false;
+    }
     return !outputs_check(options, error) &&
-           !cltrace_device_open(options->device, &run->device, error) && !load_scene(run) &&
-           !render_scene(run) && !write_results(run);
+           !cltrace_device_open(options->device, &run->device, error) && render_frames(run);
 }
 
 int main(int argument_count, char **arguments) {
@@ -127,6 +175,7 @@ int main(int argument_count, char **arguments) {
     cltrace_image_free(run.image);
     cltrace_device_close(run.device);
     cltrace_scene_free(run.scene);
+    cltrace_sequence_close(run.sequence);
     if (ok)
         return EXIT_DONE;
     return run.error.status == CLTRACE_BAD_ARGUMENT ? EXIT_USAGE : EXIT_FAILED;

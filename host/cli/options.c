@@ -17,6 +17,10 @@ typedef enum {
     RESOLUTION,
     CHOICE,         // the first name is the enum's 0
     CHOICE_OR_AUTO, // the first name is the enum's 1
+    RANGE,
+    SLICE,
+    COPIES,
+    FRAMES,
     PASSES,
 } Kind;
 
@@ -34,7 +38,7 @@ typedef struct {
 static const Option table[] = {
     {HEADING, .help = "Output"},
     {TEXT, "--output", "-o", "FILE", AT(output), ".png .jpg .ppm .exr .pfm, or - (out.png)"},
-    {RESOLUTION, "--resolution", NULL, "WxH", AT(settings), "in pixels (800x600)"},
+    {RESOLUTION, "--resolution", NULL, "WxH", SETTING(width), "in pixels (800x600)"},
     {COUNT, "--samples", "--spp", "N", SETTING(samples), "for each pixel (64)"},
     {COUNT, "--max-depth", NULL, "N", SETTING(max_depth), "most segments in a path (50)"},
     {INDEX, "--seed", NULL, "N", SETTING(seed), "of the random numbers (0)"},
@@ -75,6 +79,19 @@ static const Option table[] = {
     {HEADING, .help = "Particles"},
     {NUMBER, "--radius", NULL, "R", AT(load.radius), "of every particle (by element)"},
     {INDEX, "--frame", NULL, "N", AT(load.frame), "of a trajectory, from 0"},
+    {FRAMES, "--frames", NULL, "A:B|all", 0, "A to B-1, numbered at the #### of -o"},
+    {TEXT, "--color-by", NULL, "COLUMN", AT(load.color_by),
+     "a column of the file, type or element"},
+    {RANGE, "--color-range", NULL, "A:B", AT(load.color_range), "(that of all frames rendered)"},
+    {CHOICE, "--colormap", NULL, "viridis|plasma|magma|inferno|cividis|coolwarm", AT(load.colormap),
+     "(viridis)"},
+    {FLAG, "--legend", NULL, NULL, SETTING(legend), "draw a key to the colours"},
+    {TEXT, "--select", NULL, "TYPES", AT(load.select), "only these, as in Fe,O or 1,3"},
+    {SLICE, "--slice", NULL, "AXIS=A:B", AT(load.slice), "only this slab; an end may be left out"},
+    {FLAG, "--wrap", NULL, NULL, AT(load.wrap), "move particles into the cell"},
+    {COPIES, "--replicate", NULL, "XxYxZ", AT(load.replicate), "repeat the cell"},
+    {FLAG, "--cell", NULL, NULL, AT(load.cell), "draw its outline"},
+    {FLAG, "--bonds", NULL, NULL, AT(load.bonds), "ball-and-stick"},
 
     {HEADING, .help = "Device and tuning"},
     {TEXT, "--device", NULL, "D", AT(device), "an index, part of a name, or reference (0)"},
@@ -98,12 +115,11 @@ static const Option *const table_end = table + sizeof table / sizeof *table;
 
 void options_print_help(FILE *stream) {
     enum { HELP_COLUMN = 30 };
-    fputs(
-        "Usage: cltrace [INPUT] [options]\n\n"
-        "Path-traces a scene (.json), a model (.glb, .gltf, .obj, .ply, .stl, .fbx, .3mf...) or\n"
-        "atoms (.xyz, .pdb). With no input, it renders the bouncing spheres. Options override the\n"
-        "scene file; defaults are in ().\n",
-        stream);
+    fputs("Usage: cltrace [INPUT] [options]\n\n"
+          "Path-traces a scene (.json), a model (.glb, .gltf, .obj, .ply, .stl, .fbx, .3mf...) or\n"
+          "particles (.xyz, .pdb, .cif, .gro, .lammpstrj, .csv). With no input, it renders the\n"
+          "bouncing spheres. Options override the scene file; defaults are in ().\n",
+          stream);
     for (const Option *option = table; option < table_end; option++) {
         if (option->kind == HEADING) {
             fprintf(stream, "\n%s:\n", option->help);
@@ -171,13 +187,22 @@ static bool read_value(const Option *option, const char *text, void *field) {
     case VECTOR:
         return parse_numbers(text, ",", 3, field);
     case RESOLUTION:
-        return parse_size(text, &((cltrace_settings *)field)->width,
-                          &((cltrace_settings *)field)->height);
+        return parse_sizes(text, 2, field);
     case CHOICE:
     case CHOICE_OR_AUTO:
         choice = parse_choice(text, strlen(text), option->value);
         *(int *)field = choice + (option->kind == CHOICE_OR_AUTO);
         return choice >= 0;
+    case RANGE:
+        return parse_range(text, field);
+    case SLICE:
+        choice = parse_choice(text, strcspn(text, "="), "x|y|z");
+        return choice >= 0 && text[1] == '=' &&
+               parse_range(text + 2, ((double(*)[2])field)[choice]);
+    case COPIES:
+        return parse_sizes(text, 3, field);
+    case FRAMES:
+        return parse_frames(text, &((Options *)field)->load.frame, &((Options *)field)->frames_end);
     case PASSES:
         return parse_choice_set(text, PASS_NAMES, field);
     default:
@@ -217,9 +242,8 @@ static bool read_option(char ***next, Options *options) {
 }
 
 bool options_parse(int count, char **arguments, Options *options) {
-    *options = (Options){.output = "out.png",
-                         .load = cltrace_default_load_options(),
-                         .settings = cltrace_default_settings()};
+    *options =
+        (Options){.load = cltrace_default_load_options(), .settings = cltrace_default_settings()};
     bool options_ended = false;
     for (char **next = arguments + 1; next < arguments + count;) {
         if (!options_ended && strcmp(*next, "--") == 0) {
@@ -238,6 +262,8 @@ bool options_parse(int count, char **arguments, Options *options) {
             options->input = *next++;
         }
     }
+    if (!options->output)
+        options->output = options->frames_end ? "out####.png" : "out.png";
     const char *env = options->env_file;
     options->settings.env =
         (cltrace_env)(env ? 1 + parse_choice(env, strlen(env), "studio|none") : 0);

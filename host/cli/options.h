@@ -10,6 +10,7 @@ typedef struct {
     const char *output, *device, *stats, *env_file;
     cltrace_load_options load;
     cltrace_settings settings;
+    uint64_t frames_end; // 0 without --frames
     bool info, list_devices, help, version, quiet, verbose;
 } Options;
 

@@ -4,10 +4,25 @@
 
 #include <limits.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum { PASS_COUNT = CLTRACE_PASS_ID + 1 };
+
+bool outputs_name(const char *pattern, uint64_t frame, char *path, size_t size) {
+    const char *last = strrchr(pattern, '#');
+    const char *first = last;
+    while (first && first > pattern && first[-1] == '#')
+        first--;
+    // A lone '#' is part of a name.
+    if (first == last)
+        snprintf(path, size, "%s", pattern);
+    else
+        snprintf(path, size, "%.*s%0*llu%s", (int)(first - pattern), pattern,
+                 (int)(last - first + 1), (unsigned long long)frame, last + 1);
+    return first != last;
+}
 
 static bool is_wanted(const Options *options, int pass) {
     return pass == CLTRACE_PASS_COLOR || options->settings.passes >> pass & 1;
@@ -35,6 +50,11 @@ static bool is_same_file(const char *a, const char *b) {
             first.st_dev == second.st_dev && first.st_ino == second.st_ino);
 }
 
+static bool ends_with(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}
+
 static cltrace_status refuse(const char *path, const char *problem, cltrace_error *error) {
     snprintf(error->message, sizeof error->message, "%.800s: %s", path, problem);
     return error->status = CLTRACE_BAD_ARGUMENT;
@@ -47,6 +67,9 @@ cltrace_status outputs_check(const Options *options, cltrace_error *error) {
         if (isatty(STDOUT_FILENO))
             return refuse("-o -", "standard output is a terminal; redirect it", error);
     }
+    if (options->settings.legend &&
+        (ends_with(options->output, ".exr") || ends_with(options->output, ".pfm")))
+        return refuse(options->output, "a legend is drawn only on .png, .jpg and .ppm", error);
     if (is_same_file(options->stats, options->input) ||
         is_same_file(options->stats, options->env_file))
         return refuse(options->stats, "it is the input; give --stats another file", error);

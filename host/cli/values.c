@@ -34,16 +34,36 @@ bool parse_numbers(const char *text, const char *separators, size_t count, doubl
     return true;
 }
 
-bool parse_size(const char *text, uint32_t *width, uint32_t *height) {
-    uint64_t across = 0;
-    uint64_t down = 0;
-    const char *middle = read_count(text, 1, UINT32_MAX, &across);
-    if (!middle || (*middle != 'x' && *middle != 'X') ||
-        !parse_count(middle + 1, 1, UINT32_MAX, &down))
-        return false;
-    *width = (uint32_t)across;
-    *height = (uint32_t)down;
+bool parse_sizes(const char *text, size_t count, uint32_t *sizes) {
+    for (size_t i = 0; i < count; i++) {
+        uint64_t size = 0;
+        const char *end = read_count(text, 1, UINT32_MAX, &size);
+        if (!end || (i + 1 == count ? *end != '\0' : *end != 'x' && *end != 'X'))
+            return false;
+        memcpy((char *)sizes + i * sizeof *sizes, &(uint32_t){(uint32_t)size}, sizeof *sizes);
+        text = end + 1;
+    }
     return true;
+}
+
+bool parse_range(const char *text, double range[2]) {
+    for (int i = 0; i < 2; i++) {
+        char *end = NULL;
+        range[i] = strtod(text, &end);
+        if (*end != (i == 0 ? ':' : '\0') || !isfinite(range[i]))
+            return false;
+        range[i] = end == text ? NAN : range[i];
+        text = end + 1;
+    }
+    return true;
+}
+
+bool parse_frames(const char *text, uint64_t *first, uint64_t *end) {
+    *first = 0;
+    *end = UINT64_MAX;
+    const char *colon = *text == ':' ? text : read_count(text, 0, UINT64_MAX, first);
+    return strcasecmp(text, "all") == 0 ||
+           (colon && *colon == ':' && (!colon[1] || parse_count(colon + 1, 1, UINT64_MAX, end)));
 }
 
 int parse_choice(const char *text, size_t length, const char *choices) {

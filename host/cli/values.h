@@ -9,7 +9,11 @@ bool parse_count(const char *text, uint64_t least, uint64_t most, uint64_t *coun
 // `count` finite numbers, with one of `separators` between each two.
 bool parse_numbers(const char *text, const char *separators, size_t count, double *numbers);
 // As in 800x600.
-bool parse_size(const char *text, uint32_t *width, uint32_t *height);
+bool parse_sizes(const char *text, size_t count, uint32_t *sizes);
+// A:B, where an end that is left out becomes NaN.
+bool parse_range(const char *text, double range[2]);
+// A:B, where either may be left out, or "all".
+bool parse_frames(const char *text, uint64_t *first, uint64_t *end);
 
 // `choices` is names separated by '|'. Returns the name's index, or -1.
 int parse_choice(const char *text, size_t length, const char *choices);

@@ -121,7 +121,8 @@ static void encode_pixel(Look look, const float *values, size_t channels, uint8_
     tonemap_pixel(look, values, bytes);
 }
 
-bool image_write(const Image *image, Look look, const char *path, Error *error) {
+bool image_write(const Image *image, Look look, const Legend *legend, const char *path,
+                 Error *error) {
     const Format *format = usable_format(path, image->channels == 4, error);
     if (!format)
         return false;
@@ -136,6 +137,15 @@ bool image_write(const Image *image, Look look, const char *path, Error *error) 
 #pragma omp parallel for if (size > 1000000)
         for (size_t i = 0; i < size; i += image->channels)
             encode_pixel(look, &image->values[i], image->channels, &picture.bytes[i]);
+        if (legend) {
+#ifdef HAVE_STB
+            legend_draw(legend,
+                        (Canvas){picture.bytes, image->width, image->height, image->channels});
+#else
+            free(picture.bytes);
+            return FAIL_LEFT_OUT(error, "the legend", "libstb-dev");
+#endif
+        }
     }
     const bool ok = output_write(path, format->write, &picture, error);
     free(picture.bytes);

@@ -2,9 +2,12 @@
 #pragma once
 
 #include "image/image.h"
+#include "image/legend.h"
 #include "image/tonemap.h"
 
 bool image_check_format(const char *path, bool needs_alpha, Error *error);
 
-// 8-bit formats are tone-mapped and need three channels. Float formats hold the values as they are.
-bool image_write(const Image *image, Look look, const char *path, Error *error);
+// 8-bit formats are tone-mapped and need three channels. The legend may be NULL. Float formats hold
+// the values as they are.
+bool image_write(const Image *image, Look look, const Legend *legend, const char *path,
+                 Error *error);

@@ -59,15 +59,15 @@ static void match_case(char *path, size_t start) {
 }
 
 static bool try_name(const AssetRoot *root, const char *referrer, const char *name,
-                     char path[PATH_MAX], Error *error) {
+                     char resolved[PATH_MAX], Error *error) {
     char joined[PATH_MAX];
     if (!path_beside(referrer, span_of(name), joined))
         return FAIL(error, ERROR_INPUT, "the path %.60s... is too long", name);
-    if (asset_check(root, joined, path, error))
+    if (asset_check(root, joined, resolved, error))
         return true;
     Error same_cause;
     match_case(joined, strlen(joined) - strlen(name));
-    return asset_check(root, joined, path, &same_cause);
+    return asset_check(root, joined, resolved, &same_cause);
 }
 
 bool asset_find(const AssetRoot *root, const char *referrer, Span name, char path[PATH_MAX],

@@ -13,22 +13,9 @@ void gltf_item(const Gltf *gltf, const char *list, size_t index, GltfItem *item)
     item->place = place_element(&item->list, index);
 }
 
-static bool read_size(const JsonPlace *place, size_t *size) {
-    const double number = json_number_value(place->value);
-    if (!json_is_number(place->value) || number < 0 || number > 0x1p53 || number != floor(number))
-        return FAIL_AT(place, "expected a whole number from 0");
-    *size = (size_t)number;
-    return true;
-}
-
-bool field_size(const JsonPlace *object, const char *key, size_t *size) {
-    const JsonPlace place = place_member(object, key);
-    return !place.value || read_size(&place, size);
-}
-
 bool gltf_index(const Gltf *gltf, const JsonPlace *place, const char *list, size_t *index) {
     *index = NO_ITEM;
-    return !place->value || (read_size(place, index) &&
+    return !place->value || (place_size(place, index) &&
                              (*index < gltf_count(gltf, list) ||
                               FAIL_AT(place, "it refers to %s[%zu], and there are only %zu", list,
                                       *index, gltf_count(gltf, list))));

@@ -44,7 +44,6 @@ bool gltf_follow(const Gltf *gltf, const JsonPlace *object, const char *key, con
                  GltfItem *item);
 // `object`'s extension of that name, which has a NULL value if it is absent.
 void gltf_extension(const JsonPlace *object, const char *name, GltfItem *item);
-bool field_size(const JsonPlace *object, const char *key, size_t *size);
 
 // The bytes of the buffer view at `object`'s key, which must be there. They belong to the reader.
 bool gltf_view(Gltf *gltf, const JsonPlace *object, const char *key, Bytes *bytes, size_t *stride);

@@ -69,10 +69,9 @@ static bool blend_joints(const GltfArray *sets, size_t vertex, const Transform *
     double total = 0;
     for (size_t i = 0; i < 8; i++) {
         const GltfArray *pair = sets + 2 * (i / 4);
-        const double weight = pair[0].values && pair[1].values
-                                  ? ((const float *)pair[1].values)[4 * vertex + i % 4]
-                                  : 0;
-        if (!(weight > 0))
+        const double weight =
+            pair[1].values ? ((const float *)pair[1].values)[4 * vertex + i % 4] : 0;
+        if (!pair[0].values || !(weight > 0))
             continue;
         const double joint = ((const float *)pair[0].values)[4 * vertex + i % 4];
         if (!(joint >= 0 && joint < (double)count))

@@ -5,18 +5,25 @@
 #include "import/readers.h"
 #include "scene/stage.h"
 
-#include <inttypes.h>
-
+// With neither reader, it is a scene file.
 typedef struct {
     const char *extensions;
-    Reader *read_text;
+    FrameReader *read_frame;
     ModelReader *read_model;
 } Format;
 
 static const Format formats[] = {
-    {"json", read_json_scene},         {"xyz extxyz", read_xyz}, {"pdb ent", read_pdb},
-    {"glb gltf vrm", NULL, read_gltf}, {"obj", NULL, read_obj},  {"ply", NULL, read_ply},
+    {"json"},
+    {"glb gltf vrm", NULL, read_gltf},
+    {"obj", NULL, read_obj},
+    {"ply", NULL, read_ply},
     {"stl", NULL, read_stl},
+    {"xyz extxyz", read_xyz_frame},
+    {"pdb ent", read_pdb_frame},
+    {"cif mmcif pdbx", read_mmcif_frame},
+    {"gro", read_gro_frame},
+    {"lammpstrj dump lammpsdump", read_lammps_frame},
+    {"csv tsv", read_csv_frame},
 };
 
 static bool find_format(const char *path, Format *format, Error *error) {
@@ -24,8 +31,11 @@ static bool find_format(const char *path, Format *format, Error *error) {
     char known[300] = "";
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         *format = formats[i];
-        if (span_is_among(extension, format->extensions))
+        if (span_is_among(extension, format->extensions)) {
+            if (format->read_model == read_ply && ply_is_cloud(path))
+                *format = (Format){.read_frame = read_ply_frame};
             return true;
+        }
         for (Span rest = span_of(format->extensions); rest.length > 0;) {
             const Span word = span_next_word(&rest);
             text_append(known, sizeof known, ".%.*s ", SPAN_ARGS(word));
@@ -48,7 +58,11 @@ static bool find_format(const char *path, Format *format, Error *error) {
 }
 
 ImportOptions import_defaults(void) {
-    return (ImportOptions){.radius = NAN, .color = vec3_all(NAN)};
+    return (ImportOptions){.radius = NAN,
+                           .color = vec3_all(NAN),
+                           .color_range = {NAN, NAN},
+                           .slice = {vec3_all(-INFINITY), vec3_all(INFINITY)},
+                           .replicate = {1, 1, 1}};
 }
 
 bool import_model(const char *path, const ImportOptions *options, Scene *scene, Error *error) {
@@ -61,24 +75,45 @@ bool import_model(const char *path, const ImportOptions *options, Scene *scene, 
             FAIL(error, ERROR_INPUT, "%s: it has no triangles to show", path));
 }
 
-static bool import_text(Reader *read, const char *path, const ImportOptions *options, Scene *scene,
-                        Error *error) {
-    TextFile file;
-    const bool ok = text_file_open(&file, path, error) && read(&file, options, scene, error);
-    text_file_close(&file);
-    return ok;
+bool find_frame_reader(const char *path, FrameReader **read, Error *error) {
+    Format format;
+    if (!find_format(path, &format, error))
+        return false;
+    *read = format.read_frame;
+    return *read || FAIL(error, ERROR_INPUT, "%s: it is not a particle file", path);
+}
+
+static bool has_particle_options(const ImportOptions *options) {
+    bool found = options->frame > 0 || is_set(options->radius) || options->color_by ||
+                 options->select || options->wrap || options->shows_cell || options->shows_bonds;
+    for (int axis = 0; axis < 3; axis++)
+        found = found || options->replicate[axis] > 1 ||
+                isfinite(vec3_axis(options->slice.min, axis)) ||
+                isfinite(vec3_axis(options->slice.max, axis));
+    return found;
 }
 
 bool import_file(const char *path, const ImportOptions *options, Scene *scene, Error *error) {
     Format format;
-    if (!find_format(path, &format, error) ||
-        !(format.read_text ? import_text(format.read_text, path, options, scene, error)
-                           : import_model(path, options, scene, error)))
+    if (!find_format(path, &format, error))
         return false;
-    if (format.read_model && !stage_model(scene, !options->ignore_file_lights, error))
+    if (format.read_frame) {
+        scene->tonemap = TONEMAP_NEUTRAL;
+        scene->frame_count = 0;
+        return import_particles(format.read_frame, path, options,
+                                &(ParticlePlace){transform_identity()}, scene, error);
+    }
+    if (has_particle_options(options) &&
+        !scene_warn(scene,
+                    "the particle options were not used, as the input is not a particle file",
+                    error))
         return false;
-    return !scene->frame_count || options->frame < scene->frame_count ||
-           FAIL(error, ERROR_INPUT,
-                "%s: there is no frame %" PRIu64 "; choose one from 0 to %" PRIu64, path,
-                options->frame, scene->frame_count - 1);
+    if (format.read_model)
+        return import_model(path, options, scene, error) &&
+               stage_model(scene, !options->ignore_file_lights, error);
+    TextFile file;
+    const bool ok =
+        text_file_open(&file, path, error) && read_json_scene(&file, options, scene, error);
+    text_file_close(&file);
+    return ok;
 }

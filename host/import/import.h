@@ -1,19 +1,42 @@
 // Fills a scene from a file, with the reader that the file's extension names.
 #pragma once
 
+#include "base/text.h"
 #include "scene/scene.h"
 
 typedef struct {
     uint64_t frame;
     double radius;     // of every particle; NaN goes by element
-    bool count_frames; // read on to the end of a trajectory
+    bool count_frames; // and find the ranges of the columns
     Vec3 color;        // where the file gives none; NaN is the default
     bool ignore_file_lights;
     const char *asset_root; // may be NULL
+
+    // For particles.
+    const char *color_by, *select; // may be NULL
+    double color_range[2];         // NaN goes by the values
+    Colormap colormap;
+    Bounds slice;
+    uint32_t replicate[3];
+    bool wrap, shows_cell, shows_bonds;
 } ImportOptions;
+
+// The axis that a column's name means, or -1.
+static inline int color_by_axis(const char *name) {
+    return span_is_among(span_of(name), "x y z") ? lower_case(name[0]) - 'x' : -1;
+}
 
 ImportOptions import_defaults(void);
 
 // The scene starts as scene_empty(), and must be freed even if these fail.
 bool import_file(const char *path, const ImportOptions *options, Scene *scene, Error *error);
 bool import_demo(Scene *scene, Error *error);
+
+// The frames of a particle file from options->frame up to `end`, or to the file's own end. They
+// share one framing, one radius and one colour range. Close it even if opening fails.
+typedef struct Sequence Sequence;
+bool sequence_open(const char *path, const ImportOptions *options, uint64_t end, Sequence **result,
+                   Error *error);
+void sequence_close(Sequence *sequence);
+uint64_t sequence_end(const Sequence *sequence);
+bool sequence_next(Sequence *sequence, Scene *scene, Error *error);

@@ -176,3 +176,16 @@ bool field_type(const JsonPlace *object, const char *const *types, int *type) {
     *type = index_of(name, types);
     return *type >= 0 || fail_unknown(&place, "type", name, types);
 }
+
+bool place_size(const JsonPlace *place, size_t *size) {
+    const double number = json_number_value(place->value);
+    if (!json_is_number(place->value) || number < 0 || number > 0x1p53 || number != floor(number))
+        return FAIL_AT(place, "expected a whole number from 0");
+    *size = (size_t)number;
+    return true;
+}
+
+bool field_size(const JsonPlace *object, const char *key, size_t *size) {
+    const JsonPlace place = place_member(object, key);
+    return !place.value || place_size(&place, size);
+}

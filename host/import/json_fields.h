@@ -53,3 +53,6 @@ bool field_count(const JsonPlace *object, const char *key, uint32_t most, uint32
 bool field_path(const JsonPlace *object, const char *key, char *path);
 // The index in `types` of the object's "type", which it must have.
 bool field_type(const JsonPlace *object, const char *const *types, int *type);
+// From 0.
+bool place_size(const JsonPlace *place, size_t *size);
+bool field_size(const JsonPlace *object, const char *key, size_t *size);

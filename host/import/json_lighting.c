@@ -48,6 +48,10 @@ static bool declares_light(const JsonPlace *root, const Scene *scene) {
         found |= material_is_light(&materials[scene->planes.items[i].material]);
     for (size_t i = 0; i < scene->quads.count; i++)
         found |= material_is_light(&materials[scene->quads.items[i].material]);
+    for (size_t i = 0; i < scene->particle_sets.count; i++) {
+        const Particles *set = &scene->particle_sets.items[i];
+        found |= set->kinds.count && material_is_light(&materials[set->kinds.items[0].material]);
+    }
     // A model's own glowing parts do not count.
     for (size_t i = 0; i < scene->instances.count; i++) {
         const Instance *instance = &scene->instances.items[i];

@@ -105,16 +105,23 @@ static bool read_model(ObjectReader *reader, const JsonPlace *place) {
                            reader->scene);
 }
 
+static bool read_particles(ObjectReader *reader, const JsonPlace *place) {
+    uint32_t material = 0;
+    return read_object_material(reader, place, &material) &&
+           read_json_particles(place, reader->models.options,
+                               material == DEFAULT_MATERIAL ? NULL : &material, reader->scene);
+}
+
 static bool read_object_list(ObjectReader *reader, const JsonPlace *root) {
-    static bool (*const readers[])(ObjectReader *, const JsonPlace *) = {read_sphere, read_plane,
-                                                                         read_quad, read_model};
+    static bool (*const readers[])(ObjectReader *, const JsonPlace *) = {
+        read_sphere, read_plane, read_quad, read_model, read_particles};
     const JsonPlace objects = place_member(root, "objects");
     if (!fields_are_list(&objects))
         return false;
     for (size_t i = 0; i < json_array_size(objects.value); i++) {
         const JsonPlace place = place_element(&objects, i);
         int type = 0;
-        if (!field_type(&place, WORDS("sphere", "plane", "quad", "model"), &type) ||
+        if (!field_type(&place, WORDS("sphere", "plane", "quad", "model", "particles"), &type) ||
             !readers[type](reader, &place))
             return false;
     }

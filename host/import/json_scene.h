@@ -29,3 +29,5 @@ typedef struct {
 // `material` may be NULL, which keeps the file's own.
 bool read_json_model(ModelLibrary *library, const JsonPlace *object, const uint32_t *material,
                      Scene *scene);
+bool read_json_particles(const JsonPlace *object, const ImportOptions *given,
+                         const uint32_t *material, Scene *scene);

@@ -1,91 +1,44 @@
 // PDB format 3.3, read by its fixed columns. Each model is a frame.
-#include "import/atoms.h"
-#include "import/readers.h"
+#include "import/particle_file.h"
+
 #include "scene/elements.h"
 
-#include <string.h>
+#include <stdio.h>
 
 // The specification counts columns from 1, both ends included.
 static Span columns(Span line, size_t first, size_t last) {
-    return span_slice(line, first - 1, last - first + 1);
-}
-
-static Span leading_letters(Span text) {
-    text = span_trim(text);
-    while (text.length > 0 && is_digit(text.start[0]))
-        text = span_slice(text, 1, SIZE_MAX);
-    size_t length = 0;
-    while (length < text.length && is_letter(text.start[length]))
-        length++;
-    return span_slice(text, 0, length);
-}
-
-// An ion is a residue named after its one atom. CHARMM has names of its own for some.
-static int ion_element(Span name, Span residue) {
-    static const char *const charmm[][2] = {{"SOD", "Na"}, {"POT", "K"},  {"CLA", "Cl"},
-                                            {"CAL", "Ca"}, {"CES", "Cs"}, {"LIT", "Li"}};
-    for (size_t i = 0; i < COUNT_OF(charmm); i++) {
-        if (span_is(name, charmm[i][0]) && span_is(residue, charmm[i][0]))
-            return element_from_symbol(span_of(charmm[i][1]));
-    }
-    const Span letters = leading_letters(residue);
-    const int element = element_from_symbol(letters);
-    return letters.length == 2 && element == element_from_symbol(name) ? element : 0;
+    return span_trim(span_slice(line, first - 1, last - first + 1));
 }
 
 // The name field starts with the symbol, right-aligned in two columns: " CA " is carbon and "CA  "
 // calcium. Four-letter hydrogens break that rule, as do programs that left-align every name.
-static int element_from_name(Span line) {
-    const Span field = columns(line, 13, 16);
-    const Span name = leading_letters(field);
-    const Span residue = span_trim(columns(line, 18, 21));
-    const int ion = ion_element(name, residue);
-    if (ion)
-        return ion;
-    const int by_one_letter = element_from_symbol(span_slice(name, 0, 1));
-    const int by_two_letters = element_from_symbol(span_slice(name, 0, 2));
-    const bool is_polymer =
-        span_starts_with(line, "ATOM") ||
-        span_is_among(residue, "ALA ARG ASN ASP CYS GLN GLU GLY HIS ILE LEU LYS MET "
-                               "PHE PRO SER THR TRP TYR VAL MSE");
-    const bool is_never_one_letter = span_is_among(span_slice(name, 0, 2), "CL BR FE SE SI");
-    const bool starts_early = field.length > 0 && is_letter(field.start[0]);
-    if (by_two_letters && (!by_one_letter || is_never_one_letter ||
-                           (starts_early && !is_polymer && span_trim(field).length < 4)))
-        return by_two_letters;
-    return by_one_letter;
+static int find_element(Span line) {
+    const int stated = element_from_symbol(columns(line, 77, 78));
+    const Span name = columns(line, 13, 16);
+    const bool starts_early = is_letter(line.start[12]) && name.length < 4;
+    return stated ? stated
+                  : element_from_atom_name(name, columns(line, 18, 21),
+                                           starts_early && span_starts_with(line, "HETATM"));
 }
 
-// An atom with several possible places is listed once for each. Only a residue's first is drawn.
-typedef struct {
-    char residue[6]; // chain, number and insertion code
-    char location;
-} Conformer;
-
-static bool is_spare_location(Span line, Conformer *shown) {
-    const Span residue = columns(line, 22, 27);
-    if (residue.length < sizeof shown->residue || line.start[16] == ' ')
-        return false;
-    if (memcmp(shown->residue, residue.start, sizeof shown->residue) != 0) {
-        memcpy(shown->residue, residue.start, sizeof shown->residue);
-        shown->location = line.start[16];
-    }
-    return line.start[16] != shown->location;
-}
-
-static bool read_atom(const TextFile *file, Span line, Atoms *atoms, Error *error) {
+static bool read_atom(ParticleFile *file, Span line, Conformer *shown) {
     if (memchr(line.start, '\t', count_min(line.length, 54)))
-        return FAIL_AT_LINE(file, error, "a tab hides the fixed columns of PDB; use spaces");
-    const Span coordinates[3] = {columns(line, 31, 38), columns(line, 39, 46),
-                                 columns(line, 47, 54)};
+        return FAIL_AT_LINE(&file->text, file->error,
+                            "a tab hides the fixed columns of PDB; use spaces");
     // A number cut short, or shifted out of its columns, would still parse.
-    const Span after = columns(line, 55, 55);
     if (line.length < 54 || is_digit(line.start[29]) || line.start[29] == '-' ||
-        (after.length && is_digit(after.start[0]) && line.start[50] != '.'))
-        return FAIL_AT_LINE(file, error, "x, y and z must fill columns 31 to 54");
-    const int stated = element_from_symbol(span_trim(columns(line, 77, 78)));
-    return atoms_add(atoms, file, coordinates, stated ? stated : element_from_name(line),
-                     span_trim(columns(line, 13, 16)), error);
+        (line.length > 54 && is_digit(line.start[54]) && line.start[50] != '.'))
+        return FAIL_AT_LINE(&file->text, file->error, "x, y and z must fill columns 31 to 54");
+    if (line.start[16] != ' ') {
+        char residue[8];
+        snprintf(residue, sizeof residue, "%.6s", line.start + 21);
+        if (is_spare_location(shown, residue, line.start[16]))
+            return true;
+    }
+    const Span words[] = {columns(line, 13, 16), columns(line, 18, 21), columns(line, 22, 22),
+                          columns(line, 23, 26), columns(line, 31, 38), columns(line, 39, 46),
+                          columns(line, 47, 54), columns(line, 55, 60), columns(line, 61, 66)};
+    return table_add_row(file, (Row){words, NULL, find_element(line)});
 }
 
 static bool is_atom_record(Span line) {
@@ -101,40 +54,44 @@ static bool is_displaced_atom_record(Span line) {
            (span_after(start, "ATOM").start || span_after(start, "HETATM").start);
 }
 
-static bool read_models(TextFile *file, const ImportOptions *options, Atoms *atoms, Scene *scene,
-                        Error *error) {
-    uint64_t frame = 0;
-    bool has_atoms = false;
-    Conformer shown = {0};
-    Span line;
-    while (text_file_line(file, &line, error)) {
-        if (is_atom_record(line)) {
-            has_atoms = true;
-            if (frame == options->frame && !is_spare_location(line, &shown) &&
-                !read_atom(file, line, atoms, error))
-                return false;
-        } else if (is_displaced_atom_record(line)) {
-            return FAIL_AT_LINE(file, error, "the record must start in column 1");
-        } else if (has_atoms &&
-                   (span_starts_with(line, "END") || span_starts_with(line, "MODEL")) &&
-                   !span_starts_with(line, "ENDROOT") && !span_starts_with(line, "ENDBRANCH")) {
-            has_atoms = false;
-            if (frame++ == options->frame && !options->count_frames) {
-                scene->frame_count = 0;
-                return true;
-            }
-        }
+static Cell read_cell(Span line) {
+    static const size_t starts[] = {7, 16, 25, 34, 41, 48, 55};
+    double parameters[6];
+    for (int i = 0; i < 6; i++) {
+        if (!span_to_double(columns(line, starts[i], starts[i + 1] - 1), &parameters[i]))
+            return (Cell){0};
     }
-    scene->frame_count = frame + has_atoms;
-    return !file->failed &&
-           (scene->frame_count > 0 ||
-            FAIL(error, ERROR_INPUT, "%s: it has no ATOM or HETATM records", file->path));
+    return cell_from_parameters(parameters);
 }
 
-bool read_pdb(TextFile *file, const ImportOptions *options, Scene *scene, Error *error) {
-    Atoms atoms = {0};
-    const bool ok = read_models(file, options, &atoms, scene, error) &&
-                    atoms_move_to_scene(&atoms, options, scene, error);
-    atoms_free(&atoms);
-    return ok;
+static bool ends_model(Span line) {
+    return span_starts_with(line, "MODEL") || span_is_among(span_next_word(&line), "END ENDMDL");
+}
+
+bool read_pdb_frame(ParticleFile *file, bool *found) {
+    if (!table_add_columns(
+            file, span_of("element residue chain residue_number x y z occupancy b_factor")) ||
+        !table_settle(file))
+        return false;
+    Conformer shown = {0};
+    bool is_in_model = false;
+    Span line;
+    while (text_file_line(&file->text, &line, file->error)) {
+        file->frame.cell = file->shared_cell;
+        if (is_atom_record(line)) {
+            *found = true;
+            if (!file->skips && !read_atom(file, line, &shown))
+                return false;
+        } else if (is_displaced_atom_record(line)) {
+            return FAIL_AT_LINE(&file->text, file->error, "the record must start in column 1");
+        } else if (*found && ends_model(line)) {
+            return true;
+        } else if (span_starts_with(line, "CRYST1")) {
+            file->shared_cell = read_cell(line);
+        } else {
+            is_in_model |= span_starts_with(line, "MODEL");
+        }
+    }
+    // After others that had their ENDMDL, a model without one is cut off.
+    return !(is_in_model && file->frame_index > 0) || table_line(file, &line);
 }

@@ -26,7 +26,7 @@ static bool add_triangles(Polygons *polygons, Error *error) {
                ARRAY_PUSH(&polygons->corners, face[1], error) &&
                ARRAY_PUSH(&polygons->corners, face[2], error);
     }
-    Vec3 small_points[SMALL];
+    Vec3 small_points[SMALL] = {{0}};
     uint32_t small_numbers[4 * SMALL];
     Vec3 *points = count <= SMALL ? small_points : malloc(count * sizeof *points);
     uint32_t *numbers = count <= SMALL ? small_numbers : malloc(4 * count * sizeof *numbers);
@@ -45,16 +45,25 @@ static bool add_triangles(Polygons *polygons, Error *error) {
     return ok;
 }
 
+// Starts a new one if the part or the material has changed. NULL if that fails.
+static FaceRun *current_run(Polygons *polygons, Error *error) {
+    const FaceRun next = {polygons->id, polygons->material, polygons->corners.count, 0};
+    const size_t count = polygons->runs.count;
+    FaceRun *runs = polygons->runs.items;
+    if (count > 0 && runs[count - 1].id == next.id && runs[count - 1].material == next.material)
+        return &runs[count - 1];
+    return ARRAY_PUSH(&polygons->runs, next, error) ? &polygons->runs.items[count] : NULL;
+}
+
 bool polygons_end_face(Polygons *polygons, Error *error) {
     const size_t count = polygons->face.count;
-    const FaceRun next = {polygons->id, polygons->material, polygons->corners.count, 0};
-    const FaceRun *last =
-        polygons->runs.count ? &polygons->runs.items[polygons->runs.count - 1] : NULL;
-    const bool goes_on = last && last->id == next.id && last->material == next.material;
-    const bool ok = count < 3 || ((goes_on || ARRAY_PUSH(&polygons->runs, next, error)) &&
-                                  add_triangles(polygons, error));
-    if (ok && count >= 3)
-        polygons->runs.items[polygons->runs.count - 1].corner_count += 3 * (count - 2);
+    bool ok = true;
+    if (count >= 3) {
+        FaceRun *run = current_run(polygons, error);
+        ok = run && add_triangles(polygons, error);
+        if (ok)
+            run->corner_count += 3 * (count - 2);
+    }
     polygons->face.count = 0;
     return ok;
 }
@@ -76,7 +85,7 @@ static bool weld_corner(Welder *welder, Corner corner, uint32_t *index, Error *e
     // Past this many at one position, the search would cost more than a repeated vertex.
     enum { MOST_TRIES = 16 };
     *index = welder->first_at[corner.position];
-    for (int tries = 0; *index != NO_INDEX && tries < MOST_TRIES; tries++) {
+    for (int tries = 0; *index < welder->vertices.count && tries < MOST_TRIES; tries++) {
         if (memcmp(&welder->vertices.items[*index].corner, &corner, sizeof corner) == 0)
             return true;
         *index = welder->vertices.items[*index].next;
@@ -108,7 +117,7 @@ static bool fill_vertices(const Welder *welder, Mesh *mesh, Error *error) {
     const Polygons *polygons = welder->polygons;
     mesh->vertex_count = (uint32_t)welder->vertices.count;
     bool ok = mesh_allocate(mesh, VERTEX_POSITION, error);
-    for (size_t i = 0; ok && i < mesh->vertex_count; i++) {
+    for (size_t i = 0; ok && i < welder->vertices.count; i++) {
         const Corner corner = welder->vertices.items[i].corner;
         welder->first_at[corner.position] = NO_INDEX;
         mesh_set_vector(mesh, VERTEX_POSITION, i,
@@ -189,11 +198,12 @@ bool polygons_add_to_scene(Polygons *polygons, Model *model) {
         return FAIL_NO_MEMORY(model->error);
     memset(welder.first_at, NO_INDEX & 0xFF, bytes);
     FaceRun *runs = polygons->runs.items;
+    const size_t run_count = runs ? polygons->runs.count : 0;
     if (runs)
-        qsort(runs, polygons->runs.count, sizeof *runs, compare_runs);
+        qsort(runs, run_count, sizeof *runs, compare_runs);
     bool ok = true;
-    for (size_t first = 0, end = 0; ok && first < polygons->runs.count; first = end) {
-        while (end < polygons->runs.count && runs[end].id == runs[first].id &&
+    for (size_t first = 0, end = 0; ok && first < run_count; first = end) {
+        while (end < run_count && runs[end].id == runs[first].id &&
                runs[end].material == runs[first].material)
             end++;
         ok = add_mesh(&welder, runs + first, end - first, model);

@@ -1,12 +1,15 @@
-// A reader for each format. import.c maps extensions to them.
+// The readers that import.c chooses between.
 #pragma once
 
-#include "base/text_file.h"
-#include "import/import.h"
+#include "import/frame_edit.h"
 
-typedef bool Reader(TextFile *file, const ImportOptions *options, Scene *scene, Error *error);
+bool read_json_scene(TextFile *file, const ImportOptions *options, Scene *scene, Error *error);
 
-Reader read_json_scene, read_pdb, read_xyz;
-
-// Adds a model file's content to a scene that may have some already.
+// These add a file's content to a scene that may have some already.
 bool import_model(const char *path, const ImportOptions *options, Scene *scene, Error *error);
+bool import_particles(FrameReader *read, const char *path, const ImportOptions *options,
+                      const ParticlePlace *place, Scene *scene, Error *error);
+
+// Fails if it is no particle file.
+bool find_frame_reader(const char *path, FrameReader **read, Error *error);
+bool ply_is_cloud(const char *path);

@@ -1,157 +1,123 @@
-// XYZ and extended XYZ. A frame is a count, a comment, and a line for each atom. The comment's
-// Properties key, if there is one, gives the order of the columns.
-#include "import/atoms.h"
-#include "import/readers.h"
-#include "scene/elements.h"
+// XYZ and extended XYZ. A frame is a count, a comment, and a line for each atom. The comment's keys
+// may give the order of the columns, and the cell.
+#include "import/particle_file.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
-typedef struct {
-    uint64_t species, x;
-} Columns;
-
-#define NO_COLUMN UINT64_MAX
-
-static Span properties_value(Span comment) {
+// The value of key=value, without its quotes or brackets. Its start is NULL if there is none.
+static Span value_of(Span comment, const char *name) {
     for (;;) {
-        const Span rest = span_after(comment, "properties");
+        const Span rest = span_after(comment, name);
         if (!rest.start)
             return rest;
-        const char *key = rest.start - (sizeof "properties" - 1);
-        const bool starts_word = key == comment.start || !(is_letter(key[-1]) || key[-1] == '_');
+        const char *key = rest.start - strlen(name);
+        const bool starts_word = key == comment.start || is_space(key[-1]);
         comment = span_trim(rest);
         if (!starts_word || !span_starts_with(comment, "="))
             continue;
         Span value = span_trim(span_slice(comment, 1, SIZE_MAX));
-        if (!span_starts_with(value, "\""))
+        if (span_starts_with(value, "\"")) {
+            value = span_slice(value, 1, SIZE_MAX);
+            return span_next_field(&value, '"');
+        }
+        if (!span_starts_with(value, "[") && !span_starts_with(value, "{"))
             return span_next_word(&value);
-        value = span_slice(value, 1, SIZE_MAX);
-        return span_next_field(&value, '"');
+        size_t length = 0;
+        for (int depth = 0; length < value.length && (length == 0 || depth > 0); length++)
+            depth += (strchr("[{", value.start[length]) != NULL) -
+                     (strchr("]}", value.start[length]) != NULL);
+        return span_slice(value, 0, length);
     }
 }
 
-static bool read_columns(const TextFile *file, Span comment, Columns *columns, Error *error) {
-    Span rest = properties_value(comment);
-    *columns = rest.start ? (Columns){NO_COLUMN, NO_COLUMN} : (Columns){0, 1};
-    for (uint64_t column = 0; rest.length > 0;) {
+static Span next_item(Span *list) {
+    static const char marks[] = " \t,[]{}";
+    while (list->length > 0 && strchr(marks, list->start[0]))
+        *list = span_slice(*list, 1, SIZE_MAX);
+    Span item = {list->start, 0};
+    while (item.length < list->length && !strchr(marks, item.start[item.length]))
+        item.length++;
+    *list = span_slice(*list, item.length, SIZE_MAX);
+    return item;
+}
+
+static bool read_cell(ParticleFile *file, Span comment) {
+    Span lists[] = {value_of(comment, "Lattice"), value_of(comment, "Origin")};
+    double entries[12] = {0};
+    for (size_t i = 0; i < 12 && lists[i / 9].start; i++) {
+        if (!text_file_number(&file->text, next_item(&lists[i / 9]), MAX_COORDINATE, &entries[i],
+                              file->error))
+            return false;
+    }
+    Cell *cell = &file->frame.cell;
+    cell->axes = transform_from_matrix(entries, 1, 3);
+    cell->is_known = isnormal(transform_determinant(&cell->axes));
+    Span periodic = value_of(comment, "pbc");
+    for (int axis = 0; axis < 3 && periodic.start; axis++)
+        cell->is_open[axis] = span_starts_with(next_item(&periodic), "F");
+    return true;
+}
+
+static bool read_columns(ParticleFile *file, Span comment) {
+    Span rest = value_of(comment, "Properties");
+    if (!table_add_columns(file, span_of(rest.start ? "" : "species x y z")))
+        return false;
+    while (rest.length > 0) {
         const Span name = span_trim(span_next_field(&rest, ':'));
         span_next_field(&rest, ':');
         uint64_t width = 0;
-        if (!span_to_count(span_trim(span_next_field(&rest, ':')), &width) || width > UINT16_MAX) {
-            return FAIL_AT_LINE(file, error, "Properties must give \"%.*s\" as name:type:columns",
+        if (!span_to_count(span_trim(span_next_field(&rest, ':')), &width))
+            return FAIL_AT_LINE(&file->text, file->error,
+                                "Properties must give \"%.*s\" as name:type:columns",
                                 SPAN_ARGS(name));
+        for (uint64_t i = 0; i < width; i++) {
+            char column[100];
+            if (span_is(name, "pos") && width == 3)
+                snprintf(column, sizeof column, "%c", "xyz"[i]);
+            else if (width == 3)
+                snprintf(column, sizeof column, "%.*s.%c", SPAN_ARGS(name), "xyz"[i]);
+            else if (width > 1)
+                snprintf(column, sizeof column, "%.*s.%" PRIu64, SPAN_ARGS(name), i + 1);
+            else
+                snprintf(column, sizeof column, "%.*s",
+                         SPAN_ARGS(span_is(name, "Z") ? span_of("atomic_number") : name));
+            if (!table_add_column(file, span_of(column)))
+                return false;
         }
-        if (span_is(name, "pos") && width == 3)
-            columns->x = column;
-        else if (span_is(name, "species") || span_is(name, "element") ||
-                 (span_is(name, "Z") && columns->species == NO_COLUMN))
-            columns->species = column;
-        column += width;
     }
-    return columns->x != NO_COLUMN ||
-           FAIL_AT_LINE(file, error, "Properties has no positions; it needs pos:R:3");
-}
-
-// A label is a symbol or an atomic number, or a site's name that starts with a symbol, such as Fe2
-// or OW.
-static int element_from_label(Span label) {
-    uint64_t number = 0;
-    if (span_to_count(label, &number))
-        return number < ELEMENT_COUNT ? (int)number : 0;
-    size_t letters = 0;
-    while (letters < label.length && is_letter(label.start[letters]))
-        letters++;
-    const int element = element_from_symbol(span_slice(label, 0, letters));
-    return element ? element : element_from_symbol(span_slice(label, 0, 1));
-}
-
-static bool read_atom(const TextFile *file, Span line, Columns columns, Atoms *atoms,
-                      Error *error) {
-    Span label = span_of("");
-    Span coordinates[3] = {label, label, label};
-    for (uint64_t column = 0; line.length > 0; column++) {
-        const Span word = span_next_word(&line);
-        if (column == columns.species)
-            label = word;
-        else if (column >= columns.x && column < columns.x + 3)
-            coordinates[column - columns.x] = word;
-    }
-    return atoms_add(atoms, file, coordinates, element_from_label(label), label, error);
-}
-
-static bool next_filled_line(TextFile *file, Span *line, Error *error) {
-    while (text_file_line(file, line, error)) {
-        if (span_trim(*line).length > 0)
-            return true;
-    }
-    return false;
-}
-
-// Reads the frame that starts with `line`. Without `atoms`, it only passes over it.
-static bool read_frame(TextFile *file, Span line, uint64_t frame, Atoms *atoms, Error *error) {
-    uint64_t count = 0;
-    Span rest = line;
-    if (!span_to_count(span_next_word(&rest), &count)) {
-        return FAIL_AT_LINE(file, error, "expected the number of atoms%s, but found \"%.*s\"",
-                            frame ? " of a new frame (is the count before it too low?)" : "",
-                            SPAN_ARGS(span_trim(line)));
-    }
-    Columns columns = {0, 1};
-    if (text_file_line(file, &line, error) && atoms && !read_columns(file, line, &columns, error))
-        return false;
-    for (uint64_t i = 0; i < count; i++) {
-        if (file->failed || !next_filled_line(file, &line, error)) {
-            return !file->failed && FAIL_AT_LINE(file, error,
-                                                 "the file ends in frame %" PRIu64
-                                                 ", after %" PRIu64 " of its %" PRIu64 " atoms",
-                                                 frame, i, count);
-        }
-        if (atoms && !read_atom(file, line, columns, atoms, error))
-            return false;
-    }
-    return !file->failed;
+    return table_settle(file);
 }
 
 // Too low a count would silently lose atoms, so what follows a frame must not be another atom.
-static bool check_frame_start(const TextFile *file, Span line, Error *error) {
-    Span rest = line;
-    span_next_word(&rest);
-    double number = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        if (!span_to_double(span_next_word(&rest), &number))
-            return true;
-    }
-    return FAIL_AT_LINE(file, error, "there are more atoms than the frame's first line says");
-}
-
-static bool read_frames(TextFile *file, const ImportOptions *options, Atoms *atoms, Scene *scene,
-                        Error *error) {
+static bool check_next_line(ParticleFile *file) {
     Span line;
-    uint64_t frame = 0;
-    for (; next_filled_line(file, &line, error); frame++) {
-        if (frame > 0 && !check_frame_start(file, line, error))
-            return false;
-        if (frame > options->frame && !options->count_frames) {
-            scene->frame_count = 0;
+    bool found = false;
+    if (!table_first_line(file, &line, &found) || !found)
+        return !file->text.failed;
+    text_file_unread(&file->text, line);
+    span_next_word(&line);
+    for (int axis = 0; axis < 3; axis++) {
+        if (!span_to_double(span_next_word(&line), &(double){0}))
             return true;
-        }
-        if (read_frame(file, line, frame, frame == options->frame ? atoms : NULL, error))
-            continue;
-        // A trajectory that is still being written has whole frames before the broken one.
-        if (frame <= options->frame || !scene_warn(scene, error->message, error))
-            return false;
-        scene->frame_count = frame;
-        return true;
     }
-    scene->frame_count = frame;
-    return !file->failed &&
-           (frame > 0 || FAIL(error, ERROR_INPUT, "%s: the file is empty", file->path));
+    file->text.line_number++;
+    return FAIL_AT_LINE(&file->text, file->error,
+                        "there are more atoms than the frame's first line says");
 }
 
-bool read_xyz(TextFile *file, const ImportOptions *options, Scene *scene, Error *error) {
-    Atoms atoms = {0};
-    const bool ok = read_frames(file, options, &atoms, scene, error) &&
-                    atoms_move_to_scene(&atoms, options, scene, error);
-    atoms_free(&atoms);
-    return ok;
+bool read_xyz_frame(ParticleFile *file, bool *found) {
+    Span line;
+    if (!table_first_line(file, &line, found) || !*found)
+        return !file->text.failed;
+    uint64_t count = 0;
+    Span rest = line;
+    if (!span_to_count(span_next_word(&rest), &count))
+        return FAIL_AT_LINE(&file->text, file->error,
+                            "expected the number of atoms, but found \"%.*s\"",
+                            SPAN_ARGS(span_trim(line)));
+    if (!text_file_line(&file->text, &line, file->error))
+        return count == 0 || (!file->text.failed && table_line(file, &line));
+    return read_columns(file, line) && read_cell(file, line) &&
+           table_read_rows(file, count, false) && check_next_line(file);
 }

@@ -44,12 +44,16 @@ static Vec3 trace_path(const Job *job, Ray ray, Random *random, uint64_t *rays) 
             return vec3_mul(throughput,
                             vec3_add(sky, reference_suns(job->reference.scene, ray.direction)));
         }
-        const Material *material = &job->reference.scene->materials.items[hit.material];
+        const Material own = scene_material(job->reference.scene, hit.material);
+        const Material *material = &own;
         if (material->kind == MATERIAL_LIGHT)
             return hit.is_front ? vec3_mul(throughput, material->emission) : vec3_all(0);
         const Vec3 out = vec3_scale(ray.direction, -1);
-        throughput = vec3_mul(throughput, reference_scatter(material, &job->albedos[hit.material],
-                                                            &hit, out, random, &ray.direction));
+        throughput =
+            vec3_mul(throughput,
+                     reference_scatter(material,
+                                       &job->albedos[own.kind == MATERIAL_METAL ? hit.material : 0],
+                                       &hit, out, random, &ray.direction));
         ray.origin = hit.point;
         if (vec3_magnitude(throughput) == 0)
             break;
@@ -92,8 +96,8 @@ static void render_pixel(const Job *job, uint32_t x, uint32_t y, Rendering *rend
 }
 
 static const char *uncovered_material(const Scene *scene, uint32_t index, const char *otherwise) {
-    const Material *material = &scene->materials.items[index];
-    if (!material_is_layered(material))
+    const Material *material = &scene->materials.items[index & PLAIN_COLOR ? 0 : index];
+    if (index & PLAIN_COLOR || !material_is_layered(material))
         return otherwise;
     return material->kind == MATERIAL_PBR ? "the pbr material" : "rough glass";
 }

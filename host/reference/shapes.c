@@ -96,3 +96,30 @@ bool reference_hit_box(Bounds box, const Ray *ray, double limit) {
     }
     return true;
 }
+
+void reference_hit_cylinder(const Cylinder *cylinder, const Ray *ray, ReferenceHit *closest) {
+    const Vec3 axis = vec3_unit(cylinder->axis);
+    const Vec3 offset = vec3_sub(ray->origin, cylinder->start);
+    const Vec3 m = vec3_cross(offset, axis);
+    const Vec3 d = vec3_cross(ray->direction, axis);
+    const double a = vec3_dot(d, d);
+    const double b = 2 * vec3_dot(m, d);
+    const double discriminant =
+        b * b - 4 * a * (vec3_dot(m, m) - cylinder->radius * cylinder->radius);
+    for (int sign = -1; sign <= 1 && discriminant >= 0; sign += 2) {
+        const double t = (-b + sign * sqrt(discriminant)) / (2 * a);
+        const Vec3 point = vec3_step(offset, ray->direction, t);
+        const double along = vec3_dot(point, axis);
+        if (!(t > 1e3 * epsilon(ray, cylinder->radius)) || along < 0 ||
+            along > vec3_length(cylinder->axis))
+            continue;
+        const Vec3 normal = vec3_unit(vec3_step(point, axis, -along));
+        keep_closer(closest, ray,
+                    (ReferenceHit){{t, cylinder->id},
+                                   vec3_step(vec3_step(cylinder->start, axis, along), normal,
+                                             cylinder->radius),
+                                   normal,
+                                   .material = cylinder->material,
+                                   .shape_size = vec3_length(cylinder->axis)});
+    }
+}

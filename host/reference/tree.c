@@ -15,10 +15,14 @@ typedef struct {
     size_t shape;
 } Item;
 
-// Shapes are numbered through the spheres, the quads and the triangles.
-static size_t shape_count(const Reference *reference) {
+// Shapes are numbered through the spheres, the quads, the triangles and the cylinders.
+static size_t first_cylinder(const Reference *reference) {
     return scene_sphere_count(reference->scene) + reference->scene->quads.count +
            reference->triangle_count;
+}
+
+static size_t shape_count(const Reference *reference) {
+    return first_cylinder(reference) + reference->scene->cylinders.count;
 }
 
 static const Quad *flat_shape(const Reference *reference, size_t shape, bool *is_triangle) {
@@ -36,6 +40,12 @@ static Bounds shape_box(const Reference *reference, size_t shape) {
             bounds_around(sphere_center_at(&sphere, reference->shutter[0]), sphere.radius),
             bounds_around(sphere_center_at(&sphere, reference->shutter[1]), sphere.radius));
     }
+    if (shape >= first_cylinder(reference)) {
+        const Cylinder *cylinder =
+            &reference->scene->cylinders.items[shape - first_cylinder(reference)];
+        return bounds_union(bounds_around(cylinder->start, cylinder->radius),
+                            bounds_around(cylinder_end(cylinder, 1), cylinder->radius));
+    }
     bool is_triangle = false;
     const Quad *flat = flat_shape(reference, shape, &is_triangle);
     Bounds box = bounds_empty();
@@ -50,6 +60,9 @@ static void hit_shape(const Reference *reference, size_t shape, const Ray *ray,
     if (shape < scene_sphere_count(reference->scene)) {
         const Sphere sphere = scene_sphere(reference->scene, shape);
         reference_hit_sphere(&sphere, ray, closest);
+    } else if (shape >= first_cylinder(reference)) {
+        reference_hit_cylinder(
+            &reference->scene->cylinders.items[shape - first_cylinder(reference)], ray, closest);
     } else {
         bool is_triangle = false;
         const Quad *flat = flat_shape(reference, shape, &is_triangle);

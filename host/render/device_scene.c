@@ -23,10 +23,10 @@ bool device_scene_create(Device *device, const Scene *scene, const Shot *shot, L
     };
     device_scene_aim(packed, scene, shot);
     Packing job = {packed, scene, shot};
-    const bool ok = plan_meshes(&job, error) && pack_materials(&job, error) &&
-                    pack_textures(&job, error) && pack_near_lights(&job, error) &&
-                    pack_far_lights(&job, error) && pack_geometry(&job, error) &&
-                    pack_vertices(&job, error);
+    const bool ok = plan_meshes(&job, error) && check_scene_size(&job, error) &&
+                    pack_materials(&job, error) && pack_textures(&job, error) &&
+                    pack_near_lights(&job, error) && pack_far_lights(&job, error) &&
+                    pack_geometry(&job, error) && pack_vertices(&job, error);
     free(job.parts.items);
     free(job.sharers.items);
     free(job.mesh_plans);

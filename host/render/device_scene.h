@@ -6,11 +6,8 @@
 
 // In the order of SCENE_BUFFERS in kernels/scene.cl.
 typedef enum {
-    SCENE_NODES,
-    SCENE_SPHERES,
-    SCENE_TRIANGLES,
-    SCENE_PLANES,
-    SCENE_SLOTS,
+    // The pieces of the large arrays come first.
+    SCENE_PLANES = LARGE_ARRAY_COUNT * PIECE_COUNT,
     SCENE_MATERIALS,
     SCENE_TABLES,
     SCENE_LIGHTS,
@@ -30,7 +27,8 @@ typedef enum {
 
 // What the kernels need to be compiled with.
 typedef struct {
-    bool motion, spheres, triangles, meshes, instances;
+    bool motion, spheres, triangles, cylinders, meshes, instances;
+    bool pieces;     // some large array takes several buffers
     bool few_shapes; // so few that trying them all beats the tree
     bool near_lights, far_lights;
     bool pbr;

@@ -25,7 +25,10 @@ Layout layout_for_device(const DeviceInfo *info, Layout wish) {
     const bool shades_in_lanes = for_cpu && layout.schedule == SCHEDULE_QUEUE;
     layout.path_width = chosen_or(wish.path_width, shades_in_lanes ? cpu_width : 1);
     layout.group_size = chosen_or(wish.group_size, for_cpu && is_pocl_cpu ? 1 : 64);
-    const uint64_t room = count_min(info->max_buffer_bytes, info->memory_bytes / 16);
+    layout.max_buffer_bytes =
+        wish.max_buffer_bytes ? wish.max_buffer_bytes : info->max_buffer_bytes;
+    layout.memory_bytes = wish.memory_bytes ? wish.memory_bytes : info->memory_bytes;
+    const uint64_t room = count_min(layout.max_buffer_bytes, layout.memory_bytes / 16);
     const uint64_t filling = (uint64_t)info->compute_units << 19;
     layout.max_launch_jobs = chosen_or(
         wish.max_launch_jobs, count_min(count_min(filling, 1 << 26), room / sizeof(Float4)));

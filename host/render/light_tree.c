@@ -145,7 +145,6 @@ bool pack_light_tree(Packing *job, PackedLight *lights, uint32_t count, Error *e
     }
     Bvh shape = {0};
     bool ok = bvh_build(boxes, count, (BvhOptions){BUILDER_SAH, LIGHT_WIDTH, 1}, &shape, error);
-    free(boxes);
     const size_t node_bytes = sizeof(uint32_t) * LIGHT_ROWS * LIGHT_WIDTH;
     // Only ratios matter, so the intensities are scaled to where floats have room.
     const Tree tree = {&shape, lights, calloc(shape.node_count + 1, node_bytes), 1e6 / total};

@@ -71,7 +71,7 @@ static bool add_part(Packing *job, uint32_t mesh_index, const Instance *instance
     return ARRAY_PUSH(&job->parts, part, error);
 }
 
-static bool list_parts(Packing *job, uint32_t *uses, Error *error) {
+static bool list_parts(Packing *job, const uint32_t *uses, Error *error) {
     const Scene *scene = job->scene;
     bool ok = true;
     job->triangle_count = 2 * scene->quads.count;

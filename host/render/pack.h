@@ -55,6 +55,19 @@ static inline bool pack_buffer(const Packing *job, SceneBuffer which, const void
                               &job->packed->buffers[which], error);
 }
 
+// A large array is written in one piece of memory: the device's own if one buffer holds it all.
+typedef struct {
+    int array;
+    size_t count, item_bytes;
+    void *memory;
+} LargeArray;
+
+bool large_array_open(const Packing *job, LargeArray *array, const char *purpose, Error *error);
+// Call it after a failure too. It returns false if `ok` is, and then leaves the error alone.
+bool large_array_close(const Packing *job, LargeArray *array, bool ok, Error *error);
+// Refuses a scene that cannot fit, before its tree is built.
+bool check_scene_size(const Packing *job, Error *error);
+
 // Shapes in device space, where time runs from 0 to 1 while the shutter is open.
 
 Sphere placed_sphere(const Packing *job, size_t index);
@@ -83,7 +96,7 @@ typedef struct {
 // What the packing of leaves needs to know about one kind of shape.
 typedef struct {
     const char *name;
-    SceneBuffer buffer;
+    int array;
     size_t count;
     size_t row_count;
     Bounds (*bounds)(const Packing *job, size_t index);

@@ -51,7 +51,6 @@ static bool add_tree(Geometry *geometry, int shape, size_t first_item, size_t co
                                 LEAF_TAG(shape) + (uint32_t)planned.first_leaf};
     Bvh *bvh = &geometry->trees.items[geometry->trees.count - 1].bvh;
     const bool ok = bvh_build(boxes, (uint32_t)count, options, bvh, error);
-    free(boxes);
     geometry->node_count += bvh->node_count;
     geometry->leaf_counts[shape] += bvh->leaf_count;
     job->packed->tree_depth = (uint32_t)count_max(job->packed->tree_depth, bvh->depth);
@@ -74,6 +73,9 @@ static bool build_trees(Geometry *geometry, Error *error) {
                       job->scene->meshes.items[part->mesh].triangle_count,
                       &job->mesh_plans[part->mesh].root, error);
     }
+    ok =
+        ok && (!has->cylinders || add_tree(geometry, SHAPE_CYLINDER, 0, job->scene->cylinders.count,
+                                           &constants->cylinder_root, error));
     for (int shape = 1; shape < SHAPE_COUNT; shape++)
         geometry->first_slots[shape] =
             geometry->first_slots[shape - 1] +
@@ -86,18 +88,17 @@ static bool pack_nodes(const Geometry *geometry, Error *error) {
     DeviceScene *packed = geometry->job->packed;
     const size_t width = packed->layout.node_width;
     const size_t node_bytes = NODE_ROWS(width) * width * sizeof(float);
-    Buffer *buffer = &packed->buffers[SCENE_NODES];
-    char *nodes = buffer_create_mapped(packed->device, geometry->node_count * node_bytes,
-                                       "the tree", buffer, error);
-    if (!nodes)
+    LargeArray array = {ARRAY_NODES, geometry->node_count, node_bytes};
+    if (!large_array_open(geometry->job, &array, "nodes", error))
         return false;
+    char *nodes = array.memory;
     for (size_t i = 0; i < geometry->trees.count; i++) {
         Tree *tree = &geometry->trees.items[i];
         memcpy(nodes + tree->root * node_bytes, tree->bvh.nodes, tree->bvh.node_count * node_bytes);
         free(tree->bvh.nodes);
         tree->bvh.nodes = NULL;
     }
-    return buffer_unmap(packed->device, *buffer, nodes, error);
+    return large_array_close(geometry->job, &array, true, error);
 }
 
 static void fill_leaves(const Geometry *geometry, const Tree *tree, float *leaves) {
@@ -127,19 +128,16 @@ static void fill_leaves(const Geometry *geometry, const Tree *tree, float *leave
 }
 
 static bool pack_leaves(const Geometry *geometry, int shape, Error *error) {
-    DeviceScene *packed = geometry->job->packed;
     const ShapeKind kind = shape_kind(geometry->job, shape);
-    const size_t bytes =
-        geometry->leaf_counts[shape] * packed->layout.leaf_width * kind.row_count * sizeof(float);
-    float *leaves = buffer_create_mapped(packed->device, bytes, kind.name,
-                                         &packed->buffers[kind.buffer], error);
-    if (!leaves)
+    LargeArray array = {kind.array, geometry->leaf_counts[shape],
+                        geometry->job->packed->layout.leaf_width * kind.row_count * sizeof(float)};
+    if (!large_array_open(geometry->job, &array, kind.name, error))
         return false;
     for (size_t i = 0; i < geometry->trees.count; i++) {
         if (geometry->trees.items[i].shape == shape)
-            fill_leaves(geometry, &geometry->trees.items[i], leaves);
+            fill_leaves(geometry, &geometry->trees.items[i], array.memory);
     }
-    return buffer_unmap(packed->device, packed->buffers[kind.buffer], leaves, error);
+    return large_array_close(geometry->job, &array, true, error);
 }
 
 static bool pack_planes(const Geometry *geometry, Error *error) {
@@ -175,26 +173,27 @@ static bool pack_shapes(Geometry *geometry, Error *error) {
     if (slot_count >= NO_SLOT)
         return FAIL(error, ERROR_INPUT, "the scene has too many objects for one tree");
     packed->constants.first_triangle_slot = (uint32_t)geometry->first_slots[SHAPE_TRIANGLE];
+    packed->constants.first_cylinder_slot = (uint32_t)geometry->first_slots[SHAPE_CYLINDER];
     packed->constants.first_plane_slot = (uint32_t)geometry->first_slots[SHAPE_INSTANCE];
     packed->constants.plane_count = (uint32_t)scene->planes.count;
     const size_t record_count = geometry->leaf_counts[SHAPE_TRIANGLE] * packed->layout.leaf_width;
-    const SceneBuffer buffers[] = {SCENE_SLOTS, SCENE_RECORDS, SCENE_SLOT_LIGHTS};
-    const size_t sizes[] = {slot_count * sizeof(Slot),
-                            packed->features.meshes ? record_count * sizeof(TriangleRecord) : 0,
+    const SceneBuffer buffers[] = {SCENE_RECORDS, SCENE_SLOT_LIGHTS};
+    const size_t sizes[] = {packed->features.meshes ? record_count * sizeof(TriangleRecord) : 0,
                             packed->features.near_lights && has_glowing_material(scene)
                                 ? slot_count * sizeof(uint32_t)
                                 : 0};
     void *mapped[COUNT_OF(buffers)] = {0};
-    bool ok = true;
+    LargeArray slots = {ARRAY_SLOTS, slot_count, sizeof(Slot)};
+    bool ok = large_array_open(geometry->job, &slots, "ids", error);
     for (size_t i = 0; ok && i < COUNT_OF(buffers); i++) {
         mapped[i] = buffer_create_mapped(packed->device, sizes[i], "the objects' records",
                                          &packed->buffers[buffers[i]], error);
         ok = mapped[i] != NULL;
     }
     if (ok) {
-        geometry->slots = mapped[0];
-        geometry->records = mapped[1];
-        geometry->slot_lights = memset(mapped[2], NO_LIGHT & 0xFF, sizes[2]);
+        geometry->slots = slots.memory;
+        geometry->records = mapped[0];
+        geometry->slot_lights = memset(mapped[1], NO_LIGHT & 0xFF, sizes[1]);
     }
     ok = ok && pack_planes(geometry, error);
     for (int shape = 0; ok && shape < SHAPE_INSTANCE; shape++)
@@ -204,13 +203,14 @@ static bool pack_shapes(Geometry *geometry, Error *error) {
         ok = buffer_unmap(packed->device, packed->buffers[buffers[i]], mapped[i],
                           ok ? error : &later_error) &&
              ok;
-    return ok;
+    return large_array_close(geometry->job, &slots, ok, error);
 }
 
 static void find_features(const Packing *job) {
     Features *features = &job->packed->features;
     for (size_t i = 0; i < job->scene->spheres.count; i++)
         features->motion |= vec3_magnitude(placed_sphere(job, i).velocity) > 0;
+    features->cylinders = job->scene->cylinders.count > 0;
     features->triangles = job->triangle_count > 0;
     // A scene with no shapes gets an empty tree of spheres.
     features->spheres = scene_sphere_count(job->scene) > 0 || !features->triangles;
@@ -218,6 +218,7 @@ static void find_features(const Packing *job) {
     const size_t cost = scene_sphere_count(job->scene) + 2 * job->triangle_count;
     features->few_shapes = layout->path_width > 1 && layout->path_width == layout->leaf_width &&
                            !features->motion && !features->meshes &&
+                           job->scene->particle_sets.count == 0 && !features->cylinders &&
                            cost <= 5 * (size_t)layout->path_width;
 }
 

@@ -64,14 +64,17 @@ bool pack_materials(Packing *job, Error *error) {
     DeviceScene *packed = job->packed;
     const Scene *scene = job->scene;
     Buffer *buffer = &packed->buffers[SCENE_MATERIALS];
-    PackedMaterial *materials = buffer_create_mapped(
-        packed->device, count_max(scene->materials.count, 1) * sizeof *materials, "the materials",
-        buffer, error);
+    PackedMaterial *materials =
+        buffer_create_mapped(packed->device, (scene->materials.count + 1) * sizeof *materials,
+                             "the materials", buffer, error);
     if (!materials)
         return false;
     // All models share one set of kernels, so that a batch of them compiles once.
     packed->features.pbr = packed->features.meshes;
-    materials[0] = (PackedMaterial){0}; // idle paths read the first
+    _Static_assert(PLAIN_COLOR == MATERIAL_IS_COLOR, "colours pass through as they are");
+    const Material plain = material_default(MATERIAL_DIFFUSE);
+    packed->constants.plain_material = (uint32_t)scene->materials.count;
+    materials[scene->materials.count] = pack_material(scene, &plain, 1);
     for (size_t i = 0; i < scene->materials.count; i++) {
         materials[i] = pack_material(scene, &scene->materials.items[i], packed->placement.scale);
         packed->constants.has_hidden_parts |=

@@ -1,5 +1,5 @@
 // Lists the lights that have a place. Other things that glow are left for BSDF samples to find:
-// planes, inward spheres, shared meshes, and materials that are unlit or have holes.
+// planes, inward spheres, particles, shared meshes, and materials that are unlit or have holes.
 #include "render/pack.h"
 
 #include <stdlib.h>

@@ -74,6 +74,28 @@ static void fill_triangle(const Packing *job, size_t index, LeafEntry *entry) {
     }
 }
 
+static Cylinder placed_cylinder(const Packing *job, size_t index) {
+    const Placement *placement = &job->packed->placement;
+    const Cylinder *own = &job->scene->cylinders.items[index];
+    return (Cylinder){place_point(placement, own->start), vec3_scale(own->axis, placement->scale),
+                      own->radius * placement->scale, own->material, own->id};
+}
+
+static Bounds cylinder_bounds(const Packing *job, size_t index) {
+    const Cylinder cylinder = placed_cylinder(job, index);
+    return bounds_union(bounds_around(cylinder.start, cylinder.radius),
+                        bounds_around(cylinder_end(&cylinder, 1), cylinder.radius));
+}
+
+static void fill_cylinder(const Packing *job, size_t index, LeafEntry *entry) {
+    const Cylinder cylinder = placed_cylinder(job, index);
+    vec3_store(entry->rows, cylinder.start);
+    entry->rows[3] = (float)cylinder.radius;
+    vec3_store(entry->rows + 4, vec3_unit(cylinder.axis));
+    entry->rows[7] = (float)vec3_length(cylinder.axis);
+    entry->slot = (Slot){cylinder.id, cylinder.material};
+}
+
 static Bounds instance_bounds(const Packing *job, size_t index) {
     const Instance *instance = &job->scene->instances.items[job->sharers.items[index]];
     const Mesh *mesh = &job->scene->meshes.items[instance->mesh];
@@ -85,11 +107,13 @@ static Bounds instance_bounds(const Packing *job, size_t index) {
 
 ShapeKind shape_kind(const Packing *job, int shape) {
     const ShapeKind kinds[SHAPE_COUNT] = {
-        {"spheres", SCENE_SPHERES, scene_sphere_count(job->scene),
+        {"spheres", ARRAY_SPHERES, scene_sphere_count(job->scene),
          SPHERE_ROWS(job->packed->features.motion), sphere_bounds, fill_sphere},
-        {"triangles", SCENE_TRIANGLES, job->triangle_count,
+        {"triangles", ARRAY_TRIANGLES, job->triangle_count,
          (size_t)TRIANGLE_ROWS(job->packed->layout.leaf_width), triangle_bounds, fill_triangle},
-        {"instances", SCENE_INSTANCES, job->sharers.count, 0, instance_bounds, NULL},
+        {"cylinders", ARRAY_CYLINDERS, job->scene->cylinders.count, CYLINDER_ROWS, cylinder_bounds,
+         fill_cylinder},
+        {"instances", 0, job->sharers.count, 0, instance_bounds, NULL},
     };
     return kinds[shape];
 }

@@ -24,7 +24,7 @@ static double precision_lost(const Detail *details, size_t count, Vec3 origin) {
 static Detail shape_detail(const Scene *scene, size_t index, double time) {
     if (index < scene_sphere_count(scene)) {
         const Sphere sphere = scene_sphere(scene, index);
-        return (Detail){sphere_center_at(&sphere, time), fabs(sphere.radius)};
+        return (Detail){sphere_center_at(&sphere, time), larger(fabs(sphere.radius), MIN_RADIUS)};
     }
     index -= scene_sphere_count(scene);
     if (index >= scene->quads.count) {

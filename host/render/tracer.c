@@ -26,6 +26,8 @@ static void write_options(const DeviceScene *scene, EntryPoint entry, char *opti
         {"FEW_SHAPES", has->few_shapes},
         {"HAS_MESHES", has->meshes},
         {"HAS_INSTANCES", has->instances},
+        {"HAS_CYLINDERS", has->cylinders},
+        {"HAS_PIECES", has->pieces},
         {"HAS_PBR", has->pbr},
     };
     text_append(options, size, "-cl-std=CL1.2 -cl-denorms-are-zero -w -D%s", entry.macro);

@@ -12,3 +12,5 @@ int element_from_symbol(Span symbol);
 Vec3 element_color(int element);
 // Van der Waals, in angstroms.
 double element_radius(int element);
+double element_covalent_radius(int element);
+const char *element_symbol(int element);

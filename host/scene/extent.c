@@ -50,12 +50,22 @@ void scene_reach(const Scene *scene, const double shutter[2], Vec3 origin, const
         for (int end = 0; end < ends; end++)
             reach_include(&job, sphere_center_at(&sphere, shutter[end]), fabs(sphere.radius));
     }
+    for (size_t i = 0; i < 2 * scene->cylinders.count; i++)
+        reach_include(&job, cylinder_end(&scene->cylinders.items[i / 2], i % 2),
+                      scene->cylinders.items[i / 2].radius);
     for (size_t i = 0; i < 4 * scene->quads.count; i++)
         reach_include(&job, quad_corner(&scene->quads.items[i / 4], i % 4), 0);
 }
 
 Bounds scene_bounds(const Scene *scene, const double shutter[2]) {
-    Bounds bounds = scene->particles.bounds;
+    Bounds bounds = bounds_empty();
+    for (size_t i = 0; i < scene->particle_sets.count; i++)
+        bounds = bounds_union(bounds, scene->particle_sets.items[i].bounds);
+    for (size_t i = 0; i < 2 * scene->cylinders.count; i++) {
+        const Cylinder *cylinder = &scene->cylinders.items[i / 2];
+        bounds =
+            bounds_union(bounds, bounds_around(cylinder_end(cylinder, i % 2), cylinder->radius));
+    }
     for (size_t i = 0; i < scene->spheres.count; i++) {
         const Sphere *sphere = &scene->spheres.items[i];
         for (int end = 0; end < 2; end++) {

@@ -3,12 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static int compare_doubles(const void *a, const void *b) {
-    const double left = *(const double *)a;
-    const double right = *(const double *)b;
-    return (left > right) - (left < right);
-}
-
 // Not the middle of the bounds, which one stray particle could pull away from all the others.
 static double sampled_median(const Vec3 *positions, size_t count, int axis) {
     double sample[255];
@@ -21,16 +15,16 @@ static double sampled_median(const Vec3 *positions, size_t count, int axis) {
 
 void particles_adopt(Particles *particles, Vec3 *positions, uint16_t *kind_of, size_t count) {
     particles->count = count;
+    particles->bounds = bounds_empty();
     particles->kind_of = kind_of;
     particles->origin =
         vec3(sampled_median(positions, count, 0), sampled_median(positions, count, 1),
              sampled_median(positions, count, 2));
     for (size_t i = 0; i < count; i++) {
         const Vec3 position = positions[i];
-        const double radius = particles->kinds.items[kind_of[i]].radius;
+        const double radius =
+            particles->radii ? particles->radii[i] : particles->kinds.items[kind_of[i]].radius;
         particles->bounds = bounds_union(particles->bounds, bounds_around(position, radius));
-        particles->center_bounds =
-            bounds_union(particles->center_bounds, bounds_around(position, 0));
         const Vec3 offset = vec3_sub(position, particles->origin);
         const float narrowed[3] = {(float)offset.x, (float)offset.y, (float)offset.z};
         memcpy((char *)positions + i * sizeof narrowed, narrowed, sizeof narrowed);
@@ -42,5 +36,7 @@ void particles_adopt(Particles *particles, Vec3 *positions, uint16_t *kind_of, s
 void particles_free(Particles *particles) {
     free(particles->offsets);
     free(particles->kind_of);
+    free(particles->radii);
+    free(particles->colors);
     free(particles->kinds.items);
 }

@@ -4,8 +4,7 @@
 #include <string.h>
 
 Scene scene_empty(void) {
-    return (Scene){.particles = {.bounds = bounds_empty(), .center_bounds = bounds_empty()},
-                   .camera = camera_spec_unset(),
+    return (Scene){.camera = camera_spec_unset(),
                    .image = {.width = 800, .height = 600, .samples = 64, .max_depth = 50},
                    .environment = environment_studio(),
                    .up_axis = 1,
@@ -28,7 +27,12 @@ void scene_free(Scene *scene) {
         free(scene->bitmaps.items[i].rgba);
     free(scene->bitmaps.items);
     free(scene->cameras.items);
-    particles_free(&scene->particles);
+    for (size_t i = 0; i < scene->particle_sets.count; i++)
+        particles_free(&scene->particle_sets.items[i]);
+    free(scene->particle_sets.items);
+    free(scene->cylinders.items);
+    free(scene->stand_ins.items);
+    free(scene->columns.items);
     for (size_t i = 0; i < scene->warnings.count; i++)
         free(scene->warnings.items[i]);
     free(scene->warnings.items);
@@ -42,6 +46,11 @@ Environment environment_studio(void) {
 Environment environment_constant(Vec3 color) {
     return (Environment){
         .kind = ENVIRONMENT_GRADIENT, .bottom = color, .top = color, .strength = 1};
+}
+
+Material scene_material(const Scene *scene, uint32_t index) {
+    return index & PLAIN_COLOR ? material_diffuse(color_from_srgb(index))
+                               : scene->materials.items[index];
 }
 
 bool scene_add_material(Scene *scene, Material material, uint32_t *index, Error *error) {

@@ -4,6 +4,7 @@
 #include "base/array.h"
 #include "base/bounds.h"
 #include "image/image.h"
+#include "image/legend.h"
 #include "image/tonemap.h"
 #include "scene/camera.h"
 #include "scene/material.h"
@@ -21,13 +22,17 @@
 enum { MAX_IMAGE_SIDE = 65535, MAX_SAMPLES = 1000000000, MAX_PATH_DEPTH = 10000 };
 enum { MAX_INSTANCES = 20000000, MAX_WARNINGS = 100 };
 
+// With open ends.
 typedef struct {
-    Vec3 center; // at time 0
-    Vec3 velocity;
-    double radius; // negative turns the normal inward
+    Vec3 start, axis;
+    double radius;
     uint32_t material;
-    uint32_t id; // as in the id pass
-} Sphere;
+    uint32_t id;
+} Cylinder;
+
+static inline Vec3 cylinder_end(const Cylinder *cylinder, size_t end) {
+    return vec3_step(cylinder->start, cylinder->axis, (double)end);
+}
 
 typedef struct {
     Vec3 point;
@@ -74,13 +79,21 @@ typedef struct {
     CameraSpec spec;
 } NamedCamera;
 
+// Of a particle file.
+typedef struct {
+    char name[64];
+    double min, max;
+} ColumnRange;
+
 typedef struct {
     ARRAY(Material) materials;
     ARRAY(Sphere) spheres;
     ARRAY(Plane) planes;
     ARRAY(Quad) quads;
     ARRAY(Lamp) lamps;
-    Particles particles;
+    ARRAY(Cylinder) cylinders;
+    ARRAY(Particles) particle_sets;
+    size_t particle_count;
     ARRAY(Mesh) meshes;
     ARRAY(Instance) instances;
     ARRAY(Texture) textures;
@@ -93,6 +106,9 @@ typedef struct {
     ImageSettings image;
     Environment environment;
     Tonemap tonemap;
+    Legend legend;
+    ARRAY(Sphere) stand_ins; // if there are any, the camera is framed on these alone
+    ARRAY(ColumnRange) columns;
 
     uint64_t frame_count; // in the file; 0 if they were not counted
     ARRAY(char *) warnings;
@@ -115,20 +131,21 @@ bool scene_warn(Scene *scene, const char *message, Error *error);
 
 // Spheres and particles are counted and read as one list, the spheres first.
 static inline size_t scene_sphere_count(const Scene *scene) {
-    return scene->spheres.count + scene->particles.count;
+    return scene->spheres.count + scene->particle_count;
 }
 
 static inline Sphere scene_sphere(const Scene *scene, size_t index) {
     if (index < scene->spheres.count)
         return scene->spheres.items[index];
-    const Particles *particles = &scene->particles;
-    const size_t particle = index - scene->spheres.count;
-    const ParticleKind *kind = &particles->kinds.items[particles->kind_of[particle]];
-    return (Sphere){.center = particle_position(particles, particle),
-                    .radius = kind->radius,
-                    .material = kind->material,
-                    .id = (uint32_t)particle + 1};
+    index -= scene->spheres.count;
+    const Particles *set = scene->particle_sets.items;
+    for (; index >= set->count; set++)
+        index -= set->count;
+    return particle_sphere(set, index);
 }
+
+// The index may be a PLAIN_COLOR.
+Material scene_material(const Scene *scene, uint32_t index);
 
 static inline Vec3 sphere_center_at(const Sphere *sphere, double time) {
     return vec3_step(sphere->center, sphere->velocity, time);

@@ -161,7 +161,12 @@ bool shot_resolve(const Scene *scene, const ShotRequest *request, Shot *shot, Er
     Environment *environment = &shot->environment;
     environment->strength = value_or(request->environment_strength, environment->strength);
     environment->rotate = value_or(request->environment_rotate, environment->rotate);
-    return resolve_camera(scene, request, shot, error);
+    if (scene->stand_ins.count == 0)
+        return resolve_camera(scene, request, shot, error);
+    Scene framed = scene_empty();
+    framed.spheres.items = scene->stand_ins.items;
+    framed.spheres.count = scene->stand_ins.count;
+    return resolve_camera(&framed, request, shot, error);
 }
 
 bool rendering_create(Rendering *rendering, const Shot *shot, Error *error) {

@@ -36,6 +36,15 @@ typedef struct {
 
 typedef struct cltrace_scene cltrace_scene;
 
+typedef enum {
+    CLTRACE_VIRIDIS,
+    CLTRACE_PLASMA,
+    CLTRACE_MAGMA,
+    CLTRACE_INFERNO,
+    CLTRACE_CIVIDIS,
+    CLTRACE_COOLWARM
+} cltrace_colormap;
+
 typedef struct {
     uint64_t frame;    /* of a trajectory, from 0 */
     double radius;     /* of every particle, in the file's units; NaN goes by element */
@@ -45,6 +54,16 @@ typedef struct {
     /* Files that the input refers to must lie under this folder. With NULL, those of a model must
      * lie under the parent of its folder. */
     const char *asset_root;
+
+    /* For particles. They are selected, wrapped, replicated and sliced, in that order. */
+    const char *select; /* types or elements, separated by commas; NULL keeps all */
+    bool wrap;
+    uint32_t replicate[3];
+    double slice[3][2];    /* the least and the most x, y and z; NaN is no limit */
+    const char *color_by;  /* a column's name, or NULL */
+    double color_range[2]; /* NaN goes by the values */
+    cltrace_colormap colormap;
+    bool cell, bonds;
 } cltrace_load_options;
 
 CLTRACE_API cltrace_load_options cltrace_default_load_options(void);
@@ -65,6 +84,19 @@ CLTRACE_API const char *cltrace_scene_warning(const cltrace_scene *scene, size_t
 /* Writes the scene's counts and bounds as JSON. The path "-" is standard output. */
 CLTRACE_API cltrace_status cltrace_scene_write_info(const cltrace_scene *scene, const char *path,
                                                     cltrace_error *error);
+
+/* The frames of a particle file from options->frame up to, but without, `end`. They share one
+ * framing, one radius and one colour range, for which the file is read through once. The options'
+ * strings must last until it is closed. */
+typedef struct cltrace_sequence cltrace_sequence;
+CLTRACE_API cltrace_status cltrace_sequence_open(const char *path,
+                                                 const cltrace_load_options *options, uint64_t end,
+                                                 cltrace_sequence **sequence, cltrace_error *error);
+/* The `end` that was asked for, or less if the file has fewer whole frames. */
+CLTRACE_API uint64_t cltrace_sequence_end(const cltrace_sequence *sequence);
+CLTRACE_API cltrace_status cltrace_sequence_next(cltrace_sequence *sequence, cltrace_scene **scene,
+                                                 cltrace_error *error);
+CLTRACE_API void cltrace_sequence_close(cltrace_sequence *sequence);
 
 /* Devices */
 
@@ -156,6 +188,7 @@ typedef struct {
 
     /* For 8-bit files. */
     cltrace_tonemap tonemap;
+    bool legend;     /* a key to the particles' colours */
     double exposure; /* in stops */
 
     /* These change the speed, and the picture only by rounding. */

@@ -4,6 +4,7 @@
 #include "support/test.h"
 
 #include <ftw.h>
+#include <locale.h>
 #include <stdio.h>
 
 Error test_error;
@@ -77,7 +78,7 @@ const char *read_file(const char *path, size_t *size) {
 
 const char *write_pfm(const char *name, const Image *image) {
     const char *path = scratch_path(name);
-    assert_ok(image_write(image, (Look){0}, path, &test_error));
+    assert_ok(image_write(image, (Look){0}, NULL, path, &test_error));
     return path;
 }
 
@@ -136,4 +137,14 @@ void assert_warns(const Scene *scene, const char *text) {
     for (size_t i = 0; i < scene->warnings.count; i++)
         all = format_text("%s%s\n", all, scene->warnings.items[i]);
     assert_contains(all, text);
+}
+
+void use_german_locale(void) {
+    // NOLINTNEXTLINE(cert-env33-c): the command is our own
+    const int status =
+        system(format_text("localedef -i de_DE -f ISO-8859-1 %s", scratch_path("de_DE")));
+    assert_int_equal(status, 0);
+    setenv("LOCPATH", scratch_path(""), 1);
+    assert_non_null(setlocale(LC_ALL, "de_DE"));
+    assert_string_equal(format_text("%.1f", 0.5), "0,5");
 }

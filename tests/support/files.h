@@ -24,3 +24,6 @@ Scene scene_from_json(const char *format, ...) PRINTF_LIKE(1);
 void assert_warns(const Scene *scene, const char *text);
 // The message with which the file is refused.
 const char *refusal_of(const char *path);
+
+// Builds it in the scratch folder, and switches the whole program to its decimal comma.
+void use_german_locale(void);

@@ -1,0 +1,165 @@
+// PDBx/mmCIF: the atom_site loop and the cell. Each model is a frame.
+#include "import/particle_file.h"
+
+#include <stdio.h>
+
+// A quote closes a value only where white space follows it.
+static Span next_value(Span *rest) {
+    *rest = span_trim_start(*rest);
+    if (rest->length == 0 || (rest->start[0] != '"' && rest->start[0] != '\''))
+        return span_next_word(rest);
+    size_t end = 1;
+    while (end < rest->length && !(rest->start[end] == rest->start[0] &&
+                                   (end + 1 == rest->length || is_space(rest->start[end + 1]))))
+        end++;
+    const Span value = span_slice(*rest, 1, end - 1);
+    *rest = span_slice(*rest, end + 1, SIZE_MAX);
+    return value;
+}
+
+static void read_cell_item(Span line, double parameters[6]) {
+    static const char *const names[] = {"_cell.length_a",   "_cell.length_b",
+                                        "_cell.length_c",   "_cell.angle_alpha",
+                                        "_cell.angle_beta", "_cell.angle_gamma"};
+    const Span name = span_next_word(&line);
+    Span value = next_value(&line);
+    for (int i = 0; i < 6; i++) {
+        // An uncertainty may follow in brackets.
+        if (span_is(name, names[i]) &&
+            !span_to_double(span_next_field(&value, '('), &parameters[i]))
+            parameters[i] = 0;
+    }
+}
+
+// The columns get the names that they have from a PDB file.
+static Span column_name(Span item) {
+    static const char *const names[][2] = {{"Cartn_x", "x"},
+                                           {"Cartn_y", "y"},
+                                           {"Cartn_z", "z"},
+                                           {"type_symbol", "element"},
+                                           {"B_iso_or_equiv", "b_factor"},
+                                           {"auth_asym_id", "chain"},
+                                           {"label_comp_id", "residue"},
+                                           {"auth_seq_id", "residue_number"}};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (span_is(item, names[i][0]))
+            return span_of(names[i][1]);
+    }
+    return item;
+}
+
+// Reads up to the first row of atoms.
+static bool read_header(ParticleFile *file) {
+    double parameters[6] = {0};
+    bool is_in_text = false;
+    Span line;
+    while (text_file_line(&file->text, &line, file->error)) {
+        is_in_text ^= span_starts_with(line, ";");
+        Span rest = span_trim(line);
+        if (is_in_text || rest.length == 0 || rest.start[0] == '#')
+            continue;
+        if (span_starts_with(rest, "_atom_site.")) {
+            if (!table_add_column(file, column_name(span_slice(span_next_word(&rest),
+                                                               strlen("_atom_site."), SIZE_MAX))))
+                return false;
+        } else if (file->column_count > 0) {
+            text_file_unread(&file->text, line);
+            file->shared_cell = cell_from_parameters(parameters);
+            return true;
+        } else {
+            read_cell_item(rest, parameters);
+        }
+    }
+    return !file->text.failed &&
+           FAIL(file->error, ERROR_INPUT,
+                "%s: it has no _atom_site loop; only mmCIF is read, not small-molecule CIF",
+                file->path);
+}
+
+typedef struct {
+    int model, location, chain, number, name, residue;
+    Conformer shown;
+    char model_name[32];
+    char spill[4096]; // the first lines of a row that takes several
+} Sites;
+
+static bool read_row(ParticleFile *file, Sites *sites, Span line, Span *words) {
+    size_t used = 0;
+    for (int column = 0, kept = 0; column < file->column_count; column++) {
+        while (span_trim_start(line).length == 0) {
+            for (; kept < column; kept++) {
+                words[kept] = span_slice(words[kept], 0, sizeof sites->spill - used);
+                words[kept].start =
+                    memcpy(sites->spill + used, words[kept].start, words[kept].length);
+                used += words[kept].length;
+            }
+            if (!table_line(file, &line))
+                return false;
+        }
+        words[column] = next_value(&line);
+    }
+    line = span_trim(line);
+    return line.length == 0 || line.start[0] == '#' ||
+           FAIL_AT_LINE(&file->text, file->error, "the row that ends here does not have %d values",
+                        file->column_count);
+}
+
+static Span word_at(const Span *words, int column) {
+    return column == NO_COLUMN ? span_of("") : words[column];
+}
+
+static bool add_site(ParticleFile *file, Sites *sites, const Span *words) {
+    const Span location = word_at(words, sites->location);
+    if (location.length > 0 && !span_is_among(location, ". ?")) {
+        char residue[128];
+        snprintf(residue, sizeof residue, "%.*s %.*s", SPAN_ARGS(word_at(words, sites->chain)),
+                 SPAN_ARGS(word_at(words, sites->number)));
+        if (is_spare_location(&sites->shown, residue, location.start[0]))
+            return true;
+    }
+    const Span symbol = word_at(words, file->roles.element);
+    const bool has_symbol = symbol.length > 0 && is_letter(symbol.start[0]);
+    return table_add_row(
+        file, (Row){words, NULL,
+                    has_symbol ? NO_ELEMENT
+                               : element_from_atom_name(word_at(words, sites->name),
+                                                        word_at(words, sites->residue), false)});
+}
+
+bool read_mmcif_frame(ParticleFile *file, bool *found) {
+    if ((file->frame_index == 0 && !read_header(file)) || !table_settle(file))
+        return false;
+    file->frame.cell = file->shared_cell;
+    Sites sites = {table_find(file, "pdbx_PDB_model_num"),
+                   table_find(file, "label_alt_id"),
+                   table_find(file, "chain label_asym_id"),
+                   table_find(file, "residue_number label_seq_id"),
+                   table_find(file, "label_atom_id auth_atom_id"),
+                   table_find(file, "residue")};
+    Span words[MAX_COLUMNS];
+    Span line;
+    while (text_file_line(&file->text, &line, file->error)) {
+        const Span rest = span_trim(line);
+        const uint64_t first_line = file->text.line_number;
+        if (rest.length == 0 || rest.start[0] == '#')
+            continue;
+        const bool ends_loop = rest.start[0] == '_' || span_starts_with(rest, "loop_") ||
+                               span_starts_with(rest, "data_");
+        if (!ends_loop && !read_row(file, &sites, line, words))
+            return false;
+        if (!ends_loop && !*found)
+            snprintf(sites.model_name, sizeof sites.model_name, "%.*s",
+                     SPAN_ARGS(word_at(words, sites.model)));
+        if (ends_loop || !span_is(word_at(words, sites.model), sites.model_name)) {
+            if (file->text.line_number != first_line)
+                return FAIL_AT_LINE(&file->text, file->error,
+                                    "with several models, each atom must be on one line");
+            text_file_unread(&file->text, line);
+            return true;
+        }
+        *found = true;
+        if (!add_site(file, &sites, words))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,46 @@
+// Cylinders with open ends, as bonds and edges need. Across its axis a cylinder is a circle, so the
+// sphere's test serves.
+
+INLINE Points across_axis(Points v, Points axis, LeafFloats along) {
+    const Points across = {v.x - along * axis.x, v.y - along * axis.y, v.z - along * axis.z};
+    return across;
+}
+
+INLINE void cylinders_intersect(const Scene *scene, uint index, const Ray *ray, Hit *hit) {
+    global const LeafFloats *leaf = scene_cylinders(scene, index);
+    const float3 o = ray->origin;
+    const Points m = {o.x - leaf[0], o.y - leaf[1], o.z - leaf[2]};
+    const Points d = {ray->direction.x, ray->direction.y, ray->direction.z};
+    const Points axis = {leaf[4], leaf[5], leaf[6]};
+    const LeafFloats length = leaf[7];
+    const LeafFloats start = m.x * axis.x + m.y * axis.y + m.z * axis.z;
+    const LeafFloats rate = d.x * axis.x + d.y * axis.y + d.z * axis.z;
+    const Points flat = across_axis(d, axis, rate);
+    const SphereTest test =
+        sphere_test(across_axis(m, axis, start), leaf[3], flat,
+                    1.0f / (flat.x * flat.x + flat.y * flat.y + flat.z * flat.z),
+                    magnitude3(o) + 4.0f * length);
+    if (!leaf_mask(test.is_hit))
+        return;
+    const LeafFloats first = sphere_distance(&test),
+                     last = test.closest + sqrt(test.half_chord_squared);
+    const LeafInts takes_first = (start + first * rate >= 0.0f) & (start + first * rate <= length);
+    const LeafInts takes_last = (start + last * rate >= 0.0f) & (start + last * rate <= length);
+    const LeafLanes distance = {takes_first ? first : last};
+    const uint front = leaf_mask(takes_first & test.is_outside);
+    const uint first_slot = scene->constants->first_cylinder_slot + index * LEAF_WIDTH;
+    FOR_EACH_LANE (lane, leaf_mask(test.is_hit & (takes_first | takes_last)))
+        hit_offer(scene, hit, distance.lane[lane], first_slot + lane, front >> lane & 1);
+}
+
+// The sphere that touches the cylinder from inside where the ray hit it. Both have one normal
+// there.
+INLINE float4 cylinder_sphere(const Scene *scene, const Ray *ray, const Hit *hit) {
+    const uint index = hit->slot - scene->constants->first_cylinder_slot;
+    global const float *lane =
+        (global const float *)scene_cylinders(scene, index / LEAF_WIDTH) + index % LEAF_WIDTH;
+    const float3 start = (float3)(lane[0], lane[LEAF_WIDTH], lane[2 * LEAF_WIDTH]);
+    const float3 axis = (float3)(lane[4 * LEAF_WIDTH], lane[5 * LEAF_WIDTH], lane[6 * LEAF_WIDTH]);
+    return (float4)(start + axis * dot3(axis, ray->origin - start + hit->distance * ray->direction),
+                    lane[3 * LEAF_WIDTH]);
+}

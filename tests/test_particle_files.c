@@ -1,0 +1,129 @@
+// LAMMPS dumps, GRO, mmCIF, CSV and PLY point clouds.
+#include "support/files.h"
+#include "support/test.h"
+
+#include <ctype.h>
+#include <locale.h>
+
+#define DUMP_HEAD(count) "ITEM: TIMESTEP\n0\nITEM: NUMBER OF ATOMS\n" #count "\n"
+#define DUMP_BOX "ITEM: BOX BOUNDS pp pp pp\n0 10\n0 10\n-15 40\n"
+
+// Each holds two particles, the second of them at (0.5, 2, -3).
+static const char *const samples[][2] = {
+    {"a.xyz", "2\n\nO 0 0 0\nH 0.5 2 -3\n"},
+    {"a.lammpstrj", DUMP_HEAD(2) DUMP_BOX "ITEM: ATOMS id type x y z\n1 1 0 0 0\n2 2 0.5 2 -3\n"},
+    {"a.csv", "z,x,y\n0,0,0\n-3,0.5,2\n"},
+    {"a.tsv", "x y z\n0 0 0\n0.5 2 -3\n"},
+    {"a.cif", "data_a\nloop_\n_atom_site.type_symbol\n_atom_site.Cartn_x\n_atom_site.Cartn_y\n"
+              "_atom_site.Cartn_z\nO 0 0 0\nH 0.5 2 -3\n#\n"},
+    {"a.ply", "ply\nformat ascii 1.0\nelement vertex 2\nproperty float x\nproperty float y\n"
+              "property float z\nend_header\n0 0 0\n0.5 2 -3\n"},
+    // In these two, columns count, so tabs cannot stand for spaces.
+    {"a.gro", "water\n2\n    1SOL     OW    1   0.000   0.000   0.000\n"
+              "    1SOL    HW1    2   0.500   2.000  -3.000\n5 5 5\n"},
+    {"a.pdb", "ATOM      1  O   HOH A   1       0.000   0.000   0.000\n"
+              "ATOM      2  H1  HOH A   1       0.500   2.000  -3.000\n"},
+};
+enum { FREE_FORM_SAMPLES = 6 };
+
+static void assert_ends_at(const char *name, const char *text, size_t count, Vec3 position) {
+    Scene scene = load_scene(write_text(name, text));
+    assert_int_equal(scene_sphere_count(&scene), count);
+    assert_that(vec3_distance(scene_sphere(&scene, count - 1).center, position) < 1e-5,
+                "the last particle is misplaced in:\n%s", text);
+    scene_free(&scene);
+}
+
+static void assert_is_sample(const char *name, const char *text) {
+    assert_ends_at(name, text, 2, vec3(0.5, 2, -3));
+}
+
+static const char *replaced(const char *text, char old, const char *with) {
+    const char *result = "";
+    for (; *text; text++)
+        result =
+            *text == old ? format_text("%s%s", result, with) : format_text("%s%c", result, *text);
+    return result;
+}
+
+static const char *in_upper_case(const char *text) {
+    const char *result = "";
+    for (; *text; text++)
+        result = format_text("%s%c", result, toupper(*text));
+    return result;
+}
+
+TEST(every_format_as_people_save_it) {
+    for (size_t i = 0; i < COUNT_OF(samples); i++) {
+        const char *name = samples[i][0];
+        const char *text = samples[i][1];
+        assert_is_sample(name, text);
+        assert_is_sample(name, replaced(text, '\n', "\r\n"));
+        assert_is_sample(name, format_text("\xEF\xBB\xBF%s\n \n\n", text));
+        assert_is_sample(in_upper_case(name), in_upper_case(text));
+        if (i < FREE_FORM_SAMPLES)
+            assert_is_sample(name, replaced(text, ' ', "\t"));
+    }
+}
+
+TEST(a_bad_number_is_reported_with_its_line) {
+    for (size_t i = 0; i < COUNT_OF(samples); i++) {
+        const char *text = samples[i][1];
+        const int place = (int)(strstr(text, "0.5") - text);
+        int line = 1;
+        for (int c = 0; c < place; c++)
+            line += text[c] == '\n';
+        const char *broken = format_text("%.*s0.?%s", place, text, text + place + 3);
+        assert_contains(refusal_of(write_text(samples[i][0], broken)),
+                        format_text("%s:%d:", samples[i][0], line));
+    }
+}
+
+TEST(a_german_locale_changes_no_position) {
+    use_german_locale();
+    for (size_t i = 0; i < COUNT_OF(samples); i++)
+        assert_is_sample(samples[i][0], samples[i][1]);
+    setlocale(LC_ALL, "C");
+}
+
+TEST(tables_from_spreadsheets) {
+    assert_is_sample("a.csv", "Run 7, final\n\nX;Y;Z\n0;0;0\n0,5;2,0;-3\n");
+    assert_is_sample("a.csv", "\"name\",\"x\",\"y\",\"z\"\n\"a, b\",0,0,0\nc, 0.5, 2, -3\n");
+    assert_contains(refusal_of(write_text("a.csv", "0,0,0\n1,1,1\n")), "header");
+}
+
+TEST(lammps_coordinates_of_every_kind) {
+    assert_ends_at("a.dump", DUMP_HEAD(1) DUMP_BOX "ITEM: ATOMS xs ys zs\n0.5 0.5 0.5\n", 1,
+                   vec3(5, 5, 12.5));
+    assert_ends_at("a.dump", DUMP_HEAD(1) DUMP_BOX "ITEM: ATOMS q zu yu xu\n7 50 -1 12\n", 1,
+                   vec3(12, -1, 50));
+    assert_ends_at("a.dump",
+                   DUMP_HEAD(1) "ITEM: BOX BOUNDS xy xz yz pp pp pp\n-2 10 -2\n0 10 0\n0 10 0\n"
+                                "ITEM: ATOMS xs ys zs\n0.5 0.5 0.5\n",
+                   1, vec3(4, 5, 5));
+    assert_ends_at("a.dump",
+                   DUMP_HEAD(1) "ITEM: BOX BOUNDS abc origin pp pp pp\n2 2 0 1\n0 4 0 2\n0 2 6 3\n"
+                                "ITEM: ATOMS xs ys zs\n0.5 0.5 0.5\n",
+                   1, vec3(2, 6, 6));
+}
+
+TEST(radii_and_colours_come_from_columns_or_the_spacing) {
+    Scene scene = load_scene(write_text("a.csv", "x,y,z,radius,red,green,blue\n0,0,0,3,255,0,0\n"));
+    const Sphere sphere = scene_sphere(&scene, 0);
+    assert_near(sphere.radius, 3, 0);
+    assert_near(vec3_distance(scene_material(&scene, sphere.material).color, vec3(1, 0, 0)), 0,
+                1e-6);
+    scene_free(&scene);
+    scene = load_scene(write_text("a.csv", "x,y,z\n0,0,0\n40,0,0\n80,0,0\n"));
+    assert_near(scene_sphere(&scene, 0).radius, 20, 1e-4);
+    scene_free(&scene);
+    // GRO files are in nanometres.
+    scene = load_scene(write_text("a.gro", samples[6][1]));
+    assert_near(scene_sphere(&scene, 0).radius, 0.152, 1e-6);
+    scene_free(&scene);
+}
+
+TEST_MAIN(RUN(every_format_as_people_save_it), RUN(a_bad_number_is_reported_with_its_line),
+          RUN(a_german_locale_changes_no_position), RUN(tables_from_spreadsheets),
+          RUN(lammps_coordinates_of_every_kind),
+          RUN(radii_and_colours_come_from_columns_or_the_spacing))
