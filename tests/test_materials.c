@@ -92,8 +92,8 @@ TEST(a_volume_absorbs_by_beers_law) {
 TEST(sampled_light_agrees_with_light_found_by_chance) {
     static const char *const materials[] = {
         "'glass', 'roughness': 0.4",
-        "'pbr', 'metallic': 0.3, 'roughness': 0.4, 'clearcoat': 1, 'sheen_color': [0.5, 0.5, 0], "
-        "'sheen_roughness': 0.6",
+        ("'pbr', 'metallic': 0.3, 'roughness': 0.4, 'clearcoat': 1, "
+         "'sheen_color': [0.5, 0.5, 0], 'sheen_roughness': 0.6"),
         "'pbr', 'metallic': 0, 'roughness': 0.5, 'transmission': 0.8, 'color': [0.9, 0.6, 0.3]",
     };
     const char *const lights[] = {

@@ -39,7 +39,7 @@ TEST(instances_and_spheres_match_the_reference_ray_by_ray) {
     }
     for (size_t i = 0; i < COUNT_OF(layouts); i++)
         assert_true(assert_hits_match(&scene, REFERENCE_TREE, layouts[i], rays, RAY_COUNT).hits >
-                    RAY_COUNT * 0.99);
+                    RAY_COUNT * 99 / 100);
     scene_free(&scene);
 }
 

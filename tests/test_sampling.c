@@ -105,12 +105,12 @@ TEST(every_lobe) {
         "'glass', 'roughness': 0.9, 'ior': 2.4",
         "'pbr', 'metallic': 0, 'specular': 0",
         "'pbr', 'metallic': 0.5, 'roughness': 0.5, 'color': [0.8, 0.3, 0.1]",
-        "'pbr', 'metallic': 0, 'clearcoat': 1, 'clearcoat_roughness': 0.4, 'color': [0.1, 0.1, "
-        "0.1]",
+        ("'pbr', 'metallic': 0, 'clearcoat': 1, 'clearcoat_roughness': 0.4, "
+         "'color': [0.1, 0.1, 0.1]"),
         "'pbr', 'metallic': 0, 'sheen_color': [1, 1, 1], 'sheen_roughness': 0.5, 'roughness': 0.6",
         "'pbr', 'metallic': 0, 'transmission': 0.7, 'roughness': 0.5",
-        "'pbr', 'metallic': 0.2, 'transmission': 0.7, 'thickness': 1, 'roughness': 0.6, "
-        "'specular': 0.5",
+        ("'pbr', 'metallic': 0.2, 'transmission': 0.7, 'thickness': 1, 'roughness': 0.6, "
+         "'specular': 0.5"),
     };
     for (size_t i = 0; i < COUNT_OF(materials); i++) {
         Scene scene = scene_from_json(

@@ -202,7 +202,7 @@ TEST(a_transparent_png_has_straight_alpha) {
     assert_ok(
         image_write(&image, (Look){TONEMAP_NONE, 1}, NULL, scratch_path("out.png"), &test_error));
     png_image png = {.version = PNG_IMAGE_VERSION};
-    uint8_t pixels[16 * 16][4];
+    uint8_t pixels[16 * 16][4] = {{0}};
     assert_true(png_image_begin_read_from_file(&png, scratch_path("out.png")) &&
                 png.format == PNG_FORMAT_RGBA &&
                 png_image_finish_read(&png, NULL, pixels, 0, NULL));

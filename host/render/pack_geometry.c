@@ -101,6 +101,22 @@ static bool pack_nodes(const Geometry *geometry, Error *error) {
     return large_array_close(geometry->job, &array, true, error);
 }
 
+// In the tree's order the particles lie all over their arrays, so each read would miss the cache.
+__attribute__((always_inline)) static inline void
+prefetch_particles(const Scene *scene, const Tree *tree, size_t leaf, size_t width) {
+    if (tree->shape != SHAPE_SPHERE || scene->particle_sets.count == 0 ||
+        leaf >= tree->bvh.leaf_count)
+        return;
+    const Particles *set = scene->particle_sets.items;
+    for (size_t lane = 0; lane < width; lane++) {
+        const size_t index = tree->bvh.items[leaf * width + lane] - scene->spheres.count;
+        if (index < set->count) {
+            __builtin_prefetch(set->offsets + 3 * index);
+            __builtin_prefetch(set->kind_of + index);
+        }
+    }
+}
+
 static void fill_leaves(const Geometry *geometry, const Tree *tree, float *leaves) {
     const Packing *job = geometry->job;
     const ShapeKind kind = shape_kind(job, tree->shape);
@@ -108,6 +124,7 @@ static void fill_leaves(const Geometry *geometry, const Tree *tree, float *leave
     const uint32_t *lights = job->light_of[tree->shape];
 #pragma omp parallel for if (tree->bvh.leaf_count * width > PARALLEL_COUNT)
     for (size_t leaf = 0; leaf < tree->bvh.leaf_count; leaf++) {
+        prefetch_particles(job->scene, tree, leaf + 16 / width, width);
         float *rows = leaves + (tree->first_leaf + leaf) * kind.row_count * width;
         for (size_t lane = 0; lane < width; lane++) {
             const uint32_t item = tree->bvh.items[leaf * width + lane];

@@ -54,7 +54,7 @@ void scene_reach(const Scene *scene, const double shutter[2], Vec3 origin, const
         reach_include(&job, cylinder_end(&scene->cylinders.items[i / 2], i % 2),
                       scene->cylinders.items[i / 2].radius);
     for (size_t i = 0; i < 4 * scene->quads.count; i++)
-        reach_include(&job, quad_corner(&scene->quads.items[i / 4], i % 4), 0);
+        reach_include(&job, quad_corner(&scene->quads.items[i / 4], (int)(i % 4)), 0);
 }
 
 Bounds scene_bounds(const Scene *scene, const double shutter[2]) {
@@ -74,8 +74,8 @@ Bounds scene_bounds(const Scene *scene, const double shutter[2]) {
         }
     }
     for (size_t i = 0; i < 4 * scene->quads.count; i++)
-        bounds =
-            bounds_union(bounds, bounds_around(quad_corner(&scene->quads.items[i / 4], i % 4), 0));
+        bounds = bounds_union(
+            bounds, bounds_around(quad_corner(&scene->quads.items[i / 4], (int)(i % 4)), 0));
     double reach[6];
     for (int side = 0; side < 6; side++)
         reach[side] = instances_reach(scene, vec3_all(0),

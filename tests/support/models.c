@@ -6,6 +6,23 @@
 #include <png.h>
 #include <stdio.h>
 
+static const char square_members[] =
+    "'asset': {'version': '2.0'}, 'buffers': [{'uri': 'the%20square.bin', 'byteLength': 352}],"
+    "'bufferViews': [{'buffer': 0, 'byteLength': 352},"
+    "{'buffer': 0, 'byteOffset': 316, 'byteLength': 32, 'byteStride': 8}], 'accessors': ["
+    "{'bufferView': 0, 'byteOffset': 0, 'componentType': 5126, 'count': 4, 'type': 'VEC3'},"
+    "{'bufferView': 0, 'byteOffset': 48, 'componentType': 5126, 'count': 4, 'type': 'VEC2'},"
+    "{'bufferView': 0, 'byteOffset': 80, 'componentType': 5126, 'count': 4, 'type': 'VEC3'},"
+    "{'bufferView': 0, 'byteOffset': 128, 'componentType': 5126, 'count': 4, 'type': 'VEC4'},"
+    "{'bufferView': 0, 'byteOffset': 192, 'componentType': 5126, 'count': 4, 'type': 'VEC3'},"
+    "{'componentType': 5126, 'count': 4, 'type': 'VEC2'},"
+    "{'componentType': 5121, 'count': 4, 'type': 'VEC4'},"
+    "{'bufferView': 0, 'byteOffset': 240, 'componentType': 5126, 'count': 4, 'type': 'VEC4'},"
+    "{'bufferView': 1, 'componentType': 5122, 'normalized': true, 'count': 4, 'type': 'VEC3'},"
+    "{'bufferView': 0, 'byteOffset': 0, 'componentType': 5126, 'count': 4, 'type': 'VEC3',"
+    "'sparse': {'count': 1, 'values': {'bufferView': 0, 'byteOffset': 304},"
+    "'indices': {'bufferView': 0, 'byteOffset': 348, 'componentType': 5121}}}]";
+
 const char *write_gltf(const char *format, ...) {
     static const struct {
         float positions[12], uvs[8], normals[12], tangents[16], halves[12], weights[16], moved[3];
@@ -26,116 +43,7 @@ const char *write_gltf(const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(members, sizeof members, format, arguments);
     va_end(arguments);
-#define FLOATS(offset, type)                                                                       \
-    "{'bufferView': 0, 'byteOffset': " #offset                                                     \
-    ", 'componentType': 5126, 'count': 4, 'type': '" type "'"
-    return write_json(
-        "model.gltf",
-        format_text(
-            "{'asset': {'version': '2.0'}, 'buffers': [{'uri': "
-            "'the%%20square.bin', 'byteLength': 352}], 'bufferViews': ["
-            "{'buffer': 0, 'byteLength': 352}, {'buffer': 0, "
-            "'byteOffset': 316, 'byteLength': 32, 'byteStride': 8}], "
-            "'accessors': [" FLOATS(0, "VEC3") "}," FLOATS(48, "VEC2") "}," FLOATS(
-                80, "VEC3") "}," FLOATS(128,
-                                        "VEC4") "}," FLOATS(192,
-                                                            "VEC3") "},"
-                                                                    "{'componentType': 5126, "
-                                                                    "'count': 4, 'type': "
-                                                                    "'VEC2'}, "
-                                                                    "{'componentType': 5121, "
-                                                                    "'count': 4, 'type': "
-                                                                    "'VEC4'}," FLOATS(
-                                                                        240,
-                                                                        "VEC4") "},"
-                                                                                "{'bufferView':"
-                                                                                " 1, "
-                                                                                "'componentType"
-                                                                                "': 5122, "
-                                                                                "'normalized': "
-                                                                                "true, "
-                                                                                "'count': 4, "
-                                                                                "'type': "
-                                                                                "'VEC3'}"
-                                                                                "," FLOATS(
-                                                                                    0, "VEC3") ", "
-                                                                                               "'s"
-                                                                                               "pa"
-                                                                                               "rs"
-                                                                                               "e'"
-                                                                                               ": "
-                                                                                               "{'"
-                                                                                               "co"
-                                                                                               "un"
-                                                                                               "t'"
-                                                                                               ": "
-                                                                                               "1,"
-                                                                                               " '"
-                                                                                               "in"
-                                                                                               "di"
-                                                                                               "ce"
-                                                                                               "s'"
-                                                                                               ": "
-                                                                                               "{'"
-                                                                                               "bu"
-                                                                                               "ff"
-                                                                                               "er"
-                                                                                               "Vi"
-                                                                                               "ew"
-                                                                                               "':"
-                                                                                               " 0"
-                                                                                               ", "
-                                                                                               "'b"
-                                                                                               "yt"
-                                                                                               "eO"
-                                                                                               "ff"
-                                                                                               "se"
-                                                                                               "t'"
-                                                                                               ": "
-                                                                                               "34"
-                                                                                               "8,"
-                                                                                               " '"
-                                                                                               "co"
-                                                                                               "mp"
-                                                                                               "on"
-                                                                                               "en"
-                                                                                               "tT"
-                                                                                               "yp"
-                                                                                               "e'"
-                                                                                               ": "
-                                                                                               "51"
-                                                                                               "21"
-                                                                                               "},"
-                                                                                               " "
-                                                                                               "'v"
-                                                                                               "al"
-                                                                                               "ue"
-                                                                                               "s'"
-                                                                                               ": "
-                                                                                               "{'"
-                                                                                               "bu"
-                                                                                               "ff"
-                                                                                               "er"
-                                                                                               "Vi"
-                                                                                               "ew"
-                                                                                               "':"
-                                                                                               " 0"
-                                                                                               ", "
-                                                                                               "'b"
-                                                                                               "yt"
-                                                                                               "eO"
-                                                                                               "ff"
-                                                                                               "se"
-                                                                                               "t'"
-                                                                                               ": "
-                                                                                               "30"
-                                                                                               "4}"
-                                                                                               "}}"
-                                                                                               "],"
-                                                                                               " %"
-                                                                                               "s"
-                                                                                               "}",
-            members));
+    return write_json("model.gltf", format_text("{%s, %s}", square_members, members));
 }
 
 const char *write_png(const char *name, uint32_t width, uint32_t height, const uint8_t *rgba) {
