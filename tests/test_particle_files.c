@@ -89,6 +89,8 @@ TEST(a_german_locale_changes_no_position) {
 TEST(tables_from_spreadsheets) {
     assert_is_sample("a.csv", "Run 7, final\n\nX;Y;Z\n0;0;0\n0,5;2,0;-3\n");
     assert_is_sample("a.csv", "\"name\",\"x\",\"y\",\"z\"\n\"a, b\",0,0,0\nc, 0.5, 2, -3\n");
+    assert_is_sample("a.csv", "tag,x,y,z\n# first, second\n#1,0,0,0\n#2,0.5,2,-3\n#end\n");
+    assert_contains(refusal_of(write_text("a.csv", "x,y,z\n#DIV/0!,0,0\n")), ":2: the x is");
     assert_contains(refusal_of(write_text("a.csv", "0,0,0\n1,1,1\n")), "header");
 }
 

@@ -72,6 +72,12 @@ static bool read_row(ParticleFile *file, Span line, char separator) {
     return filled == 0 || table_add_row(file, (Row){cells, NULL, NO_ELEMENT});
 }
 
+// A row may start with '#' too, as with a spreadsheet's #DIV/0!, and must not be lost.
+static bool is_comment(Span line, char separator) {
+    return span_starts_with(line, "# ") ||
+           (span_starts_with(line, "#") && !memchr(line.start, separator, line.length));
+}
+
 bool read_csv_frame(ParticleFile *file, bool *found) {
     *found = file->frame_index == 0;
     char separator = ',';
@@ -80,7 +86,7 @@ bool read_csv_frame(ParticleFile *file, bool *found) {
         return false;
     Span line;
     while (text_file_line(&file->text, &line, file->error)) {
-        if (!span_starts_with(line, "#") && !read_row(file, line, separator))
+        if (!is_comment(line, separator) && !read_row(file, line, separator))
             return false;
     }
     return true;
