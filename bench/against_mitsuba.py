@@ -17,7 +17,7 @@ SAMPLERS = ["multijitter", "ldsampler", "independent"]
 def mitsuba_renderer(scene: Any) -> Renderer:
     def render(samples: int, seed: int) -> tuple[Pixels, float]:
         start = time.perf_counter()
-        image = mi.render(scene, spp=samples, seed=seed).numpy()
+        image = mi.render(scene, spp=samples, seed=mi.UInt32(seed)).numpy()
         return image, time.perf_counter() - start
 
     return render

@@ -112,12 +112,12 @@ bool table_settle(ParticleFile *file) {
 }
 
 static inline bool row_number(const ParticleFile *file, Row row, int column, double *number) {
-    if (row.numbers)
+    if (!row.words)
         *number = row.numbers[column];
-    if ((row.numbers || (row.words && span_to_double(row.words[column], number))) &&
+    if ((!row.words || span_to_double(row.words[column], number)) &&
         fabs(*number) <= MAX_COORDINATE)
         return true;
-    if (row.numbers)
+    if (!row.words)
         return FAIL(file->error, ERROR_INPUT, "%s: point %zu has no usable %s", file->path,
                     file->frame.positions.count, file->columns[column].name);
     const Span word = row.words[column];

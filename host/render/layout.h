@@ -24,10 +24,10 @@ typedef struct {
     uint32_t group_size;
     Schedule schedule;
     // For tests and benchmarks.
-    uint64_t max_buffer_bytes, memory_bytes;
-    uint32_t max_launch_jobs, max_tile_pixels;
     bool counts_visits;
     bool shares_meshes; // even where copies would be cheap
+    uint32_t max_launch_jobs, max_tile_pixels;
+    uint64_t max_buffer_bytes, memory_bytes;
 } Layout;
 
 Layout layout_for_device(const DeviceInfo *info, Layout wish);
