@@ -60,16 +60,13 @@ static bool replicate_and_slice(ParticleFile *file, const uint32_t copies[3]) {
 bool frame_arrange(ParticleFile *file) {
     const ImportOptions *options = file->options;
     Frame *frame = &file->frame;
-    const uint32_t *copies = options->replicate;
-    const bool replicates = copies[0] > 1 || copies[1] > 1 || copies[2] > 1;
+    const bool replicates = import_replicates(options);
     if ((options->wrap || replicates || options->shows_cell) && !frame->cell.is_known)
         return FAIL(file->error, ERROR_INPUT, "%s: it gives no cell to wrap, replicate or draw",
                     file->path);
     if (options->wrap)
         wrap(frame);
-    const bool slices =
-        !is_in_slab(options, vec3_all(-INFINITY)) || !is_in_slab(options, vec3_all(INFINITY));
-    if ((replicates || slices) && !replicate_and_slice(file, copies))
+    if ((replicates || import_slices(options)) && !replicate_and_slice(file, options->replicate))
         return false;
     const int axis = options->color_by ? color_by_axis(options->color_by) : -1;
     for (size_t i = 0; axis >= 0 && i < frame->positions.count; i++) {

@@ -84,13 +84,9 @@ bool find_frame_reader(const char *path, FrameReader **read, Error *error) {
 }
 
 static bool has_particle_options(const ImportOptions *options) {
-    bool found = options->frame > 0 || is_set(options->radius) || options->color_by ||
-                 options->select || options->wrap || options->shows_cell || options->shows_bonds;
-    for (int axis = 0; axis < 3; axis++)
-        found = found || options->replicate[axis] > 1 ||
-                isfinite(vec3_axis(options->slice.min, axis)) ||
-                isfinite(vec3_axis(options->slice.max, axis));
-    return found;
+    return options->frame > 0 || is_set(options->radius) || options->color_by || options->select ||
+           options->wrap || options->shows_cell || options->shows_bonds ||
+           import_replicates(options) || import_slices(options);
 }
 
 bool import_file(const char *path, const ImportOptions *options, Scene *scene, Error *error) {

@@ -26,6 +26,16 @@ static inline int color_by_axis(const char *name) {
     return span_is_among(span_of(name), "x y z") ? lower_case(name[0]) - 'x' : -1;
 }
 
+static inline bool import_replicates(const ImportOptions *options) {
+    return options->replicate[0] > 1 || options->replicate[1] > 1 || options->replicate[2] > 1;
+}
+
+static inline bool import_slices(const ImportOptions *options) {
+    const Bounds slab = options->slice;
+    return slab.min.x > -INFINITY || slab.min.y > -INFINITY || slab.min.z > -INFINITY ||
+           slab.max.x < INFINITY || slab.max.y < INFINITY || slab.max.z < INFINITY;
+}
+
 ImportOptions import_defaults(void);
 
 // The scene starts as scene_empty(), and must be freed even if these fail.
