@@ -1,170 +1,174 @@
-// Closest-hit rays against Embree's rtcIntersect1, on one stored set of rays and on all cores.
+// Rays and tree builds against Embree, on one stored set of rays and on all cores. It prints a row
+// of JSON for each, which compare.py gathers.
+//   cltrace-embree DEVICE DATA [PART OF A NAME]
 #include "common.h"
+#include "embree_scene.h"
 #include "render/ray_batch.h"
-#include "workloads.h"
 
-#include <embree4/rtcore.h>
+#include <string.h>
 
-// Embree is tried with each of these, and its fastest counts.
-static const struct {
-    const char *config;
-    enum RTCBuildQuality quality;
-} peers[] = {
-    {"", RTC_BUILD_QUALITY_MEDIUM},
-    {"", RTC_BUILD_QUALITY_HIGH},
-    {"frequency_level=simd512", RTC_BUILD_QUALITY_HIGH},
-};
-enum { PEER_COUNT = COUNT_OF(peers) };
+typedef enum { CLOSEST_HITS, SHADOWS, PACKETS } Query;
 
-static RTCGeometry embree_spheres(RTCDevice device, const Scene *scene) {
-    RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_SPHERE_POINT);
-    const size_t count = scene_sphere_count(scene);
-    Float4 *points = rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT4,
-                                             sizeof *points, count);
-    for (size_t i = 0; i < count; i++)
-        points[i] = narrow(scene_sphere(scene, i).center, scene_sphere(scene, i).radius);
-    return geometry;
+static const char *embree_isa(const Device *device) {
+    return device_info(device)->vector_width < 16 ? "max_isa=avx2" : "";
 }
 
-// All instances as one mesh, which Embree traces fastest.
-static RTCGeometry embree_triangles(RTCDevice device, const Scene *scene) {
-    RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
-    size_t vertex_count = 0;
-    for (size_t i = 0; i < scene->instances.count; i++)
-        vertex_count += scene->meshes.items[scene->instances.items[i].mesh].vertex_count;
-    Float4 *points = rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
-                                             sizeof *points, vertex_count);
-    uint32_t *indices =
-        rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3,
-                                3 * sizeof *indices, scene_triangle_count(scene));
-    uint32_t first = 0;
-    for (size_t i = 0; i < scene->instances.count; i++) {
-        const Mesh *mesh = &scene->meshes.items[scene->instances.items[i].mesh];
-        const Transform transform = instance_transform(&scene->instances.items[i], mesh);
-        for (size_t corner = 0; corner < 3 * (size_t)mesh->triangle_count; corner++)
-            *indices++ = first + mesh->indices[corner];
-        for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++)
-            points[first++] =
-                narrow(transform_point(&transform, mesh_vector(mesh, VERTEX_POSITION, vertex)), 0);
+static void trace_singly(RTCScene scene, Query query, const PackedRay *rays, size_t count,
+                         PackedHit *hits) {
+#pragma omp parallel for schedule(dynamic, 256)
+    for (size_t i = 0; i < count; i++) {
+        const Float4 o = rays[i].origin;
+        const Float4 d = rays[i].direction;
+        struct RTCRayHit found = embree_query(vec3(o.x, o.y, o.z), vec3(d.x, d.y, d.z));
+        if (query == SHADOWS)
+            rtcOccluded1(scene, &found.ray, NULL);
+        else
+            rtcIntersect1(scene, &found, NULL);
+        hits[i] = (PackedHit){found.ray.tfar, found.ray.tfar < INFINITY};
     }
-    return geometry;
 }
 
-static RTCScene embree_scene(RTCDevice device, const Scene *scene, int peer,
-                             double *build_seconds) {
-    RTCGeometry geometry =
-        scene->instances.count ? embree_triangles(device, scene) : embree_spheres(device, scene);
-    rtcCommitGeometry(geometry);
-    RTCScene built = rtcNewScene(device);
-    rtcSetSceneBuildQuality(built, peers[peer].quality);
-    rtcAttachGeometry(built, geometry);
-    const double start = clock_seconds();
-    rtcCommitScene(built);
-    *build_seconds = clock_seconds() - start;
-    rtcReleaseGeometry(geometry);
-    return built;
+static void trace_packets(RTCScene scene, const PackedRay *rays, size_t count, PackedHit *hits) {
+#pragma omp parallel for schedule(dynamic, 16)
+    for (size_t first = 0; first < count; first += 16) {
+        struct RTCRayHit16 found;
+        _Alignas(64) int valid[16];
+        for (size_t i = 0; i < 16; i++) {
+            const PackedRay *ray = &rays[first + i];
+            found.ray.org_x[i] = ray->origin.x;
+            found.ray.org_y[i] = ray->origin.y;
+            found.ray.org_z[i] = ray->origin.z;
+            found.ray.dir_x[i] = ray->direction.x;
+            found.ray.dir_y[i] = ray->direction.y;
+            found.ray.dir_z[i] = ray->direction.z;
+            found.ray.tnear[i] = found.ray.time[i] = 0;
+            found.ray.tfar[i] = INFINITY;
+            found.ray.mask[i] = found.hit.geomID[i] = RTC_INVALID_GEOMETRY_ID;
+            found.ray.flags[i] = 0;
+            valid[i] = -1;
+        }
+        struct RTCIntersectArguments arguments;
+        rtcInitIntersectArguments(&arguments);
+        arguments.flags = RTC_RAY_QUERY_FLAG_COHERENT;
+        rtcIntersect16(valid, scene, &found, &arguments);
+        for (size_t i = 0; i < 16; i++)
+            hits[first + i] = (PackedHit){found.ray.tfar[i], found.ray.tfar[i] < INFINITY};
+    }
+}
+
+static double share_alike(const RayBatch *batch, Query query, const PackedHit *theirs) {
+    RayHit *ours = allocate(batch->count, sizeof *ours);
+    require(ray_batch_read(batch, ours, &bench_error));
+    double alike = 0;
+    for (size_t i = 0; i < batch->count; i++) {
+        const double apart = fabs(ours[i].distance - theirs[i].distance);
+        alike += ours[i].id && query != SHADOWS ? apart < 1e-3 * (1 + ours[i].distance)
+                                                : !ours[i].id == !theirs[i].id;
+    }
+    free(ours);
+    return alike / batch->count;
+}
+
+static void compare_rays(const DeviceScene *packed, const Workload *workload, const Embree *peers,
+                         Query query) {
+    const Rays rays = embree_rays(peers, workload, query == PACKETS ? 0 : 3);
+    PackedRay *narrowed = allocate(rays.count, sizeof *narrowed);
+    for (size_t i = 0; i < rays.count; i++)
+        narrowed[i] =
+            (PackedRay){narrow(rays.items[i].origin, 0), narrow(rays.items[i].direction, 0)};
+    PackedHit *theirs = allocate(rays.count, sizeof *theirs);
+    RayBatch batch;
+    require(ray_batch_create(packed, rays.items, (uint32_t)rays.count, &batch, &bench_error));
+    batch.stops_at_any = query == SHADOWS;
+
+    double seconds[1 + EMBREE_SETTINGS][RUNS];
+    for (int turn = 0; turn < RUNS * (1 + EMBREE_SETTINGS); turn++) {
+        const int side = turn % (1 + EMBREE_SETTINGS);
+        const double start = clock_seconds();
+        if (side == 0)
+            require(ray_batch_trace(&batch, &bench_error));
+        else if (query == PACKETS)
+            trace_packets(peers[side - 1].scene, narrowed, rays.count, theirs);
+        else
+            trace_singly(peers[side - 1].scene, query, narrowed, rays.count, theirs);
+        seconds[side][turn / (1 + EMBREE_SETTINGS)] = clock_seconds() - start;
+    }
+    double peer_seconds = INFINITY;
+    for (int setting = 0; setting < EMBREE_SETTINGS; setting++)
+        peer_seconds = smaller(peer_seconds, median(seconds[1 + setting], RUNS));
+
+    static const char *const names[] = {"Closest-hit rays", "Shadow rays", "Camera rays"};
+    printf("{\"work\": \"%s\", \"scene\": \"%s\", \"peer\": \"Embree\", \"seconds\": %.5f, "
+           "\"peer_seconds\": %.5f, \"rays\": %zu, \"agreement\": %.5f}\n",
+           names[query], workload->name, median(seconds[0], RUNS), peer_seconds, rays.count,
+           share_alike(&batch, query, theirs));
+    ray_batch_free(&batch);
+    free(rays.items);
+    free(narrowed);
+    free(theirs);
+}
+
+static void compare_traversal(Device *device, const Workload *workload) {
+    Embree peers[EMBREE_SETTINGS];
+    for (int setting = 0; setting < EMBREE_SETTINGS; setting++)
+        peers[setting] = embree_create(workload, setting, embree_isa(device));
+    DeviceScene packed;
+    require(device_scene_create(device, &workload->scene, &workload->shot, (Layout){0}, &packed,
+                                &bench_error));
+    compare_rays(&packed, workload, peers, CLOSEST_HITS);
+    if (workload->scene.instances.count)
+        compare_rays(&packed, workload, peers, SHADOWS);
+    compare_rays(&packed, workload, peers, PACKETS);
+    device_scene_free(&packed);
+    for (int setting = 0; setting < EMBREE_SETTINGS; setting++)
+        embree_free(&peers[setting]);
 }
 
 // cltrace's time includes packing the scene, and Embree builds at its default quality.
 static void compare_builds(Device *device, const Workload *workload) {
-    double ours[RUNS];
-    double theirs[RUNS];
-    RTCDevice embree = rtcNewDevice(peers[0].config);
-    for (int run = 0; run < RUNS; run++) {
+    enum { BUILDS = 5 };
+    double ours[BUILDS];
+    double theirs[BUILDS];
+    for (int run = 0; run < BUILDS; run++) {
         DeviceScene packed;
         const double start = clock_seconds();
         require(device_scene_create(device, &workload->scene, &workload->shot, (Layout){0}, &packed,
                                     &bench_error));
         ours[run] = clock_seconds() - start;
         device_scene_free(&packed);
-        rtcReleaseScene(embree_scene(embree, &workload->scene, 0, &theirs[run]));
+        Embree embree = embree_create(workload, 0, embree_isa(device));
+        theirs[run] = embree.build_seconds;
+        embree_free(&embree);
     }
-    rtcReleaseDevice(embree);
-    printf(" %.1f | %.1f | %.2f |\n", 1e3 * median(ours, RUNS), 1e3 * median(theirs, RUNS),
-           median(ours, RUNS) / median(theirs, RUNS));
-}
-
-static void embree_trace(RTCScene scene, const PackedRay *rays, size_t count, PackedHit *hits) {
-#pragma omp parallel for schedule(dynamic, 256)
-    for (size_t i = 0; i < count; i++) {
-        const Float4 o = rays[i].origin;
-        const Float4 d = rays[i].direction;
-        struct RTCRayHit query;
-        query.ray = (struct RTCRay){o.x, o.y, o.z, 0, d.x, d.y, d.z, 0, INFINITY, UINT32_MAX, 0, 0};
-        query.hit.geomID = query.hit.primID = RTC_INVALID_GEOMETRY_ID;
-        rtcIntersect1(scene, &query, NULL);
-        hits[i] = (PackedHit){query.ray.tfar, query.hit.primID + 1};
-    }
-}
-
-static void compare(Device *device, Workload workload) {
-    const Rays rays = workload_rays(&workload, 800, 450);
-    PackedRay *narrowed = allocate(rays.count, sizeof *narrowed);
-    for (size_t i = 0; i < rays.count; i++)
-        narrowed[i] =
-            (PackedRay){narrow(rays.items[i].origin, 0), narrow(rays.items[i].direction, 0)};
-    PackedHit *theirs = allocate(rays.count, sizeof *theirs);
-    RTCScene scenes[PEER_COUNT];
-    RTCDevice embrees[PEER_COUNT];
-    for (int peer = 0; peer < PEER_COUNT; peer++) {
-        embrees[peer] = rtcNewDevice(peers[peer].config);
-        scenes[peer] = embree_scene(embrees[peer], &workload.scene, peer, &(double){0});
-    }
-    DeviceScene packed;
-    RayBatch batch;
-    require(device_scene_create(device, &workload.scene, &workload.shot, (Layout){0}, &packed,
-                                &bench_error) &&
-            ray_batch_create(&packed, rays.items, (uint32_t)rays.count, &batch, &bench_error));
-
-    double seconds[1 + PEER_COUNT][RUNS];
-    for (int turn = 0; turn < RUNS * (1 + PEER_COUNT); turn++) {
-        const int side = turn % (1 + PEER_COUNT);
-        const double start = clock_seconds();
-        if (side == 0)
-            require(ray_batch_trace(&batch, &bench_error));
-        else
-            embree_trace(scenes[side - 1], narrowed, rays.count, theirs);
-        seconds[side][turn / (1 + PEER_COUNT)] = clock_seconds() - start;
-    }
-    double peer_seconds = INFINITY;
-    for (int peer = 0; peer < PEER_COUNT; peer++) {
-        peer_seconds = smaller(peer_seconds, median(seconds[1 + peer], RUNS));
-        rtcReleaseScene(scenes[peer]);
-        rtcReleaseDevice(embrees[peer]);
-    }
-    RayHit *ours = allocate(rays.count, sizeof *ours);
-    require(ray_batch_read(&batch, ours, &bench_error));
-    double same = 0;
-    for (size_t i = 0; i < rays.count; i++)
-        same += ours[i].id
-                    ? fabs(ours[i].distance - theirs[i].distance) < 1e-3 * (1 + ours[i].distance)
-                    : !theirs[i].id;
-    const double millions = (double)rays.count / 1e6;
-    const double our_seconds = median(seconds[0], RUNS);
-    printf("| %s | %.1f | %.1f | %.2f | %.3f%% |", workload.name, millions / our_seconds,
-           millions / peer_seconds, peer_seconds / our_seconds, same / millions / 1e4);
-
-    compare_builds(device, &workload);
-    ray_batch_free(&batch);
-    device_scene_free(&packed);
-    scene_free(&workload.scene);
-    free(rays.items);
-    free(narrowed);
-    free(theirs);
-    free(ours);
+    printf("{\"work\": \"Tree build\", \"scene\": \"%s\", \"peer\": \"Embree\", \"seconds\": %.5f, "
+           "\"peer_seconds\": %.5f}\n",
+           workload->name, median(ours, BUILDS), median(theirs, BUILDS));
 }
 
 int main(int argument_count, char **arguments) {
-    Device *device = bench_device(argument_count, arguments);
-    printf("Millions of closest-hit rays a second:\n\n"
-           "| Scene | cltrace | Embree " RTC_VERSION_STRING
-           " | Ratio | Same hit | Build, ms | Embree's | Ratio "
-           "|\n|---|---|---|---|---|---|---|---|\n");
-    compare(device, demo_workload());
-    compare(device, cube_workload(1000000));
-    compare(device, rock_workload(1000000));
-    if (getenv("CLTRACE_DATA"))
-        compare(device, apartment_workload(getenv("CLTRACE_DATA")));
+    require(argument_count >= 3 ||
+            FAIL(&bench_error, ERROR_ARGUMENT, "give a device and the data"));
+    static const struct {
+        const char *name;
+        void (*compare)(Device *device, const Workload *workload);
+    } trials[] = {
+        {"demo", compare_traversal},
+        {"1M spheres", compare_traversal},
+        {"apartment", compare_traversal},
+        {"1M triangles", compare_traversal},
+        {"1,000 instances", compare_traversal},
+        {"1M triangles", compare_builds},
+        {"10M spheres", compare_builds},
+    };
+    Device *device = NULL;
+    require(device_open(arguments[1], &device, &bench_error));
+    for (size_t i = 0; i < COUNT_OF(trials); i++) {
+        if (argument_count > 3 && !strstr(trials[i].name, arguments[3]))
+            continue;
+        Workload workload = workload_named(trials[i].name, arguments[2]);
+        trials[i].compare(device, &workload);
+        scene_free(&workload.scene);
+    }
     device_close(device);
     return 0;
 }

@@ -12,7 +12,7 @@
 enum { TRIANGLES = 2000000, LOAD_RUNS = 3 };
 
 static void write_obj(const char *path) {
-    Workload workload = rock_workload(TRIANGLES);
+    Workload workload = rock_workload(TRIANGLES, 1);
     const Mesh *mesh = &workload.scene.meshes.items[0];
     FILE *file = fopen(path, "w");
     require(file || FAIL(&bench_error, ERROR_OUTPUT, "cannot write %s", path));

@@ -196,7 +196,7 @@ int main(int argument_count, char **arguments) {
     compare_large(argument_count > 1 ? arguments[1] : "0");
     Device *device = bench_device(argument_count, arguments);
     start_peer();
-    Workload demo = demo_workload();
+    Workload demo = workload_named("demo", NULL);
     Shot *shot = &demo.shot;
     shot->environment = environment_constant(vec3_all(1));
     const size_t pixels = pixel_count(shot);

@@ -128,9 +128,9 @@ int main(int argument_count, char **arguments) {
     const Layout defaults = layout_for_device(device_info(device), (Layout){0});
     const bool is_cpu = defaults.profile == PROFILE_CPU;
     const uint32_t *groups =
-        is_cpu ? (const uint32_t[]){1, 8, 0} : (const uint32_t[]){32, 64, 128, 256, 0};
+        is_cpu ? (const uint32_t[]){1, 0} : (const uint32_t[]){32, 64, 128, 256, 0};
     static Trial trials[SCENE_COUNT];
-    trial_prepare(&trials[0], demo_workload());
+    trial_prepare(&trials[0], workload_named("demo", NULL));
     trial_prepare(&trials[1], cube_workload(1000000));
 
     printf("Millions of rays a second in whole renders:\n\n"

@@ -22,7 +22,7 @@ static void look_at_origin(Workload *workload) {
     take_shot(workload);
 }
 
-Workload demo_workload(void) {
+static Workload demo_workload(void) {
     Workload workload = {"demo", scene_empty(), .lift = 1e-3};
     require(import_demo(&workload.scene, &bench_error));
     take_shot(&workload);
@@ -53,7 +53,15 @@ Workload cube_workload(size_t sphere_count) {
     return workload;
 }
 
-Workload rock_workload(size_t triangle_count) {
+static Transform scattered(Random *random) {
+    double numbers[7];
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        numbers[i] = random_between(random, -2, 2);
+    return transform_compose(transform_of(vec3_all(0.05), vec3(numbers[4], numbers[5], numbers[6])),
+                             transform_from_quaternion(numbers));
+}
+
+Workload rock_workload(size_t triangle_count, size_t copies) {
     const uint32_t side = (uint32_t)ceil(sqrt((double)triangle_count / 2));
     Workload workload = {.scene = scene_empty(), .lift = 1e-4};
     Mesh mesh = {.indices = allocate(6 * (size_t)side * side, sizeof(uint32_t)),
@@ -77,13 +85,19 @@ Workload rock_workload(size_t triangle_count) {
     Instance instance = {transform_identity(), .id = 1};
     require(scene_add_material(&workload.scene, material_diffuse(vec3_all(0.5)), &instance.material,
                                &bench_error) &&
-            scene_add_mesh(&workload.scene, &mesh, workload.name, &instance.mesh, &bench_error) &&
-            scene_add_instance(&workload.scene, instance, workload.name, &bench_error));
+            scene_add_mesh(&workload.scene, &mesh, workload.name, &instance.mesh, &bench_error));
+    workload.is_instanced = copies > 1;
+    Random random = {3};
+    for (; instance.id <= copies; instance.id++) {
+        if (workload.is_instanced)
+            instance.transform = scattered(&random);
+        require(scene_add_instance(&workload.scene, instance, workload.name, &bench_error));
+    }
     look_at_origin(&workload);
     return workload;
 }
 
-Workload apartment_workload(const char *data_folder) {
+static Workload apartment_workload(const char *data_folder) {
     Workload workload = {"apartment", scene_empty(), .lift = 1e-4};
     char path[4096];
     snprintf(path, sizeof path, "%s/models/gltf/dream-apartment.glb", data_folder);
@@ -94,6 +108,24 @@ Workload apartment_workload(const char *data_folder) {
     workload.scene.camera.fov = 55;
     workload.scene.environment = environment_constant(vec3_all(1));
     take_shot(&workload);
+    return workload;
+}
+
+static Workload find_workload(const char *name, const char *data_folder) {
+    if (strcmp(name, "demo") == 0)
+        return demo_workload();
+    if (strcmp(name, "apartment") == 0)
+        return apartment_workload(data_folder);
+    if (strcmp(name, "1M triangles") == 0)
+        return rock_workload(1000000, 1);
+    if (strcmp(name, "1,000 instances") == 0)
+        return rock_workload(100000, 1000);
+    return cube_workload(strcmp(name, "1M spheres") == 0 ? 1000000 : 10000000);
+}
+
+Workload workload_named(const char *name, const char *data_folder) {
+    Workload workload = find_workload(name, data_folder);
+    snprintf(workload.name, sizeof workload.name, "%s", name);
     return workload;
 }
 

@@ -8,18 +8,17 @@ typedef struct {
     char name[40];
     Scene scene;
     Shot shot;
-    double lift; // how far above a surface a stored bounce ray starts
+    double lift;       // how far above a surface a stored bounce ray starts
+    bool is_instanced; // too large to copy, with one mesh
 } Workload;
 
-Workload demo_workload(void);
 // Uniform in the cube from -2 to 2. A million have the radius 0.008, and any other number fills
 // the same share of the volume.
 Workload cube_workload(size_t sphere_count);
-
-// A bumpy ball, seen as the cube is.
-Workload rock_workload(size_t triangle_count);
-// dream-apartment.glb from inside.
-Workload apartment_workload(const char *data_folder);
+// A bumpy ball, seen as the cube is; or copies of it, turned at random and spread through the cube.
+Workload rock_workload(size_t triangle_count, size_t copies);
+// By its name in docs/performance.md. The apartment is read from the folder.
+Workload workload_named(const char *name, const char *data_folder);
 
 typedef ARRAY(Ray) Rays;
 

@@ -1,8 +1,8 @@
 # Each file uses only those before it.
 set(kernel_files
-    shared.h math.cl lanes.cl scene.cl box.cl sphere.cl cylinder.cl plane.cl
-    holes.cl triangle.cl traversal.cl
-    real.cl vec.cl angles.cl sampler.cl rays.cl few_shapes.cl surface.cl camera.cl texture.cl sky.cl
+    shared.h math.cl lanes.cl real.cl vec.cl groups.cl scene.cl rays.cl box.cl sphere.cl cylinder.cl
+    plane.cl holes.cl triangle.cl walk.cl leaf.cl traversal.cl stream.cl few_shapes.cl hits.cl
+    angles.cl sampler.cl surface.cl camera.cl texture.cl sky.cl
     light_tree.cl light.cl fresnel.cl diffuse.cl ggx.cl sheen.cl albedo.cl bsdf.cl material.cl
     mesh.cl scatter.cl path.cl jobs.cl entry_render.cl entry_hits.cl)
 list(TRANSFORM kernel_files PREPEND "${PROJECT_SOURCE_DIR}/kernels/")
@@ -30,7 +30,7 @@ add_layer(import USES scene shared
           gro.c lammps.c mmcif.c pdb.c ply_cloud.c trajectory.c xyz.c
   LIBRARIES PkgConfig::JANSSON OpenMP::OpenMP_C ZLIB::ZLIB)
 add_layer(bvh USES base shared
-  SOURCES build.c flatten.c split_median.c split_sah.c
+  SOURCES build.c compress.c flatten.c split_median.c split_sah.c split_space.c
   LIBRARIES OpenMP::OpenMP_C)
 add_layer(device USES base
   SOURCES binary_cache.c buffer.c catalog.c device.c launch.c pacer.c program.c

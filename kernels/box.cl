@@ -1,55 +1,82 @@
 // Kensler's slab test, on all the children of a node at once.
 
-typedef struct {
-    float3 reciprocal;
-    float3 near_offset, far_offset; // a plane at p is reached at p * reciprocal + offset
-    uint3 is_negative;
-} SlabRay;
-
-INLINE SlabRay slab_ray(const Ray *ray) {
+// `reach` is the magnitude of the ray's whole origin.
+INLINE SlabAxis slab_axis(Real origin, Real direction, Real reach) {
     // A zero component is raised, keeping its sign, so that no product is 0 times infinity.
-    const int3 sign = as_int3(ray->direction) & (int3)INT_MIN;
-    const int3 size = as_int3(ray->direction) & (int3)INT_MAX;
-    const int3 least = (int3)as_int(1.0f / FAR_AWAY);
-    const float3 steepness = 1.0f / as_float3(size > least ? size : least);
-    const float3 padding = steepness * (SLAB_PADDING * magnitude3(ray->origin));
-
-    SlabRay slabs;
-    slabs.reciprocal = as_float3(as_int3(steepness) | sign);
-    slabs.near_offset = -ray->origin * slabs.reciprocal - padding;
-    slabs.far_offset = -ray->origin * slabs.reciprocal + padding;
-    slabs.is_negative = as_uint3(sign) >> 31;
-    return slabs;
+    const Uints sign = as_uints(direction) & 0x80000000U;
+    const Real steepness = 1.0f / greater(absolute(direction), 1.0f / FAR_AWAY);
+    const Real reciprocal = as_real(as_uints(steepness) | sign);
+    const Real padding = steepness * (SLAB_PADDING * reach);
+    const SlabAxis axis = {reciprocal, -origin * reciprocal - padding,
+                           -origin * reciprocal + padding, (sign >> 31) * (uint)sizeof(NodeFloats)};
+    return axis;
 }
 
-// Distances are compared as integers, which is quicker. That orders floats rightly unless both are
-// negative, and then neither matters: the interval starts at 0.
-INLINE void slab_narrow(global const NodeFloats *rows, uint is_negative, float reciprocal,
-                        float near_offset, float far_offset, NodeInts *near, NodeInts *far) {
+// The stretch of a ray that lies in each box. Distances are compared as integers, which is quicker.
+// That orders floats rightly unless both are negative, and then neither matters: it starts at 0.
+typedef struct {
+    NodeInts near, far;
+} Stretches;
+
+INLINE void slab_narrow(NodeFloats enter, NodeFloats leave, Stretches *inside) {
+    inside->near = as_node_ints(enter) > inside->near ? as_node_ints(enter) : inside->near;
+    inside->far = as_node_ints(leave) < inside->far ? as_node_ints(leave) : inside->far;
+}
+
+#if COMPRESSED_NODES
+
+// After Ylitie, Karras and Laine, "Efficient Incoherent Ray Traversal on GPUs Through Compressed
+// Wide BVHs" (2017). The ray is moved onto the node's grid, so the planes need only be converted.
+INLINE void slabs_intersect(global const NodeFloats *node, int axis, const SlabAxis *ray, uint path,
+                            Stretches *inside) {
+    const float4 grid = *(global const float4 *)node;
+    const uint exponents = as_uint(grid.w);
+    const float reciprocal = PATH(ray->reciprocal, path);
+    const float step = as_float((exponents >> 8 * axis & 0xFF) << 23) * reciprocal;
+    const float start = axis == 0 ? grid.x : axis == 1 ? grid.y : grid.z;
+    global const NodeBytes *rows = (global const NodeBytes *)((global const NodeGrid *)node + 1);
+    const uint near_row = 2 * axis + (PATH(ray->near_row, path) != 0);
+    slab_narrow(to_node_floats(rows[near_row]) * step +
+                    (start * reciprocal + PATH(ray->near_offset, path)),
+                to_node_floats(rows[near_row ^ 1]) * step +
+                    (start * reciprocal + PATH(ray->far_offset, path)),
+                inside);
+    if (axis == 0)
+        inside->far = node_lanes() < (int)(exponents >> 24) ? inside->far : -1;
+}
+
+#else
+
+INLINE void slabs_intersect(global const NodeFloats *node, int axis, const SlabAxis *ray, uint path,
+                            Stretches *inside) {
+    global const NodeFloats *rows = node + 2 * axis;
+    const uint near_row = PATH(ray->near_row, path);
 #if NODE_WIDTH == 2
     const float4 both = *(global const float4 *)rows;
-    const float2 near_plane = is_negative ? both.hi : both.lo;
-    const float2 far_plane = is_negative ? both.lo : both.hi;
+    const float2 near = near_row ? both.hi : both.lo, far = near_row ? both.lo : both.hi;
 #else
-    const NodeFloats near_plane = rows[is_negative];
-    const NodeFloats far_plane = rows[is_negative ^ 1];
+    const NodeFloats near = ROW_AT(rows, near_row), far = ROW_AT(rows, near_row ^ sizeof *rows);
 #endif
-    const NodeInts enter = as_node_ints(near_plane * reciprocal + near_offset);
-    const NodeInts leave = as_node_ints(far_plane * reciprocal + far_offset);
-    *near = enter > *near ? enter : *near;
-    *far = leave < *far ? leave : *far;
+    const float reciprocal = PATH(ray->reciprocal, path);
+    slab_narrow(near * reciprocal + PATH(ray->near_offset, path),
+                far * reciprocal + PATH(ray->far_offset, path), inside);
 }
 
-// Which children the ray meets within `limit`, and in `near` the bits of the distances to them.
-INLINE NodeInts boxes_intersect(global const NodeFloats *node, const SlabRay *ray, float limit,
-                                NodeInts *near) {
-    NodeInts far = as_int(limit);
-    *near = 0;
-    slab_narrow(node, ray->is_negative.x, ray->reciprocal.x, ray->near_offset.x, ray->far_offset.x,
-                near, &far);
-    slab_narrow(node + 2, ray->is_negative.y, ray->reciprocal.y, ray->near_offset.y,
-                ray->far_offset.y, near, &far);
-    slab_narrow(node + 4, ray->is_negative.z, ray->reciprocal.z, ray->near_offset.z,
-                ray->far_offset.z, near, &far);
-    return *near <= far;
+#endif
+
+// The ray meets a child, before its closest hit, where near <= far.
+INLINE Stretches boxes_intersect(global const NodeFloats *node, Walks *walks, uint path) {
+#if COUNT_VISITS
+    PATH(walks->nodes, path)++;
+#endif
+    Stretches inside = {0, as_int(PATH(walks->hit.distance, path))};
+#pragma unroll
+    for (int axis = 0; axis < 3; axis++)
+        slabs_intersect(node, axis, &walks->slabs[axis], path, &inside);
+    return inside;
+}
+
+// A key is a distance with its lane in the last bits, so that no two are equal.
+INLINE NodeInts lane_keys(NodeInts near) {
+    return (near & -NODE_WIDTH) | node_lanes();
 }

@@ -108,10 +108,6 @@ STAGE Scattering bsdf_evaluate(const Bsdf *bsdf, Vec in, Mask is_wanted) {
     return sum;
 }
 
-INLINE Mask bsdf_is_smooth(const Bsdf *bsdf) {
-    return bsdf->alpha + bsdf->diffuse_chance + bsdf->coat_alpha == 0.0f;
-}
-
 enum { LOBE_DIFFUSE, LOBE_FROST, LOBE_COAT, LOBE_THIN, LOBE_GLASS, LOBE_SPECULAR };
 
 // Stretches the lobe's part of the range of `u` over [0, 1).

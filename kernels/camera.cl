@@ -21,14 +21,17 @@ INLINE Rays camera_rays(const PackedCamera *camera, Uints pixel, Vec2 offset, Ve
     return rays;
 }
 
-// Uses the sampler's set 0. The direction has unit length.
+// Uses the sampler's sets 0 and 1. The direction has unit length.
 INLINE Rays camera_sample(const Scene *scene, Uints pixel, const Sampler *sampler) {
     const PackedCamera *camera = &scene->constants->camera;
-    const Draw u = sampler_draw(scene, sampler, 0);
-    Vec2 lens = circle_point(u.second.y);
-    lens.x *= sqrt(u.second.x);
-    lens.y *= sqrt(u.second.x);
-    Rays rays = camera_rays(camera, pixel, u.first, lens);
+    Vec2 lens = {0.0f, 0.0f};
+    if (camera->has_lens) {
+        const Vec2 u = sampler_pair(sampler, 1);
+        lens = circle_point(u.y);
+        lens.x *= sqrt(u.x);
+        lens.y *= sqrt(u.x);
+    }
+    Rays rays = camera_rays(camera, pixel, sampler_pair(sampler, 0), lens);
     const Real length = sqrt(inner(rays.direction, rays.direction));
     rays.direction = scale(rays.direction, 1.0f / length);
     rays.start *= length;

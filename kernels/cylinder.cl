@@ -6,11 +6,11 @@ INLINE Points across_axis(Points v, Points axis, LeafFloats along) {
     return across;
 }
 
-INLINE void cylinders_intersect(const Scene *scene, uint index, const Ray *ray, Hit *hit) {
+INLINE LeafHits cylinders_intersect(const Scene *scene, uint index, const Walks *walks, uint path) {
     global const LeafFloats *leaf = scene_cylinders(scene, index);
-    const float3 o = ray->origin;
+    const Points o = path_points(&walks->rays.origin, path);
     const Points m = {o.x - leaf[0], o.y - leaf[1], o.z - leaf[2]};
-    const Points d = {ray->direction.x, ray->direction.y, ray->direction.z};
+    const Points d = path_points(&walks->rays.direction, path);
     const Points axis = {leaf[4], leaf[5], leaf[6]};
     const LeafFloats length = leaf[7];
     const LeafFloats start = m.x * axis.x + m.y * axis.y + m.z * axis.z;
@@ -19,28 +19,25 @@ INLINE void cylinders_intersect(const Scene *scene, uint index, const Ray *ray, 
     const SphereTest test =
         sphere_test(across_axis(m, axis, start), leaf[3], flat,
                     1.0f / (flat.x * flat.x + flat.y * flat.y + flat.z * flat.z),
-                    magnitude3(o) + 4.0f * length);
-    if (!leaf_mask(test.is_hit))
-        return;
+                    PATH(walks->reach, path) + 4.0f * length);
     const LeafFloats first = sphere_distance(&test),
                      last = test.closest + sqrt(test.half_chord_squared);
     const LeafInts takes_first = (start + first * rate >= 0.0f) & (start + first * rate <= length);
     const LeafInts takes_last = (start + last * rate >= 0.0f) & (start + last * rate <= length);
-    const LeafLanes distance = {takes_first ? first : last};
-    const uint front = leaf_mask(takes_first & test.is_outside);
-    const uint first_slot = scene->constants->first_cylinder_slot + index * LEAF_WIDTH;
-    FOR_EACH_LANE (lane, leaf_mask(test.is_hit & (takes_first | takes_last)))
-        hit_offer(scene, hit, distance.lane[lane], first_slot + lane, front >> lane & 1);
+    const LeafHits hits = {test.is_hit & (takes_first | takes_last), takes_first ? first : last,
+                           takes_first & test.is_outside,
+                           .first_slot =
+                               scene->constants->first_cylinder_slot + index * LEAF_WIDTH};
+    return hits;
 }
 
-// The sphere that touches the cylinder from inside where the ray hit it. Both have one normal
+// The sphere that touches the cylinder from inside at `origin` + `step`. Both have one normal
 // there.
-INLINE float4 cylinder_sphere(const Scene *scene, const Ray *ray, const Hit *hit) {
-    const uint index = hit->slot - scene->constants->first_cylinder_slot;
+INLINE float4 cylinder_sphere(const Scene *scene, uint slot, float3 origin, float3 step) {
+    const uint index = slot - scene->constants->first_cylinder_slot;
     global const float *lane =
         (global const float *)scene_cylinders(scene, index / LEAF_WIDTH) + index % LEAF_WIDTH;
     const float3 start = (float3)(lane[0], lane[LEAF_WIDTH], lane[2 * LEAF_WIDTH]);
     const float3 axis = (float3)(lane[4 * LEAF_WIDTH], lane[5 * LEAF_WIDTH], lane[6 * LEAF_WIDTH]);
-    return (float4)(start + axis * dot3(axis, ray->origin - start + hit->distance * ray->direction),
-                    lane[3 * LEAF_WIDTH]);
+    return (float4)(start + axis * dot3(axis, origin - start + step), lane[3 * LEAF_WIDTH]);
 }

@@ -1,47 +1,77 @@
-// Entry points that report closest hits and shade nothing.
+// Entry points that report hits and shade nothing. Each job is one ray.
 
-INLINE PackedHit hit_report(const Scene *scene, const Ray *ray) {
-    const Hit hit = scene_intersect(scene, ray);
-    PackedHit report = {0.0f, 0, 0, 0};
-    if (hit.slot != NO_SLOT) {
-        report.distance = hit.distance - ray->start;
-        report.id = scene_object(scene, hit.slot, hit.instance).id;
+#if defined(ENTRY_PIXEL_HITS) || defined(ENTRY_RAY_HITS)
+
+#ifdef ENTRY_PIXEL_HITS
+typedef uint RaySource;
+
+// One ray through the centres of the pixel and the lens at shutter open, for the passes.
+INLINE Real load_rays(const Scene *scene, global const uint *pixels, Uints jobs, Rays *rays) {
+    Uints pixel;
+    for (uint path = 0; path < PATH_WIDTH; path++)
+        PATH(pixel, path) = pixels[PATH(jobs, path)];
+    const Vec2 middle = {0.5f, 0.5f}, lens = {0.0f, 0.0f};
+    *rays = camera_rays(&scene->constants->camera, pixel, middle, lens);
+    return FAR_AWAY;
+}
+#else
+typedef PackedRay RaySource;
+
+// Returns their limits.
+INLINE Real load_rays(const Scene *scene, global const PackedRay *given, Uints jobs, Rays *rays) {
+    const Vec4 origin = GATHER_FIELD(given, jobs, origin);
+    const Vec4 direction = GATHER_FIELD(given, jobs, direction);
+    const Rays loaded = {origin.xyz, direction.xyz, origin.w, 0.0f, 0};
+    *rays = loaded;
+    return direction.w;
+}
+#endif
+
+INLINE PackedHit hit_report(const Scene *scene, const Walks *walks, uint path, bool stops_at_any) {
+    const uint slot = PATH(walks->hit.slot, path), is_hit = -(uint)(slot != NO_SLOT);
+    const float distance = PATH(walks->hit.distance, path) - PATH(walks->rays.start, path);
+    PackedHit report = {as_float(as_uint(distance) & is_hit),
+                        scene_object(scene, slot & is_hit, PATH(walks->hit.instance, path)).id &
+                            is_hit};
+    if (stops_at_any) {
+        report.distance = 0.0f;
+        report.id = is_hit & 1;
     }
 #if COUNT_VISITS
-    report.nodes = hit.nodes;
-    report.leaves = hit.leaves;
+    report.nodes = PATH(walks->nodes, path);
+    report.leaves = PATH(walks->leaves, path);
 #endif
     return report;
 }
 
-#ifdef ENTRY_PIXEL_HITS
-// One ray through the centres of the pixel and the lens at shutter open, for the passes.
-kernel void trace_pixel_centers(const Batch batch, global Counters *counters,
-                                global const uint *restrict pixels, global PackedHit *restrict hits,
-                                SCENE_PARAMETERS) {
-    const Scene scene = SCENE_FROM_PARAMETERS;
-    Claim claim = {0, 0};
-    uint job;
-    while (job_take(&batch, counters, &claim, &job)) {
-        const Vec2 middle = {0.5f, 0.5f}, lens = {0.0f, 0.0f};
-        const Rays rays = camera_rays(&constants.camera, pixels[batch.first + job], middle, lens);
-        const Ray ray = path_ray(&rays, 0);
-        hits[batch.first + job] = hit_report(&scene, &ray);
-    }
-}
-#endif
-
-#ifdef ENTRY_RAY_HITS
 kernel void trace_rays(const Batch batch, global Counters *counters,
-                       global const PackedRay *restrict rays, global PackedHit *restrict hits,
+                       global const RaySource *restrict source, global PackedHit *restrict hits,
                        SCENE_PARAMETERS) {
     const Scene scene = SCENE_FROM_PARAMETERS;
     Claim claim = {0, 0};
-    uint job;
-    while (job_take(&batch, counters, &claim, &job)) {
-        const PackedRay given = rays[batch.first + job];
-        const Ray ray = {given.origin.xyz, given.direction.xyz, given.origin.w, 0.0f};
-        hits[batch.first + job] = hit_report(&scene, &ray);
+    for (;;) {
+        Walks groups[GROUP_COUNT];
+        Uints jobs[GROUP_COUNT];
+        RaySet rays = 0;
+        for (uint group = 0; group < GROUP_COUNT; group++) {
+            jobs[group] = 0;
+            rays |= group_rays(jobs_take(&batch, counters, &claim, ALL_PATHS, &jobs[group]), group);
+            if (!rays)
+                return;
+            jobs[group] += batch.first;
+#if COUNT_VISITS
+            groups[group].nodes = groups[group].leaves = 0;
+#endif
+            walks_start(&scene, &groups[group],
+                        load_rays(&scene, source, jobs[group], &groups[group].rays));
+        }
+        walks_run(&scene, groups, rays, batch.stops_at_any);
+        for (uint group = 0; group < GROUP_COUNT; group++) {
+            FOR_EACH_PATH (path, group_bits(rays, group))
+                hits[PATH(jobs[group], path)] =
+                    hit_report(&scene, &groups[group], path, batch.stops_at_any);
+        }
     }
 }
+
 #endif

@@ -3,43 +3,26 @@
 // branch. The tests are those of the leaves, since LEAF_WIDTH equals PATH_WIDTH here.
 #if FEW_SHAPES
 
-// As hit_offer. Returns where the shape won.
-INLINE Mask hits_offer(const Scene *scene, Hits *hits, Uints *ids, Mask is_hit, Real distance,
-                       Mask is_front, uint slot, float4 shape) {
-    const Slot object = scene_slot(scene, slot);
-    const Mask wins_tie = is_front ^ hits->is_front ? is_front : object.id < *ids;
-    const Mask wins =
-        is_hit & ((distance < hits->distance) | ((distance == hits->distance) & wins_tie));
-    *ids = wins ? object.id : *ids;
-    hits->distance = wins ? distance : hits->distance;
-    hits->slot = wins ? slot : hits->slot;
-    hits->material = wins ? object.material : hits->material;
-    hits->is_front = wins ? is_front : hits->is_front;
-    hits->shape.xyz = pick(wins, vec_of(shape), hits->shape.xyz);
-    hits->shape.w = wins ? shape.w : hits->shape.w;
-    return wins;
-}
-
 INLINE Points points_of(Vec v) {
     const Points points = {v.x, v.y, v.z};
     return points;
 }
 
-INLINE void try_spheres(const Scene *scene, const Rays *rays, Hits *hits, Uints *ids) {
-    const Real inverse_a = 1.0f / inner(rays->direction, rays->direction);
+INLINE void try_spheres(const Scene *scene, Walks *walks) {
+    const Rays *rays = &walks->rays;
     for (uint slot = 0; slot < scene->constants->first_triangle_slot; slot++) {
         const float4 sphere = sphere_at(scene, slot, 0.0f);
         if (sphere.w == 0.0f)
             continue;
         const Vec m = sub(rays->origin, vec_of(sphere));
         const SphereTest test = sphere_test(points_of(m), sphere.w, points_of(rays->direction),
-                                            inverse_a, magnitude(rays->origin));
+                                            walks->inverse_a, walks->reach);
         const Mask is_front = sphere.w < 0.0f ? !test.is_outside : test.is_outside;
-        hits_offer(scene, hits, ids, test.is_hit, sphere_distance(&test), is_front, slot, sphere);
+        closest_offer(scene, walks, test.is_hit, sphere_distance(&test), is_front, slot);
     }
 }
 
-// The shear of sheared_ray as a matrix, since each ray turns the axes its own way.
+// The shear of sheared_rays as a matrix, since each ray turns the axes its own way.
 typedef struct {
     Basis rows;
     Vec origin;
@@ -71,8 +54,8 @@ INLINE Points sheared_corner(const Shears *shears, float3 p) {
     return corner;
 }
 
-INLINE void try_triangles(const Scene *scene, const Rays *rays, Hits *hits, Uints *ids) {
-    const Shears shears = rays_shears(rays);
+INLINE void try_triangles(const Scene *scene, Walks *walks) {
+    const Shears shears = rays_shears(&walks->rays);
     for (uint slot = scene->constants->first_triangle_slot;
          slot < scene->constants->first_plane_slot; slot++) {
         if (scene_slot(scene, slot).id == 0)
@@ -81,48 +64,19 @@ INLINE void try_triangles(const Scene *scene, const Rays *rays, Hits *hits, Uint
                      r = triangle_corner(scene, slot, 2);
         const Points a = sheared_corner(&shears, p), b = sheared_corner(&shears, q),
                      c = sheared_corner(&shears, r);
-        const TriangleHit found = triangle_hit(&a, &b, &c, shears.per_z);
-        const Mask is_hit = triangle_surrounds(&a, &b, &c) & (found.distance > 0.0f);
-        const Mask wins = hits_offer(scene, hits, ids, is_hit, found.distance, found.is_front, slot,
-                                     (float4)(p, 0.0f));
-        hits->second_corner = pick(wins, vec(q.x, q.y, q.z), hits->second_corner);
-        hits->third_corner = pick(wins, vec(r.x, r.y, r.z), hits->third_corner);
-        hits->weights.x = wins ? found.second.all : hits->weights.x;
-        hits->weights.y = wins ? found.third.all : hits->weights.y;
+        const LeafHits found = triangle_hits(&a, &b, &c, shears.per_z);
+        const Mask wins =
+            closest_offer(scene, walks, found.is_hit, found.distance, found.is_front, slot);
+        walks->hit.weights.x = wins ? found.second.all : walks->hit.weights.x;
+        walks->hit.weights.y = wins ? found.third.all : walks->hit.weights.y;
     }
 }
 
-INLINE void try_planes(const Scene *scene, const Rays *rays, Hits *hits, Uints *ids) {
-    for (uint i = 0; i < scene->constants->plane_count; i++) {
-        const float4 plane = scene->planes[i];
-        const Real slope = inner(vec_of(plane), rays->direction);
-        const Real height = inner(vec_of(plane), rays->origin) - plane.w;
-        const Real epsilon = 2.0f * ON_SURFACE * magnitude(mul(vec_of(plane), rays->origin));
-        const Real distance = -height / slope;
-        const Mask is_hit =
-            (absolute(height + rays->start * slope) > epsilon) & (distance > rays->start);
-        hits_offer(scene, hits, ids, is_hit, distance, slope < 0.0f,
-                   scene->constants->first_plane_slot + i, plane);
-    }
-}
-
-INLINE Hits try_all_shapes(const Scene *scene, const Rays *rays, Real limit) {
-    Hits hits = {limit, NO_SLOT, .instance = NO_INSTANCE};
-    Uints ids = 0;
-    try_planes(scene, rays, &hits, &ids);
+STAGE void walks_run(const Scene *scene, Walks *walks, RaySet rays, bool stops_at_any) {
     if (HAS_SPHERES)
-        try_spheres(scene, rays, &hits, &ids);
+        try_spheres(scene, walks);
     if (HAS_TRIANGLES)
-        try_triangles(scene, rays, &hits, &ids);
-    return hits;
-}
-
-INLINE Hits rays_intersect(const Scene *scene, const Rays *rays, Mask is_active) {
-    return try_all_shapes(scene, rays, is_active ? FAR_AWAY : -FAR_AWAY);
-}
-
-INLINE Mask rays_are_blocked(const Scene *scene, const Rays *rays, Real limit, Mask is_active) {
-    return try_all_shapes(scene, rays, limit).distance < limit;
+        try_triangles(scene, walks);
 }
 
 #endif

@@ -51,14 +51,15 @@ INLINE float triangle_opacity(const Scene *scene, global const PackedMaterial *m
 }
 
 INLINE bool ray_passes(const Scene *scene, uint slot, uint instance, float2 weights, bool is_front,
-                       uint salt) {
-    global const PackedMaterial *material =
-        scene->materials + scene_object(scene, slot, instance).material;
+                       uint salt, uint distance_bits) {
+    const Slot object = scene_object(scene, slot, instance);
+    global const PackedMaterial *material = scene->materials + object.material;
     if (!is_front && salt & SALT_FROM_CAMERA && material->flags & MATERIAL_HIDES_BACK)
         return true;
     if (!(material->flags & MATERIAL_HAS_HOLES))
         return false;
-    uint bits = salt + slot * 0x9E3779B9U + instance * 0x85EBCA77U;
+    // Not by slot: a triangle that is in several leaves must get one chance.
+    uint bits = salt + distance_bits * 0x9E3779B9U + object.id * 0x85EBCA77U;
     HASH_STEPS(bits);
     const float chance = salt > SALT_FROM_CAMERA ? ((bits >> 9) + 0.5f) * 0x1p-23f : 0.5f;
     const float cutoff = material->emission.w;

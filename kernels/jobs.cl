@@ -6,19 +6,40 @@ typedef struct {
 } Claim;
 
 // Start with a zeroed claim. Returns false when no job is left.
-INLINE bool job_take(const Batch *batch, global Counters *counters, Claim *claim, uint *job) {
-    if (claim->next >= claim->end) {
-        if (batch->is_fixed && claim->next > 0)
-            return false;
-        const uint total = batch->count * batch->sample_count;
-        claim->next = batch->is_fixed ? (uint)get_global_id(0) * batch->claim
-                                      : atomic_add(&counters->next_job, batch->claim);
-        if (claim->next >= total)
-            return false;
-        claim->end = min(claim->next + batch->claim, total);
+INLINE bool claim_refill(const Batch *batch, global Counters *counters, Claim *claim) {
+    const uint total = batch->count * batch->sample_count;
+    if (claim->next < claim->end)
+        return true;
+    if (claim->end == total || (batch->is_fixed && claim->end > 0))
+        return false;
+    const uint first = batch->is_fixed ? (uint)get_global_id(0) * batch->claim
+                                       : atomic_add(&counters->next_job, batch->claim);
+    claim->next = min(first, total);
+    claim->end = min(claim->next + batch->claim, total);
+    return claim->next < claim->end;
+}
+
+// Gives a job to each of the `idle` paths while there are any. Returns those that got one.
+INLINE Mask jobs_take(const Batch *batch, global Counters *counters, Claim *claim, uint idle,
+                      Uints *jobs) {
+    uint left = idle;
+    while (left && claim_refill(batch, counters, claim)) {
+        const Uints offered = claim->next + ranks_among(left);
+        const Mask takes = mask_of(left) & (offered < claim->end);
+        *jobs = takes ? offered : *jobs;
+        claim->next += lane_count(path_bits(takes));
+        left &= ~path_bits(takes);
     }
-    *job = claim->next++;
-    return true;
+    return mask_of(idle & ~left);
+}
+
+// Which of the batch's pixels each job belongs to. SIMD has no division of integers, so this takes
+// that of floats, and corrects it.
+INLINE Uints job_pixels(const Batch *batch, Uints jobs) {
+    const float share = 1.0f / batch->sample_count;
+    const Ints rough = to_ints(to_real(as_ints(jobs)) * share);
+    const Ints rest = as_ints(jobs) - rough * (int)batch->sample_count;
+    return as_uints(rough + to_ints((to_real(rest) + 0.5f) * share + 64.0f) - 64);
 }
 
 INLINE void count_rays(global Counters *counters, uint rays) {

@@ -6,17 +6,31 @@
 
 typedef WIDE(float, NODE_WIDTH) NodeFloats;
 typedef WIDE(int, NODE_WIDTH) NodeInts;
+typedef WIDE(uchar, NODE_WIDTH) NodeBytes;
+#ifdef CLANG_BUILTINS
+#define to_node_floats(bytes) __builtin_convertvector(bytes, NodeFloats)
+#else
+#define to_node_floats WIDE(convert_float, NODE_WIDTH)
+#endif
 #define as_node_ints WIDE(as_int, NODE_WIDTH)
 #define node_mask WIDE(lane_mask, NODE_WIDTH)
+
+#define least_child WIDE(least_lane, NODE_WIDTH)
 
 #if LEAF_WIDTH == 1
 typedef float LeafFloats;
 typedef int LeafInts;
+#define as_leaf_ints as_int
 #else
 typedef WIDE(float, LEAF_WIDTH) LeafFloats;
 typedef WIDE(int, LEAF_WIDTH) LeafInts;
+#define as_leaf_ints WIDE(as_int, LEAF_WIDTH)
 #endif
 #define leaf_mask WIDE(lane_mask, LEAF_WIDTH)
+#define least_shape WIDE(least_lane, LEAF_WIDTH)
+
+// An offset in bytes saves a CPU a shift.
+#define ROW_AT(rows, bytes) (*(__typeof__(rows))((global const char *)(rows) + (bytes)))
 
 // A point or direction in each lane.
 typedef struct {
@@ -83,4 +97,40 @@ INLINE uint lane_count(uint mask) {
 #else
     return popcount(mask);
 #endif
+}
+
+// least_laneN gives the least of the lanes.
+
+INLINE int least_lane1(int v) {
+    return v;
+}
+
+INLINE int least_lane2(int2 v) {
+    return v.x < v.y ? v.x : v.y;
+}
+
+INLINE int least_lane4(int4 v) {
+    v = v < v.zwzw ? v : v.zwzw;
+    return (v < v.yyyy ? v : v.yyyy).x;
+}
+
+INLINE int least_lane8(int8 v) {
+    return least_lane4(v.lo < v.hi ? v.lo : v.hi);
+}
+
+INLINE int least_lane16(int16 v) {
+    return least_lane8(v.lo < v.hi ? v.lo : v.hi);
+}
+
+// The reverse of leaf_mask.
+INLINE LeafInts leaf_lanes(uint bits) {
+    const int8 low = (int8)(1, 2, 4, 8, 16, 32, 64, 128);
+    const int16 flags = (int16)(low, low << 8);
+    return (*(const LeafInts *)&flags & (int)bits) != 0;
+}
+
+// Each lane's number.
+INLINE NodeInts node_lanes(void) {
+    const int16 lanes = (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+    return *(const NodeInts *)&lanes;
 }

@@ -12,28 +12,50 @@ typedef union {
     float lane[LIGHT_WIDTH];
 } LightLanes;
 
-INLINE float8 light_importance(global const float8 *node, const Receiver *receiver) {
-    const float8 x = node[LIGHT_ROW_X] - receiver->point.x;
-    const float8 y = node[LIGHT_ROW_Y] - receiver->point.y;
-    const float8 z = node[LIGHT_ROW_Z] - receiver->point.z;
-    const float8 radius = node[LIGHT_ROW_RADIUS];
-    const float8 inverse_distance = rsqrt(x * x + y * y + z * z + 1e-20f);
+// A CPU judges all the children at once. A GPU has not the registers for that.
+#ifdef CPU_DEVICE
+typedef float8 Children;
+#else
+typedef float Children;
+#endif
+#define CHILD_PARTS (sizeof(float8) / sizeof(Children))
+
+INLINE Children children_importance(global const Children *node, const Receiver *receiver) {
+    const Children x = node[LIGHT_ROW_X * CHILD_PARTS] - receiver->point.x;
+    const Children y = node[LIGHT_ROW_Y * CHILD_PARTS] - receiver->point.y;
+    const Children z = node[LIGHT_ROW_Z * CHILD_PARTS] - receiver->point.z;
+    const Children radius = node[LIGHT_ROW_RADIUS * CHILD_PARTS];
+    const Children inverse_distance = rsqrt(x * x + y * y + z * z + 1e-20f);
     // The sine of the angle that the group spans, and a bound on the chord of that angle.
-    const float8 sine = radius * inverse_distance;
-    const float8 chord = sine + sine * sine;
+    const Children sine = radius * inverse_distance;
+    const Children chord = sine + sine * sine;
 
     const float3 n = receiver->normal;
-    const float8 facing =
+    const Children facing =
         (x * n.x + y * n.y + z * n.z) * inverse_distance + sine + (1.0f - dot3(n, n));
-    const float8 toward =
-        x * node[LIGHT_ROW_AXIS_X] + y * node[LIGHT_ROW_AXIS_Y] + z * node[LIGHT_ROW_AXIS_Z];
-    const float8 sending =
-        node[LIGHT_ROW_SPREAD] - toward * inverse_distance + node[LIGHT_ROW_AXIS_LENGTH] * chord;
+    const Children toward = x * node[LIGHT_ROW_AXIS_X * CHILD_PARTS] +
+                            y * node[LIGHT_ROW_AXIS_Y * CHILD_PARTS] +
+                            z * node[LIGHT_ROW_AXIS_Z * CHILD_PARTS];
+    const Children sending = node[LIGHT_ROW_SPREAD * CHILD_PARTS] - toward * inverse_distance +
+                             node[LIGHT_ROW_AXIS_LENGTH * CHILD_PARTS] * chord;
     // Inside a group, the distance to its middle says little.
-    const float8 falloff = inverse_distance * inverse_distance / (1.0f + 0.5f * sine * sine);
-    const float8 importance = node[LIGHT_ROW_INTENSITY] * falloff * MIN(facing, (float8)1.0f) *
-                              MIN(sending, (float8)1.0f);
-    return (facing > 0.0f) & (sending > 0.0f) ? importance : (float8)0.0f;
+    const Children falloff = inverse_distance * inverse_distance / (1.0f + 0.5f * sine * sine);
+    const Children importance = node[LIGHT_ROW_INTENSITY * CHILD_PARTS] * falloff *
+                                MIN(facing, (Children)1.0f) * MIN(sending, (Children)1.0f);
+    return (facing > 0.0f) & (sending > 0.0f) ? importance : (Children)0.0f;
+}
+
+INLINE float8 light_importance(global const float8 *node, const Receiver *receiver) {
+#ifdef CPU_DEVICE
+    return children_importance(node, receiver);
+#else
+    float8 all = 0.0f;
+#pragma unroll 1
+    for (int lane = 0; lane < LIGHT_WIDTH; lane++)
+        all = (float8)(all.s1234, all.s567,
+                       children_importance((global const float *)node + lane, receiver));
+    return all;
+#endif
 }
 
 INLINE float8 running_sums(float8 v) {

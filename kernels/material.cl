@@ -17,6 +17,15 @@ INLINE Mask has_flag(const Material *material, uint flag) {
     return (material->flags & flag) != 0;
 }
 
+// Whether it is sure to have only smooth lobes, which no sampled light can reach.
+INLINE Mask material_is_mirror(const Material *material) {
+    const Mask is_smooth = (material->kind == BSDF_LAYERED) & (material->roughness < SMOOTH_BELOW);
+    if (!HAS_PBR)
+        return is_smooth;
+    return is_smooth & (greater(material->metallic, material->transmission) == 1.0f) &
+           (material->clearcoat + peak(material->sheen.xyz) == 0.0f);
+}
+
 INLINE Material material_load(const Scene *scene, Uints index) {
     global const PackedMaterial *all = scene->materials;
     const Vec4 basics = GATHER_FIELD(all, index, kind);

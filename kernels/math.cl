@@ -37,8 +37,3 @@
 INLINE float dot3(float3 a, float3 b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
-
-INLINE float magnitude3(float3 v) {
-    const float larger = MAX(fabs(v.x), fabs(v.y));
-    return MAX(larger, fabs(v.z));
-}

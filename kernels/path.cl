@@ -5,6 +5,7 @@
 #define ROULETTE_BELOW (1.0f / 6)
 
 typedef struct {
+    Uints job;
     Rays rays;
     Sampler sampler;
     Vec throughput;
@@ -17,6 +18,13 @@ typedef struct {
     Real squeeze;        // undoes refraction's scaling of the throughput, for Russian roulette
     Uints medium;        // the material that the ray is inside
 } Paths;
+
+// A sampled light, which counts if nothing is in the way.
+typedef struct {
+    Vec light;
+    Mask is_wanted;
+    Real limit;
+} Shadows;
 
 INLINE void paths_start(const Scene *scene, Paths *paths, Uints pixel, Uints sample, Mask is_new) {
     const Sampler sampler = sampler_start(scene->constants->seed, pixel, sample);
@@ -79,10 +87,9 @@ INLINE Mask start_probes(const Scene *scene, Rays *rays, const Sampler *sampler,
     const Ints index = to_ints(sampler_number(sampler, 1) * FLOOR_DIRECTIONS);
     const Vec toward =
         from_sky(&scene->constants->sky, gather(scene->floor_directions, as_uints(index)).xyz);
-    rays->origin = along(rays->origin, rays->direction, distance);
-    rays->direction = toward;
-    rays->start = 0.0f;
-    rays->salt &= ~SALT_FROM_CAMERA;
+    const Rays probes = {along(rays->origin, rays->direction, distance), toward, rays->time, 0.0f,
+                         rays->salt & ~SALT_FROM_CAMERA};
+    rays_keep(rays, lands, &probes);
     return lands;
 }
 
@@ -130,27 +137,26 @@ INLINE Mask survive_roulette(Paths *paths, Real u) {
 
 // Returns which paths go on.
 INLINE Mask paths_bounce(const Scene *scene, Paths *paths, const Hits *hits, const Surface *surface,
-                         const Material *material, Mask is_active, uint *ray_count) {
+                         const Material *material, Mask is_active, Rays *shadow_rays,
+                         Shadows *shadows) {
     paths->bounces++;
     const Uints set = 3 * paths->bounces;
-    const BounceNumbers u = {sampler_draw(scene, &paths->sampler, set),
-                             sampler_number(&paths->sampler, set),
-                             sampler_number(&paths->sampler, set + 1)};
-    const Bounce bounce =
-        scatter(scene, &paths->rays, surface, material, hits->is_front, &u, is_active);
-
-    Vec direct = mul(paths->throughput, bounce.direct);
-    const Mask is_lit = is_active & (peak(direct) > 0.0f);
-    const Mask is_far = bounce.light.is_far;
-    const Mask light_is_above = inner(bounce.light.direction, surface->shading_normal) > 0.0f;
-    Rays shadows = {surface_exit(surface, light_is_above), grey(0.0f), paths->rays.time, 0.0f,
-                    sampler_bits(&paths->sampler, set) << 1};
-    shadows.direction =
-        pick(is_far, bounce.light.direction, sub(bounce.light.target, shadows.origin));
-    if (HAS_NEAR_LIGHTS) {
-        direct = attenuated(scene, direct,
-                            is_far ? NO_MEDIUM : next_medium(paths, hits, material, light_is_above),
-                            sqrt(inner(shadows.direction, shadows.direction)));
+    const Bounce bounce = scatter(scene, &paths->rays, surface, material, hits->is_front,
+                                  &paths->sampler, set, is_active);
+    if (HAS_LIGHTS) {
+        const Mask is_far = bounce.is_far, is_above = bounce.light_is_above;
+        const Vec origin = surface_exit(surface, is_above);
+        const Rays rays = {origin, pick(is_far, bounce.aim, sub(bounce.aim, origin)),
+                           paths->rays.time, 0.0f, sampler_bits(&paths->sampler, set) << 1};
+        *shadow_rays = rays;
+        shadows->light = mul(paths->throughput, bounce.direct);
+        shadows->is_wanted = is_active & (peak(shadows->light) > 0.0f);
+        shadows->limit = is_far ? FAR_AWAY : 1.0f;
+        if (HAS_NEAR_LIGHTS)
+            shadows->light =
+                attenuated(scene, shadows->light,
+                           is_far ? NO_MEDIUM : next_medium(paths, hits, material, is_above),
+                           sqrt(inner(rays.direction, rays.direction)));
     }
 
     const Mask stays_above = inner(bounce.next.direction, surface->shading_normal) > 0.0f;
@@ -158,25 +164,16 @@ INLINE Mask paths_bounce(const Scene *scene, Paths *paths, const Hits *hits, con
     paths->squeeze = stays_above ? paths->squeeze : paths->squeeze * square(bounce.eta);
     paths->throughput = mul(paths->throughput, bounce.next.weight);
     paths->density = HAS_LIGHTS ? bounce.next.density : 0.0f;
-    paths->receiver_normal = bounce.receiver_normal;
-    paths->rays.origin = surface_exit(surface, stays_above);
-    paths->rays.direction = bounce.next.direction;
-    paths->rays.start = 0.0f;
-    paths->rays.salt = sampler_bits(&paths->sampler, set + 1) << 1;
-    is_active &= survive_roulette(paths, sampler_number(&paths->sampler, set + 2));
-
-    // Traced last, when little else is held in registers.
-    if (HAS_LIGHTS && ANY(is_lit)) {
-        *ray_count += lane_count(path_bits(is_lit));
-        const Mask is_blocked = rays_are_blocked(scene, &shadows, is_far ? FAR_AWAY : 1.0f, is_lit);
-        gather_light(scene, paths, direct, is_lit & !is_blocked);
-    }
-    return is_active;
+    paths->receiver_normal = pick(bounce.passes_light, grey(0.0f), surface->shading_normal);
+    const Rays next = {surface_exit(surface, stays_above), bounce.next.direction, paths->rays.time,
+                       0.0f, sampler_bits(&paths->sampler, set + 1) << 1};
+    rays_keep(&paths->rays, is_active, &next);
+    return is_active & survive_roulette(paths, sampler_number(&paths->sampler, set + 2));
 }
 
 // Returns which paths go on. The others keep only their radiance and alpha.
 INLINE Mask paths_meet_surface(const Scene *scene, Paths *paths, Hits *hits, Mask is_active,
-                               uint *ray_count) {
+                               Rays *shadow_rays, Shadows *shadows) {
     const Uints colors = hits->material;
     const Mask is_plain = (colors & MATERIAL_IS_COLOR) != 0;
     hits->material = is_plain ? scene->constants->plain_material : colors;
@@ -205,15 +202,15 @@ INLINE Mask paths_meet_surface(const Scene *scene, Paths *paths, Hits *hits, Mas
     if (ANY(emits))
         gather_emission(scene, paths, hits, material.emission, emits);
     is_active &= (material.kind != BSDF_NONE) & (paths->bounces + 1 < scene->constants->max_depth);
-    return ANY(is_active)
-               ? paths_bounce(scene, paths, hits, &surface, &material, is_active, ray_count)
-               : is_active;
+    return ANY(is_active) ? paths_bounce(scene, paths, hits, &surface, &material, is_active,
+                                         shadow_rays, shadows)
+                          : is_active;
 }
 
-// Returns which paths go on.
-INLINE Mask paths_step(const Scene *scene, Paths *paths, Mask is_active, uint *ray_count) {
-    *ray_count += lane_count(path_bits(is_active));
-    Hits hits = rays_intersect(scene, &paths->rays, is_active);
+// Returns which paths go on. Their shadow rays take the place of the rays in `walks`.
+INLINE Mask paths_shade(const Scene *scene, Paths *paths, Walks *walks, Mask is_active,
+                        Shadows *shadows) {
+    Hits hits = walks_hits(scene, walks, is_active);
     if (HAS_MESHES) {
         const Mask is_shaded = is_active & paths->is_probe & (hits.slot != NO_SLOT);
         paths->radiance = pick(is_shaded, grey(0.0f), paths->radiance);
@@ -224,14 +221,40 @@ INLINE Mask paths_step(const Scene *scene, Paths *paths, Mask is_active, uint *r
     if (ANY(escapes))
         gather_sky(scene, paths, escapes);
     is_active &= !escapes;
-    // A bounce overwrites the rays of all paths, so the probes are set aside meanwhile.
-    Rays probes = paths->rays;
-    paths->is_probe =
-        HAS_MESHES ? start_probes(scene, &probes, &paths->sampler, escapes & (paths->bounces == 0))
-                   : 0;
-    if (ANY(is_active))
-        is_active = paths_meet_surface(scene, paths, &hits, is_active, ray_count);
     if (HAS_MESHES)
-        rays_keep(&paths->rays, paths->is_probe, &probes);
+        paths->is_probe =
+            start_probes(scene, &paths->rays, &paths->sampler, escapes & (paths->bounces == 0));
+    if (ANY(is_active))
+        is_active = paths_meet_surface(scene, paths, &hits, is_active, &walks->rays, shadows);
     return is_active | paths->is_probe;
+}
+
+// Returns which paths go on.
+INLINE RaySet paths_step(const Scene *scene, Paths *groups, RaySet active, uint *ray_count) {
+    Walks walks[GROUP_COUNT];
+    for (uint group = 0; group < GROUP_COUNT; group++) {
+        walks[group].rays = groups[group].rays;
+        walks_start(scene, &walks[group], FAR_AWAY);
+    }
+    walks_run(scene, walks, active, false);
+
+    Shadows shadows[GROUP_COUNT];
+    RaySet alive = 0, lit = 0;
+    for (uint group = 0; group < GROUP_COUNT; group++) {
+        shadows[group].is_wanted = 0;
+        alive |= group_rays(paths_shade(scene, &groups[group], &walks[group],
+                                        mask_of(group_bits(active, group)), &shadows[group]),
+                            group);
+        lit |= group_rays(shadows[group].is_wanted, group);
+        if (group_bits(lit, group))
+            walks_start(scene, &walks[group], shadows[group].limit);
+    }
+    *ray_count += popcount(active) + popcount(lit);
+    if (HAS_LIGHTS && lit) {
+        walks_run(scene, walks, lit, true);
+        for (uint group = 0; group < GROUP_COUNT; group++)
+            gather_light(scene, &groups[group], shadows[group].light,
+                         shadows[group].is_wanted & (walks[group].hit.slot == NO_SLOT));
+    }
+    return alive;
 }

@@ -1,16 +1,19 @@
-// A ray for each path. Each walks the tree alone, and leaves what shading needs.
+// A ray for each path, and what it carries through the tree.
+
+// A ray's salt is random bits that decide where it passes a blended surface. With none of them
+// set, it passes where the opacity is under a half.
+#define SALT_FROM_CAMERA 1U
+
+// A ray whose origin is within this share of the numbers involved from a sphere or plane starts on
+// it, and does not hit it there. Such rays need no lift, so none jumps over a close neighbour.
+#define ON_SURFACE 0x1p-21f
 
 typedef struct {
     Vec origin, direction;
-    Real time, start;
+    Real time;
+    Real start; // negative for a camera ray that was advanced: planes there still count
     Uints salt;
 } Rays;
-
-INLINE Ray path_ray(const Rays *rays, uint path) {
-    const Ray ray = {path_vec(&rays->origin, path), path_vec(&rays->direction, path),
-                     PATH(rays->time, path), PATH(rays->start, path), PATH(rays->salt, path)};
-    return ray;
-}
 
 INLINE void rays_keep(Rays *rays, Mask mask, const Rays *others) {
     rays->origin = pick(mask, others->origin, rays->origin);
@@ -20,70 +23,70 @@ INLINE void rays_keep(Rays *rays, Mask mask, const Rays *others) {
     rays->salt = mask ? others->salt : rays->salt;
 }
 
+// The closest hit so far.
 typedef struct {
     Real distance;
-    Uints slot, material;
+    Uints slot;
     Mask is_front;
-    Vec4 shape; // a sphere, a plane, or a triangle's first corner
-    Vec second_corner, third_corner;
-    Vec2 weights;
     Uints instance; // of a shared mesh
-} Hits;
+    Vec2 weights;   // of a triangle's second and third corner
+} Closest;
 
-#if !FEW_SHAPES
+// A ray along one axis, for the slab test.
+typedef struct {
+    Real reciprocal;
+    Real near_offset, far_offset; // a plane at p is reached at p * reciprocal + offset
+    Uints near_row;               // in bytes; not 0 where the high plane comes first
+} SlabAxis;
 
-INLINE void record_hit(const Scene *scene, const Ray *ray, const Hit *hit, uint path, Hits *hits) {
-    PATH(hits->distance, path) = hit->distance;
-    PATH(hits->slot, path) = hit->slot;
-    PATH(hits->material, path) = scene_object(scene, hit->slot, hit->instance).material;
-    float4 shape = 0.0f;
-    if (HAS_SPHERES && hit->slot < scene->constants->first_triangle_slot) {
-        shape = sphere_at(scene, hit->slot, ray->time);
-    } else if (HAS_TRIANGLES && hit->slot < scene->constants->first_cylinder_slot) {
-        float3 corners[3];
-#pragma unroll
-        for (uint i = 0; i < 3; i++) {
-            corners[i] = triangle_corner(scene, hit->slot, i);
-            if (HAS_INSTANCES && hit->instance != NO_INSTANCE)
-                corners[i] = transform_point(scene->instances[hit->instance].to_scene, corners[i]);
-        }
-        shape.xyz = corners[0];
-        set_path_vec(&hits->second_corner, path, corners[1]);
-        set_path_vec(&hits->third_corner, path, corners[2]);
-        if (HAS_INSTANCES)
-            PATH(hits->instance, path) = hit->instance;
-        PATH(hits->weights.x, path) = hit->weights.x;
-        PATH(hits->weights.y, path) = hit->weights.y;
-    } else if (HAS_CYLINDERS && hit->slot < scene->constants->first_plane_slot) {
-        shape = cylinder_sphere(scene, ray, hit);
-    } else {
-        shape = scene->planes[hit->slot - scene->constants->first_plane_slot];
-    }
-    set_path_vec(&hits->shape.xyz, path, shape.xyz);
-    PATH(hits->shape.w, path) = shape.w;
-}
+// Rays for the triangle test, with their axes turned so that the longest component is the last.
+typedef struct {
+    Uints axes[3]; // as the offsets of their rows in a leaf
+    Vec origin;
+    Vec shear; // dx / dz, dy / dz and 1 / dz
+} ShearedRays;
 
-STAGE Hits rays_intersect(const Scene *scene, const Rays *rays, Mask is_active) {
-    Hits hits = {0.0f, NO_SLOT, .instance = NO_INSTANCE};
-    uint fronts = 0;
-    FOR_EACH_PATH (path, path_bits(is_active)) {
-        const Ray ray = path_ray(rays, path);
-        const Hit hit = scene_intersect(scene, &ray);
-        fronts |= (uint)hit.is_front << path;
-        if (hit.slot != NO_SLOT)
-            record_hit(scene, &ray, &hit, path, &hits);
-    }
-    hits.is_front = mask_of(fronts);
-    return hits;
-}
-
-STAGE Mask rays_are_blocked(const Scene *scene, const Rays *rays, Real limit, Mask is_active) {
-    uint blocked = 0;
-    FOR_EACH_PATH (path, path_bits(is_active)) {
-        const Ray ray = path_ray(rays, path);
-        blocked |= (uint)scene_occludes(scene, &ray, PATH(limit, path)) << path;
-    }
-    return mask_of(blocked);
-}
-
+typedef struct {
+    Rays rays;
+    Closest hit;
+    Uints instance; // that the walk is in; the forms below are in its space
+    SlabAxis slabs[3];
+    ShearedRays sheared;
+    Real inverse_a, reach; // for sphere_test
+#if COUNT_VISITS
+    Uints nodes, leaves;
 #endif
+} Walks;
+
+// Equal distances go to the front face, then to the lowest id, whatever the order of the visits.
+INLINE bool wins_tie(const Scene *scene, const Walks *walks, uint path, uint slot, bool is_front) {
+    const Closest *hit = &walks->hit;
+    if (PATH(hit->slot, path) == NO_SLOT)
+        return false;
+    if (is_front != (PATH(hit->is_front, path) != 0))
+        return is_front;
+    return scene_object(scene, slot, PATH(walks->instance, path)).id <
+           scene_object(scene, PATH(hit->slot, path), PATH(hit->instance, path)).id;
+}
+
+// As wins_tie, for all paths and one shape. Returns where the shape won.
+INLINE Mask closest_offer(const Scene *scene, Walks *walks, Mask is_hit, Real distance,
+                          Mask is_front, uint slot) {
+    Closest *hit = &walks->hit;
+    Mask wins = is_hit & (distance < hit->distance);
+    FOR_EACH_PATH (path, path_bits(is_hit & (distance == hit->distance)))
+        wins |= mask_of((uint)wins_tie(scene, walks, path, slot, PATH(is_front, path)) << path);
+    hit->distance = wins ? distance : hit->distance;
+    hit->slot = wins ? slot : hit->slot;
+    hit->is_front = wins ? is_front : hit->is_front;
+    return wins;
+}
+
+// What a ray found in each lane of a leaf.
+typedef struct {
+    LeafInts is_hit;
+    LeafFloats distance;
+    LeafInts is_front;
+    LeafLanes second, third; // the weights of a triangle's corners
+    uint first_slot;
+} LeafHits;

@@ -8,12 +8,14 @@ typedef int Ints;
 typedef uint Uints;
 #define PER_PATH(name) name
 #define PATH(value, path) (value)
+#define TRUE_MASK 1
 #else
 typedef WIDE(float, PATH_WIDTH) Real;
 typedef WIDE(int, PATH_WIDTH) Ints;
 typedef WIDE(uint, PATH_WIDTH) Uints;
 #define PER_PATH(name) WIDE(name, PATH_WIDTH)
 #define PATH(value, path) (((__typeof__((value).x) *)&(value))[path])
+#define TRUE_MASK (-1)
 #endif
 // The result of a comparison.
 typedef Ints Mask;
@@ -34,16 +36,32 @@ typedef Ints Mask;
 #define ANY(mask) (path_bits(mask) != 0)
 #define FOR_EACH_PATH(path, bits) FOR_EACH_BIT(path, bits, PATH_WIDTH)
 
-INLINE Mask mask_of(uint bits) {
-#if PATH_WIDTH == 1
-    return bits;
-#else
+// Each path's own bit.
+INLINE Uints path_flags(void) {
     const uint8 low = (uint8)(1, 2, 4, 8, 16, 32, 64, 128);
-#if PATH_WIDTH == 8
-    return (low & bits) != 0;
+#if PATH_WIDTH == 1
+    return 1;
+#elif PATH_WIDTH == 8
+    return low;
 #else
-    return ((uint16)(low, low << 8) & bits) != 0;
+    return (uint16)(low, low << 8);
 #endif
+}
+
+INLINE Mask mask_of(uint bits) {
+    return (path_flags() & bits) != 0;
+}
+
+// For each path, how many of those before it are in the set.
+INLINE Uints ranks_among(uint paths) {
+#if PATH_WIDTH == 1
+    return 0;
+#else
+    Uints bits = paths & (path_flags() - 1);
+    bits -= bits >> 1 & 0x5555;
+    bits = (bits & 0x3333) + (bits >> 2 & 0x3333);
+    bits = (bits + (bits >> 4)) & 0x0F0F;
+    return (bits + (bits >> 8)) & 0xFF;
 #endif
 }
 

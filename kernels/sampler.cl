@@ -1,15 +1,11 @@
-// Owen-scrambled Sobol points, four dimensions at a time: Burley, "Practical Hash-based Owen
+// Owen-scrambled Sobol points, two dimensions at a time: Burley, "Practical Hash-based Owen
 // Scrambling" (2020). They depend only on seed, pixel, sample and dimension. Every 65,536 samples
-// start a new scramble, so that two table look-ups give a point.
+// start a new scramble.
 
 typedef struct {
     Uints seed;
     Uints reversed_index; // 16 bits
 } Sampler;
-
-typedef struct {
-    Vec2 first, second;
-} Draw;
 
 INLINE Uints hash(Uints x) {
     HASH_STEPS(x);
@@ -44,25 +40,24 @@ INLINE Sampler sampler_start(uint seed, Uints pixel, Uints sample) {
     return sampler;
 }
 
-INLINE Real scrambled_coordinate(Real low, Real high, Uints seed) {
-    return unit_real(reverse_bits(scramble(as_uints(low) ^ as_uints(high), seed ^ seed >> 15)));
-}
-
-// Four numbers in [0, 1). Each `set` visits the points in its own order, so the sets are
+// Two numbers in [0, 1). Each `set` visits the points in its own order, so the sets are
 // independent.
-STAGE Draw sampler_draw(const Scene *scene, const Sampler *sampler, Uints set) {
+STAGE Vec2 sampler_pair(const Sampler *sampler, Uints set) {
     const Uints seed = hash(sampler->seed + set * 0x9E3779B9U);
-    const Uints index = scramble(sampler->reversed_index, seed);
-    global const float4 *sobol = (global const float4 *)scene->tables->sobol;
-    const Vec4 low = gather(sobol, index & 0xFF), high = gather(sobol + 256, index >> 8 & 0xFF);
-    const Draw draw = {{scrambled_coordinate(low.xyz.x, high.xyz.x, seed * 0x9E3779B1U),
-                        scrambled_coordinate(low.xyz.y, high.xyz.y, seed * 0x85EBCA77U)},
-                       {scrambled_coordinate(low.xyz.z, high.xyz.z, seed * 0xC2B2AE3DU),
-                        scrambled_coordinate(low.w, high.w, seed * 0x27D4EB2FU)}};
-    return draw;
+    // With their bits reversed, the first dimension is the index itself, and the second its product
+    // with Pascal's triangle modulo 2.
+    const Uints first = reverse_bits(scramble(sampler->reversed_index, seed)) >> 16;
+    Uints second = first ^ first >> 8;
+    second ^= second >> 4 & 0x0F0F;
+    second ^= second >> 2 & 0x3333;
+    second ^= second >> 1 & 0x5555;
+    const Uints x_seed = seed * 0x9E3779B1U, y_seed = seed * 0x85EBCA77U;
+    const Vec2 pair = {unit_real(reverse_bits(scramble(first, x_seed ^ x_seed >> 15))),
+                       unit_real(reverse_bits(scramble(second, y_seed ^ y_seed >> 15)))};
+    return pair;
 }
 
-// One stratified number, which needs no table: Sobol's first dimension is the reversed index.
+// One stratified number: Sobol's first dimension is the reversed index.
 INLINE Real sampler_number(const Sampler *sampler, Uints set) {
     const Uints seed = hash(~sampler->seed + set * 0x2C1B3C6DU);
     return unit_real(scramble(sampler->reversed_index, seed) << 16 |

@@ -9,64 +9,72 @@ INLINE Real power_heuristic(Real own, Real other) {
 }
 
 typedef struct {
-    Draw points;
-    Real lobe, light;
-} BounceNumbers;
-
-typedef struct {
     BsdfSample next;
-    Real eta;            // of the boundary, for a path that crosses it
-    Vec receiver_normal; // as the light tree was given it
-    LightSample light;
+    Real eta;          // of the boundary, for a path that crosses it
+    Mask passes_light; // so that lights behind the surface were sampled too
     Vec direct;
+    Vec aim; // a far light's direction, or a near one's target
+    Mask is_far, light_is_above;
 } Bounce;
 
+INLINE Vec direct_light(const LightSample *light, Scattering scattering, Mask is_lit) {
+    const Emission emission = light->emission;
+    const Real weight =
+        light->is_sharp ? 1.0f : power_heuristic(emission.density, scattering.density);
+    return pick(is_lit, mul(scattering.value, scale(emission.radiance, weight / emission.density)),
+                grey(0.0f));
+}
+
+// Uses the sampler's `set`. The light is chosen before the BSDF is made, and done with before that
+// is sampled, so that a GPU never holds them all in its registers.
 INLINE Bounce scatter(const Scene *scene, const Rays *rays, const Surface *surface,
-                      const Material *material, Mask is_front, const BounceNumbers *u,
+                      const Material *material, Mask is_front, const Sampler *sampler, Uints set,
                       Mask is_wanted) {
     const Vec normal = surface->shading_normal;
-    Bounce bounce = {.eta = 1.0f, .receiver_normal = normal};
-    const Mask is_diffuse = is_wanted & (material->kind == BSDF_DIFFUSE),
-               is_layered = is_wanted & !is_diffuse;
-    if (ANY(is_diffuse)) {
-        bounce.next.direction = diffuse_sample(normal, u->points.first);
-        bounce.next.weight = material->color;
-        bounce.next.density = M_1_PI_F * inner(bounce.next.direction, normal);
+    Bounce bounce = {.eta = 1.0f,
+                     .passes_light =
+                         has_flag(material, MATERIAL_IS_SOLID) | (material->transmission > 0.0f)};
+    Mask is_lit = HAS_LIGHTS ? is_wanted & !material_is_mirror(material) : 0;
+    LightSample light = {0.0f};
+    if (ANY(is_lit)) {
+        const Receivers receivers = {surface_exit(surface, is_lit),
+                                     pick(bounce.passes_light, grey(0.0f), normal), rays->time};
+        light = light_sample(scene, &receivers, sampler_number(sampler, set + 1),
+                             sampler_pair(sampler, set + 1), is_lit);
+        is_lit &= light.emission.density > 0.0f;
+        bounce.aim = pick(light.is_far, light.direction, light.target);
+        bounce.is_far = light.is_far;
+        bounce.light_is_above = inner(light.direction, normal) > 0.0f;
     }
-    Basis basis;
-    Bsdf bsdf;
-    if (ANY(is_layered)) {
-        basis = basis_around(normal);
-        bsdf = material_bsdf(scene, material, to_local(&basis, negate(rays->direction)),
-                             to_local(&basis, surface->coat_normal), is_front);
-        const BsdfSample sample = bsdf_sample(&bsdf, u->lobe, u->points.first, is_layered);
-        bounce.next.direction =
-            pick(is_layered, unit(to_world(&basis, sample.direction)), bounce.next.direction);
-        bounce.next.weight = pick(is_layered, sample.weight, bounce.next.weight);
-        bounce.next.density = is_layered ? sample.density : bounce.next.density;
-        bounce.eta = is_layered & (bsdf.glass_chance > 0.0f) ? bsdf.eta : 1.0f;
-        bounce.receiver_normal =
-            pick(is_layered & (bsdf.glass_chance + bsdf.thin_chance > 0.0f), grey(0.0f), normal);
-        is_wanted &= is_diffuse | !bsdf_is_smooth(&bsdf);
-    }
-    if (!HAS_LIGHTS || !ANY(is_wanted))
-        return bounce;
 
-    const Receivers receivers = {surface_exit(surface, is_wanted), bounce.receiver_normal,
-                                 rays->time};
-    bounce.light = light_sample(scene, &receivers, u->light, u->points.second, is_wanted);
-    const Emission emission = bounce.light.emission;
-    is_wanted &= emission.density > 0.0f;
-    Scattering scattering = {grey(0.0f), 0.0f};
-    if (ANY(is_wanted & is_layered))
-        scattering =
-            bsdf_evaluate(&bsdf, to_local(&basis, bounce.light.direction), is_wanted & is_layered);
-    const Real lambert = M_1_PI_F * greater(inner(bounce.light.direction, normal), 0.0f);
-    scattering_add(&scattering, is_diffuse, material->color, lambert, lambert);
-    const Real weight =
-        bounce.light.is_sharp ? 1.0f : power_heuristic(emission.density, scattering.density);
-    bounce.direct =
-        pick(is_wanted, mul(scattering.value, scale(emission.radiance, weight / emission.density)),
-             grey(0.0f));
+    const Mask is_diffuse = is_wanted & (material->kind == BSDF_DIFFUSE);
+    const Mask is_layered = is_wanted & !is_diffuse;
+    const Vec2 u = sampler_pair(sampler, set);
+    if (ANY(is_layered)) {
+        const Basis basis = basis_around(normal);
+        const Bsdf bsdf = material_bsdf(scene, material, to_local(&basis, negate(rays->direction)),
+                                        to_local(&basis, surface->coat_normal), is_front);
+        const Mask is_seen = is_lit & is_layered;
+        if (ANY(is_seen))
+            bounce.direct = direct_light(
+                &light, bsdf_evaluate(&bsdf, to_local(&basis, light.direction), is_seen), is_seen);
+        bounce.next = bsdf_sample(&bsdf, sampler_number(sampler, set), u, is_layered);
+        bounce.next.direction = unit(to_world(&basis, bounce.next.direction));
+        bounce.eta = is_layered & (bsdf.glass_chance > 0.0f) ? bsdf.eta : 1.0f;
+        if (PATH_WIDTH == 1)
+            return bounce;
+    }
+    if (ANY(is_diffuse)) {
+        const Vec direction = diffuse_sample(normal, u);
+        bounce.next.direction = pick(is_diffuse, direction, bounce.next.direction);
+        bounce.next.weight = pick(is_diffuse, material->color, bounce.next.weight);
+        bounce.next.density =
+            is_diffuse ? M_1_PI_F * inner(direction, normal) : bounce.next.density;
+        const Real lambert = M_1_PI_F * greater(inner(light.direction, normal), 0.0f);
+        const Scattering scattering = {scale(material->color, lambert), lambert};
+        if (HAS_LIGHTS)
+            bounce.direct =
+                pick(is_diffuse, direct_light(&light, scattering, is_lit), bounce.direct);
+    }
     return bounce;
 }

@@ -1,4 +1,4 @@
-// The scene as the kernels see it, and the rays and hits that they pass around.
+// The scene as the kernels see it.
 
 // In the order of the host's SceneBuffer.
 #define PIECES(X, type, name) X(type, name##0) X(type, name##1) X(type, name##2) X(type, name##3)
@@ -49,7 +49,12 @@ typedef struct {
            (size_t)(index % size) * rows
 
 INLINE global const NodeFloats *scene_node(const Scene *scene, uint index) {
-    RETURN_ITEM(nodes, ARRAY_NODES, index, NODE_ROWS(NODE_WIDTH));
+    RETURN_ITEM(nodes, ARRAY_NODES, index, NODE_ROWS(NODE_WIDTH, COMPRESSED_NODES));
+}
+
+INLINE uint node_child(const Scene *scene, uint node, uint lane) {
+    const int row = NODE_CHILD_ROW(NODE_WIDTH, COMPRESSED_NODES);
+    return ((global const uint *)(scene_node(scene, node) + row))[lane];
 }
 
 INLINE global const LeafFloats *scene_spheres(const Scene *scene, uint leaf) {
@@ -76,54 +81,4 @@ INLINE Slot scene_slot(const Scene *scene, uint index) {
 INLINE Slot scene_object(const Scene *scene, uint slot, uint instance) {
     return HAS_INSTANCES && instance != NO_INSTANCE ? scene->instances[instance].slot
                                                     : scene_slot(scene, slot);
-}
-
-INLINE float3 transform_vector(global const float4 *rows, float3 v) {
-    return (float3)(dot3(rows[0].xyz, v), dot3(rows[1].xyz, v), dot3(rows[2].xyz, v));
-}
-
-INLINE float3 transform_point(global const float4 *rows, float3 p) {
-    return transform_vector(rows, p) + (float3)(rows[0].w, rows[1].w, rows[2].w);
-}
-
-// A ray's salt is random bits that decide where it passes a blended surface. With none of them
-// set, it passes where the opacity is under a half.
-#define SALT_FROM_CAMERA 1U
-
-typedef struct {
-    float3 origin, direction;
-    float time;
-    float start; // negative for a camera ray that was advanced: planes there still count
-    uint salt;
-} Ray;
-
-typedef struct {
-    float distance;
-    uint slot;
-    bool is_front;
-    uint instance;
-    uint current_instance; // that the walk is in
-    float2 weights;        // of a triangle's second and third corner
-#if COUNT_VISITS
-    uint nodes, leaves;
-#endif
-} Hit;
-
-// A ray whose origin is within this share of the numbers involved from a sphere or plane starts on
-// it, and does not hit it there. Such rays need no lift, so none jumps over a close neighbour.
-#define ON_SURFACE 0x1p-21f
-
-// Equal distances go to the front face, then to the lowest id, whatever the order of the visits.
-INLINE bool hit_offer(const Scene *scene, Hit *hit, float distance, uint slot, bool is_front) {
-    bool wins = distance < hit->distance;
-    if (distance == hit->distance && hit->slot != NO_SLOT) {
-        wins = is_front != hit->is_front ? is_front
-                                         : scene_object(scene, slot, hit->current_instance).id <
-                                               scene_object(scene, hit->slot, hit->instance).id;
-    }
-    hit->distance = wins ? distance : hit->distance;
-    hit->slot = wins ? slot : hit->slot;
-    hit->is_front = wins ? is_front : hit->is_front;
-    hit->instance = wins ? hit->current_instance : hit->instance;
-    return wins;
 }

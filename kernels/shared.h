@@ -18,8 +18,17 @@ typedef struct {
 
 // A node is rows of one word for each child: low x, high x, low y, high y, low z, high z, and the
 // children's references. Narrow nodes are padded so that none straddles a GPU's cache line.
-#define NODE_CHILD_ROW 6
-#define NODE_ROWS(width) ((width) <= 4 ? 8 : 7)
+// A compressed node starts with a NodeGrid. Its planes are bytes on that grid, in the same order,
+// and its last row holds the references. It is at least 4 wide.
+#define NODE_ROWS(width, compressed) (((compressed) ? 3U : 7U) + ((width) <= 4 ? 1U : 0U))
+#define NODE_CHILD_ROW(width, compressed) ((compressed) ? NODE_ROWS(width, 1) - 1 : 6U)
+
+typedef struct {
+    float origin[3];
+    uint32_t exponents; // of the steps, a byte an axis; then the number of children
+} NodeGrid;
+ASSERT_SIZE(NodeGrid, 16);
+
 // A reference is a node's index or, with LEAF_BIT, a leaf's shape and its index among those.
 #define LEAF_BIT 0x80000000U
 #define SHAPE_SHIFT 29
@@ -181,9 +190,6 @@ enum {
 #define MIN_SHEEN_ROUGHNESS 0.1F
 
 typedef struct {
-    // Four dimensions of Sobol's sequence, bit-reversed, for each value of the low and of the high
-    // byte of the bit-reversed index.
-    uint32_t sobol[2][256][4];
     float albedo[TABLE_COUNT][TABLE_CELLS][2];
 } Tables;
 
@@ -263,7 +269,7 @@ typedef struct {
     PackedCamera camera;
     PackedSky sky;
     Float4 floor; // as a plane; its normal is 0 if there is none
-    uint32_t triangle_root, cylinder_root, instance_root;
+    uint32_t roots[SHAPE_COUNT];
     uint32_t piece_sizes[LARGE_ARRAY_COUNT]; // in nodes, leaves or slots
     uint32_t has_hidden_parts;               // some material has holes, or hides its back
     uint32_t first_triangle_slot, first_cylinder_slot, first_plane_slot, plane_count;
@@ -274,7 +280,7 @@ typedef struct {
     uint32_t seed;
     uint32_t plain_material;
 } Constants;
-ASSERT_SIZE(Constants, 336);
+ASSERT_SIZE(Constants, 352);
 
 // Directions toward the sky, each of which stands for an equal share of the light on the floor.
 #define FLOOR_DIRECTIONS 4096
@@ -283,11 +289,12 @@ ASSERT_SIZE(Constants, 336);
 typedef struct {
     uint32_t first, count;
     uint32_t first_sample, sample_count;
-    uint32_t claim;    // jobs that a work-item takes at once
-    uint32_t is_fixed; // each work-item does one claim, that of its own index
-    uint32_t run;      // for add_samples, the samples that each pixel was given
+    uint32_t claim;        // jobs that a work-item takes at once
+    uint32_t is_fixed;     // each work-item does one claim, that of its own index
+    uint32_t run;          // for add_samples, the samples that each pixel was given
+    uint32_t stops_at_any; // for trace_rays
 } Batch;
-ASSERT_SIZE(Batch, 28);
+ASSERT_SIZE(Batch, 32);
 
 typedef struct {
     uint32_t next_job;
@@ -306,7 +313,7 @@ ASSERT_SIZE(FilmPixel, 48);
 
 typedef struct {
     Float4 origin;    // w: time, from 0 at shutter open to 1 at close
-    Float4 direction; // of any length
+    Float4 direction; // of any length; w: only hits nearer than this count
 } PackedRay;
 ASSERT_SIZE(PackedRay, 32);
 

@@ -31,7 +31,7 @@ INLINE LeafFloats sphere_distance(const SphereTest *test) {
     return test->is_outside ? test->closest - half_chord : test->closest + half_chord;
 }
 
-INLINE void spheres_intersect(const Scene *scene, uint index, const Ray *ray, Hit *hit) {
+INLINE LeafHits spheres_intersect(const Scene *scene, uint index, const Walks *walks, uint path) {
     global const LeafFloats *leaf = scene_spheres(scene, index);
 #if LEAF_WIDTH == 1
     const float4 sphere = *(global const float4 *)leaf;
@@ -47,20 +47,18 @@ INLINE void spheres_intersect(const Scene *scene, uint index, const Ray *ray, Hi
 #endif
 #endif
 #if HAS_MOTION
-    center.x += ray->time * motion.x;
-    center.y += ray->time * motion.y;
-    center.z += ray->time * motion.z;
+    const float time = PATH(walks->rays.time, path);
+    center.x += time * motion.x;
+    center.y += time * motion.y;
+    center.z += time * motion.z;
 #endif
-    const float3 o = ray->origin, d = ray->direction;
-    const Points m = {o.x - center.x, o.y - center.y, o.z - center.z}, direction = {d.x, d.y, d.z};
-    const SphereTest test = sphere_test(m, radius, direction, 1.0f / dot3(d, d), magnitude3(o));
-    const uint met = leaf_mask(test.is_hit);
-    if (!met)
-        return;
-    const LeafLanes distance = {sphere_distance(&test)};
-    const uint front = leaf_mask(test.is_outside ^ (radius < 0.0f));
-    FOR_EACH_LANE (lane, met)
-        hit_offer(scene, hit, distance.lane[lane], index * LEAF_WIDTH + lane, front >> lane & 1);
+    const Points o = path_points(&walks->rays.origin, path);
+    const Points m = {o.x - center.x, o.y - center.y, o.z - center.z};
+    const SphereTest test = sphere_test(m, radius, path_points(&walks->rays.direction, path),
+                                        PATH(walks->inverse_a, path), PATH(walks->reach, path));
+    const LeafHits hits = {test.is_hit, sphere_distance(&test), test.is_outside ^ (radius < 0.0f),
+                           .first_slot = index * LEAF_WIDTH};
+    return hits;
 }
 
 // The centre at `time`, and the radius.

@@ -1,206 +1,126 @@
-// The stack walk of the tree. Children that the ray meets are visited from near to far, and one is
-// dropped if a hit has come closer by the time that it is popped.
+// The stack walk of the tree, for one ray. Children that it meets are visited from near to far. The
+// stack has one small entry for each level, since on a GPU it lies in slow memory.
 
-#define STACK_SIZE                                                                                 \
-    ((NODE_WIDTH - 1) * TREE_MAX_DEPTH * (1 + HAS_INSTANCES) + SHAPE_COUNT + NODE_WIDTH)
+#if PATH_WIDTH == 1
+
+#define STACK_SIZE (TREE_MAX_DEPTH * (1 + HAS_INSTANCES) + SHAPE_COUNT + 1)
 // These look like leaves, so that one test ends a descent.
 #define LEAVE_INSTANCE 0xFFFFFFFEU
 #define WALK_DONE 0xFFFFFFFFU
 
-// x: the bits of the distance to a child's box; y: its reference.
-typedef int2 Pending;
+#if NODE_WIDTH == 2
 
-INLINE uint stack_pop(const Pending *stack, uint *top, float limit) {
-    while (*top > 0) {
-        const Pending entry = stack[--*top];
-        if (entry.x <= as_int(limit))
-            return entry.y;
-    }
-    return WALK_DONE;
+typedef uint Pending; // the farther child
+
+INLINE void stack_push(Pending *stack, uint *top, uint reference) {
+    stack[(*top)++] = reference;
 }
 
-// With its lane in the last bits, no two children are equally far.
-INLINE NodeInts lane_keys(NodeInts near) {
-    const int16 lanes = (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
-    return (near & -NODE_WIDTH) | *(const NodeInts *)&lanes;
+INLINE uint stack_pop(const Scene *scene, Pending *stack, uint *top) {
+    return stack[--*top];
 }
 
-#if NODE_WIDTH <= 4
-
-INLINE void order_pair(Pending *a, Pending *b) {
-    const bool swap = b->x < a->x;
-    const Pending nearer = swap ? *b : *a;
-    *b = swap ? *a : *b;
-    *a = nearer;
-}
-
-INLINE void push_if_met(Pending *stack, uint *top, Pending entry) {
-    if (entry.x != INT_MAX)
-        stack[(*top)++] = entry;
-}
-
-// Returns the nearest child met and pushes the others. A sorting network never indexes a lane, so
-// on a GPU the children stay in registers.
-INLINE uint node_visit(global const NodeFloats *node, const SlabRay *ray, float limit,
-                       Pending *stack, uint *top) {
-    NodeInts near;
-    const NodeInts met = boxes_intersect(node, ray, limit, &near);
-    const NodeInts children = as_node_ints(node[NODE_CHILD_ROW]);
-    near = met ? near : (NodeInts)INT_MAX;
-    Pending a = (Pending)(near.s0, children.s0), b = (Pending)(near.s1, children.s1);
-    order_pair(&a, &b);
-#if NODE_WIDTH == 4
-    Pending c = (Pending)(near.s2, children.s2), d = (Pending)(near.s3, children.s3);
-    order_pair(&c, &d);
-    order_pair(&a, &c);
-    order_pair(&b, &d);
-    order_pair(&b, &c);
-    push_if_met(stack, top, d);
-    push_if_met(stack, top, c);
-#endif
-    push_if_met(stack, top, b);
-    return a.x != INT_MAX ? (uint)a.y : stack_pop(stack, top, limit);
-}
-
-#elif NODE_WIDTH == 16 && defined(CLANG_BUILTINS) && defined(__AVX512F__)
-
-INLINE int least_lane(int16 v) {
-    const int8 eight = v.lo < v.hi ? v.lo : v.hi;
-    int4 four = eight.lo < eight.hi ? eight.lo : eight.hi;
-    four = four < four.zwxy ? four : four.zwxy;
-    return min(four.x, four.y);
-}
-
-// Returns the nearest child met and pushes the others, with the second nearest on top. AVX-512
-// packs the rest with no branch, which gains more than sorting them would.
-INLINE uint node_visit(global const NodeFloats *node, const SlabRay *ray, float limit,
-                       Pending *stack, uint *top) {
-    int16 near;
-    const int16 is_met = boxes_intersect(node, ray, limit, &near);
-    const uint met = node_mask(is_met);
-    global const uint *children = (global const uint *)(node + NODE_CHILD_ROW);
-    if (!met)
-        return stack_pop(stack, top, limit);
-    if (met == 1U << lowest_lane(met))
-        return children[lowest_lane(met)];
-
-    const int16 keys = is_met ? lane_keys(near) : INT_MAX;
-    const int first = least_lane(keys), second = least_lane(keys == first ? INT_MAX : keys);
-    const uint rest = node_mask((keys > second) & is_met);
-    const int16 a = __builtin_ia32_compresssi512_mask(near, (int16)0, rest);
-    const int16 b =
-        __builtin_ia32_compresssi512_mask(as_int16(node[NODE_CHILD_ROW]), (int16)0, rest);
-    int16 pairs;
-    pairs.even = a.lo;
-    pairs.odd = b.lo;
-    vstore16(pairs, 0, (int *)(stack + *top));
-    if (lane_count(rest) > 8) {
-        pairs.even = a.hi;
-        pairs.odd = b.hi;
-        vstore16(pairs, 1, (int *)(stack + *top));
-    }
-    *top += lane_count(rest);
-    stack[(*top)++] = (Pending)(second & -16, children[second & 15]);
-    return children[first & 15];
+// Returns the nearest child met, and pushes the other.
+INLINE uint node_visit(const Scene *scene, uint node, Walks *walk, Pending *stack, uint *top) {
+    const Stretches inside = boxes_intersect(scene_node(scene, node), walk, 0);
+    const int2 is_met = inside.near <= inside.far;
+    uint2 children = as_uint2(scene_node(scene, node)[NODE_CHILD_ROW(2, false)]);
+    if (!is_met.x || (is_met.y && inside.near.y < inside.near.x))
+        children = children.yx;
+    if (is_met.x && is_met.y)
+        stack_push(stack, top, children.y);
+    return is_met.x || is_met.y ? children.x : stack_pop(scene, stack, top);
 }
 
 #else
 
-// Returns the nearest child met and pushes the others. Each goes straight to its place, found by
-// counting the farther ones, which spares a CPU the mispredicted branches of a sort.
-INLINE uint node_visit(global const NodeFloats *node, const SlabRay *ray, float limit,
-                       Pending *stack, uint *top) {
-    NodeInts near;
-    const uint met = node_mask(boxes_intersect(node, ray, limit, &near));
-    global const uint *children = (global const uint *)(node + NODE_CHILD_ROW);
-    if (!met)
-        return stack_pop(stack, top, limit);
-    if (met == 1U << lowest_lane(met))
-        return children[lowest_lane(met)];
+// The lanes that are left of a node, as the digits of a number: the nearest last, and a 1 before
+// the first. It is 0 where the entry is a plain reference.
+#if NODE_WIDTH == 16
+typedef ulong Order;
+#else
+typedef uint Order;
+#endif
 
-    const union {
-        NodeInts all;
-        int lane[NODE_WIDTH];
-    } keys = {lane_keys(near)};
-    uint left = met;
-    do {
-        const uint lane = lowest_lane(left);
-        const int key = keys.lane[lane];
-        const uint farther = lane_count(node_mask(keys.all > key) & met);
-        stack[*top + farther] = (Pending)(key & -NODE_WIDTH, children[lane]);
-        left &= left - 1;
-    } while (left);
-    *top += lane_count(met) - 1;
-    return stack[*top].y;
+typedef struct {
+    uint reference;
+    Order order;
+} Pending;
+
+INLINE void stack_push(Pending *stack, uint *top, uint reference) {
+    const Pending entry = {reference, 0};
+    stack[(*top)++] = entry;
 }
 
-#endif
+INLINE uint stack_pop(const Scene *scene, Pending *stack, uint *top) {
+    const Pending entry = stack[*top - 1];
+    stack[*top - 1].order = entry.order / NODE_WIDTH;
+    *top -= entry.order / NODE_WIDTH <= 1;
+    return entry.order ? node_child(scene, entry.reference, entry.order % NODE_WIDTH)
+                       : entry.reference;
+}
 
-// With `stops_at_any`, it returns the first hit that it finds within `limit`, not the closest.
-INLINE Hit walk(const Scene *scene, const Ray *ray, float limit, bool stops_at_any) {
-    Hit hit = {limit, NO_SLOT, false, NO_INSTANCE, NO_INSTANCE};
-    planes_intersect(scene, ray, &hit);
-    if (stops_at_any && hit.slot != NO_SLOT)
-        return hit;
-
-    SlabRay slabs = slab_ray(ray);
-    ShearedRay sheared = sheared_ray(ray);
-    Pending stack[STACK_SIZE];
-    uint top = 0;
-    uint next = 0;
-    if (HAS_SPHERES && HAS_TRIANGLES)
-        stack[top++] = (Pending)(0, scene->constants->triangle_root);
-    if (HAS_CYLINDERS)
-        stack[top++] = (Pending)(0, scene->constants->cylinder_root);
-    if (HAS_INSTANCES)
-        stack[top++] = (Pending)(0, scene->constants->instance_root);
+// Returns the nearest child met, and pushes the others. No lane is indexed, so on a GPU the keys
+// stay in registers.
+INLINE uint node_visit(const Scene *scene, uint node, Walks *walk, Pending *stack, uint *top) {
+    const Stretches inside = boxes_intersect(scene_node(scene, node), walk, 0);
+    // Inverted, so that the least is the farthest.
+    NodeInts keys = inside.near <= inside.far ? ~lane_keys(inside.near) : 0;
+    int farthest = least_child(keys);
+    if (farthest == 0)
+        return stack_pop(scene, stack, top);
+    Pending others = {node, 1};
     for (;;) {
-        while (!(next & LEAF_BIT)) {
-#if COUNT_VISITS
-            hit.nodes++;
-#endif
-            next = node_visit(scene_node(scene, next), &slabs, hit.distance, stack, &top);
+        const uint lane = ~farthest & (NODE_WIDTH - 1);
+        keys = keys == farthest ? 0 : keys;
+        farthest = least_child(keys);
+        if (farthest == 0) {
+            if (others.order > 1)
+                stack[(*top)++] = others;
+            return node_child(scene, node, lane);
         }
-        if (next == WALK_DONE)
-            return hit;
-        const uint leaf = next & LEAF_INDEX_MASK;
-        if (HAS_INSTANCES && next >= LEAF_TAG(SHAPE_INSTANCE)) {
-            // The direction is not rescaled, so distances mean the same inside and outside.
-            Ray moved = *ray;
-            if (next == LEAVE_INSTANCE) {
-                hit.current_instance = NO_INSTANCE;
-                next = stack_pop(stack, &top, hit.distance);
-            } else {
-                global const PackedInstance *instance = scene->instances + leaf;
-                moved.origin = transform_point(instance->to_mesh, ray->origin);
-                moved.direction = transform_vector(instance->to_mesh, ray->direction);
-                hit.current_instance = leaf;
-                stack[top++] = (Pending)(0, LEAVE_INSTANCE);
-                next = instance->root;
-            }
-            slabs = slab_ray(&moved);
-            sheared = sheared_ray(&moved);
-            continue;
-        }
-#if COUNT_VISITS
-        hit.leaves++;
-#endif
-        if (HAS_CYLINDERS && next >= LEAF_TAG(SHAPE_CYLINDER))
-            cylinders_intersect(scene, leaf, ray, &hit);
-        else if (HAS_SPHERES ? !HAS_TRIANGLES || next < LEAF_TAG(SHAPE_TRIANGLE) : !HAS_TRIANGLES)
-            spheres_intersect(scene, leaf, ray, &hit);
-        else
-            triangles_intersect(scene, leaf, &sheared, ray->salt, &hit);
-        if (stops_at_any && hit.slot != NO_SLOT)
-            return hit;
-        next = stack_pop(stack, &top, hit.distance);
+        others.order = others.order * NODE_WIDTH + lane;
     }
 }
 
-INLINE Hit scene_intersect(const Scene *scene, const Ray *ray) {
-    return walk(scene, ray, FAR_AWAY, false);
+#endif
+
+// With `stops_at_any`, the ray only finds whether it has a hit.
+INLINE void walks_run(const Scene *scene, Walks *walk, RaySet rays, bool stops_at_any) {
+    if (!rays || (stops_at_any && walk->hit.slot != NO_SLOT))
+        return;
+    Pending stack[STACK_SIZE];
+    uint top = 0;
+    stack_push(stack, &top, WALK_DONE);
+#pragma unroll
+    for (int tree = SHAPE_COUNT - 1; tree >= 0; tree--) {
+        if (has_tree(tree))
+            stack_push(stack, &top, scene->constants->roots[tree]);
+    }
+    for (;;) {
+        uint next = stack_pop(scene, stack, &top);
+        while (!(next & LEAF_BIT))
+            next = node_visit(scene, next, walk, stack, &top);
+        if (next == WALK_DONE)
+            return;
+        const int shape = (next & ~LEAF_BIT) >> SHAPE_SHIFT;
+        const uint leaf = next & LEAF_INDEX_MASK;
+        if (HAS_INSTANCES && shape == SHAPE_INSTANCE) {
+            walk->instance = next == LEAVE_INSTANCE ? NO_INSTANCE : leaf;
+            walks_change_space(scene, walk);
+            if (next != LEAVE_INSTANCE) {
+                stack_push(stack, &top, LEAVE_INSTANCE);
+                stack_push(stack, &top, scene->instances[leaf].root);
+            }
+            continue;
+        }
+        const Candidates found =
+            leaf_candidates(leaf_intersect(scene, shape, leaf, walk, 0), walk, 0);
+        if (found.lanes)
+            keep_nearest(scene, shape, &found, walk, 0);
+        if (stops_at_any && walk->hit.slot != NO_SLOT)
+            return;
+    }
 }
 
-INLINE bool scene_occludes(const Scene *scene, const Ray *ray, float limit) {
-    return walk(scene, ray, limit, true).slot != NO_SLOT;
-}
+#endif

@@ -2,42 +2,43 @@
 // once. Space is sheared so that the ray runs along z. Two triangles then judge a shared edge from
 // the same two products, so no ray slips between them.
 
-typedef struct {
-    uint3 axes;    // turned so that the ray's longest component is the last
-    float3 origin; // in that order
-    float3 shear;  // dx / dz, dy / dz and 1 / dz
-} ShearedRay;
-
-INLINE float3 turn_axes(float3 v, uint last) {
-    return last == 0 ? v.yzx : last == 1 ? v.zxy : v;
+INLINE Vec turn_axes(Vec v, Mask x_is_last, Mask y_is_last) {
+    return pick(x_is_last, vec(v.y, v.z, v.x), pick(y_is_last, vec(v.z, v.x, v.y), v));
 }
 
-INLINE ShearedRay sheared_ray(const Ray *ray) {
-    const float3 size = fabs(ray->direction);
-    const uint last = size.x > MAX(size.y, size.z) ? 0 : size.y > size.z ? 1 : 2;
-    const float3 d = turn_axes(ray->direction, last);
-    const ShearedRay sheared = {(uint3)(last == 2 ? 0 : last + 1, last == 0 ? 2 : last - 1, last),
-                                turn_axes(ray->origin, last), (float3)(d.xy, 1.0f) / d.z};
+INLINE ShearedRays sheared_rays(Vec origin, Vec direction) {
+    const Mask is_x = absolute(direction.x) > greater(absolute(direction.y), absolute(direction.z));
+    const Mask is_y = absolute(direction.y) > absolute(direction.z);
+    const Uints last = is_x ? 0U : is_y ? 1U : (Uints)2;
+    const uint row = sizeof(LeafFloats);
+    const Vec d = turn_axes(direction, is_x, is_y);
+    const ShearedRays sheared = {
+        {(last == 2 ? 0 : last + 1) * row, (last == 0 ? 2 : last - 1) * row, last * row},
+        turn_axes(origin, is_x, is_y),
+        scale(vec(d.x, d.y, 1.0f), 1.0f / d.z)};
     return sheared;
 }
 
-INLINE Points sheared_corners(global const LeafFloats *rows, const ShearedRay *ray) {
+INLINE Points sheared_corners(global const LeafFloats *rows, const ShearedRays *rays, uint path) {
+    const uint last = PATH(rays->axes[2], path);
 #if LEAF_WIDTH == 1
-    const float3 p = turn_axes((*(global const float4 *)rows).xyz, ray->axes.z) - ray->origin;
+    const float4 all = *(global const float4 *)rows;
+    const float3 p = last == 0 ? all.yzx : last == sizeof(float) ? all.zxy : all.xyz;
 #else
-    const Points p = {rows[ray->axes.x] - ray->origin.x, rows[ray->axes.y] - ray->origin.y,
-                      rows[ray->axes.z] - ray->origin.z};
+    const Points p = {ROW_AT(rows, PATH(rays->axes[0], path)),
+                      ROW_AT(rows, PATH(rays->axes[1], path)), ROW_AT(rows, last)};
 #endif
+    const Points o = path_points(&rays->origin, path), shear = path_points(&rays->shear, path);
     // An explicit fma rounds a shared corner alike wherever it appears.
-    const Points corners = {fma(p.z, (LeafFloats)-ray->shear.x, p.x),
-                            fma(p.z, (LeafFloats)-ray->shear.y, p.y), p.z};
+    const Points corners = {fma(p.z - o.z, -shear.x, p.x - o.x),
+                            fma(p.z - o.z, -shear.y, p.y - o.y), p.z - o.z};
     return corners;
 }
 
 // p.x * q.y - p.y * q.x, without the cancellation that would ruin a long, thin triangle.
 INLINE LeafFloats edge_function(const Points *p, const Points *q) {
     const LeafFloats product = p->y * q->x;
-    return fma(p->x, q->y, -product) - fma(p->y, q->x, -product);
+    return fma(-p->y, q->x, product) - fma(-p->x, q->y, product);
 }
 
 // The products are compared, not subtracted, so that no compiler can fuse one of them. Both sides
@@ -49,49 +50,30 @@ INLINE LeafInts triangle_surrounds(const Points *a, const Points *b, const Point
     return ((bc >= cb) & (ca >= ac) & (ab >= ba)) ^ ((bc <= cb) & (ca <= ac) & (ab <= ba));
 }
 
-typedef struct {
-    LeafFloats distance; // not above 0 behind the ray
-    LeafInts is_front;
-    LeafLanes second, third; // the weights of those corners
-} TriangleHit;
-
 // `per_z` is the distance along the ray for each unit of z.
-INLINE TriangleHit triangle_hit(const Points *a, const Points *b, const Points *c,
-                                LeafFloats per_z) {
+INLINE LeafHits triangle_hits(const Points *a, const Points *b, const Points *c, LeafFloats per_z) {
     const LeafFloats u = edge_function(b, c), v = edge_function(c, a), w = edge_function(a, b);
     const LeafFloats scale = 1.0f / (u + v + w);
     const LeafFloats exact = (u * a->z + v * b->z + w * c->z) * per_z * scale;
     const LeafInts is_front = (u + v + w) * per_z < 0.0f;
     // A back face is moved away by more than rounding, so that a coincident front face wins.
     const LeafFloats slack = (fabs(a->z) + fabs(b->z) + fabs(c->z)) * fabs(0x1p-20f * per_z);
-    const TriangleHit hit = {
-        !is_front & (exact > 0.0f) ? exact + slack : exact, is_front, {v * scale}, {w * scale}};
-    return hit;
+    const LeafHits hits = {triangle_surrounds(a, b, c) & (exact > 0.0f),
+                           is_front ? exact : exact + slack,
+                           is_front,
+                           {v * scale},
+                           {w * scale}};
+    return hits;
 }
 
-INLINE void triangles_intersect(const Scene *scene, uint index, const ShearedRay *ray, uint salt,
-                                Hit *hit) {
+INLINE LeafHits triangles_intersect(const Scene *scene, uint index, const Walks *walks, uint path) {
     global const LeafFloats *leaf = scene_triangles(scene, index);
-    const Points a = sheared_corners(leaf, ray);
-    const Points b = sheared_corners(leaf + CORNER_ROWS(LEAF_WIDTH), ray);
-    const Points c = sheared_corners(leaf + 2 * CORNER_ROWS(LEAF_WIDTH), ray);
-    const LeafInts is_inside = triangle_surrounds(&a, &b, &c);
-    if (!leaf_mask(is_inside))
-        return;
-    const TriangleHit found = triangle_hit(&a, &b, &c, ray->shear.z);
-    const LeafLanes distance = {found.distance};
-    const uint front = leaf_mask(found.is_front);
-    const uint first_slot = scene->constants->first_triangle_slot + index * LEAF_WIDTH;
-    FOR_EACH_LANE (lane,
-                   leaf_mask(is_inside & (distance.all > 0.0f) & (distance.all <= hit->distance))) {
-        const float2 weights = (float2)(found.second.lane[lane], found.third.lane[lane]);
-        const bool is_front = front >> lane & 1;
-        if (HAS_MESHES && scene->constants->has_hidden_parts &&
-            ray_passes(scene, first_slot + lane, hit->current_instance, weights, is_front, salt))
-            continue;
-        if (hit_offer(scene, hit, distance.lane[lane], first_slot + lane, is_front))
-            hit->weights = weights;
-    }
+    const Points a = sheared_corners(leaf, &walks->sheared, path);
+    const Points b = sheared_corners(leaf + CORNER_ROWS(LEAF_WIDTH), &walks->sheared, path);
+    const Points c = sheared_corners(leaf + 2 * CORNER_ROWS(LEAF_WIDTH), &walks->sheared, path);
+    LeafHits hits = triangle_hits(&a, &b, &c, PATH(walks->sheared.shear.z, path));
+    hits.first_slot = scene->constants->first_triangle_slot + index * LEAF_WIDTH;
+    return hits;
 }
 
 INLINE float3 triangle_corner(const Scene *scene, uint slot, uint corner) {

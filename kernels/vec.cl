@@ -18,6 +18,12 @@ INLINE float3 path_vec(const Vec *v, uint path) {
     return (float3)(PATH(v->x, path), PATH(v->y, path), PATH(v->z, path));
 }
 
+// One path's vector, in every lane of a leaf.
+INLINE Points path_points(const Vec *v, uint path) {
+    const Points points = {PATH(v->x, path), PATH(v->y, path), PATH(v->z, path)};
+    return points;
+}
+
 INLINE void set_path_vec(Vec *v, uint path, float3 value) {
     PATH(v->x, path) = value.x;
     PATH(v->y, path) = value.y;

@@ -19,7 +19,11 @@ INLINE Real lights_density(const Scene *scene, const Receivers *receivers, Vec d
     const Rays rays = {receivers->point, direction, receivers->time, 0.0f};
     Real density = 0.0f;
     if (HAS_NEAR_LIGHTS) {
-        const Hits hits = rays_intersect(scene, &rays, all);
+        Walks walks[GROUP_COUNT];
+        walks[0].rays = rays;
+        walks_start(scene, walks, FAR_AWAY);
+        walks_run(scene, walks, ALL_PATHS, false);
+        const Closest hits = walks[0].hit;
         density += hit_light_density(scene, receivers, scale(direction, hits.distance), hits.slot,
                                      hits.slot != NO_SLOT);
     }
@@ -48,8 +52,8 @@ kernel void answer(const Batch batch, global Counters *counters, global const Qu
     for (uint path = 0; path < PATH_WIDTH; path++)
         PATH(paths, path) = path;
     Claim claim = {0, 0};
-    uint job;
-    while (job_take(&batch, counters, &claim, &job)) {
+    while (claim_refill(&batch, counters, &claim)) {
+        const uint job = claim.next++;
         const uint first = (batch.first + job) * q.points;
         const bool draws = first < q.draws;
         const uint row = batch.first + job - q.draws / q.points, cell = row / q.points;

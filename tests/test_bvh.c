@@ -64,14 +64,14 @@ static void check_leaf(Walk *walk, size_t leaf, const BvhBox *bounds) {
 static void check_node(Walk *walk, size_t node, const BvhBox *bounds, int depth) {
     assert_in_range(depth, 1, TREE_MAX_DEPTH);
     const size_t width = walk->options.node_width;
-    const uint32_t *rows = walk->bvh->nodes + node * NODE_ROWS(width) * width;
+    const uint32_t *rows = walk->bvh->nodes + node * NODE_ROWS(width, false) * width;
     for (size_t lane = 0; lane < width; lane++) {
         BvhBox box;
         for (size_t axis = 0; axis < 3; axis++) {
             memcpy(&box.low[axis], &rows[2 * axis * width + lane], sizeof(float));
             memcpy(&box.high[axis], &rows[(2 * axis + 1) * width + lane], sizeof(float));
         }
-        const uint32_t child = rows[NODE_CHILD_ROW * width + lane];
+        const uint32_t child = rows[NODE_CHILD_ROW(width, false) * width + lane];
         if (box.low[0] > box.high[0])
             continue;
         if (bounds)
@@ -110,7 +110,8 @@ TEST(threads_do_not_change_the_tree) {
         omp_set_num_threads(5);
         Bvh together = build(UNIFORM, 100000, options);
         assert_int_equal(alone.node_count, together.node_count);
-        assert_memory_equal(alone.nodes, together.nodes, alone.node_count * NODE_ROWS(8) * 8 * 4);
+        assert_memory_equal(alone.nodes, together.nodes,
+                            alone.node_count * NODE_ROWS(8, false) * 8 * 4);
         assert_memory_equal(alone.items, together.items, alone.leaf_count * 4 * 4);
         bvh_free(&alone);
         bvh_free(&together);

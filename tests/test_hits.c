@@ -7,11 +7,11 @@
 static const Layout layouts[] = {
     {.profile = PROFILE_GPU, .node_width = 2, .leaf_width = 1},
     {.profile = PROFILE_GPU, .node_width = 4, .leaf_width = 1},
-    {.profile = PROFILE_GPU, .node_width = 8, .leaf_width = 2},
+    {.profile = PROFILE_GPU, .node_width = 8, .leaf_width = 2, .compresses_nodes = true},
     {.profile = PROFILE_GPU, .node_width = 16, .leaf_width = 16},
     {.profile = PROFILE_CPU, .node_width = 2, .leaf_width = 2},
-    {.profile = PROFILE_CPU, .node_width = 4, .leaf_width = 4},
-    {.profile = PROFILE_CPU, .node_width = 8, .leaf_width = 8},
+    {.profile = PROFILE_CPU, .node_width = 4, .leaf_width = 4, .compresses_nodes = true},
+    {.profile = PROFILE_CPU, .node_width = 8, .leaf_width = 8, .path_width = 8},
     {.profile = PROFILE_CPU, .node_width = 16, .leaf_width = 16},
 };
 

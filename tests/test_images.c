@@ -8,7 +8,7 @@ TEST(every_configuration_matches_the_reference) {
     const Layout layouts[] = {
         {0},
         {.profile = PROFILE_GPU},
-        {.profile = PROFILE_GPU, .node_width = 4},
+        {.profile = PROFILE_GPU, .compresses_nodes = true},
         {.profile = PROFILE_CPU, .node_width = 8, .path_width = 8},
         {.builder = BUILDER_MEDIAN,
          .profile = PROFILE_GPU,

@@ -22,7 +22,8 @@ static void assert_clean(const char *input, const char *options) {
 
 TEST(every_width_is_clean) {
     const char *layouts[] = {"--node-width 2 --schedule pixel --bvh median",
-                             "--node-width 4 --schedule queue", "--profile cpu --node-width 8",
+                             "--node-width 4 --compressed-nodes --schedule queue",
+                             "--profile cpu --node-width 8",
                              "--profile cpu --node-width 16 --schedule queue"};
     for (size_t i = 0; i < COUNT_OF(layouts); i++) {
         assert_clean("", layouts[i]);

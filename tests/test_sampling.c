@@ -79,7 +79,8 @@ static void assert_consistent(const Scene *scene, Vec3 vector, uint32_t material
         buffer_create_from(device, &question, sizeof question, "input", &input, &test_error) &&
         buffer_create(device, (DRAWS + ROW_COUNT) * sizeof(Float4), "output", &output,
                       &test_error) &&
-        tracer_run(&tracer, DRAWS / POINTS + ROW_COUNT, input, output, &test_error));
+        tracer_run(&tracer, (Batch){.count = DRAWS / POINTS + ROW_COUNT}, input, output,
+                   &test_error));
     Float4 *answers = buffer_map(device, output, MAP_TO_READ, &test_error);
     assert_ok(answers);
     Counts counts = tally(answers);

@@ -6,18 +6,15 @@
 
 #include <stdlib.h>
 
-static cltrace_stats gather_stats(const cltrace_device *device, const Request *request,
-                                  const Shot *shot, const Rendering *rendering) {
-    const Layout layout = device->opencl
-                              ? layout_for_device(device_info(device->opencl), request->layout)
-                              : (Layout){0};
+static cltrace_stats gather_stats(const cltrace_device *device, const Shot *shot,
+                                  const Rendering *rendering) {
     cltrace_stats stats = {.rays = rendering->rays,
                            .samples = shot->image.samples,
                            .dropped_samples = rendering->dropped_samples,
                            .device_bytes = rendering->device_bytes,
-                           .node_width = layout.node_width,
-                           .leaf_width = layout.leaf_width,
-                           .group_size = layout.group_size,
+                           .node_width = rendering->node_width,
+                           .leaf_width = rendering->leaf_width,
+                           .group_size = rendering->group_size,
                            .seconds = {.build = rendering->build_seconds,
                                        .compile = rendering->compile_seconds,
                                        .render = rendering->render_seconds}};
@@ -44,7 +41,7 @@ static bool render_image(cltrace_device *device, const cltrace_scene *scene,
                               : (Tonemap)(settings->tonemap - CLTRACE_TONEMAP_NONE);
     image->legend = scene->scene.legend;
     image->has_legend = settings->legend;
-    image->stats = gather_stats(device, &request, &shot, &image->rendering);
+    image->stats = gather_stats(device, &shot, &image->rendering);
     image->stats.seconds.load = scene->load_seconds;
     return true;
 }

@@ -103,6 +103,8 @@ bool request_from_settings(const cltrace_settings *settings, Request *request, E
         !check_width("node", settings->node_width, 2, error) ||
         !check_width("leaf", settings->leaf_width, 1, error))
         return false;
+    if (settings->compressed_nodes && settings->node_width == 2)
+        return FAIL(error, ERROR_ARGUMENT, "compressed nodes need a width of 4, 8 or 16");
     shot->view = (View)settings->view;
     shot->orthographic = settings->orthographic;
     shot->margin = settings->margin;
@@ -125,6 +127,7 @@ bool request_from_settings(const cltrace_settings *settings, Request *request, E
                                .schedule = (Schedule)settings->schedule,
                                .node_width = settings->node_width,
                                .leaf_width = settings->leaf_width,
+                               .compresses_nodes = settings->compressed_nodes,
                                .group_size = settings->group_size};
     return true;
 }

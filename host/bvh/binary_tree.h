@@ -4,6 +4,7 @@
 #include "bvh/bvh.h"
 
 #include <math.h>
+#include <string.h>
 
 typedef struct {
     float low[3], high[3];
@@ -14,14 +15,34 @@ typedef struct {
 typedef struct {
     BvhBox *boxes;
     uint32_t count;
+    uint32_t spare; // free places after the boxes, for spatial splits
     BvhBox bounds;
     BvhBox centers; // the bounds of low + high
 } Run;
 
 // Each reorders a run of two or more boxes and divides it in two, neither of them empty.
 void split_at_median(const Run *run, int axis, Run halves[2]);
-// Returns false, with nothing moved, if the centres coincide.
-bool split_by_sah(const Run *run, uint32_t leaf_width, Run halves[2]);
+typedef struct {
+    float cost; // infinite if the centres coincide
+    int axis, first_right_bin;
+    float overlap; // of the two sides along the axis, as a share of the run
+} ObjectCut;
+ObjectCut cheapest_object_cut(const Run *run, uint32_t leaf_width);
+void split_objects(const Run *run, ObjectCut cut, Run halves[2]);
+
+typedef struct {
+    float cost;
+    int axis;
+    float position;
+} SpaceCut;
+SpaceCut cheapest_space_cut(const Run *run, uint32_t leaf_width);
+// Returns false, with nothing moved, if there is no room or no gain.
+bool split_space(const Run *run, SpaceCut cut, Clipper clipper, Run halves[2]);
+
+// Fills costs[n] with the cost of the first n + 1 bins, which lie `step` apart. It is NaN while
+// they are empty.
+void sweep_costs(const BvhBox *bounds, const uint32_t *counts, int step, int length,
+                 uint32_t leaf_width, float *costs);
 
 // The root is the first node. An empty tree is one leaf of no boxes, with `node_count` 0.
 bool flatten(const BinaryNode *tree, size_t node_count, const uint32_t *order, BvhOptions options,
@@ -51,6 +72,11 @@ static inline float half_area(const float *low, const float *high) {
     return x * y + y * z + z * x;
 }
 
+// Scaled down, since a huge box times a large count would overflow.
+static inline float leaves_cost(const BvhBox *bounds, uint32_t leaves) {
+    return half_area(bounds->low, bounds->high) * ((float)leaves * 0x1p-10F);
+}
+
 static inline Run run_of(BvhBox *boxes, uint32_t count) {
     BvhBox bounds = box_empty();
     BvhBox centers = box_empty();
@@ -62,12 +88,20 @@ static inline Run run_of(BvhBox *boxes, uint32_t count) {
         box_include(&bounds, boxes[i].low, boxes[i].high);
         box_include(&centers, center, center);
     }
-    return (Run){boxes, count, bounds, centers};
+    return (Run){boxes, count, 0, bounds, centers};
 }
 
+// Each half gets its share of the spare places.
 static inline void run_divide(const Run *run, uint32_t left_count, Run halves[2]) {
+    const uint32_t right_count = run->count - left_count;
+    const uint32_t gap = (uint32_t)((uint64_t)run->spare * left_count / run->count);
+    BvhBox *right = run->boxes + left_count;
+    const uint32_t moved = gap < right_count ? gap : right_count;
+    memcpy(right + gap + right_count - moved, right, moved * sizeof *right);
     halves[0] = run_of(run->boxes, left_count);
-    halves[1] = run_of(run->boxes + left_count, run->count - left_count);
+    halves[1] = run_of(right + gap, right_count);
+    halves[0].spare = gap;
+    halves[1].spare = run->spare - gap;
 }
 
 static inline void box_swap(BvhBox *a, BvhBox *b) {

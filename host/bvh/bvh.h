@@ -24,6 +24,12 @@ static inline uint32_t bvh_box_index(const BvhBox *box) {
     return (uint32_t)box->low[3] << 16 | (uint32_t)box->high[3];
 }
 
+// Gives the boxes of an item's parts below and above a plane. Either may be inside out.
+typedef struct {
+    void (*clip)(const void *context, uint32_t index, int axis, float position, BvhBox parts[2]);
+    const void *context;
+} Clipper;
+
 typedef struct {
     Builder builder;
     uint32_t node_width; // 2, 4, 8 or 16
@@ -31,6 +37,9 @@ typedef struct {
     uint64_t seed;       // of the median builder's axes
     // Added to the references, so that several trees can share one array.
     uint32_t first_node, first_leaf;
+    // With zeroed places to spare after the boxes, the SAH may put an item in several leaves.
+    uint32_t spare;
+    Clipper clipper;
 } BvhOptions;
 
 #define BVH_NO_ITEM UINT32_MAX
@@ -48,3 +57,5 @@ typedef struct {
 // threads.
 bool bvh_build(BvhBox *boxes, uint32_t count, BvhOptions options, Bvh *bvh, Error *error);
 void bvh_free(Bvh *bvh);
+// Writes the nodes in their compressed form. `width` is at least 4.
+void bvh_compress(const Bvh *bvh, uint32_t width, void *nodes);

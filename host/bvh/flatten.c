@@ -86,8 +86,8 @@ static uint32_t add_node(const Flattening *job, const BinaryNode *root, uint32_t
         {FAR_AWAY, FAR_AWAY, FAR_AWAY}, {-FAR_AWAY, -FAR_AWAY, -FAR_AWAY}, 0, 0};
     const size_t width = job->options.node_width;
     const size_t index = job->bvh->node_count++;
-    uint32_t *rows = job->bvh->nodes + index * NODE_ROWS(width) * width;
-    memset(rows, 0, NODE_ROWS(width) * width * sizeof *rows);
+    uint32_t *rows = job->bvh->nodes + index * NODE_ROWS(width, false) * width;
+    memset(rows, 0, NODE_ROWS(width, false) * width * sizeof *rows);
     job->bvh->depth = (uint32_t)count_max(job->bvh->depth, depth);
 
     const BinaryNode *children[MAX_WIDTH];
@@ -99,7 +99,7 @@ static uint32_t add_node(const Flattening *job, const BinaryNode *root, uint32_t
             memcpy(&rows[(2 * axis + 1) * width + lane], &child->high[axis], sizeof *rows);
         }
         if (lane < count) {
-            rows[NODE_CHILD_ROW * width + lane] =
+            rows[NODE_CHILD_ROW(width, false) * width + lane] =
                 child->count ? add_leaf(job, child) : add_node(job, child, depth + 1);
         }
     }
@@ -111,8 +111,8 @@ bool flatten(const BinaryNode *tree, size_t node_count, const uint32_t *order, B
     // The number of leaves, which also bounds the number of wide nodes.
     const size_t most = node_count / 2 + 1;
     *bvh = (Bvh){
-        .nodes =
-            malloc(most * NODE_ROWS(options.node_width) * options.node_width * sizeof(uint32_t)),
+        .nodes = malloc(most * NODE_ROWS(options.node_width, false) * options.node_width *
+                        sizeof(uint32_t)),
         .items = malloc(most * options.leaf_width * sizeof(uint32_t)),
     };
     // A binary tree has nothing to choose, and its costs stay untouched.

@@ -20,12 +20,6 @@ typedef struct {
     uint32_t counts[3][MAX_BINS];
 } Bins;
 
-typedef struct {
-    float cost;
-    int axis;
-    int first_right_bin;
-} Cut;
-
 static Grid grid_over(const Run *run) {
     Grid grid = {.count = (int)count_min(MAX_BINS, 4 + run->count / 4)};
     for (int axis = 0; axis < 3; axis++) {
@@ -80,45 +74,56 @@ static void bins_fill(Bins *bins, const Grid *grid, const BvhBox *boxes, uint32_
     }
 }
 
-// Fills costs[n] with the cost of the first n + 1 bins, counted from `first` in steps of `step`.
-static void sweep(const Bins *bins, int axis, int first, int step, int length, int leaf_shift,
-                  float *costs) {
-    BvhBox bounds = box_empty();
-    uint32_t count = 0;
-    for (int n = 0, bin = first; n < length; n++, bin += step) {
-        box_include(&bounds, bins->bounds[axis][bin].low, bins->bounds[axis][bin].high);
-        count += bins->counts[axis][bin];
-        const uint32_t leaves = (count + (1U << leaf_shift) - 1) >> leaf_shift;
-        // Scaled down, since a huge box times a large count would overflow.
-        costs[n] = count ? half_area(bounds.low, bounds.high) * ((float)leaves * 0x1p-10F) : NAN;
-    }
-}
-
-static Cut cheapest_cut(const Bins *bins, int count, uint32_t leaf_width) {
+void sweep_costs(const BvhBox *bounds, const uint32_t *counts, int step, int length,
+                 uint32_t leaf_width, float *costs) {
     const int leaf_shift = __builtin_ctz(leaf_width);
-    Cut best = {INFINITY, -1, 0};
-    for (int axis = 0; axis < 3; axis++) {
-        float left[MAX_BINS];
-        float right[MAX_BINS];
-        sweep(bins, axis, 0, 1, count - 1, leaf_shift, left);
-        sweep(bins, axis, count - 1, -1, count - 1, leaf_shift, right);
-        for (int bin = 1; bin < count; bin++) {
-            const float cost = left[bin - 1] + right[count - 1 - bin];
-            if (cost < best.cost)
-                best = (Cut){cost, axis, bin};
-        }
+    BvhBox all = box_empty();
+    uint32_t count = 0;
+    for (int n = 0, bin = 0; n < length; n++, bin += step) {
+        box_include(&all, bounds[bin].low, bounds[bin].high);
+        count += counts[bin];
+        costs[n] = count ? leaves_cost(&all, (count + leaf_width - 1) >> leaf_shift) : NAN;
     }
-    return best;
 }
 
-bool split_by_sah(const Run *run, uint32_t leaf_width, Run halves[2]) {
+static float overlap_share(const Run *run, const Bins *bins, int count, ObjectCut cut) {
+    float left_end = -INFINITY;
+    float right_start = INFINITY;
+    for (int bin = 0; bin < count; bin++) {
+        const BvhBox *bounds = &bins->bounds[cut.axis][bin];
+        if (bin < cut.first_right_bin)
+            left_end = bounds->high[cut.axis] > left_end ? bounds->high[cut.axis] : left_end;
+        else
+            right_start = bounds->low[cut.axis] < right_start ? bounds->low[cut.axis] : right_start;
+    }
+    return (left_end - right_start) / (run->bounds.high[cut.axis] - run->bounds.low[cut.axis]);
+}
+
+ObjectCut cheapest_object_cut(const Run *run, uint32_t leaf_width) {
     const Grid grid = grid_over(run);
     Bins bins;
     bins_fill(&bins, &grid, run->boxes, run->count);
-    const Cut cut = cheapest_cut(&bins, grid.count, leaf_width);
-    if (cut.axis < 0)
-        return false;
+    const int last = grid.count - 1;
+    ObjectCut best = {INFINITY};
+    for (int axis = 0; axis < 3; axis++) {
+        float left[MAX_BINS];
+        float right[MAX_BINS];
+        sweep_costs(bins.bounds[axis], bins.counts[axis], 1, last, leaf_width, left);
+        sweep_costs(bins.bounds[axis] + last, bins.counts[axis] + last, -1, last, leaf_width,
+                    right);
+        for (int bin = 1; bin <= last; bin++) {
+            const float cost = left[bin - 1] + right[last - bin];
+            if (cost < best.cost)
+                best = (ObjectCut){cost, axis, bin};
+        }
+    }
+    if (run->spare)
+        best.overlap = overlap_share(run, &bins, grid.count, best);
+    return best;
+}
 
+void split_objects(const Run *run, ObjectCut cut, Run halves[2]) {
+    const Grid grid = grid_over(run);
     // Swapping every box is quicker than a branch that goes either way at random.
     uint32_t left_count = 0;
     for (uint32_t i = 0; i < run->count; i++) {
@@ -127,5 +132,4 @@ bool split_by_sah(const Run *run, uint32_t leaf_width, Run halves[2]) {
         left_count += is_left;
     }
     run_divide(run, left_count, halves);
-    return true;
 }

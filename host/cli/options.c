@@ -99,6 +99,7 @@ static const Option table[] = {
     {CHOICE, "--bvh", NULL, "sah|median", SETTING(bvh), "the tree builder (sah)"},
     {COUNT, "--node-width", NULL, "N", SETTING(node_width), "children of a node: 2, 4, 8 or 16"},
     {COUNT, "--leaf-width", NULL, "N", SETTING(leaf_width), "shapes in a leaf: 1, 2, 4, 8 or 16"},
+    {FLAG, "--compressed-nodes", NULL, NULL, SETTING(compressed_nodes), "boxes of bytes, for GPUs"},
     {COUNT, "--group-size", NULL, "N", SETTING(group_size), "work-items in a work-group"},
     {CHOICE_OR_AUTO, "--schedule", NULL, "queue|pixel|fixed", SETTING(schedule),
      "how paths go to work-items"},

@@ -43,6 +43,7 @@ static DeviceInfo describe(cl_platform_id platform, cl_device_id device) {
     clGetDeviceInfo(device, CL_DEVICE_GLOBAL_MEM_SIZE, sizeof(cl_ulong), &info.memory_bytes, NULL);
     clGetDeviceInfo(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof(cl_ulong), &info.max_buffer_bytes,
                     NULL);
+    info.is_processor = type & CL_DEVICE_TYPE_CPU;
     info.shares_host_memory = is_unified;
     info.compute_units = (uint32_t)count_max(info.compute_units, 1);
     info.kind = DEVICE_ACCELERATOR;

@@ -13,6 +13,7 @@ typedef struct {
     char platform[128];
     char driver[128];
     DeviceKind kind;
+    bool is_processor; // a CPU, or a simulator that runs on one
     bool is_pocl;
     bool shares_host_memory;
     uint32_t compute_units;

@@ -20,11 +20,17 @@ Layout layout_for_device(const DeviceInfo *info, Layout wish) {
             info->kind == DEVICE_CPU && !info->is_pocl ? SCHEDULE_FIXED : SCHEDULE_QUEUE;
     const bool for_cpu = layout.profile == PROFILE_CPU;
     const uint32_t cpu_width = info->vector_width >= 16 ? 16 : 8;
-    layout.node_width = chosen_or(wish.node_width, for_cpu ? cpu_width : 2);
+    layout.node_width = chosen_or(wish.node_width, for_cpu                 ? cpu_width
+                                                   : wish.compresses_nodes ? 8
+                                                                           : 2);
     layout.leaf_width = chosen_or(wish.leaf_width, for_cpu ? layout.node_width : 1);
-    const bool shades_in_lanes = for_cpu && layout.schedule == SCHEDULE_QUEUE;
+    layout.may_narrow_leaves = !wish.leaf_width && layout.leaf_width == 16;
+    const bool shades_in_lanes = for_cpu && info->is_processor && layout.schedule == SCHEDULE_QUEUE;
     layout.path_width = chosen_or(wish.path_width, shades_in_lanes ? cpu_width : 1);
     layout.group_size = chosen_or(wish.group_size, for_cpu && is_pocl_cpu ? 1 : 64);
+    // The stacks of a stream are large, and a whole group's would overflow its thread's.
+    if (layout.path_width > 1)
+        layout.group_size = 1;
     layout.max_buffer_bytes =
         wish.max_buffer_bytes ? wish.max_buffer_bytes : info->max_buffer_bytes;
     layout.memory_bytes = wish.memory_bytes ? wish.memory_bytes : info->memory_bytes;
@@ -35,4 +41,10 @@ Layout layout_for_device(const DeviceInfo *info, Layout wish) {
     layout.max_tile_pixels =
         chosen_or(wish.max_tile_pixels, count_min(1 << 22, room / sizeof(FilmPixel)));
     return layout;
+}
+
+void layout_suit_triangles(Layout *layout, size_t count) {
+    // Sixteen triangles are a tenth slower to trace, but a large tree of them builds sooner.
+    if (layout->may_narrow_leaves && count <= 1 << 19)
+        layout->leaf_width = 8;
 }

@@ -20,9 +20,11 @@ typedef struct {
     Builder builder;
     Profile profile;
     uint32_t node_width, leaf_width;
+    bool compresses_nodes;
     uint32_t path_width; // paths that a work-item shades at once: 1, 8 or 16
     uint32_t group_size;
     Schedule schedule;
+    bool may_narrow_leaves; // set by layout_for_device
     // For tests and benchmarks.
     bool counts_visits;
     bool shares_meshes; // even where copies would be cheap
@@ -31,3 +33,5 @@ typedef struct {
 } Layout;
 
 Layout layout_for_device(const DeviceInfo *info, Layout wish);
+// For a scene that is mostly triangles.
+void layout_suit_triangles(Layout *layout, size_t count);

@@ -103,9 +103,9 @@ static void put_summary(const Tree *tree, uint32_t *lane, const Summary *s) {
 }
 
 static Summary fill_node(const Tree *tree, uint32_t index, uint32_t place) {
-    const uint32_t *children =
-        tree->shape->nodes +
-        ((size_t)index * NODE_ROWS(LIGHT_WIDTH) + NODE_CHILD_ROW) * LIGHT_WIDTH;
+    const uint32_t *children = tree->shape->nodes + ((size_t)index * NODE_ROWS(LIGHT_WIDTH, false) +
+                                                     NODE_CHILD_ROW(LIGHT_WIDTH, false)) *
+                                                        LIGHT_WIDTH;
     uint32_t(*rows)[LIGHT_WIDTH] =
         (uint32_t(*)[LIGHT_WIDTH])(tree->nodes + (size_t)index * LIGHT_ROWS * LIGHT_WIDTH);
     rows[LIGHT_ROW_PLACE][0] = place;

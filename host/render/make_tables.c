@@ -6,35 +6,6 @@
 
 static Tables tables;
 
-// The direction numbers are Joe and Kuo's. Dimension 0 is the bit reversal of the index.
-static void fill_sobol(void) {
-    static const struct {
-        int degree;
-        uint32_t inner_terms, first[3];
-    } polynomials[4] = {{0}, {1, 0, {1}}, {2, 1, {1, 3}}, {3, 1, {1, 3, 1}}};
-    for (int dimension = 0; dimension < 4; dimension++) {
-        const int degree = polynomials[dimension].degree;
-        uint32_t m[16];
-        for (int k = 0; k < 16; k++) {
-            if (degree == 0 || k < degree) {
-                m[k] = degree ? polynomials[dimension].first[k] : 1;
-            } else {
-                m[k] = m[k - degree] ^ m[k - degree] << degree;
-                for (int j = 1; j < degree; j++)
-                    m[k] ^= (polynomials[dimension].inner_terms >> (degree - 1 - j) & 1) *
-                            (m[k - j] << j);
-            }
-            uint32_t reversed = 0;
-            for (int bit = 0; bit <= k; bit++)
-                reversed |= (m[k] >> (k - bit) & 1) << bit;
-            const int position = 15 - k;
-            for (uint32_t byte = 0; byte < 256; byte++)
-                tables.sobol[position / 8][byte][dimension] ^=
-                    (byte >> position % 8 & 1) * reversed;
-        }
-    }
-}
-
 enum { POINTS = 1597 };
 
 // A Fibonacci lattice: x is in [0, 1], and (y, z) on the unit circle.
@@ -126,18 +97,8 @@ int main(int argument_count, char **arguments) {
     FILE *file = argument_count == 2 ? fopen(arguments[1], "w") : NULL;
     if (!file)
         return 1;
-    fill_sobol();
     fill_albedos();
     fputs("#include \"shared.h\"\nconst Tables cltrace_tables = {{", file);
-    for (int half = 0; half < 2; half++) {
-        for (int byte = 0; byte < 256; byte++) {
-            const uint32_t *point = tables.sobol[half][byte];
-            fprintf(file, "%s{%uU, %uU, %uU, %uU},\n", byte ? "" : "{", point[0], point[1],
-                    point[2], point[3]);
-        }
-        fputs("},\n", file);
-    }
-    fputs("}, {", file);
     for (int table = 0; table < TABLE_COUNT; table++) {
         for (int cell = 0; cell < TABLE_CELLS; cell++) {
             const float *pair = tables.albedo[table][cell];

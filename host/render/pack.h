@@ -107,3 +107,11 @@ ShapeKind shape_kind(const Packing *job, int shape);
 
 // Widened by SLAB_PADDING.
 BvhBox padded_box(Bounds bounds, uint32_t index);
+
+typedef struct {
+    const Packing *job;
+    size_t first;
+} TriangleList;
+
+// A Clipper's function, for a TriangleList.
+void clip_triangle(const void *list, uint32_t index, int axis, float position, BvhBox parts[2]);

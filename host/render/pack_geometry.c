@@ -33,7 +33,11 @@ static bool add_tree(Geometry *geometry, int shape, size_t first_item, size_t co
                     kind.name, BVH_MAX_ITEMS);
     *root = (uint32_t)geometry->node_count;
     const Tree planned = {shape, first_item, *root, geometry->leaf_counts[shape]};
-    BvhBox *boxes = malloc((count + 1) * sizeof *boxes);
+    const Layout *layout = &job->packed->layout;
+    const bool may_clip = shape == SHAPE_TRIANGLE && layout->builder == BUILDER_SAH &&
+                          !job->packed->features.few_shapes;
+    const size_t spare = may_clip ? count_min(count / 2 + 16, 1 << 17) : 0;
+    BvhBox *boxes = calloc(count + spare + 1, sizeof *boxes);
     if (!boxes || !ARRAY_PUSH(&geometry->trees, planned, error)) {
         free(boxes);
         return FAIL_NO_MEMORY(error);
@@ -42,13 +46,15 @@ static bool add_tree(Geometry *geometry, int shape, size_t first_item, size_t co
 #pragma omp parallel for if (count > PARALLEL_COUNT)
     for (size_t i = 0; i < count; i++)
         boxes[i] = padded_box(kind.bounds(job, first_item + i), (uint32_t)i);
-    const Layout *layout = &job->packed->layout;
+    const TriangleList triangles = {job, first_item};
     const BvhOptions options = {layout->builder,
                                 layout->node_width,
                                 shape == SHAPE_INSTANCE ? 1 : layout->leaf_width,
                                 job->shot->seed,
                                 *root,
-                                LEAF_TAG(shape) + (uint32_t)planned.first_leaf};
+                                LEAF_TAG(shape) + (uint32_t)planned.first_leaf,
+                                (uint32_t)spare,
+                                {clip_triangle, &triangles}};
     Bvh *bvh = &geometry->trees.items[geometry->trees.count - 1].bvh;
     const bool ok = bvh_build(boxes, (uint32_t)count, options, bvh, error);
     geometry->node_count += bvh->node_count;
@@ -57,16 +63,15 @@ static bool add_tree(Geometry *geometry, int shape, size_t first_item, size_t co
     return ok;
 }
 
-// The kernel starts at the first node, and the instances' tree comes last.
+// The instances' tree comes last.
 static bool build_trees(Geometry *geometry, Error *error) {
     const Packing *job = geometry->job;
     const Features *has = &job->packed->features;
     Constants *constants = &job->packed->constants;
-    uint32_t sphere_root = 0;
     bool ok = (!has->spheres || add_tree(geometry, SHAPE_SPHERE, 0, scene_sphere_count(job->scene),
-                                         &sphere_root, error)) &&
+                                         &constants->roots[SHAPE_SPHERE], error)) &&
               (!has->triangles || add_tree(geometry, SHAPE_TRIANGLE, 0, job->copied_triangles,
-                                           &constants->triangle_root, error));
+                                           &constants->roots[SHAPE_TRIANGLE], error));
     for (size_t i = job->copied_parts; ok && i < job->parts.count; i++) {
         const Part *part = &job->parts.items[i];
         ok = add_tree(geometry, SHAPE_TRIANGLE, part->first_triangle,
@@ -75,26 +80,31 @@ static bool build_trees(Geometry *geometry, Error *error) {
     }
     ok =
         ok && (!has->cylinders || add_tree(geometry, SHAPE_CYLINDER, 0, job->scene->cylinders.count,
-                                           &constants->cylinder_root, error));
+                                           &constants->roots[SHAPE_CYLINDER], error));
     for (int shape = 1; shape < SHAPE_COUNT; shape++)
         geometry->first_slots[shape] =
             geometry->first_slots[shape - 1] +
             geometry->leaf_counts[shape - 1] * job->packed->layout.leaf_width;
     return ok && (!has->instances || add_tree(geometry, SHAPE_INSTANCE, 0, job->sharers.count,
-                                              &constants->instance_root, error));
+                                              &constants->roots[SHAPE_INSTANCE], error));
 }
 
 static bool pack_nodes(const Geometry *geometry, Error *error) {
     DeviceScene *packed = geometry->job->packed;
     const size_t width = packed->layout.node_width;
-    const size_t node_bytes = NODE_ROWS(width) * width * sizeof(float);
+    const bool compresses = packed->layout.compresses_nodes;
+    const size_t node_bytes = NODE_ROWS(width, compresses) * width * sizeof(float);
     LargeArray array = {ARRAY_NODES, geometry->node_count, node_bytes};
     if (!large_array_open(geometry->job, &array, "nodes", error))
         return false;
     char *nodes = array.memory;
     for (size_t i = 0; i < geometry->trees.count; i++) {
         Tree *tree = &geometry->trees.items[i];
-        memcpy(nodes + tree->root * node_bytes, tree->bvh.nodes, tree->bvh.node_count * node_bytes);
+        if (compresses)
+            bvh_compress(&tree->bvh, (uint32_t)width, nodes + tree->root * node_bytes);
+        else
+            memcpy(nodes + tree->root * node_bytes, tree->bvh.nodes,
+                   tree->bvh.node_count * node_bytes);
         free(tree->bvh.nodes);
         tree->bvh.nodes = NULL;
     }
@@ -231,12 +241,14 @@ static void find_features(const Packing *job) {
     features->triangles = job->triangle_count > 0;
     // A scene with no shapes gets an empty tree of spheres.
     features->spheres = scene_sphere_count(job->scene) > 0 || !features->triangles;
-    const Layout *layout = &job->packed->layout;
+    Layout *layout = &job->packed->layout;
     const size_t cost = scene_sphere_count(job->scene) + 2 * job->triangle_count;
     features->few_shapes = layout->path_width > 1 && layout->path_width == layout->leaf_width &&
                            !features->motion && !features->meshes &&
                            job->scene->particle_sets.count == 0 && !features->cylinders &&
                            cost <= 5 * (size_t)layout->path_width;
+    if (!features->few_shapes && job->triangle_count > scene_sphere_count(job->scene))
+        layout_suit_triangles(layout, job->triangle_count);
 }
 
 bool pack_geometry(Packing *job, Error *error) {

@@ -118,12 +118,38 @@ ShapeKind shape_kind(const Packing *job, int shape) {
     return kinds[shape];
 }
 
-BvhBox padded_box(Bounds bounds, uint32_t index) {
-    const double padding =
-        SLAB_PADDING * larger(vec3_magnitude(bounds.min), vec3_magnitude(bounds.max));
-    BvhBox box;
+static BvhBox widened_box(Bounds bounds, double padding) {
+    BvhBox box = {0};
     vec3_store(box.low, vec3_sub(bounds.min, vec3_all(padding)));
     vec3_store(box.high, vec3_add(bounds.max, vec3_all(padding)));
+    return box;
+}
+
+BvhBox padded_box(Bounds bounds, uint32_t index) {
+    BvhBox box = widened_box(
+        bounds, SLAB_PADDING * larger(vec3_magnitude(bounds.min), vec3_magnitude(bounds.max)));
     bvh_box_set_index(&box, index);
     return box;
+}
+
+void clip_triangle(const void *list, uint32_t index, int axis, float position, BvhBox parts[2]) {
+    const TriangleList *triangles = list;
+    const PlacedTriangle triangle = placed_triangle(triangles->job, triangles->first + index);
+    Bounds sides[2] = {bounds_empty(), bounds_empty()};
+    double size = 0;
+    for (int i = 0; i < 3; i++) {
+        const Vec3 from = triangle.corners[i];
+        const Vec3 to = triangle.corners[(i + 1) % 3];
+        const double start = vec3_axis(from, axis) - position;
+        const double end = vec3_axis(to, axis) - position;
+        size = larger(size, vec3_magnitude(from));
+        sides[start > 0] = bounds_union(sides[start > 0], bounds_around(from, 0));
+        for (int side = 0; side < 2 && (start > 0) != (end > 0); side++) {
+            const Vec3 crossing = vec3_step(from, vec3_sub(to, from), start / (start - end));
+            sides[side] = bounds_union(sides[side], bounds_around(crossing, 0));
+        }
+    }
+    // Rounding moves a part as far as it does the whole triangle.
+    for (int side = 0; side < 2; side++)
+        parts[side] = widened_box(sides[side], SLAB_PADDING * size);
 }

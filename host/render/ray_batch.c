@@ -16,13 +16,15 @@ bool ray_batch_create(const DeviceScene *scene, const Ray *rays, uint32_t count,
     for (uint32_t i = 0; i < count; i++) {
         const double time = span > 0 ? (rays[i].time - scene->shutter[0]) / span : 0;
         packed[i] = (PackedRay){narrow(place_point(&scene->placement, rays[i].origin), time),
-                                narrow(rays[i].direction, 0)};
+                                narrow(rays[i].direction, FAR_AWAY)};
     }
     return buffer_unmap(scene->device, batch->rays, packed, error);
 }
 
 bool ray_batch_trace(const RayBatch *batch, Error *error) {
-    return tracer_run(&batch->tracer, batch->count, batch->rays, batch->hits, error);
+    return tracer_run(&batch->tracer,
+                      (Batch){.count = batch->count, .stops_at_any = batch->stops_at_any},
+                      batch->rays, batch->hits, error);
 }
 
 bool ray_batch_read(const RayBatch *batch, RayHit *hits, Error *error) {

@@ -8,6 +8,7 @@ typedef struct {
     Tracer tracer;
     Buffer rays, hits;
     uint32_t count;
+    bool stops_at_any; // a hit then has only the id 1
 } RayBatch;
 
 // Compiles and uploads. Free the batch even if this fails.

@@ -30,7 +30,7 @@ static uint64_t total_jobs(const Shot *shot) {
 
 static bool compile(Render *job, Error *error) {
     const EntryPoint paths = {.name = "trace_paths", .macro = "ENTRY_RENDER"};
-    const EntryPoint centers = {.name = "trace_pixel_centers", .macro = "ENTRY_PIXEL_HITS"};
+    const EntryPoint centers = {.name = "trace_rays", .macro = "ENTRY_PIXEL_HITS"};
     if (!tracer_create(job->scene, paths, &job->paths, error) ||
         !kernel_get(job->paths.program, "add_samples", &job->add_samples, error) ||
         !tracer_warm_up(&job->paths, job->add_samples, error))
@@ -110,7 +110,7 @@ static bool trace_passes(const Render *job, Error *error) {
     _Static_assert(sizeof(PackedHit) <= sizeof(FilmPixel), "hits fit the film");
     Device *device = job->scene->device;
     PackedHit *hits = NULL;
-    if (tracer_run(&job->centers, job->tile_size, job->pixels, job->film, error))
+    if (tracer_run(&job->centers, (Batch){.count = job->tile_size}, job->pixels, job->film, error))
         hits = buffer_map(device, job->film, MAP_TO_READ, error);
     if (!hits)
         return false;
@@ -175,6 +175,9 @@ bool render_packed(const DeviceScene *scene, const Shot *shot, Progress progress
     bool ok = rendering_create(rendering, shot, error) && compile(&job, error);
     const double compiled = clock_seconds();
     ok = ok && render_tiles(&job, error);
+    rendering->node_width = scene->layout.node_width;
+    rendering->leaf_width = scene->layout.leaf_width;
+    rendering->group_size = scene->layout.group_size;
     rendering->compile_seconds = compiled - start;
     rendering->render_seconds = clock_seconds() - compiled;
 

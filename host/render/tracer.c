@@ -16,6 +16,7 @@ static void write_options(const DeviceScene *scene, EntryPoint entry, char *opti
     } macros[] = {
         {"NODE_WIDTH", layout->node_width},
         {"LEAF_WIDTH", layout->leaf_width},
+        {"COMPRESSED_NODES", layout->compresses_nodes},
         {"PATH_WIDTH", layout->path_width},
         {"COUNT_VISITS", layout->counts_visits},
         {"HAS_MOTION", has->motion},
@@ -82,7 +83,7 @@ bool tracer_launch(const Tracer *tracer, Kernel *kernel, Batch batch, Buffer inp
         items = divide_up(jobs, batch.claim);
     } else if (layout->profile == PROFILE_CPU) {
         // A core takes many jobs at once, which keeps it off the shared counter.
-        batch.claim = (uint32_t)count_min(256, 1 + jobs / (16 * items));
+        batch.claim = (uint32_t)count_min(256, 64 + jobs / (16 * items));
     } else {
         batch.claim = 1;
     }
@@ -115,12 +116,12 @@ Pacer tracer_pacer(const Tracer *tracer, uint64_t max_jobs) {
                        count_min(max_jobs, tracer->scene->layout.max_launch_jobs));
 }
 
-bool tracer_run(const Tracer *tracer, uint32_t count, Buffer input, Buffer output, Error *error) {
+bool tracer_run(const Tracer *tracer, Batch whole, Buffer input, Buffer output, Error *error) {
     Pacer pacer = tracer_pacer(tracer, UINT32_MAX);
     bool ok = true;
-    for (uint32_t first = 0; ok && first < count;) {
-        const Batch batch = {first, (uint32_t)count_min(pacer.size, count - first),
-                             .sample_count = 1};
+    for (uint32_t first = 0; ok && first < whole.count;) {
+        const Batch batch = {first, (uint32_t)count_min(pacer.size, whole.count - first),
+                             .sample_count = 1, .stops_at_any = whole.stops_at_any};
         Launch *launch = NULL;
         ok = tracer_launch(tracer, tracer->kernel, batch, input, output, &launch, error) &&
              pacer_submit(&pacer, launch, batch.count, error);

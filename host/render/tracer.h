@@ -35,5 +35,5 @@ bool tracer_warm_up(const Tracer *tracer, Kernel *kernel, Error *error);
 
 Pacer tracer_pacer(const Tracer *tracer, uint64_t max_jobs);
 
-// Runs one job for each of `count` inputs, in paced launches, and waits for them.
-bool tracer_run(const Tracer *tracer, uint32_t count, Buffer input, Buffer output, Error *error);
+// Runs one job for each of the batch's inputs, in paced launches, and waits for them.
+bool tracer_run(const Tracer *tracer, Batch whole, Buffer input, Buffer output, Error *error);

@@ -55,6 +55,7 @@ typedef struct {
     uint64_t rays;
     uint64_t dropped_samples; // those that were not finite
     uint64_t device_bytes;
+    uint32_t node_width, leaf_width, group_size;
     double build_seconds, compile_seconds, render_seconds;
     double longest_launch_seconds;
 } Rendering;

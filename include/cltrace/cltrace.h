@@ -202,6 +202,8 @@ typedef struct {
     /* Called on the rendering thread, with a share from 0 to 1. */
     void (*progress)(double share_done, void *context);
     void *progress_context;
+
+    bool compressed_nodes; /* tuning: boxes of bytes; the node width must not be 2 */
 } cltrace_settings;
 
 CLTRACE_API cltrace_settings cltrace_default_settings(void);

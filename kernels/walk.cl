@@ -1,0 +1,51 @@
+// What every form of traversal shares: starting a walk, and moving into an instance.
+
+INLINE Vec instance_vector(const Vec4 rows[3], Vec v) {
+    return vec(inner(rows[0].xyz, v), inner(rows[1].xyz, v), inner(rows[2].xyz, v));
+}
+
+INLINE Vec instance_point(const Vec4 rows[3], Vec p) {
+    return add(instance_vector(rows, p), vec(rows[0].w, rows[1].w, rows[2].w));
+}
+
+INLINE void walks_aim(Walks *walks, Vec origin, Vec direction) {
+    const Real reach = magnitude(origin);
+    walks->slabs[0] = slab_axis(origin.x, direction.x, reach);
+    walks->slabs[1] = slab_axis(origin.y, direction.y, reach);
+    walks->slabs[2] = slab_axis(origin.z, direction.z, reach);
+    if (HAS_TRIANGLES)
+        walks->sheared = sheared_rays(origin, direction);
+}
+
+// Call it when `walks->instance` has changed. The direction is not rescaled, so distances mean the
+// same inside and outside.
+INLINE void walks_change_space(const Scene *scene, Walks *walks) {
+    const Mask is_inside = walks->instance != NO_INSTANCE;
+    const Uints index = is_inside ? walks->instance : 0;
+    const Vec4 rows[3] = {GATHER_FIELD(scene->instances, index, to_mesh[0]),
+                          GATHER_FIELD(scene->instances, index, to_mesh[1]),
+                          GATHER_FIELD(scene->instances, index, to_mesh[2])};
+    const Vec origin = walks->rays.origin, direction = walks->rays.direction;
+    walks_aim(walks, pick(is_inside, instance_point(rows, origin), origin),
+              pick(is_inside, instance_vector(rows, direction), direction));
+}
+
+// For the rays that are in `walks` already. Only hits nearer than `limit` count.
+STAGE void walks_start(const Scene *scene, Walks *walks, Real limit) {
+    const Closest none = {limit, NO_SLOT, .instance = NO_INSTANCE};
+    walks->hit = none;
+    walks->instance = NO_INSTANCE;
+    if (HAS_SPHERES || HAS_CYLINDERS) {
+        walks->inverse_a = 1.0f / inner(walks->rays.direction, walks->rays.direction);
+        walks->reach = magnitude(walks->rays.origin);
+    }
+    if (!FEW_SHAPES)
+        walks_aim(walks, walks->rays.origin, walks->rays.direction);
+    planes_intersect(scene, walks);
+}
+
+INLINE bool has_tree(int shape) {
+    const int trees = HAS_SPHERES << SHAPE_SPHERE | HAS_TRIANGLES << SHAPE_TRIANGLE |
+                      HAS_CYLINDERS << SHAPE_CYLINDER | HAS_INSTANCES << SHAPE_INSTANCE;
+    return trees >> shape & 1;
+}
