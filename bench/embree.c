@@ -9,8 +9,22 @@
 
 typedef enum { CLOSEST_HITS, SHADOWS, PACKETS } Query;
 
+// PoCL told to compile for Haswell still reports the processor's own vectors.
+static bool is_avx2(const Device *device) {
+    return strstr(device_info(device)->name, "haswell") != NULL;
+}
+
 static const char *embree_isa(const Device *device) {
-    return device_info(device)->vector_width < 16 ? "max_isa=avx2" : "";
+    return is_avx2(device) ? "max_isa=avx2" : "";
+}
+
+static DeviceScene pack(Device *device, const Workload *workload) {
+    const uint32_t width = is_avx2(device) ? 8 : 0;
+    DeviceScene packed;
+    require(device_scene_create(device, &workload->scene, &workload->shot,
+                                (Layout){.node_width = width, .path_width = width}, &packed,
+                                &bench_error));
+    return packed;
 }
 
 static void trace_singly(RTCScene scene, Query query, const PackedRay *rays, size_t count,
@@ -112,9 +126,7 @@ static void compare_traversal(Device *device, const Workload *workload) {
     Embree peers[EMBREE_SETTINGS];
     for (int setting = 0; setting < EMBREE_SETTINGS; setting++)
         peers[setting] = embree_create(workload, setting, embree_isa(device));
-    DeviceScene packed;
-    require(device_scene_create(device, &workload->scene, &workload->shot, (Layout){0}, &packed,
-                                &bench_error));
+    DeviceScene packed = pack(device, workload);
     compare_rays(&packed, workload, peers, CLOSEST_HITS);
     if (workload->scene.instances.count)
         compare_rays(&packed, workload, peers, SHADOWS);
@@ -130,10 +142,8 @@ static void compare_builds(Device *device, const Workload *workload) {
     double ours[BUILDS];
     double theirs[BUILDS];
     for (int run = 0; run < BUILDS; run++) {
-        DeviceScene packed;
         const double start = clock_seconds();
-        require(device_scene_create(device, &workload->scene, &workload->shot, (Layout){0}, &packed,
-                                    &bench_error));
+        DeviceScene packed = pack(device, workload);
         ours[run] = clock_seconds() - start;
         device_scene_free(&packed);
         Embree embree = embree_create(workload, 0, embree_isa(device));

@@ -8,56 +8,63 @@ import math
 import statistics
 import subprocess
 import tempfile
-import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
+from stage import Floats
 
-Pixels = NDArray[np.float32]
 # From samples and a seed to the image and the seconds that it took.
-Renderer = Callable[[int, int], tuple[Pixels, float]]
+Renderer = Callable[[int, int], tuple[Floats, float]]
 
 PEER_SAMPLES = 64
-RUNS = 3
+RUNS = 5
 # A converged image has this many times the samples of the images that it judges.
 CONVERGED_FACTOR = 16
 
 
-def read_pfm(path: Path) -> Pixels:
+def read_pfm(path: Path) -> Floats:
     _, size, _, data = path.read_bytes().split(b"\n", 3)
     width, height = map(int, size.split())
     return np.frombuffer(data, "<f4").reshape(height, width, -1)[::-1]
 
 
-def cltrace_renderer(command: list[str], whole_command: bool = False) -> Renderer:
-    def render(samples: int, seed: int) -> tuple[Pixels, float]:
+def cltrace_renderer(command: list[str]) -> Renderer:
+    def render(samples: int, seed: int) -> tuple[Floats, float]:
         with tempfile.TemporaryDirectory() as folder:
             image = Path(folder) / "image.pfm"
             options = ["-q", f"--spp={samples}", f"--seed={seed}", "--stats=-", f"--output={image}"]
-            start = time.perf_counter()
             stats = json.loads(subprocess.check_output(command + options))
-            elapsed = time.perf_counter() - start
-            return read_pfm(image), elapsed if whole_command else stats["seconds"]["render"]
+            return read_pfm(image), stats["seconds"]["render"]
 
     return render
 
 
-def error(image: Pixels, converged: Pixels) -> float:
+def error(image: Floats, converged: Floats) -> float:
     return float(np.mean((image - converged) ** 2 / (converged**2 + 0.01)))
 
 
-def converge(render: Renderer, samples: int) -> Pixels:
-    parts = [render(4 * samples, 1000 + part)[0] for part in range(CONVERGED_FACTOR // 4)]
-    mean: Pixels = np.mean(parts, axis=0)
+def converge(render: Renderer) -> Floats:
+    parts = [render(4 * PEER_SAMPLES, 1000 + part)[0] for part in range(CONVERGED_FACTOR // 4)]
+    mean: Floats = np.mean(parts, axis=0)
     return mean
 
 
-def samples_for_error(render: Renderer, converged: Pixels, target: float) -> int:
+def cost(render: Renderer, like: Floats) -> float:
+    """Error times seconds, from the difference of two short renders, to rank peers and settings.
+
+    It is infinite if they have not found the light of `like`, a converged image: a setting that
+    never sees the sun has little noise.
+    """
+    (first, one), (second, other) = (render(PEER_SAMPLES // 4, seed) for seed in range(2))
+    if np.median(first + second) < np.median(like) or first.mean() < like.mean() / 2:
+        return math.inf
+    return float(np.mean((first - second) ** 2 / (like**2 + 0.01))) / 2 * min(one, other)
+
+
+def samples_for_error(render: Renderer, converged: Floats, target: float) -> int:
     """The fewest samples that reach the target, from a log-log line between powers of two."""
-    samples, last = 1, math.inf
+    samples, last = 4, math.inf
     while True:
         now = statistics.median(error(render(samples, seed)[0], converged) for seed in range(3))
         if now <= target:
@@ -66,47 +73,20 @@ def samples_for_error(render: Renderer, converged: Pixels, target: float) -> int
         samples, last = 2 * samples, now
 
 
-@dataclass
-class Comparison:
-    peer_setting: str
-    error: float
-    samples: int
-    seconds: float
-    peer_seconds: float
-    mean_ratio: float
+def in_turns(ours: Renderer, samples: int, peer: Renderer, peer_samples: int) -> dict[str, float]:
+    turns = [(ours(samples, seed)[1], peer(peer_samples, seed)[1]) for seed in range(RUNS)]
+    seconds, peer_seconds = (statistics.median(side) for side in zip(*turns, strict=True))
+    return {"seconds": seconds, "peer_seconds": peer_seconds}
 
 
-def compare(ours: Renderer, peer_settings: dict[str, Renderer]) -> Comparison:
-    """Against the peer's best setting: that with the lowest product of error and time."""
-    peer_converged = converge(next(iter(peer_settings.values())), PEER_SAMPLES)
-
-    def cost(setting: str) -> float:
-        trials = [peer_settings[setting](PEER_SAMPLES, seed) for seed in range(3)]
-        errors = [error(image, peer_converged) for image, _ in trials]
-        return statistics.median(errors) * min(seconds for _, seconds in trials)
-
-    best = min(peer_settings, key=cost) if len(peer_settings) > 1 else next(iter(peer_settings))
-    peer = peer_settings[best]
+def compare(ours: Renderer, converged: Floats, peer: Renderer) -> dict[str, float]:
+    peer_converged = converge(peer)
     target = statistics.median(
         error(peer(PEER_SAMPLES, seed)[0], peer_converged) for seed in range(3)
     )
-    converged = converge(ours, PEER_SAMPLES)
     samples = samples_for_error(ours, converged, target)
-    turns = [(ours(samples, seed)[1], peer(PEER_SAMPLES, seed)[1]) for seed in range(RUNS)]
-    seconds, peer_seconds = (statistics.median(side) for side in zip(*turns, strict=True))
-    ratio = float(converged.mean() / peer_converged.mean())
-    return Comparison(best, target, samples, seconds, peer_seconds, ratio)
-
-
-def print_heading(peer: str) -> None:
-    print(f"| Scene | Error | cltrace | {peer} | Ratio | Means, ours over theirs |")
-    print("|---|---|---|---|---|---|")
-
-
-def print_row(name: str, result: Comparison) -> None:
-    print(
-        f"| {name} | {result.error:.2g} | {result.seconds:.2f} s, {result.samples} samples "
-        f"| {result.peer_seconds:.2f} s, {result.peer_setting} "
-        f"| {result.peer_seconds / result.seconds:.2f} | {result.mean_ratio:.4f} |",
-        flush=True,
-    )
+    return in_turns(ours, samples, peer, PEER_SAMPLES) | {
+        "error": target,
+        "samples": samples,
+        "mean_ratio": float(converged.mean() / peer_converged.mean()),
+    }

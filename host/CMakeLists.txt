@@ -1,10 +1,10 @@
 # Each file uses only those before it.
 set(kernel_files
     shared.h math.cl lanes.cl real.cl vec.cl groups.cl scene.cl rays.cl box.cl sphere.cl cylinder.cl
-    plane.cl holes.cl triangle.cl walk.cl leaf.cl traversal.cl stream.cl few_shapes.cl hits.cl
+    plane.cl holes.cl triangle.cl walk.cl leaf.cl traversal.cl stream.cl packet.cl few_shapes.cl hits.cl
     angles.cl sampler.cl surface.cl camera.cl texture.cl sky.cl
     light_tree.cl light.cl fresnel.cl diffuse.cl ggx.cl sheen.cl albedo.cl bsdf.cl material.cl
-    mesh.cl scatter.cl path.cl jobs.cl entry_render.cl entry_hits.cl)
+    mesh.cl scatter.cl path.cl pool.cl jobs.cl entry_render.cl entry_hits.cl)
 list(TRANSFORM kernel_files PREPEND "${PROJECT_SOURCE_DIR}/kernels/")
 add_library(cltrace_shared INTERFACE)
 target_include_directories(cltrace_shared INTERFACE "${PROJECT_SOURCE_DIR}/kernels")

@@ -9,7 +9,8 @@ typedef struct {
     Vec glass_reflects;
     Real glass_specular; // scales Fresnel's share
     Real eta;
-    Vec diffuse, frost; // Lambertian: reflected, and passed through rough glass
+    Vec diffuse;
+    Real frost; // scales `through` for what passes diffusely through rough glass
     Vec sheen;
     Real sheen_alpha;
     Real coat, coat_alpha;
@@ -100,7 +101,7 @@ STAGE Scattering bsdf_evaluate(const Bsdf *bsdf, Vec in, Mask is_wanted) {
         is_wanted & (in.z <= 0.0f) & (bsdf->glass_chance > 0.0f) & (bsdf->alpha > 0.0f);
     if (HAS_PBR && ANY(refracts)) {
         add_refraction(bsdf, in, refracts, &sum);
-        scattering_add(&sum, refracts, bsdf->frost, -M_1_PI_F * in.z,
+        scattering_add(&sum, refracts, bsdf->through, -M_1_PI_F * in.z * bsdf->frost,
                        -M_1_PI_F * in.z * bsdf->frost_chance);
     }
     if (ANY(is_wanted & !refracts))

@@ -65,7 +65,9 @@ kernel void trace_rays(const Batch batch, global Counters *counters,
             walks_start(&scene, &groups[group],
                         load_rays(&scene, source, jobs[group], &groups[group].rays));
         }
-        walks_run(&scene, groups, rays, batch.stops_at_any);
+        walks_run(&scene, groups,
+                  batch.stops_at_any ? rays : rays & ~walk_packets(&scene, groups, rays),
+                  batch.stops_at_any);
         for (uint group = 0; group < GROUP_COUNT; group++) {
             FOR_EACH_PATH (path, group_bits(rays, group))
                 hits[PATH(jobs[group], path)] =

@@ -2,7 +2,7 @@
 // them to the film in the order of their indices, so that no sum depends on the launches.
 #ifdef ENTRY_RENDER
 
-// Gives new paths to the lanes whose paths have ended. Returns them.
+// Starts new paths in the idle lanes, while there are jobs. Returns them.
 INLINE Mask paths_refill(const Scene *scene, const Batch *batch, global Counters *counters,
                          Claim *claim, global const uint *pixels, uint idle, Paths *paths) {
     const Mask is_new = jobs_take(batch, counters, claim, idle, &paths->job);
@@ -23,27 +23,26 @@ kernel void trace_paths(const Batch batch, global Counters *counters,
                         SCENE_PARAMETERS) {
     const Scene scene = SCENE_FROM_PARAMETERS;
     Claim claim = {0, 0};
-    Paths groups[GROUP_COUNT] = {0.0f};
-    uint ray_count = 0;
-    RaySet alive = 0;
-    // One loop for all paths: a lane whose path ends starts the next, while its neighbours go on.
+    Pool pool = {0};
+    // One loop for all paths: those that end make room for the next, while the others go on.
     for (;;) {
-        RaySet active = alive;
-        for (uint group = 0; group < GROUP_COUNT; group++)
-            active |= group_rays(paths_refill(&scene, &batch, counters, &claim, pixels,
-                                              group_bits(~alive, group), &groups[group]),
-                                 group);
-        if (!active)
-            break;
-        alive = paths_step(&scene, groups, active, &ray_count);
+        RaySet fresh = 0;
         for (uint group = 0; group < GROUP_COUNT; group++) {
-            const Paths *paths = &groups[group];
-            FOR_EACH_PATH (path, group_bits(active & ~alive, group))
-                samples[PATH(paths->job, path)] =
-                    (float4)(path_vec(&paths->radiance, path), PATH(paths->alpha, path));
+            const uint idle = group_bits(~pool.alive, group);
+            if (GROUP_COUNT == 1 || idle == ALL_PATHS)
+                fresh |= group_rays(paths_refill(&scene, &batch, counters, &claim, pixels, idle,
+                                                 &pool.groups[group]),
+                                    group);
         }
+        pool.alive |= fresh;
+        if (!pool.alive)
+            break;
+        Walks walks[GROUP_COUNT];
+        pool_retire(&pool, pool_trace(&scene, &pool, walks, fresh), samples);
+        pool_pack(&pool);
+        pool_retire(&pool, pool_shade(&scene, &pool, walks), samples);
     }
-    count_rays(counters, ray_count);
+    count_rays(counters, pool.ray_count);
 }
 
 kernel void add_samples(const Batch batch, global Counters *counters,

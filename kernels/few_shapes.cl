@@ -1,6 +1,7 @@
 // A scene of a few shapes leaves most of a leaf's lanes empty. So on a CPU the roles are swapped:
 // each shape in turn is tested against the rays of all paths, with no tree and no unpredictable
-// branch. The tests are those of the leaves, since LEAF_WIDTH equals PATH_WIDTH here.
+// branch. The tests are those of the leaves, since LEAF_WIDTH equals PATH_WIDTH here. The
+// shapes are in their own order, with the spare lanes last.
 #if FEW_SHAPES
 
 INLINE Points points_of(Vec v) {
@@ -13,7 +14,7 @@ INLINE void try_spheres(const Scene *scene, Walks *walks) {
     for (uint slot = 0; slot < scene->constants->first_triangle_slot; slot++) {
         const float4 sphere = sphere_at(scene, slot, 0.0f);
         if (sphere.w == 0.0f)
-            continue;
+            break;
         const Vec m = sub(rays->origin, vec_of(sphere));
         const SphereTest test = sphere_test(points_of(m), sphere.w, points_of(rays->direction),
                                             walks->inverse_a, walks->reach);
@@ -54,19 +55,25 @@ INLINE Points sheared_corner(const Shears *shears, float3 p) {
     return corner;
 }
 
-INLINE void try_triangles(const Scene *scene, Walks *walks) {
+INLINE Points pick_points(Mask mask, Points a, Points b) {
+    return points_of(pick(mask, vec(a.x, a.y, a.z), vec(b.x, b.y, b.z)));
+}
+
+// The triangles are the halves of quads, in pairs. A ray is within only one of a pair.
+INLINE void try_quads(const Scene *scene, Walks *walks) {
     const Shears shears = rays_shears(&walks->rays);
     for (uint slot = scene->constants->first_triangle_slot;
-         slot < scene->constants->first_plane_slot; slot++) {
-        if (scene_slot(scene, slot).id == 0)
-            continue;
-        const float3 p = triangle_corner(scene, slot, 0), q = triangle_corner(scene, slot, 1),
-                     r = triangle_corner(scene, slot, 2);
-        const Points a = sheared_corner(&shears, p), b = sheared_corner(&shears, q),
-                     c = sheared_corner(&shears, r);
-        const LeafHits found = triangle_hits(&a, &b, &c, shears.per_z);
-        const Mask wins =
-            closest_offer(scene, walks, found.is_hit, found.distance, found.is_front, slot);
+         slot < scene->constants->first_plane_slot && scene_slot(scene, slot).id; slot += 2) {
+        const Points a = sheared_corner(&shears, triangle_corner(scene, slot, 0));
+        const Points b = sheared_corner(&shears, triangle_corner(scene, slot, 1));
+        const Points c = sheared_corner(&shears, triangle_corner(scene, slot, 2));
+        const Points d = sheared_corner(&shears, triangle_corner(scene, slot + 1, 2));
+        const Mask in_first = triangle_surrounds(&a, &b, &c);
+        const Points second = pick_points(in_first, b, c), third = pick_points(in_first, c, d);
+        const LeafHits found = triangle_hits(
+            &a, &second, &third, in_first | triangle_surrounds(&a, &c, &d), shears.per_z);
+        const Mask wins = closest_offer(scene, walks, found.is_hit, found.distance, found.is_front,
+                                        in_first ? (Uints)slot : slot + 1);
         walks->hit.weights.x = wins ? found.second.all : walks->hit.weights.x;
         walks->hit.weights.y = wins ? found.third.all : walks->hit.weights.y;
     }
@@ -76,7 +83,7 @@ STAGE void walks_run(const Scene *scene, Walks *walks, RaySet rays, bool stops_a
     if (HAS_SPHERES)
         try_spheres(scene, walks);
     if (HAS_TRIANGLES)
-        try_triangles(scene, walks);
+        try_quads(scene, walks);
 }
 
 #endif

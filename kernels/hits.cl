@@ -10,22 +10,21 @@ typedef struct {
     Uints instance; // of a shared mesh
 } Hits;
 
-INLINE void fetch_shape(const Scene *scene, const Walks *walks, uint path, Hits *hits) {
+INLINE void fetch_shape(const Scene *scene, const Rays *rays, const Closest *hit, uint path,
+                        Hits *hits) {
     const Constants *constants = scene->constants;
-    const uint slot = PATH(walks->hit.slot, path);
-    PATH(hits->material, path) =
-        scene_object(scene, slot, PATH(walks->hit.instance, path)).material;
+    const uint slot = PATH(hit->slot, path);
+    PATH(hits->material, path) = scene_object(scene, slot, PATH(hit->instance, path)).material;
     float4 shape = 0.0f;
     if (HAS_SPHERES && slot < constants->first_triangle_slot) {
-        shape = sphere_at(scene, slot, PATH(walks->rays.time, path));
+        shape = sphere_at(scene, slot, PATH(rays->time, path));
     } else if (HAS_TRIANGLES && slot < constants->first_cylinder_slot) {
         shape.xyz = triangle_corner(scene, slot, 0);
         set_path_vec(&hits->second_corner, path, triangle_corner(scene, slot, 1));
         set_path_vec(&hits->third_corner, path, triangle_corner(scene, slot, 2));
     } else if (HAS_CYLINDERS && slot < constants->first_plane_slot) {
-        shape = cylinder_sphere(scene, slot, path_vec(&walks->rays.origin, path),
-                                path_vec(&walks->rays.direction, path) *
-                                    PATH(walks->hit.distance, path));
+        shape = cylinder_sphere(scene, slot, path_vec(&rays->origin, path),
+                                path_vec(&rays->direction, path) * PATH(hit->distance, path));
     } else {
         shape = scene->planes[slot - constants->first_plane_slot];
     }
@@ -33,12 +32,11 @@ INLINE void fetch_shape(const Scene *scene, const Walks *walks, uint path, Hits 
     PATH(hits->shape.w, path) = shape.w;
 }
 
-STAGE Hits walks_hits(const Scene *scene, const Walks *walks, Mask is_active) {
-    const Closest *hit = &walks->hit;
+STAGE Hits hits_fetch(const Scene *scene, const Rays *rays, const Closest *hit, Mask is_active) {
     Hits hits = {hit->distance, is_active ? hit->slot : NO_SLOT, .is_front = hit->is_front,
                  .weights = hit->weights, .instance = is_active ? hit->instance : NO_INSTANCE};
     FOR_EACH_PATH (path, path_bits(hits.slot != NO_SLOT))
-        fetch_shape(scene, walks, path, &hits);
+        fetch_shape(scene, rays, hit, path, &hits);
     const Mask is_shared = hits.instance != NO_INSTANCE;
     if (HAS_INSTANCES && ANY(is_shared)) {
         const Uints index = is_shared ? hits.instance : 0;

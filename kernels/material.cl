@@ -71,7 +71,7 @@ INLINE void add_glass(const Scene *scene, Bsdf *bsdf, Real weight, const Materia
     const Real lost = is_rough ? weight * within(1.0f - albedo, 0.0f, 1.0f) : 0.0f;
     bsdf->diffuse = scale(specular, lost * average_fresnel(bsdf->eta));
     bsdf->frost_chance = lost - peak(bsdf->diffuse);
-    bsdf->frost = scale(passed, bsdf->frost_chance);
+    bsdf->frost = is_rough ? bsdf->frost_chance / weight : 0.0f;
     bsdf->glass_chance -= lost;
 }
 

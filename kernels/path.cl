@@ -207,54 +207,20 @@ INLINE Mask paths_meet_surface(const Scene *scene, Paths *paths, Hits *hits, Mas
                           : is_active;
 }
 
-// Returns which paths go on. Their shadow rays take the place of the rays in `walks`.
-INLINE Mask paths_shade(const Scene *scene, Paths *paths, Walks *walks, Mask is_active,
-                        Shadows *shadows) {
-    Hits hits = walks_hits(scene, walks, is_active);
+// Deals with the rays that hit nothing, and those that only probe the floor. Returns the paths that
+// have a surface to shade, or that go on as probes.
+INLINE Mask paths_leave_scene(const Scene *scene, Paths *paths, Mask has_hit, Mask is_active) {
     if (HAS_MESHES) {
-        const Mask is_shaded = is_active & paths->is_probe & (hits.slot != NO_SLOT);
+        const Mask is_shaded = is_active & paths->is_probe & has_hit;
         paths->radiance = pick(is_shaded, grey(0.0f), paths->radiance);
         paths->alpha = is_shaded ? 1.0f : paths->alpha;
         is_active &= !paths->is_probe;
     }
-    const Mask escapes = is_active & (hits.slot == NO_SLOT);
+    const Mask escapes = is_active & !has_hit;
     if (ANY(escapes))
         gather_sky(scene, paths, escapes);
-    is_active &= !escapes;
     if (HAS_MESHES)
         paths->is_probe =
             start_probes(scene, &paths->rays, &paths->sampler, escapes & (paths->bounces == 0));
-    if (ANY(is_active))
-        is_active = paths_meet_surface(scene, paths, &hits, is_active, &walks->rays, shadows);
-    return is_active | paths->is_probe;
-}
-
-// Returns which paths go on.
-INLINE RaySet paths_step(const Scene *scene, Paths *groups, RaySet active, uint *ray_count) {
-    Walks walks[GROUP_COUNT];
-    for (uint group = 0; group < GROUP_COUNT; group++) {
-        walks[group].rays = groups[group].rays;
-        walks_start(scene, &walks[group], FAR_AWAY);
-    }
-    walks_run(scene, walks, active, false);
-
-    Shadows shadows[GROUP_COUNT];
-    RaySet alive = 0, lit = 0;
-    for (uint group = 0; group < GROUP_COUNT; group++) {
-        shadows[group].is_wanted = 0;
-        alive |= group_rays(paths_shade(scene, &groups[group], &walks[group],
-                                        mask_of(group_bits(active, group)), &shadows[group]),
-                            group);
-        lit |= group_rays(shadows[group].is_wanted, group);
-        if (group_bits(lit, group))
-            walks_start(scene, &walks[group], shadows[group].limit);
-    }
-    *ray_count += popcount(active) + popcount(lit);
-    if (HAS_LIGHTS && lit) {
-        walks_run(scene, walks, lit, true);
-        for (uint group = 0; group < GROUP_COUNT; group++)
-            gather_light(scene, &groups[group], shadows[group].light,
-                         shadows[group].is_wanted & (walks[group].hit.slot == NO_SLOT));
-    }
-    return alive;
+    return (is_active & has_hit) | paths->is_probe;
 }

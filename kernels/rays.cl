@@ -71,11 +71,12 @@ INLINE bool wins_tie(const Scene *scene, const Walks *walks, uint path, uint slo
 
 // As wins_tie, for all paths and one shape. Returns where the shape won.
 INLINE Mask closest_offer(const Scene *scene, Walks *walks, Mask is_hit, Real distance,
-                          Mask is_front, uint slot) {
+                          Mask is_front, Uints slot) {
     Closest *hit = &walks->hit;
     Mask wins = is_hit & (distance < hit->distance);
     FOR_EACH_PATH (path, path_bits(is_hit & (distance == hit->distance)))
-        wins |= mask_of((uint)wins_tie(scene, walks, path, slot, PATH(is_front, path)) << path);
+        wins |= mask_of((uint)wins_tie(scene, walks, path, PATH(slot, path), PATH(is_front, path))
+                        << path);
     hit->distance = wins ? distance : hit->distance;
     hit->slot = wins ? slot : hit->slot;
     hit->is_front = wins ? is_front : hit->is_front;

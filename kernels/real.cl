@@ -65,6 +65,19 @@ INLINE Uints ranks_among(uint paths) {
 #endif
 }
 
+#if PATH_WIDTH > 1
+// Only the low bits of `from` count.
+INLINE Ints permuted(Ints values, Ints from) {
+#if defined(CLANG_BUILTINS) && PATH_WIDTH == 16 && defined(__AVX512F__)
+    return __builtin_ia32_permvarsi512(values, from);
+#elif defined(CLANG_BUILTINS) && PATH_WIDTH == 8 && defined(__AVX2__)
+    return __builtin_ia32_permvarsi256(values, from);
+#else
+    return shuffle(values, as_uints(from));
+#endif
+}
+#endif
+
 INLINE Real absolute(Real x) {
     return PATH_WIDTH == 1 ? fabs(x) : as_real(as_ints(x) & INT_MAX);
 }
@@ -132,7 +145,7 @@ typedef struct {
         (Real)(yw1.odd, yw2.odd)}
 #endif
 #define LOAD_ITEM(items, index) items[index]
-#define LOAD_PAIRS(items, index) (float4)(items[index], items[index + 1])
+#define LOAD_PAIRS(items, index) vload4(0, (global const float *)(items + index))
 
 // Every path's index must be valid, whether the path is in use or not.
 INLINE Vec4 gather(global const float4 *items, Uints index) {

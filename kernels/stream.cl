@@ -89,13 +89,13 @@ INLINE void prefetch_leaves(const Scene *scene, const Stream *stream, int shape,
 }
 
 // Most leaves are missed, so the few hits are set aside and looked at afterwards.
-INLINE void visit_leaves(const Scene *scene, const Stream *stream, Walks *groups, int shape,
+INLINE void visit_leaves(const Scene *scene, const Column *leaves, Walks *groups, int shape,
                          RaySet rays) {
     Candidates found[STREAM_SIZE];
     uint count = 0;
     FOR_EACH_RAY(ray, rays) {
         Walks *walks = groups + ray / PATH_WIDTH;
-        const uint path = ray % PATH_WIDTH, leaf = stream->next.ray[ray] & LEAF_INDEX_MASK;
+        const uint path = ray % PATH_WIDTH, leaf = leaves->ray[ray] & LEAF_INDEX_MASK;
         found[count] =
             leaf_candidates(leaf_intersect(scene, shape, leaf, walks, path), walks, path);
         found[count].ray = ray;
@@ -151,7 +151,7 @@ INLINE void walk_tree(const Scene *scene, Walks *groups, int tree, RaySet rays, 
         if (stops_at_any && !(HAS_MESHES && scene->constants->has_hidden_parts))
             block_at_leaves(scene, &stream, groups, shape, at_leaves);
         else
-            visit_leaves(scene, &stream, groups, shape, at_leaves);
+            visit_leaves(scene, &stream.next, groups, shape, at_leaves);
 
         RAYS_WHERE(has_stack, stream.top.group[group] >= STREAM_SIZE);
         RAYS_WHERE(has_hit, groups[group].hit.slot != NO_SLOT);

@@ -51,14 +51,15 @@ INLINE LeafInts triangle_surrounds(const Points *a, const Points *b, const Point
 }
 
 // `per_z` is the distance along the ray for each unit of z.
-INLINE LeafHits triangle_hits(const Points *a, const Points *b, const Points *c, LeafFloats per_z) {
+INLINE LeafHits triangle_hits(const Points *a, const Points *b, const Points *c, LeafInts is_inside,
+                              LeafFloats per_z) {
     const LeafFloats u = edge_function(b, c), v = edge_function(c, a), w = edge_function(a, b);
     const LeafFloats scale = 1.0f / (u + v + w);
     const LeafFloats exact = (u * a->z + v * b->z + w * c->z) * per_z * scale;
     const LeafInts is_front = (u + v + w) * per_z < 0.0f;
     // A back face is moved away by more than rounding, so that a coincident front face wins.
     const LeafFloats slack = (fabs(a->z) + fabs(b->z) + fabs(c->z)) * fabs(0x1p-20f * per_z);
-    const LeafHits hits = {triangle_surrounds(a, b, c) & (exact > 0.0f),
+    const LeafHits hits = {is_inside & (exact > 0.0f),
                            is_front ? exact : exact + slack,
                            is_front,
                            {v * scale},
@@ -71,7 +72,8 @@ INLINE LeafHits triangles_intersect(const Scene *scene, uint index, const Walks 
     const Points a = sheared_corners(leaf, &walks->sheared, path);
     const Points b = sheared_corners(leaf + CORNER_ROWS(LEAF_WIDTH), &walks->sheared, path);
     const Points c = sheared_corners(leaf + 2 * CORNER_ROWS(LEAF_WIDTH), &walks->sheared, path);
-    LeafHits hits = triangle_hits(&a, &b, &c, PATH(walks->sheared.shear.z, path));
+    LeafHits hits = triangle_hits(&a, &b, &c, triangle_surrounds(&a, &b, &c),
+                                  PATH(walks->sheared.shear.z, path));
     hits.first_slot = scene->constants->first_triangle_slot + index * LEAF_WIDTH;
     return hits;
 }

@@ -198,7 +198,7 @@ TEST(only_a_clamp_takes_light_away) {
 TEST(images_match_mitsuba) {
     const char *scenes[][2] = {{"examples/cornell-box.json", "cornell-box"},
                                {"tests/data/mitsuba/glass.json", "glass"},
-                               {"bench/sunlit.json", "sunlit"}};
+                               {"tests/data/mitsuba/sunlit.json", "sunlit"}};
     for (size_t i = 0; i < COUNT_OF(scenes); i++) {
         Scene scene = load_scene(scenes[i][0]);
         if (scene.environment.kind == ENVIRONMENT_STUDIO)

@@ -16,6 +16,7 @@ typedef struct {
     BvhBox *boxes;
     uint32_t count;
     uint32_t spare; // free places after the boxes, for spatial splits
+    float largest;  // side of any box
     BvhBox bounds;
     BvhBox centers; // the bounds of low + high
 } Run;
@@ -65,6 +66,15 @@ static inline void box_include(BvhBox *restrict box, const float *restrict low,
     }
 }
 
+static inline int longest_axis(const BvhBox *box) {
+    int longest = 0;
+    for (int axis = 1; axis < 3; axis++) {
+        if (box->high[axis] - box->low[axis] > box->high[longest] - box->low[longest])
+            longest = axis;
+    }
+    return longest;
+}
+
 static inline float half_area(const float *low, const float *high) {
     const float x = high[0] - low[0];
     const float y = high[1] - low[1];
@@ -80,15 +90,20 @@ static inline float leaves_cost(const BvhBox *bounds, uint32_t leaves) {
 static inline Run run_of(BvhBox *boxes, uint32_t count) {
     BvhBox bounds = box_empty();
     BvhBox centers = box_empty();
+    float sides[4] = {0};
     for (uint32_t i = 0; i < count; i++) {
         float center[4];
 #pragma omp simd
-        for (int axis = 0; axis < 4; axis++)
+        for (int axis = 0; axis < 4; axis++) {
+            const float side = boxes[i].high[axis] - boxes[i].low[axis];
+            sides[axis] = sides[axis] > side ? sides[axis] : side;
             center[axis] = boxes[i].low[axis] + boxes[i].high[axis];
+        }
         box_include(&bounds, boxes[i].low, boxes[i].high);
         box_include(&centers, center, center);
     }
-    return (Run){boxes, count, 0, bounds, centers};
+    const float largest = sides[0] > sides[1] ? sides[0] : sides[1];
+    return (Run){boxes, count, 0, largest > sides[2] ? largest : sides[2], bounds, centers};
 }
 
 // Each half gets its share of the spare places.

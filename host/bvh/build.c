@@ -17,15 +17,6 @@ typedef struct {
     float large_area;
 } Build;
 
-static int longest_axis(const BvhBox *box) {
-    int longest = 0;
-    for (int axis = 1; axis < 3; axis++) {
-        if (box->high[axis] - box->low[axis] > box->high[longest] - box->low[longest])
-            longest = axis;
-    }
-    return longest;
-}
-
 // Boxes with less than this share of the root's area meet too few rays to be worth more care.
 #define LARGE_SHARE 1e-3F
 // A run that fits a leaf is still split if that leaves this share of its cost.

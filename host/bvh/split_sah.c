@@ -6,7 +6,7 @@
 
 #include <float.h>
 
-enum { MAX_BINS = 32, BOXES_PER_TASK = 8 * PARALLEL_RUN };
+enum { MAX_BINS = 32, SAMPLE_SIZE = 512, BOXES_PER_TASK = 8 * PARALLEL_RUN };
 
 // Maps a box's centre to a bin on each axis.
 typedef struct {
@@ -45,12 +45,13 @@ static void bins_merge(Bins *bins, const Bins *other, int count) {
     }
 }
 
-static void bins_fill(Bins *bins, const Grid *grid, const BvhBox *boxes, uint32_t count) {
-    if (count > BOXES_PER_TASK) {
+static void bins_fill(Bins *bins, const Grid *grid, const BvhBox *boxes, uint32_t count,
+                      uint32_t stride) {
+    if (count / stride > BOXES_PER_TASK) {
         Bins other;
 #pragma omp task shared(other)
-        bins_fill(&other, grid, boxes, count / 2);
-        bins_fill(bins, grid, boxes + count / 2, count - count / 2);
+        bins_fill(&other, grid, boxes, count / 2, stride);
+        bins_fill(bins, grid, boxes + count / 2, count - count / 2, stride);
 #pragma omp taskwait
         bins_merge(bins, &other, grid->count);
         return;
@@ -61,7 +62,7 @@ static void bins_fill(Bins *bins, const Grid *grid, const BvhBox *boxes, uint32_
             bins->counts[axis][bin] = 0;
         }
     }
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < count; i += stride) {
         const BvhBox box = boxes[i];
         int bin[4];
 #pragma omp simd
@@ -69,7 +70,7 @@ static void bins_fill(Bins *bins, const Grid *grid, const BvhBox *boxes, uint32_
             bin[axis] = grid_bin(grid, &box, axis);
         for (int axis = 0; axis < 3; axis++) {
             box_include(&bins->bounds[axis][bin[axis]], box.low, box.high);
-            bins->counts[axis][bin[axis]]++;
+            bins->counts[axis][bin[axis]] += stride;
         }
     }
 }
@@ -99,10 +100,10 @@ static float overlap_share(const Run *run, const Bins *bins, int count, ObjectCu
     return (left_end - right_start) / (run->bounds.high[cut.axis] - run->bounds.low[cut.axis]);
 }
 
-ObjectCut cheapest_object_cut(const Run *run, uint32_t leaf_width) {
+static ObjectCut cut_by_sample(const Run *run, uint32_t leaf_width, uint32_t stride) {
     const Grid grid = grid_over(run);
     Bins bins;
-    bins_fill(&bins, &grid, run->boxes, run->count);
+    bins_fill(&bins, &grid, run->boxes, run->count, stride);
     const int last = grid.count - 1;
     ObjectCut best = {INFINITY};
     for (int axis = 0; axis < 3; axis++) {
@@ -120,6 +121,15 @@ ObjectCut cheapest_object_cut(const Run *run, uint32_t leaf_width) {
     if (run->spare)
         best.overlap = overlap_share(run, &bins, grid.count, best);
     return best;
+}
+
+ObjectCut cheapest_object_cut(const Run *run, uint32_t leaf_width) {
+    // Among many small boxes, a sample finds as good a cut. It could overlook a large one.
+    const bool are_small = run->largest < 0.1F * (run->bounds.high[longest_axis(&run->bounds)] -
+                                                  run->bounds.low[longest_axis(&run->bounds)]);
+    const uint32_t stride = are_small ? run->count / SAMPLE_SIZE | 1 : 1;
+    const ObjectCut cut = cut_by_sample(run, leaf_width, stride);
+    return cut.cost < INFINITY || stride == 1 ? cut : cut_by_sample(run, leaf_width, 1);
 }
 
 void split_objects(const Run *run, ObjectCut cut, Run halves[2]) {

@@ -64,9 +64,9 @@ Transform placed_transform(const Packing *job, const Instance *instance) {
 static bool add_part(Packing *job, uint32_t mesh_index, const Instance *instance, Error *error) {
     const Mesh *mesh = &job->scene->meshes.items[mesh_index];
     const Transform scaled = transform_of(vec3_all(mesh_scale(mesh)), vec3_all(0));
-    const Part part = {job->triangle_count, mesh_index, instance,
-                       instance ? transform_compose(placed_transform(job, instance), scaled)
-                                : scaled};
+    Part part = {job->triangle_count, mesh_index, instance,
+                 instance ? transform_compose(placed_transform(job, instance), scaled) : scaled};
+    part.is_mirrored = transform_determinant(&part.transform) < 0;
     job->triangle_count += mesh->triangle_count;
     return ARRAY_PUSH(&job->parts, part, error);
 }

@@ -12,6 +12,7 @@ typedef struct {
     uint32_t mesh;
     const Instance *instance;
     Transform transform; // from the mesh's offsets
+    bool is_mirrored;    // which turns the winding, so that is turned back
 } Part;
 
 typedef struct {

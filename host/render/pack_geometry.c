@@ -57,6 +57,10 @@ static bool add_tree(Geometry *geometry, int shape, size_t first_item, size_t co
                                 {clip_triangle, &triangles}};
     Bvh *bvh = &geometry->trees.items[geometry->trees.count - 1].bvh;
     const bool ok = bvh_build(boxes, (uint32_t)count, options, bvh, error);
+    // Such a scene is traced with no tree.
+    for (size_t i = 0; job->packed->features.few_shapes && i < bvh->leaf_count * layout->leaf_width;
+         i++)
+        bvh->items[i] = i < count ? (uint32_t)i : BVH_NO_ITEM;
     geometry->node_count += bvh->node_count;
     geometry->leaf_counts[shape] += bvh->leaf_count;
     job->packed->tree_depth = (uint32_t)count_max(job->packed->tree_depth, bvh->depth);
@@ -242,11 +246,11 @@ static void find_features(const Packing *job) {
     // A scene with no shapes gets an empty tree of spheres.
     features->spheres = scene_sphere_count(job->scene) > 0 || !features->triangles;
     Layout *layout = &job->packed->layout;
-    const size_t cost = scene_sphere_count(job->scene) + 2 * job->triangle_count;
+    const size_t cost = scene_sphere_count(job->scene) + job->triangle_count;
     features->few_shapes = layout->path_width > 1 && layout->path_width == layout->leaf_width &&
                            !features->motion && !features->meshes &&
                            job->scene->particle_sets.count == 0 && !features->cylinders &&
-                           cost <= 5 * (size_t)layout->path_width;
+                           cost <= 4 * (size_t)layout->path_width;
     if (!features->few_shapes && job->triangle_count > scene_sphere_count(job->scene))
         layout_suit_triangles(layout, job->triangle_count);
 }

@@ -26,37 +26,43 @@ static void fill_sphere(const Packing *job, size_t index, LeafEntry *entry) {
     entry->slot = (Slot){sphere.id, sphere.material};
 }
 
-PlacedTriangle placed_triangle(const Packing *job, size_t index) {
-    PlacedTriangle triangle = {0};
+// Inlined, it skips what its caller does not read.
+__attribute__((always_inline)) static inline PlacedTriangle place_triangle(const Packing *job,
+                                                                           size_t index) {
+    PlacedTriangle triangle;
     if (index < 2 * job->scene->quads.count) {
+        triangle.part = NULL;
         for (int i = 0; i < 3; i++) {
             const Vec3 corner =
                 quad_corner(&job->scene->quads.items[index / 2], i ? i + (int)(index % 2) : 0);
             triangle.corners[i] = place_point(&job->packed->placement, corner);
+            triangle.vertices[i] = 0;
         }
         return triangle;
     }
     const Part *part = triangle.part = part_of_triangle(job, index);
     const Mesh *mesh = &job->scene->meshes.items[part->mesh];
-    // A mirror turns the winding, so that is turned back.
-    const bool is_mirrored = transform_determinant(&part->transform) < 0;
     for (size_t i = 0; i < 3; i++) {
         triangle.vertices[i] =
-            mesh->indices[3 * (index - part->first_triangle) + (is_mirrored ? 2 - i : i)];
+            mesh->indices[3 * (index - part->first_triangle) + (part->is_mirrored ? 2 - i : i)];
         triangle.corners[i] = transform_point(
             &part->transform, mesh_vector(mesh, VERTEX_POSITION, triangle.vertices[i]));
     }
     return triangle;
 }
 
+PlacedTriangle placed_triangle(const Packing *job, size_t index) {
+    return place_triangle(job, index);
+}
+
 static Bounds triangle_bounds(const Packing *job, size_t index) {
-    const PlacedTriangle triangle = placed_triangle(job, index);
+    const PlacedTriangle triangle = place_triangle(job, index);
     const Vec3 *c = triangle.corners;
     return (Bounds){vec3_min(c[0], vec3_min(c[1], c[2])), vec3_max(c[0], vec3_max(c[1], c[2]))};
 }
 
 static void fill_triangle(const Packing *job, size_t index, LeafEntry *entry) {
-    const PlacedTriangle triangle = placed_triangle(job, index);
+    const PlacedTriangle triangle = place_triangle(job, index);
     for (size_t i = 0; i < 3; i++)
         vec3_store(entry->rows + i * CORNER_ROWS(job->packed->layout.leaf_width),
                    triangle.corners[i]);

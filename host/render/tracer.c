@@ -83,7 +83,7 @@ bool tracer_launch(const Tracer *tracer, Kernel *kernel, Batch batch, Buffer inp
         items = divide_up(jobs, batch.claim);
     } else if (layout->profile == PROFILE_CPU) {
         // A core takes many jobs at once, which keeps it off the shared counter.
-        batch.claim = (uint32_t)count_min(256, 64 + jobs / (16 * items));
+        batch.claim = (uint32_t)count_min(256, 64 + jobs / (16 * items) / 64 * 64);
     } else {
         batch.claim = 1;
     }

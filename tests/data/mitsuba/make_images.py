@@ -1,13 +1,10 @@
 """Makes the map and Mitsuba's images in this folder. Run it from the source tree's root."""
 
-import sys
 from pathlib import Path
 
 import mitsuba as mi
+import mitsuba_scene
 import numpy as np
-
-sys.path.insert(0, "bench")
-import mitsuba_scene  # noqa: E402
 
 FOLDER = Path(__file__).parent
 
@@ -25,7 +22,7 @@ write_sun_map()
 scenes = {
     "cornell-box": (Path("examples/cornell-box.json"), None),
     "glass": (FOLDER / "glass.json", None),
-    "sunlit": (Path("bench/sunlit.json"), FOLDER / "sun.exr"),
+    "sunlit": (FOLDER / "sunlit.json", FOLDER / "sun.exr"),
 }
 for name, (path, sky) in scenes.items():
     scene = mitsuba_scene.load(path, (48, 36), "multijitter", sky)

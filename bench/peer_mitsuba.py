@@ -1,0 +1,135 @@
+"""Mitsuba 3's path tracer, in its vectorised CPU variant."""
+
+import time
+from typing import Any
+
+import mitsuba as mi
+import numpy as np
+from stage import HEIGHT, MAX_DEPTH, WIDTH, Floats, Json, Mesh, Stage, quad_mesh
+
+SETTINGS = [
+    {"sampler": sampler, "rr_depth": depth}
+    for sampler in ("multijitter", "ldsampler")
+    for depth in (2, 5)
+]
+
+
+def rgb(color: list[float]) -> Json:
+    return {"type": "rgb", "value": color}
+
+
+def two_sided(bsdf: Json) -> Json:
+    return {"type": "twosided", "bsdf": bsdf}
+
+
+def principled(stage: Stage, m: Json) -> Json:
+    def bitmap(values: Any) -> Json:
+        pixels = mi.Bitmap(np.ascontiguousarray(values, np.float32))
+        return {"type": "bitmap", "bitmap": pixels, "raw": True}
+
+    bsdf = {"type": "principled", "base_color": rgb(m["color"]), "eta": float(m["ior"])}
+    bsdf |= {key: float(m[key]) for key in ("roughness", "metallic")}
+    opacity = float(m["opacity"]) if "color_map" not in m else None
+    if "color_map" in m:
+        texels = stage.bitmaps[m["color_map"]] / 255
+        color = texels[:, :, :3]
+        linear = np.where(color > 0.04045, ((color + 0.055) / 1.055) ** 2.4, color / 12.92)
+        bsdf["base_color"] = bitmap(linear * m["color"])
+    if "metal_map" in m:
+        for key, channel in (("roughness", 1), ("metallic", 2)):
+            bsdf[key] = bitmap(stage.bitmaps[m["metal_map"]][:, :, channel] / 255 * m[key])
+    if "normal_map" in m:
+        green_down = stage.bitmaps[m["normal_map"]][:, :, :3] ^ np.array([0, 255, 0], np.uint8)
+        bsdf = {"type": "normalmap", "normalmap": bitmap(green_down / 255), "bsdf": bsdf}
+    if not m["blends"]:
+        return two_sided(bsdf)
+    holes = bitmap(texels[:, :, 3] * m["opacity"]) if opacity is None else opacity
+    return {"type": "mask", "opacity": holes, "bsdf": two_sided(bsdf)}
+
+
+def material(stage: Stage, m: Json) -> Json:
+    if m["kind"] == "pbr":
+        return principled(stage, m)
+    if m["kind"] == "glass":
+        return {"type": "dielectric", "int_ior": float(m["ior"]), "ext_ior": 1.0}
+    if m["kind"] == "metal":
+        alpha = {"distribution": "ggx", "alpha": m["roughness"] ** 2} if m["roughness"] else {}
+        kind = "roughconductor" if alpha else "conductor"
+        return {"type": kind, "material": "none", "specular_reflectance": rgb(m["color"])} | alpha
+    color = m["color"] if m["kind"] == "diffuse" else [0, 0, 0]
+    return two_sided({"type": "diffuse", "reflectance": rgb(color)})
+
+
+def shape(mesh: Mesh, **parts: Any) -> Any:
+    properties = mi.Properties()
+    for name, part in parts.items():
+        properties[name] = part
+    counts = len(mesh.vertices), len(mesh.faces)
+    made = mi.Mesh("", *counts, properties, bool(mesh.is_smooth), bool(mesh.vertices[:, 6:].any()))
+    parameters = mi.traverse(made)
+    parameters["vertex_positions"] = mesh.vertices[:, :3].ravel()
+    parameters["faces"] = mesh.faces.ravel()
+    if made.has_vertex_texcoords():
+        parameters["vertex_texcoords"] = mesh.vertices[:, 6:].ravel()
+    parameters.update()
+    if mesh.is_smooth:  # after the update, which computes its own
+        parameters["vertex_normals"] = mesh.vertices[:, 3:6].ravel()
+        parameters.update()
+    return made
+
+
+def sky(pixels: Floats) -> Json:
+    if len(pixels) == 1:
+        return {"type": "constant", "radiance": rgb(pixels[0, 0].tolist())}
+    # Mitsuba has -Z at the map's edge, and cltrace in its middle.
+    turn = mi.ScalarTransform4f().rotate([0, 1, 0], 180)
+    return {
+        "type": "envmap",
+        "bitmap": mi.Bitmap(pixels),
+        "to_world": turn,
+        "mis_compensation": True,
+    }
+
+
+class Peer:
+    def __init__(self, stage: Stage) -> None:
+        mi.set_variant("llvm_ad_rgb")
+        bsdfs = [mi.load_dict(material(stage, m)) for m in stage.materials]
+        parts = [shape(mesh, bsdf=bsdfs[mesh.material]) for mesh in stage.meshes]
+        for lamp in stage.lamps:
+            emitter = mi.load_dict({"type": "area", "radiance": rgb(lamp["emission"])})
+            parts.append(shape(quad_mesh([lamp]), bsdf=bsdfs[lamp["material"]], emitter=emitter))
+        parts += [
+            {"type": "sphere", "center": sphere[:3], "radius": sphere[3], "bsdf": bsdfs[index]}
+            for sphere, index in zip(stage.spheres.tolist(), stage.sphere_materials, strict=True)
+        ]
+        parts += [] if stage.sky is None else [sky(stage.sky)]
+        self.scene = mi.load_dict({"type": "scene"} | {f"p{i}": p for i, p in enumerate(parts)})
+        shot = stage.shot
+        lens = {"aperture_radius": shot.aperture / 2, "focus_distance": float(shot.focus)}
+        camera = {
+            "type": "thinlens" if shot.aperture else "perspective",
+            "fov": float(shot.fov),
+            "fov_axis": "y",
+            "to_world": mi.ScalarTransform4f().look_at(shot.eye, shot.at, [0, 1, 0]),
+            "film": {
+                "type": "hdrfilm",
+                "width": WIDTH,
+                "height": HEIGHT,
+                "rfilter": {"type": "box"},
+            },
+        } | (lens if shot.aperture else {})
+        self.choices = [
+            {
+                "sensor": mi.load_dict(camera | {"sampler": {"type": s["sampler"]}}),
+                "integrator": mi.load_dict(
+                    {"type": "path", "max_depth": MAX_DEPTH, "rr_depth": s["rr_depth"]}
+                ),
+            }
+            for s in SETTINGS
+        ]
+
+    def render(self, setting: int, samples: int, seed: int) -> tuple[Floats, float]:
+        start = time.perf_counter()
+        image = mi.render(self.scene, spp=samples, seed=mi.UInt32(seed), **self.choices[setting])
+        return image.numpy(), time.perf_counter() - start

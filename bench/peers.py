@@ -1,0 +1,37 @@
+"""Runs each peer in a process of its own, since their libraries clash."""
+
+import importlib
+import multiprocessing
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from typing import Any
+
+from equal_error import Renderer
+from stage import Floats, Shot, Stage
+
+NAMES = ["OSPRay", "Mitsuba", "Cycles"]
+in_worker: dict[str, Any] = {}
+
+
+def start(name: str, shot: Shot, folder: Path) -> list[str]:
+    module = importlib.import_module(f"peer_{name.lower()}")
+    in_worker["peer"] = module.Peer(Stage(shot, folder))
+    return [" ".join(f"{key}={value}" for key, value in s.items()) for s in module.SETTINGS]
+
+
+def render(setting: int, samples: int, seed: int) -> tuple[Floats, float]:
+    result: tuple[Floats, float] = in_worker["peer"].render(setting, samples, seed)
+    return result
+
+
+class PeerProcess:
+    def __init__(self, name: str, shot: Shot, folder: Path) -> None:
+        self.pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
+        settings = self.pool.submit(start, name, shot, folder).result()
+        self.renderers = {f"{name} {s}": self.renderer(i) for i, s in enumerate(settings)}
+
+    def renderer(self, setting: int) -> Renderer:
+        return lambda samples, seed: self.pool.submit(render, setting, samples, seed).result()
+
+    def close(self) -> None:
+        self.pool.shutdown()

@@ -1,0 +1,110 @@
+"""A scene as cltrace read it, in plain arrays that any peer can take."""
+
+import json
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Json = dict[str, Any]
+Floats = NDArray[np.float32]
+Point = tuple[float, float, float]
+WIDTH, HEIGHT = 256, 192
+MAX_DEPTH = 50
+
+
+@dataclass
+class Shot:
+    name: str
+    file: Path
+    eye: Point
+    at: Point
+    fov: float
+    sky: Path | None = None  # without one, the file's own: white, a gradient or black
+    aperture: float = 0
+    focus: float = 1
+
+    def options(self) -> list[str]:
+        eye, at = (",".join(map(str, point)) for point in (self.eye, self.at))
+        return [
+            *[str(self.file), f"--from={eye}", f"--at={at}", f"--fov={self.fov}", "--shutter=0:0"],
+            *[f"--aperture={self.aperture}", f"--focus={self.focus}", "--no-floor"],
+            *[f"--resolution={WIDTH}x{HEIGHT}", *([f"--env={self.sky}"] if self.sky else [])],
+        ]
+
+
+@dataclass
+class Mesh:
+    vertices: Floats  # position, normal, and texture coordinates from the top left
+    faces: NDArray[np.uint32]
+    material: int
+    is_smooth: bool = False
+
+
+def write_stage(program: Path, shot: Shot, folder: Path) -> None:
+    command = [program, shot.file, *([shot.sky] if shot.sky else [])]
+    (folder / "index").write_bytes(subprocess.check_output(command, cwd=folder))
+
+
+def quad_mesh(quads: list[Json]) -> Mesh:
+    corner, u, v = (np.array([quad[key] for quad in quads]) for key in ("corner", "u", "v"))
+    vertices = np.zeros((4 * len(quads), 8), np.float32)
+    vertices[:, :3] = np.stack([corner, corner + u, corner + u + v, corner + v], 1).reshape(-1, 3)
+    faces = 4 * np.arange(len(quads))[:, None] + np.array([0, 1, 2, 0, 2, 3])
+    return Mesh(vertices, faces.reshape(-1, 3).astype(np.uint32), quads[0]["material"])
+
+
+def own_sky(file: Path) -> Floats | None:
+    sky = json.loads(file.read_text()).get("environment")
+    if not sky:
+        return None
+    if sky["type"] == "constant":
+        return np.array([[sky["color"]]], np.float32)
+    share = (1 + np.cos((np.arange(128) + 0.5) * np.pi / 128))[:, None, None] / 2
+    rows = (1 - share) * np.array(sky["bottom"]) + share * np.array(sky["top"])
+    return np.ascontiguousarray(np.repeat(rows, 256, 1), np.float32)
+
+
+class Stage:
+    def __init__(self, shot: Shot, folder: Path) -> None:
+        lines = [json.loads(line) for line in (folder / "index").read_text().splitlines()]
+
+        def entries(kind: str) -> list[Json]:
+            return [line for line in lines if line["is"] == kind]
+
+        def array(name: str, kind: Any, *shape: int) -> NDArray[Any]:
+            return np.fromfile(folder / name, kind).reshape(-1, *shape)
+
+        self.shot = shot
+        self.materials = entries("material")
+        self.bitmaps = [
+            array(f"bitmap{i}", np.uint8, entry["width"], 4)
+            for i, entry in enumerate(entries("bitmap"))
+        ]
+        self.spheres = array("spheres0", np.float32, 4)
+        self.sphere_materials = array("sphere_materials0", np.uint32)
+        self.meshes = [
+            Mesh(
+                array(f"vertices{i}", np.float32, 8),
+                array(f"faces{i}", np.uint32, 3),
+                entry["material"],
+                entry["is_smooth"],
+            )
+            for i, entry in enumerate(entries("mesh"))
+        ]
+        self.lamps: list[Json] = []
+        for index, material in enumerate(self.materials):
+            quads = [quad for quad in entries("quad") if quad["material"] == index]
+            if material["kind"] == "light":
+                self.lamps += [quad | {"emission": material["emission"]} for quad in quads]
+            elif quads:
+                self.meshes.append(quad_mesh(quads))
+        # One pixel stands for a constant sky.
+        self.sky: Floats | None = (
+            array("sky0", np.float32, entries("sky")[0]["width"], 3)
+            if shot.sky
+            else own_sky(shot.file)
+        )
