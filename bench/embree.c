@@ -9,20 +9,13 @@
 
 typedef enum { CLOSEST_HITS, SHADOWS, PACKETS } Query;
 
-// PoCL told to compile for Haswell still reports the processor's own vectors.
-static bool is_avx2(const Device *device) {
-    return strstr(device_info(device)->name, "haswell") != NULL;
-}
-
 static const char *embree_isa(const Device *device) {
-    return is_avx2(device) ? "max_isa=avx2" : "";
+    return device_info(device)->vector_width == 8 ? "max_isa=avx2" : "";
 }
 
 static DeviceScene pack(Device *device, const Workload *workload) {
-    const uint32_t width = is_avx2(device) ? 8 : 0;
     DeviceScene packed;
-    require(device_scene_create(device, &workload->scene, &workload->shot,
-                                (Layout){.node_width = width, .path_width = width}, &packed,
+    require(device_scene_create(device, &workload->scene, &workload->shot, (Layout){0}, &packed,
                                 &bench_error));
     return packed;
 }

@@ -9,8 +9,12 @@ from stage import HEIGHT, MAX_DEPTH, WIDTH, Floats, Json, Mesh, Stage, quad_mesh
 
 SETTINGS = [
     {"sampler": sampler, "rr_depth": depth}
-    for sampler in ("multijitter", "ldsampler")
-    for depth in (2, 5)
+    for sampler, depth in (
+        ("multijitter", 3),
+        ("multijitter", 5),
+        ("multijitter", 8),
+        ("ldsampler", 5),
+    )
 ]
 
 

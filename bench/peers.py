@@ -2,6 +2,7 @@
 
 import importlib
 import multiprocessing
+import os
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -26,8 +27,12 @@ def render(setting: int, samples: int, seed: int) -> tuple[Floats, float]:
 
 class PeerProcess:
     def __init__(self, name: str, shot: Shot, folder: Path) -> None:
+        # OSPRay needs the newer C++ runtime that comes with it.
+        runtime = os.environ["CLTRACE_PEERS"] + "/lib/libstdc++.so.6"
+        os.environ["LD_PRELOAD"] = runtime if name == "OSPRay" else ""
         self.pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
         settings = self.pool.submit(start, name, shot, folder).result()
+        del os.environ["LD_PRELOAD"]
         self.renderers = {f"{name} {s}": self.renderer(i) for i, s in enumerate(settings)}
 
     def renderer(self, setting: int) -> Renderer:

@@ -1,35 +1,41 @@
-// Tries node widths, leaf widths and group sizes on one device, checks each against the reference,
-// and prints the winner.
+// Tries layouts and group sizes on one device, checks each against the reference, and prints the
+// winner. With CLTRACE_DATA set, the apartment is among the scenes.
 #include "common.h"
 #include "reference/agreement.h"
 #include "render/ray_batch.h"
 #include "render/render.h"
 #include "workloads.h"
 
-enum { SCENE_COUNT = 2, MAX_GROUP_SIZES = 4 };
+enum { MAX_SCENES = 5, MAX_GROUP_SIZES = 4 };
 
 typedef struct {
     Workload workload;
     Rays rays;
     Reference reference;
+    bool checks_images; // the reference has not the apartment's materials
     Shot small;
     Image expected[COMPARED_RENDERS];
 } Trial;
 
 typedef struct {
-    double rays_a_second[SCENE_COUNT];
+    double rays_a_second[MAX_SCENES];
     Layout layout;
     bool is_wrong;
 } Result;
 
-static void trial_prepare(Trial *trial, Workload workload) {
+static Trial trials[MAX_SCENES];
+static size_t trial_count;
+
+static void add_trial(Workload workload, bool checks_images) {
+    Trial *trial = &trials[trial_count++];
+    trial->checks_images = checks_images;
     trial->workload = workload;
     trial->rays = workload_rays(&trial->workload, 64, 36);
     require(reference_create(&trial->workload.scene, workload.shot.camera.shutter, REFERENCE_TREE,
                              &trial->reference, &bench_error));
     trial->small = workload.shot;
     trial->small.image = (ImageSettings){32, 18, 8, 8};
-    for (int i = 0; i < COMPARED_RENDERS; i++) {
+    for (int i = 0; checks_images && i < COMPARED_RENDERS; i++) {
         Rendering rendering;
         trial->small.seed++;
         require(reference_render(&trial->workload.scene, &trial->small, (Progress){0}, &rendering,
@@ -89,75 +95,98 @@ static double rays_a_second(const Trial *trial, DeviceScene *packed) {
     return median(rates, COUNT_OF(rates));
 }
 
+// The geometric mean over the scenes.
 static double score(const Result *result) {
-    return result->is_wrong ? 0 : result->rays_a_second[0] * result->rays_a_second[1];
+    double product = !result->is_wrong;
+    for (size_t s = 0; s < trial_count; s++)
+        product *= result->rays_a_second[s];
+    return pow(product, 1 / (double)trial_count);
+}
+
+static void print_options(const Layout *layout) {
+    printf("--profile %s --node-width %u --leaf-width %u --group-size %u%s%s",
+           layout->profile == PROFILE_CPU ? "cpu" : "gpu", layout->node_width, layout->leaf_width,
+           layout->group_size, layout->compresses_nodes ? " --compressed-nodes" : "",
+           layout->builder == BUILDER_MEDIAN ? " --bvh median --schedule pixel" : "");
 }
 
 // Returns the best of the group sizes, a list that ends in 0. They share one tree.
-static Result try_layout(Device *device, const Trial *trials, Layout layout,
-                         const uint32_t *groups) {
+static Result try_layout(Device *device, Layout layout, const uint32_t *groups) {
     Result results[MAX_GROUP_SIZES] = {0};
-    for (int s = 0; s < SCENE_COUNT; s++) {
-        const Workload *workload = &trials[s].workload;
+    for (size_t s = 0; s < trial_count; s++) {
+        const Trial *trial = &trials[s];
         DeviceScene packed;
-        require(device_scene_create(device, &workload->scene, &workload->shot, layout, &packed,
-                                    &bench_error));
+        require(device_scene_create(device, &trial->workload.scene, &trial->workload.shot, layout,
+                                    &packed, &bench_error));
         for (int g = 0; groups[g]; g++) {
-            packed.layout.group_size = groups[g];
+            packed.layout.group_size = packed.layout.path_width > 1 ? 1 : groups[g];
             results[g].layout = packed.layout;
-            results[g].is_wrong |=
-                !hits_agree(&trials[s], &packed) || !images_agree(&trials[s], &packed);
-            results[g].rays_a_second[s] = rays_a_second(&trials[s], &packed);
+            results[g].is_wrong |= !hits_agree(trial, &packed) ||
+                                   (trial->checks_images && !images_agree(trial, &packed));
+            results[g].rays_a_second[s] = rays_a_second(trial, &packed);
         }
         device_scene_free(&packed);
     }
     const Result *best = results;
     for (const Result *result = results; *groups; groups++, result++) {
-        printf("| %-6s | %4u | %4u | %5u | %8.1f | %15.1f | %-9s |\n",
-               layout.builder == BUILDER_SAH ? "sah" : "plain", layout.node_width,
-               layout.leaf_width, *groups, result->rays_a_second[0] / 1e6,
-               result->rays_a_second[1] / 1e6, result->is_wrong ? "WRONG" : "agrees");
+        for (size_t s = 0; s < trial_count; s++)
+            printf("| %.1f ", result->rays_a_second[s] / 1e6);
+        printf("| %s | ", result->is_wrong ? "WRONG" : "agrees");
+        print_options(&result->layout);
+        printf(" |\n");
         if (result->is_wrong || (!best->is_wrong && score(result) > score(best)))
             best = result;
     }
     return *best;
 }
 
+static const Layout layouts[] = {
+    {.profile = PROFILE_GPU, .node_width = 2, .leaf_width = 1},
+    {.profile = PROFILE_GPU, .node_width = 2, .leaf_width = 2},
+    {.profile = PROFILE_GPU, .node_width = 4, .leaf_width = 1},
+    {.profile = PROFILE_GPU, .node_width = 8, .leaf_width = 1},
+    {.profile = PROFILE_GPU, .node_width = 4, .leaf_width = 1, .compresses_nodes = true},
+    {.profile = PROFILE_GPU, .node_width = 8, .leaf_width = 1, .compresses_nodes = true},
+    {.profile = PROFILE_GPU, .node_width = 8, .leaf_width = 2, .compresses_nodes = true},
+    {.profile = PROFILE_CPU, .node_width = 8, .leaf_width = 8},
+    {.profile = PROFILE_CPU, .node_width = 16, .leaf_width = 8},
+    {.profile = PROFILE_CPU, .node_width = 16, .leaf_width = 16},
+};
+
 int main(int argument_count, char **arguments) {
     Device *device = bench_device(argument_count, arguments);
     const Layout defaults = layout_for_device(device_info(device), (Layout){0});
-    const bool is_cpu = defaults.profile == PROFILE_CPU;
+    const bool is_cpu = device_info(device)->kind == DEVICE_CPU;
     const uint32_t *groups =
-        is_cpu ? (const uint32_t[]){1, 0} : (const uint32_t[]){32, 64, 128, 256, 0};
-    static Trial trials[SCENE_COUNT];
-    trial_prepare(&trials[0], workload_named("demo", NULL));
-    trial_prepare(&trials[1], cube_workload(1000000));
+        is_cpu ? (const uint32_t[]){64, 0} : (const uint32_t[]){32, 64, 128, 256, 0};
+    add_trial(workload_named("demo", NULL), true);
+    add_trial(workload_named("1M spheres", NULL), true);
+    add_trial(workload_named("1M triangles", NULL), true);
+    add_trial(rock_workload(500, 1000), true);
+    if (getenv("CLTRACE_DATA"))
+        add_trial(workload_named("apartment", getenv("CLTRACE_DATA")), false);
 
-    printf("Millions of rays a second in whole renders:\n\n"
-           "| Form   | Node | Leaf | Group | Demo     | %-15s | Reference "
-           "|\n|---|---|---|---|---|---|---|\n",
-           trials[1].workload.name);
+    printf("Millions of rays a second in whole renders:\n\n");
+    for (size_t s = 0; s < trial_count; s++)
+        printf("| %s ", trials[s].workload.name);
+    printf("| Reference | Options |\n|---|---|---|---|---|---|%s\n", trial_count > 4 ? "---|" : "");
     const Layout plain_layout = {BUILDER_MEDIAN, .node_width = 2, .leaf_width = 1,
                                  .schedule = SCHEDULE_PIXEL};
-    const Result plain = try_layout(device, trials, plain_layout, (const uint32_t[]){64, 0});
+    const Result plain = try_layout(device, plain_layout, (const uint32_t[]){64, 0});
     Result best = plain;
     bool any_wrong = plain.is_wrong;
-    for (uint32_t width = 2; width <= 16; width *= 2) {
-        const uint32_t narrowest = is_cpu ? width / 2 : 1;
-        for (uint32_t leaf = narrowest; leaf <= count_min(16, 4 * (uint64_t)narrowest); leaf *= 2) {
-            const Result result = try_layout(
-                device, trials, (Layout){.node_width = width, .leaf_width = leaf}, groups);
-            any_wrong |= result.is_wrong;
-            if (score(&result) > score(&best))
-                best = result;
-        }
+    for (size_t i = 0; i < COUNT_OF(layouts) && (is_cpu || layouts[i].profile == PROFILE_GPU);
+         i++) {
+        const Result result = try_layout(device, layouts[i], groups);
+        any_wrong |= result.is_wrong;
+        if (score(&result) > score(&best))
+            best = result;
     }
-    printf(
-        "\nWinner: --node-width %u --leaf-width %u --group-size %u (%.1f times the plain form)\n",
-        best.layout.node_width, best.layout.leaf_width, best.layout.group_size,
-        sqrt(score(&best) / score(&plain)));
-    printf("Default: --node-width %u --leaf-width %u --group-size %u\n", defaults.node_width,
-           defaults.leaf_width, defaults.group_size);
+    printf("\nWinner, at %.1f times the plain form: ", score(&best) / score(&plain));
+    print_options(&best.layout);
+    printf("\nDefault: ");
+    print_options(&defaults);
+    printf("\n");
     device_close(device);
     return any_wrong;
 }

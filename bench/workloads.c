@@ -67,7 +67,8 @@ Workload rock_workload(size_t triangle_count, size_t copies) {
     Mesh mesh = {.indices = allocate(6 * (size_t)side * side, sizeof(uint32_t)),
                  .vertex_count = side * (side + 1),
                  .triangle_count = 2 * side * side};
-    snprintf(workload.name, sizeof workload.name, "%u triangles", mesh.triangle_count);
+    snprintf(workload.name, sizeof workload.name, "%zu of %u triangles", copies,
+             mesh.triangle_count);
     require(mesh_allocate(&mesh, VERTEX_POSITION, &bench_error));
     for (uint32_t i = 0; i < mesh.vertex_count; i++) {
         const double down = M_PI * floor((double)i / side) / side;

@@ -4,25 +4,6 @@
 // shapes are in their own order, with the spare lanes last.
 #if FEW_SHAPES
 
-INLINE Points points_of(Vec v) {
-    const Points points = {v.x, v.y, v.z};
-    return points;
-}
-
-INLINE void try_spheres(const Scene *scene, Walks *walks) {
-    const Rays *rays = &walks->rays;
-    for (uint slot = 0; slot < scene->constants->first_triangle_slot; slot++) {
-        const float4 sphere = sphere_at(scene, slot, 0.0f);
-        if (sphere.w == 0.0f)
-            break;
-        const Vec m = sub(rays->origin, vec_of(sphere));
-        const SphereTest test = sphere_test(points_of(m), sphere.w, points_of(rays->direction),
-                                            walks->inverse_a, walks->reach);
-        const Mask is_front = sphere.w < 0.0f ? !test.is_outside : test.is_outside;
-        closest_offer(scene, walks, test.is_hit, sphere_distance(&test), is_front, slot);
-    }
-}
-
 // The shear of sheared_rays as a matrix, since each ray turns the axes its own way.
 typedef struct {
     Basis rows;
@@ -80,8 +61,6 @@ INLINE void try_quads(const Scene *scene, Walks *walks) {
 }
 
 STAGE void walks_run(const Scene *scene, Walks *walks, RaySet rays, bool stops_at_any) {
-    if (HAS_SPHERES)
-        try_spheres(scene, walks);
     if (HAS_TRIANGLES)
         try_quads(scene, walks);
 }

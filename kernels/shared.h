@@ -273,6 +273,7 @@ typedef struct {
     uint32_t piece_sizes[LARGE_ARRAY_COUNT]; // in nodes, leaves or slots
     uint32_t has_hidden_parts;               // some material has holes, or hides its back
     uint32_t first_triangle_slot, first_cylinder_slot, first_plane_slot, plane_count;
+    uint32_t first_loose_sphere, loose_sphere_count; // slots that are tested beside the tree
     uint32_t light_count, sun_count;
     float tree_chance; // of sampling the light tree
     float clamp;

@@ -42,6 +42,8 @@ STAGE void walks_start(const Scene *scene, Walks *walks, Real limit) {
     if (!FEW_SHAPES)
         walks_aim(walks, walks->rays.origin, walks->rays.direction);
     planes_intersect(scene, walks);
+    if (HAS_SPHERES)
+        loose_spheres_intersect(scene, walks);
 }
 
 INLINE bool has_tree(int shape) {

@@ -30,7 +30,8 @@ endfunction()
 
 add_tests(host api atoms bvh camera command gltf image_files launches mesh_files particle_files
           particle_views scene_file)
-add_tests(kernels hits images large_scenes lights materials meshes precision sampling textures)
+add_tests(kernels hits images large_scenes lights materials meshes precision sampling textures
+          traversal)
 add_tests(oclgrind oclgrind)
 # The longest tests start first.
 set_tests_properties(oclgrind PROPERTIES COST 200)

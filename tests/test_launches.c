@@ -56,6 +56,19 @@ TEST(the_pixel_order_visits_each_pixel_once) {
     }
 }
 
+TEST(a_work_group_covers_a_tile) {
+    uint32_t pixels[64];
+    PixelOrder order = pixel_order_start(32, 32);
+    pixel_order_take(&order, 64, pixels);
+    for (uint32_t side = 2; side <= 8; side *= 2) {
+        for (uint32_t i = 0; i < 64; i++) {
+            const uint32_t corner = pixels[i - i % (side * side)];
+            assert_true((pixels[i] & 0xFFFF) - (corner & 0xFFFF) < side &&
+                        (pixels[i] >> 16) - (corner >> 16) < side);
+        }
+    }
+}
+
 TEST(launch_sizes_settle_between_20_and_100_ms) {
     const double jobs_a_second[] = {1e3, 1e7, 5e9};
     for (size_t i = 0; i < COUNT_OF(jobs_a_second); i++) {
@@ -72,4 +85,4 @@ TEST(launch_sizes_settle_between_20_and_100_ms) {
 
 TEST_MAIN(RUN(the_same_seed_gives_the_same_bits_whatever_the_launches),
           RUN(every_pixel_gets_exactly_its_samples), RUN(the_pixel_order_visits_each_pixel_once),
-          RUN(launch_sizes_settle_between_20_and_100_ms))
+          RUN(a_work_group_covers_a_tile), RUN(launch_sizes_settle_between_20_and_100_ms))

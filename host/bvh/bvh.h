@@ -59,3 +59,7 @@ bool bvh_build(BvhBox *boxes, uint32_t count, BvhOptions options, Bvh *bvh, Erro
 void bvh_free(Bvh *bvh);
 // Writes the nodes in their compressed form. `width` is at least 4.
 void bvh_compress(const Bvh *bvh, uint32_t width, void *nodes);
+
+// A leaf in the root with more area than all its other lanes, or BVH_NO_ITEM.
+uint32_t bvh_dominant_leaf(const Bvh *bvh, uint32_t width, uint32_t *lane);
+void bvh_drop_root_lane(Bvh *bvh, uint32_t width, uint32_t lane);

@@ -128,3 +128,30 @@ bool flatten(const BinaryNode *tree, size_t node_count, const uint32_t *order, B
     free(job.costs);
     return ok;
 }
+
+uint32_t bvh_dominant_leaf(const Bvh *bvh, uint32_t width, uint32_t *lane) {
+    float planes[6 * MAX_WIDTH];
+    memcpy(planes, bvh->nodes, 6 * sizeof *planes * width);
+    float largest = 0;
+    float total = 0;
+    for (uint32_t i = 0; i < width && planes[i] <= planes[width + i]; i++) {
+        const float *p = planes + i;
+        const size_t w = width;
+        const float area =
+            half_area((float[]){p[0], p[2 * w], p[4 * w]}, (float[]){p[w], p[3 * w], p[5 * w]});
+        total += area;
+        *lane = area > largest ? i : *lane;
+        largest = fmaxf(largest, area);
+    }
+    const uint32_t child = bvh->nodes[NODE_CHILD_ROW(width, false) * width + *lane];
+    return 2 * largest > total && child & LEAF_BIT ? child & LEAF_INDEX_MASK : BVH_NO_ITEM;
+}
+
+void bvh_drop_root_lane(Bvh *bvh, uint32_t width, uint32_t lane) {
+    for (size_t row = 0; row <= NODE_CHILD_ROW(width, false); row++) {
+        uint32_t *lanes = bvh->nodes + row * width;
+        const float absent = row % 2 ? -FAR_AWAY : FAR_AWAY;
+        memmove(lanes + lane, lanes + lane + 1, (width - lane - 1) * sizeof *lanes);
+        memcpy(lanes + width - 1, &absent, sizeof absent);
+    }
+}

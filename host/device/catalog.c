@@ -44,6 +44,9 @@ static DeviceInfo describe(cl_platform_id platform, cl_device_id device) {
     clGetDeviceInfo(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof(cl_ulong), &info.max_buffer_bytes,
                     NULL);
     info.is_processor = type & CL_DEVICE_TYPE_CPU;
+    // PoCL reports the processor's vectors even when it compiles for an older one.
+    if (info.is_pocl && strstr(info.name, "-haswell-"))
+        info.vector_width = 8;
     info.shares_host_memory = is_unified;
     info.compute_units = (uint32_t)count_max(info.compute_units, 1);
     info.kind = DEVICE_ACCELERATOR;

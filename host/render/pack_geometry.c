@@ -67,6 +67,28 @@ static bool add_tree(Geometry *geometry, int shape, size_t first_item, size_t co
     return ok;
 }
 
+// A ground sphere, say: its box is most of the tree's, so it gains nothing from it.
+static void loosen_spheres(const Packing *job, Bvh *bvh) {
+    DeviceScene *packed = job->packed;
+    const Layout *layout = &packed->layout;
+    if (packed->features.few_shapes) {
+        packed->constants.loose_sphere_count = (uint32_t)scene_sphere_count(job->scene);
+        return;
+    }
+    if (layout->path_width == 1 || layout->path_width != layout->leaf_width)
+        return;
+    uint32_t lane = 0;
+    const size_t leaf = bvh_dominant_leaf(bvh, layout->node_width, &lane);
+    if (leaf == BVH_NO_ITEM)
+        return;
+    const uint32_t *items = bvh->items + leaf * layout->leaf_width;
+    if (items[1] == BVH_NO_ITEM && vec3_magnitude(placed_sphere(job, items[0]).velocity) == 0) {
+        bvh_drop_root_lane(bvh, layout->node_width, lane);
+        packed->constants.first_loose_sphere = (uint32_t)leaf * layout->leaf_width;
+        packed->constants.loose_sphere_count = 1;
+    }
+}
+
 // The instances' tree comes last.
 static bool build_trees(Geometry *geometry, Error *error) {
     const Packing *job = geometry->job;
@@ -76,6 +98,8 @@ static bool build_trees(Geometry *geometry, Error *error) {
                                          &constants->roots[SHAPE_SPHERE], error)) &&
               (!has->triangles || add_tree(geometry, SHAPE_TRIANGLE, 0, job->copied_triangles,
                                            &constants->roots[SHAPE_TRIANGLE], error));
+    if (ok && has->spheres)
+        loosen_spheres(job, &geometry->trees.items[0].bvh);
     for (size_t i = job->copied_parts; ok && i < job->parts.count; i++) {
         const Part *part = &job->parts.items[i];
         ok = add_tree(geometry, SHAPE_TRIANGLE, part->first_triangle,

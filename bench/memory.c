@@ -1,6 +1,5 @@
-// The demo and ten million spheres, against OSPRay's path tracer at equal samples. Both get a white
-// sky, which is OSPRay's cheapest light, and OSPRay samples no lights, which is its fastest setting
-// here.
+// Build time and peak memory for ten million spheres, against OSPRay's path tracer. Both get a
+// white sky, which is OSPRay's cheapest light.
 #include "common.h"
 #include "in_child.h"
 #include "render/render.h"
@@ -13,51 +12,14 @@ static void set_vector(OSPObject object, const char *name, Vec3 v) {
     ospSetVec3f(object, name, (float)v.x, (float)v.y, (float)v.z);
 }
 
-// OSPRay reads the items in place, so they are never freed.
-static void set_array(OSPObject object, const char *name, const void *items, OSPDataType type,
-                      size_t count) {
-    ospSetObject(object, name, ospNewSharedData1D(items, type, count));
+static Float4 *peer_spheres(const Scene *scene) {
+    Float4 *points = allocate(scene_sphere_count(scene), sizeof *points);
+    for (size_t i = 0; i < scene_sphere_count(scene); i++)
+        points[i] = narrow(scene_sphere(scene, i).center, scene_sphere(scene, i).radius);
+    return points;
 }
 
-static OSPMaterial peer_material(const Material *material) {
-    static const char *const names[] = {
-        [MATERIAL_DIFFUSE] = "obj", [MATERIAL_METAL] = "alloy", [MATERIAL_GLASS] = "glass"};
-    OSPMaterial made = ospNewMaterial(names[material->kind]);
-    if (material->kind == MATERIAL_DIFFUSE) {
-        set_vector(made, "kd", material->color);
-    } else if (material->kind == MATERIAL_METAL) {
-        set_vector(made, "color", material->color);
-        ospSetFloat(made, "roughness", (float)(material->roughness * material->roughness));
-    } else {
-        ospSetFloat(made, "eta", (float)material->ior);
-    }
-    ospCommit(made);
-    return made;
-}
-
-typedef struct {
-    Float4 *points;
-    OSPMaterial *materials;
-    size_t count, material_count; // one material for each sphere, or one for all
-} PeerSpheres;
-
-static PeerSpheres peer_spheres(const Scene *scene) {
-    const size_t count = scene_sphere_count(scene);
-    const size_t material_count = scene->materials.count == 1 ? 1 : count;
-    const PeerSpheres made = {allocate(count, sizeof(Float4)),
-                              allocate(material_count, sizeof(OSPMaterial)), count, material_count};
-    for (size_t i = 0; i < count; i++) {
-        const Sphere sphere = scene_sphere(scene, i);
-        made.points[i] = narrow(sphere.center, sphere.radius);
-        if (i < material_count)
-            made.materials[i] = peer_material(&scene->materials.items[sphere.material]);
-    }
-    return made;
-}
-
-static OSPWorld peer_world(const PeerSpheres *given) {
-    const Float4 *points = given->points;
-    const size_t count = given->count;
+static OSPWorld peer_world(const Float4 *points, size_t count) {
     // Interleaved like this, OSPRay hands the spheres to Embree without a copy.
     OSPGeometry spheres = ospNewGeometry("sphere");
     ospSetObject(spheres, "sphere.position",
@@ -66,7 +28,10 @@ static OSPWorld peer_world(const PeerSpheres *given) {
                  ospNewSharedData1DStride(&points->w, OSP_FLOAT, count, sizeof *points));
     ospCommit(spheres);
     OSPGeometricModel model = ospNewGeometricModel(spheres);
-    set_array(model, "material", given->materials, OSP_MATERIAL, given->material_count);
+    OSPMaterial grey = ospNewMaterial("obj");
+    set_vector(grey, "kd", vec3_all(0.5));
+    ospCommit(grey);
+    ospSetObject(model, "material", grey);
     ospCommit(model);
     OSPGroup group = ospNewGroup();
     ospSetObjectAsData(group, "geometry", OSP_GEOMETRIC_MODEL, model);
@@ -149,10 +114,10 @@ static Cost peer_large_render(const void *unused) {
     start_peer();
     Workload cube = large_workload();
     const Shot *shot = &cube.shot;
-    const PeerSpheres spheres = peer_spheres(&cube.scene);
+    const Float4 *spheres = peer_spheres(&cube.scene);
     scene_free(&cube.scene);
     const double start = clock_seconds();
-    OSPWorld world = peer_world(&spheres);
+    OSPWorld world = peer_world(spheres, MANY_SPHERES);
     const double built = clock_seconds();
     OSPFrameBuffer film = ospNewFrameBuffer((int)shot->image.width, (int)shot->image.height,
                                             OSP_FB_RGBA32F, OSP_FB_COLOR);
@@ -177,7 +142,8 @@ static double print_large_row(const char *name, const Cost *costs) {
     return middle;
 }
 
-static void compare_large(const char *selector) {
+int main(int argument_count, char **arguments) {
+    const char *selector = argument_count > 1 ? arguments[1] : "0";
     Cost ours[LARGE_RUNS];
     Cost theirs[LARGE_RUNS];
     for (int run = 0; run < LARGE_RUNS; run++) {
@@ -190,44 +156,5 @@ static void compare_large(const char *selector) {
     const double our_seconds = print_large_row("cltrace", ours);
     const double their_seconds = print_large_row("OSPRay " OSPRAY_VERSION, theirs);
     printf("\nRatio of build and render together: %.2f\n\n", their_seconds / our_seconds);
-}
-
-int main(int argument_count, char **arguments) {
-    compare_large(argument_count > 1 ? arguments[1] : "0");
-    Device *device = bench_device(argument_count, arguments);
-    start_peer();
-    Workload demo = workload_named("demo", NULL);
-    Shot *shot = &demo.shot;
-    shot->environment = environment_constant(vec3_all(1));
-    const size_t pixels = pixel_count(shot);
-    const PeerSpheres spheres = peer_spheres(&demo.scene);
-    OSPWorld world = peer_world(&spheres);
-    OSPCamera camera = peer_camera(shot);
-    OSPRenderer renderer = peer_renderer(shot);
-    OSPFrameBuffer film = ospNewFrameBuffer((int)shot->image.width, (int)shot->image.height,
-                                            OSP_FB_RGBA32F, OSP_FB_COLOR);
-
-    double ours[RUNS];
-    double theirs[RUNS];
-    double our_mean = 0;
-    for (int run = 0; run < RUNS; run++) {
-        Rendering rendering;
-        require(render(device, &demo.scene, shot, (Layout){0}, (Progress){0}, &rendering,
-                       &bench_error));
-        ours[run] = rendering.render_seconds;
-        our_mean = mean_of(rendering.color.values, pixels, 3);
-        rendering_free(&rendering);
-        const double start = clock_seconds();
-        ospRenderFrameBlocking(film, renderer, camera, world);
-        theirs[run] = clock_seconds() - start;
-    }
-    printf("Seconds to render the demo held still, %ux%u, %u samples:\n\n"
-           "| cltrace | OSPRay " OSPRAY_VERSION " | Ratio | Mean pixels |\n|---|---|---|---|\n"
-           "| %.2f | %.2f | %.2f | %.4f and %.4f |\n",
-           shot->image.width, shot->image.height, shot->image.samples, median(ours, RUNS),
-           median(theirs, RUNS), median(theirs, RUNS) / median(ours, RUNS), our_mean,
-           mean_of(ospMapFrameBuffer(film, OSP_FB_COLOR), pixels, 4));
-    scene_free(&demo.scene);
-    device_close(device);
     return 0;
 }

@@ -1,0 +1,128 @@
+// The short cuts of the walk: spatial splits, beams, and shadow rays that stop at any hit.
+#include "render/ray_batch.h"
+#include "support/files.h"
+#include "support/models.h"
+#include "support/rendering.h"
+#include "support/scenes.h"
+#include "support/test.h"
+
+static const Layout layouts[] = {
+    {0},
+    {.profile = PROFILE_GPU, .node_width = 2},
+    {.profile = PROFILE_GPU, .node_width = 8, .leaf_width = 2, .compresses_nodes = true},
+};
+
+enum { RAY_COUNT = 16000 };
+static Ray rays[RAY_COUNT];
+
+// Long slivers through a cloud of small quads and spheres, over a ground sphere.
+static Scene thicket(void) {
+    Scene scene = scene_empty();
+    Random random = {11};
+    add_sphere(&scene, vec3(0, -1005, 0), vec3_all(0), 1000);
+    for (uint32_t i = 0; i < 200; i++)
+        add_sphere(&scene, random_point(&random, 5), vec3_all(0), 0.1);
+    for (uint32_t i = 0; i < 3000; i++) {
+        Quad quad = {random_point(&random, 5), .id = 1000 + i};
+        quad.u = random_point(&random, i % 10 ? 0.2 : 10);
+        quad.v = random_point(&random, 0.2);
+        assert_ok(ARRAY_PUSH(&scene.quads, quad, &test_error));
+    }
+    return scene;
+}
+
+// In runs of 16 that differ by `spread`.
+static void make_rays(double spread) {
+    Random random = {12};
+    Ray middle = {0};
+    for (size_t i = 0; i < RAY_COUNT; i++) {
+        if (i % 16 == 0) {
+            middle.origin = random_point(&random, 6);
+            middle.direction = random_point(&random, 1);
+        }
+        rays[i].origin =
+            vec3_add(middle.origin, random_point(&random, i / 16 % 2 ? 20 * spread : 0));
+        rays[i].direction = vec3_add(middle.direction, random_point(&random, spread));
+    }
+}
+
+static uint32_t triangle_slots(const Scene *scene, Builder builder) {
+    const Shot shot = shot_of(scene, 1, 1, 1);
+    DeviceScene packed;
+    assert_ok(device_scene_create(test_device(), scene, &shot, (Layout){builder, .leaf_width = 1},
+                                  &packed, &test_error));
+    device_scene_free(&packed);
+    return packed.constants.first_cylinder_slot - packed.constants.first_triangle_slot;
+}
+
+TEST(split_triangles_and_beams_match_the_reference) {
+    Scene scene = thicket();
+    assert_int_equal(triangle_slots(&scene, BUILDER_MEDIAN), 6000);
+    assert_in_range(triangle_slots(&scene, BUILDER_SAH), 6500, 9016);
+    const double spreads[] = {0, 0.005, 0.1};
+    for (size_t i = 0; i < COUNT_OF(spreads) * COUNT_OF(layouts); i++) {
+        make_rays(spreads[i / COUNT_OF(layouts)]);
+        const Layout layout = layouts[i % COUNT_OF(layouts)];
+        assert_true(assert_hits_match(&scene, REFERENCE_TREE, layout, rays, RAY_COUNT).hits >
+                    RAY_COUNT / 2);
+    }
+    scene_free(&scene);
+}
+
+TEST(a_shadow_ray_is_blocked_where_there_is_a_hit) {
+    Scene scene = thicket();
+    const Shot shot = shot_of(&scene, 1, 1, 1);
+    make_rays(0.1);
+    static RayHit hits[2][RAY_COUNT];
+    for (size_t i = 0; i < COUNT_OF(layouts); i++) {
+        DeviceScene packed;
+        RayBatch batch;
+        assert_ok(
+            device_scene_create(test_device(), &scene, &shot, layouts[i], &packed, &test_error) &&
+            ray_batch_create(&packed, rays, RAY_COUNT, &batch, &test_error));
+        for (int side = 0; side < 2; side++) {
+            batch.stops_at_any = side;
+            assert_ok(ray_batch_trace(&batch, &test_error) &&
+                      ray_batch_read(&batch, hits[side], &test_error));
+        }
+        size_t blocked = 0;
+        for (size_t ray = 0; ray < RAY_COUNT; ray++) {
+            assert_int_equal(hits[1][ray].id, hits[0][ray].id != 0);
+            blocked += hits[1][ray].id;
+        }
+        assert_in_range(blocked, RAY_COUNT / 2, RAY_COUNT * 9 / 10);
+        ray_batch_free(&batch);
+        device_scene_free(&packed);
+    }
+    scene_free(&scene);
+}
+
+// Clear specks around a tilted veil make the builder cut it into many leaves.
+TEST(a_blended_triangle_in_several_leaves_veils_once) {
+    const char *nodes = "{'mesh': 0, 'scale': [2, 2, 2], 'rotation': [0.3, 0.3, 0, 0.9]}";
+    Random random = {13};
+    for (int i = 0; i < 200; i++) {
+        const Vec3 at = random_point(&random, 1.5);
+        nodes = format_text(
+            "%s, {'mesh': 1, 'scale': [0.02, 0.02, 1], 'translation': [%.2f, %.2f, %.2f]}", nodes,
+            at.x, at.y, at.z);
+    }
+#define VEIL(opacity)                                                                              \
+    "{" UNLIT                                                                                      \
+    ", 'alphaMode': 'BLEND', 'pbrMetallicRoughness': {'baseColorFactor': [0, 0, 0, " opacity "]}}"
+    Scene scene =
+        load_scene(write_gltf("'nodes': [%s], 'meshes': [{'primitives': [" SQUARE
+                              ", 'material': 0}]}, {'primitives': [" SQUARE
+                              ", 'material': 1}]}], 'materials': [" VEIL("0.5") ", " VEIL("0") "]",
+                              nodes));
+    assert_true(triangle_slots(&scene, BUILDER_SAH) > triangle_slots(&scene, BUILDER_MEDIAN) + 20);
+    const Shot shot = square_shot(&scene, 16, 256, 1);
+    Image image = render_color(&scene, &shot);
+    assert_near(image_mean(&image), 0.5, 0.008);
+    image_free(&image);
+    scene_free(&scene);
+}
+
+TEST_MAIN(RUN(split_triangles_and_beams_match_the_reference),
+          RUN(a_shadow_ray_is_blocked_where_there_is_a_hit),
+          RUN(a_blended_triangle_in_several_leaves_veils_once))
