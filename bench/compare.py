@@ -39,6 +39,8 @@ def remark(row: Json) -> str:
 
 def print_table(rows: list[Json], narrow_rows: list[Json]) -> None:
     narrow = {(row["work"], row["scene"]): f"{ratio(row):.2f}" for row in narrow_rows}
+    # Embree's packets of 16 are not its best with AVX2.
+    narrow = {key: text for key, text in narrow.items() if key[0] != "Camera rays"}
     print("| Work | Scene | cltrace | Fastest peer | Ratio | AVX2 only | Remarks |")
     print("|---|---|---|---|---|---|---|")
     for row in rows:

@@ -9,17 +9,19 @@ list(TRANSFORM kernel_files PREPEND "${PROJECT_SOURCE_DIR}/kernels/")
 add_library(cltrace_shared INTERFACE)
 target_include_directories(cltrace_shared INTERFACE "${PROJECT_SOURCE_DIR}/kernels")
 add_library(cltrace_header INTERFACE)
-target_include_directories(cltrace_header INTERFACE "${PROJECT_SOURCE_DIR}/include")
+target_include_directories(cltrace_header INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
 
 add_layer(base
   SOURCES array.c error.c file_bytes.c output_file.c path.c text.c text_file.c transform.c
   LIBRARIES ZLIB::ZLIB m)
 add_layer(image USES base
-  SOURCES bitmap_read.c colormap.c image.c image_read.c image_write.c pfm.c tonemap.c
-  LIBRARIES PNG::PNG OpenMP::OpenMP_C)
+  SOURCES bitmap_read.c colormap.c denoise.c image.c image_read.c image_write.c layered.c pfm.c
+          tonemap.c
+  LIBRARIES ${CMAKE_DL_LIBS} PNG::PNG OpenMP::OpenMP_C)
 add_layer(scene USES image
-  SOURCES elements.c environment_map.c extent.c framing.c material.c mesh.c particles.c scene.c
-          shot.c stage.c)
+  SOURCES checkpoint.c elements.c environment_map.c extent.c fingerprint.c framing.c material.c
+          mesh.c particles.c rendering.c scene.c shot.c stage.c
+  LIBRARIES ZLIB::ZLIB)
 add_layer(import USES scene shared
   SOURCES import.c assets.c
           json_fields.c json_lighting.c json_material.c json_model.c json_objects.c
@@ -36,16 +38,17 @@ add_layer(device USES base
   SOURCES binary_cache.c buffer.c catalog.c device.c launch.c pacer.c program.c
   LIBRARIES OpenCL::OpenCL ZLIB::ZLIB)
 add_layer(render USES scene bvh device
-  SOURCES device_scene.c large_array.c
+  SOURCES device_scene.c dispatcher.c large_array.c noise.c worker.c
           layout.c light_tree.c mesh_plan.c pack_camera.c pack_far_lights.c
           pack_floor.c pack_geometry.c pack_materials.c pack_meshes.c pack_near_lights.c
           pack_shapes.c pack_textures.c pixel_order.c placement.c ray_batch.c render.c tracer.c
-  LIBRARIES OpenMP::OpenMP_C)
+  LIBRARIES OpenMP::OpenMP_C Threads::Threads)
 add_layer(reference USES scene
   SOURCES agreement.c render.c scatter.c shapes.c sky.c tree.c
   LIBRARIES OpenMP::OpenMP_C)
 add_layer(api USES header import render reference
-  SOURCES device.c image.c render.c reports.c scene.c settings.c status.c
+  SOURCES building.c camera_file.c denoiser.c device.c image.c parts.c rays.c render.c renderer.c
+          reports.c scene.c settings.c status.c
   LIBRARIES PkgConfig::JANSSON)
 
 add_feature(image JPEG libturbojpeg libturbojpeg0-dev)
@@ -66,16 +69,49 @@ add_custom_command(OUTPUT tables.c COMMAND make_tables tables.c DEPENDS make_tab
 target_sources(cltrace_render PRIVATE tables.c)
 
 get_property(layers GLOBAL PROPERTY CLTRACE_LAYERS)
-add_library(cltrace STATIC)
-target_link_libraries(cltrace PUBLIC cltrace_header PRIVATE ${layers})
+add_library(cltrace_static STATIC)
+target_link_libraries(cltrace_static PUBLIC cltrace_header PRIVATE ${layers})
+
+add_library(cltrace SHARED)
+add_library(cltrace::cltrace ALIAS cltrace)
+target_link_libraries(cltrace PRIVATE ${layers})
+target_include_directories(cltrace PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+                                          "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+# The C++ adapters would export their templates.
+target_link_options(cltrace PRIVATE "LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map")
+# Callers hold the structs by value, so a version that adds a field needs a new name.
+set_target_properties(cltrace PROPERTIES VERSION ${PROJECT_VERSION}
+                      SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
 # For tests and benchmarks: the library with its inner headers.
 add_library(cltrace_internals INTERFACE)
-target_link_libraries(cltrace_internals INTERFACE cltrace)
+target_link_libraries(cltrace_internals INTERFACE cltrace_static)
 target_include_directories(cltrace_internals INTERFACE . "${PROJECT_SOURCE_DIR}/kernels")
 
-add_executable(cltrace_cli cli/main.c cli/options.c cli/outputs.c cli/progress.c cli/values.c)
-expose_folder(cltrace_cli cli)
-target_link_libraries(cltrace_cli PRIVATE cltrace)
-set_target_properties(cltrace_cli PROPERTIES OUTPUT_NAME cltrace
+add_library(cltrace_command OBJECT cli/batch.c cli/interrupt.c cli/main.c cli/option_table.c
+                                   cli/options.c cli/outputs.c cli/picture.c cli/progress.c cli/values.c)
+expose_folder(cltrace_command cli)
+target_link_libraries(cltrace_command PUBLIC cltrace_static Threads::Threads)
+
+function(add_command target name source)
+  add_executable(${target} ${source})
+  target_link_libraries(${target} PRIVATE cltrace_command ${ARGN})
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name}
                                              RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+endfunction()
+
+add_command(cltrace_cli cltrace cli/cluster_alone.c)
+find_package(MPI QUIET COMPONENTS C)
+if(MPI_C_FOUND)
+  message(STATUS "MPI: found")
+  add_command(cltrace_mpi cltrace-mpi cli/cluster_mpi.c MPI::MPI_C)
+else()
+  message(STATUS "MPI: left out; it needs the package libopenmpi-dev")
+endif()
+
+add_executable(make_manual cli/make_manual.c cli/option_table.c)
+expose_folder(make_manual cli)
+target_link_libraries(make_manual PRIVATE cltrace_header)
+add_custom_command(OUTPUT cltrace.1 cltrace.bash COMMAND make_manual cltrace.1 cltrace.bash
+                   DEPENDS make_manual)
+add_custom_target(cltrace_manual ALL DEPENDS cltrace.1 cltrace.bash)

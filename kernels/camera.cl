@@ -7,8 +7,8 @@ INLINE Vec camera_sum(float4 middle, float4 per_x, float4 per_y, Real x, Real y)
 // `offset` is within the pixel, and `lens` on the unit disc. The direction's forward component is
 // 1, so distance along the ray is depth.
 INLINE Rays camera_rays(const PackedCamera *camera, Uints pixel, Vec2 offset, Vec2 lens) {
-    const Real x = to_real(as_ints(pixel & 0xFFFF)) - camera->half_width + offset.x;
-    const Real y = to_real(as_ints(pixel >> 16)) - camera->half_height + offset.y;
+    const Real x = to_real(as_ints(pixel & 0xFFFF)) - camera->middle_x + offset.x;
+    const Real y = to_real(as_ints(pixel >> 16)) - camera->middle_y + offset.y;
     Rays rays = {camera_sum(camera->origin, camera->origin_x, camera->origin_y, x, y),
                  camera_sum(camera->direction, camera->direction_x, camera->direction_y, x, y),
                  0.0f, -camera->advance, SALT_FROM_CAMERA};

@@ -1,5 +1,6 @@
-// The two entry points of a render. One traces paths and stores each sample apart. The other adds
-// them to the film in the order of their indices, so that no sum depends on the launches.
+// The two entry points of a render. One traces paths and stores each sample apart. The other
+// averages a pixel's samples in the order of their indices, so that no sum depends on the launches.
+
 #ifdef ENTRY_RENDER
 
 // Starts new paths in the idle lanes, while there are jobs. Returns them.
@@ -45,26 +46,33 @@ kernel void trace_paths(const Batch batch, global Counters *counters,
     count_rays(counters, pool.ray_count);
 }
 
-kernel void add_samples(const Batch batch, global Counters *counters,
-                        global const float4 *restrict samples, global FilmPixel *restrict film) {
+kernel void average_samples(const Batch batch, global Counters *counters,
+                            global const float4 *restrict samples, global float4 *restrict means) {
+    enum { ROWS = SAMPLE_ROWS(WRITES_GUIDES) };
     Claim claim = {0, 0};
     while (claim_refill(&batch, counters, &claim)) {
-        const uint job = claim.next++;
-        FilmPixel pixel = film[batch.first + job];
+        const size_t pixel = claim.next++;
+        float4 sums[ROWS] = {0.0f}, carry = 0.0f;
+        float squares = 0.0f, brightest = 0.0f, count = 0.0f;
         for (uint i = 0; i < batch.run; i++) {
-            const float4 sample = samples[job * batch.run + i];
-            if (!(fabs(sample.x + sample.y + sample.z) <= FLT_MAX)) {
-                atomic_inc(&counters->dropped_samples);
+            global const float4 *sample = samples + (pixel * batch.run + i) * ROWS;
+            const float brightness = (sample->x + sample->y + sample->z) * (1.0f / 3);
+            if (!(fabs(brightness) <= FLT_MAX))
                 continue;
-            }
-            // Kahan's summation: a plain float sum would stall after a few million samples.
-            const float4 term = sample - pixel.carry;
-            const float4 sum = pixel.sum + term;
-            pixel.carry = (sum - pixel.sum) - term;
-            pixel.sum = sum;
-            pixel.count++;
+            // Kahan's summation, since a run may have tens of thousands of samples.
+            const float4 term = *sample - carry, sum = sums[0] + term;
+            carry = (sum - sums[0]) - term;
+            sums[0] = sum;
+            for (int row = 1; row < ROWS; row++)
+                sums[row] += sample[row];
+            squares += SQUARE(brightness + (sample->w - 1.0f));
+            brightest = MAX(brightest, brightness);
+            count++;
         }
-        film[batch.first + job] = pixel;
+        global float4 *rows = means + pixel * MEANS_ROWS(WRITES_GUIDES);
+        rows[MEANS_SPREAD] = (float4)(squares / count, brightest, count, 0.0f);
+        for (int row = 0; row < ROWS; row++)
+            rows[MEANS_COLOR + row] = sums[row] / count;
     }
 }
 

@@ -17,6 +17,9 @@ typedef struct {
     Vec receiver_normal; // at the ray's origin
     Real squeeze;        // undoes refraction's scaling of the throughput, for Russian roulette
     Uints medium;        // the material that the ray is inside
+#if WRITES_GUIDES
+    Vec normal, albedo; // of the first surface
+#endif
 } Paths;
 
 // A sampled light, which counts if nothing is in the way.
@@ -40,6 +43,10 @@ INLINE void paths_start(const Scene *scene, Paths *paths, Uints pixel, Uints sam
     paths->density = is_new ? 0.0f : paths->density;
     paths->squeeze = is_new ? 1.0f : paths->squeeze;
     paths->medium = is_new ? NO_MEDIUM : paths->medium;
+#if WRITES_GUIDES
+    paths->normal = pick(is_new, grey(0.0f), paths->normal);
+    paths->albedo = pick(is_new, grey(0.0f), paths->albedo);
+#endif
 }
 
 // Adds light that has been scattered `paths->bounces` times, and is weighted for that already.
@@ -192,6 +199,11 @@ INLINE Mask paths_meet_surface(const Scene *scene, Paths *paths, Hits *hits, Mas
         material.emission =
             pick(has_flag(&material, MATERIAL_IS_UNLIT), material.color, material.emission);
     }
+#if WRITES_GUIDES
+    const Mask is_first = is_active & (paths->bounces == 0);
+    paths->normal = pick(is_first, surface.shading_normal, paths->normal);
+    paths->albedo = pick(is_first, material.color, paths->albedo);
+#endif
     // A back face tells what the ray was inside, even if the path began there.
     if (HAS_PBR)
         paths->medium = !hits->is_front & has_flag(&material, MATERIAL_ABSORBS) ? hits->material

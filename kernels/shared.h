@@ -246,7 +246,7 @@ ASSERT_SIZE(CdfEntry, 8);
 typedef struct {
     Float4 origin, origin_x, origin_y, origin_u, origin_v;
     Float4 direction, direction_x, direction_y, direction_u, direction_v;
-    float half_width, half_height;
+    float middle_x, middle_y; // where the axis meets the image
     float advance;
     uint32_t has_lens;
 } PackedCamera;
@@ -292,7 +292,7 @@ typedef struct {
     uint32_t first_sample, sample_count;
     uint32_t claim;        // jobs that a work-item takes at once
     uint32_t is_fixed;     // each work-item does one claim, that of its own index
-    uint32_t run;          // for add_samples, the samples that each pixel was given
+    uint32_t run;          // for average_samples, the samples that each pixel was given
     uint32_t stops_at_any; // for trace_rays
 } Batch;
 ASSERT_SIZE(Batch, 32);
@@ -300,17 +300,15 @@ ASSERT_SIZE(Batch, 32);
 typedef struct {
     uint32_t next_job;
     uint32_t rays_low, rays_high;
-    uint32_t dropped_samples;
 } Counters;
-ASSERT_SIZE(Counters, 16);
+ASSERT_SIZE(Counters, 12);
 
-// A compensated sum of RGB and alpha.
-typedef struct {
-    Float4 sum, carry;
-    uint32_t count;
-    uint32_t padding[3];
-} FilmPixel;
-ASSERT_SIZE(FilmPixel, 48);
+// A sample is rows of Float4: RGB and alpha, and where guides are wanted, a normal and an albedo.
+#define SAMPLE_ROWS(guides) ((guides) ? 3U : 1U)
+// A pixel's results are the means of those, after a row with the mean square of the samples'
+// brightness, the brightest, and how many were finite.
+enum { MEANS_SPREAD, MEANS_COLOR, MEANS_NORMAL, MEANS_ALBEDO };
+#define MEANS_ROWS(guides) (1 + SAMPLE_ROWS(guides))
 
 typedef struct {
     Float4 origin;    // w: time, from 0 at shutter open to 1 at close

@@ -28,9 +28,14 @@ function(add_tests label)
   endforeach()
 endfunction()
 
-add_tests(host api atoms bvh camera command gltf image_files launches mesh_files particle_files
-          particle_views scene_file)
-add_tests(kernels hits images large_scenes lights materials meshes precision sampling textures
+add_tests(host api api_scenes atoms bvh camera camera_file command batches devices gltf image_files
+          launches mesh_files parts particle_files particle_views scene_file)
+target_link_libraries(test_devices PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
+add_tests(processes interrupts ranks)
+if(TARGET cltrace_mpi)
+  add_dependencies(test_ranks cltrace_mpi)
+endif()
+add_tests(kernels film hits images large_scenes lights materials meshes precision sampling textures
           traversal)
 add_tests(oclgrind oclgrind)
 # The longest tests start first.
@@ -39,8 +44,15 @@ if(CLTRACE_DATA)
   add_tests(data real_files)
 endif()
 
+if(CLTRACE_OIDN)
+  add_tests(denoise denoise)
+  set_property(TEST denoise APPEND PROPERTY ENVIRONMENT "CLTRACE_OIDN=${CLTRACE_OIDN}")
+endif()
+
 # Builds a second tree with the sanitizers, and runs the tests of host code there.
 if(NOT CLTRACE_SANITIZE)
+  add_test(NAME install COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/install" "${PROJECT_BINARY_DIR}")
+  set_tests_properties(install PROPERTIES LABELS install TIMEOUT 900 COST 90)
   add_test(NAME sanitizers
            COMMAND "${CMAKE_CTEST_COMMAND}" --build-and-test "${PROJECT_SOURCE_DIR}"
                    "${PROJECT_BINARY_DIR}/sanitized" --build-generator "${CMAKE_GENERATOR}"

@@ -97,15 +97,14 @@ TEST(a_shadow_ray_is_blocked_where_there_is_a_hit) {
     scene_free(&scene);
 }
 
-// Clear specks around a tilted veil make the builder cut it into many leaves.
+// Clear panes around a tilted veil make the builder cut it into many leaves.
 TEST(a_blended_triangle_in_several_leaves_veils_once) {
-    const char *nodes = "{'mesh': 0, 'scale': [2, 2, 2], 'rotation': [0.3, 0.3, 0, 0.9]}";
+    const char *nodes = "{'mesh': 0, 'scale': [1.5, 1.1, 1], 'rotation': [0, 0.4, 0, 1]}";
     Random random = {13};
-    for (int i = 0; i < 200; i++) {
-        const Vec3 at = random_point(&random, 1.5);
-        nodes = format_text(
-            "%s, {'mesh': 1, 'scale': [0.02, 0.02, 1], 'translation': [%.2f, %.2f, %.2f]}", nodes,
-            at.x, at.y, at.z);
+    for (int i = 0; i < 150; i++) {
+        const Vec3 at = random_point(&random, 0.5);
+        nodes = format_text("%s, {'mesh': 1, 'scale': [%s, 1], 'translation': [%.2f, %.2f, %.2f]}",
+                            nodes, i % 3 ? "0.1, 0.1" : "1, 0.5", 2 * at.x, 2 * at.y, 2 * at.z);
     }
 #define VEIL(opacity)                                                                              \
     "{" UNLIT                                                                                      \
@@ -115,7 +114,7 @@ TEST(a_blended_triangle_in_several_leaves_veils_once) {
                               ", 'material': 0}]}, {'primitives': [" SQUARE
                               ", 'material': 1}]}], 'materials': [" VEIL("0.5") ", " VEIL("0") "]",
                               nodes));
-    assert_true(triangle_slots(&scene, BUILDER_SAH) > triangle_slots(&scene, BUILDER_MEDIAN) + 20);
+    assert_in_range(triangle_slots(&scene, BUILDER_SAH), 302 + 8, 600);
     const Shot shot = square_shot(&scene, 16, 256, 1);
     Image image = render_color(&scene, &shot);
     assert_near(image_mean(&image), 0.5, 0.008);

@@ -25,18 +25,56 @@ cltrace_status cltrace_list_devices(cltrace_device_info *devices, size_t capacit
     return api_result(ok, &cause, error);
 }
 
-static bool open_device(const char *selector, cltrace_device **device, Error *error) {
-    *device = NULL;
-    Device *opencl = NULL;
-    if (!span_is(span_of(selector), "reference") && !device_open(selector, &opencl, error))
+static bool add_device(cltrace_device *device, Span selector, Error *error) {
+    char text[256] = "";
+    text_append(text, sizeof text, "%.*s", (int)count_min(selector.length, sizeof text),
+                selector.start);
+    if (device->count == MAX_DEVICES || !text[0])
+        return FAIL(error, ERROR_ARGUMENT, "name from 1 to %d devices, as in 0,1", MAX_DEVICES);
+    if (!device_open(text, &device->opencl[device->count], error))
         return false;
-    *device = malloc(sizeof **device);
-    if (!*device) {
-        device_close(opencl);
-        return FAIL_NO_MEMORY(error);
-    }
-    (*device)->opencl = opencl;
+    text_append(device->name, sizeof device->name, "%s%s", device->count ? " + " : "",
+                device_info(device->opencl[device->count])->name);
+    device->count++;
     return true;
+}
+
+static bool add_all_devices(cltrace_device *device, Error *error) {
+    DeviceCatalog catalog;
+    bool ok = device_catalog(&catalog, error);
+    for (size_t i = 0; ok && i < catalog.count; i++) {
+        char index[24] = "";
+        text_append(index, sizeof index, "%zu", i);
+        ok = add_device(device, span_of(index), error);
+    }
+    return ok;
+}
+
+static bool add_devices(cltrace_device *device, const char *selector, Error *error) {
+    if (span_is(span_of(selector), "reference")) {
+        text_append(device->name, sizeof device->name, "reference");
+        return true;
+    }
+    if (span_is(span_of(selector), "all"))
+        return add_all_devices(device, error);
+    // Some devices have commas in their names.
+    const bool is_one = add_device(device, span_of(selector), error);
+    if (is_one || !strchr(selector, ','))
+        return is_one;
+    for (Span rest = span_of(selector); rest.length > 0;) {
+        if (!add_device(device, span_trim(span_next_field(&rest, ',')), error))
+            return false;
+    }
+    return true;
+}
+
+static bool open_device(const char *selector, cltrace_device **device, Error *error) {
+    *device = calloc(1, sizeof **device);
+    if (*device ? add_devices(*device, selector, error) : FAIL_NO_MEMORY(error))
+        return true;
+    cltrace_device_close(*device);
+    *device = NULL;
+    return false;
 }
 
 cltrace_status cltrace_device_open(const char *selector, cltrace_device **device,
@@ -48,17 +86,15 @@ cltrace_status cltrace_device_open(const char *selector, cltrace_device **device
 }
 
 void cltrace_device_close(cltrace_device *device) {
-    if (device)
-        device_close(device->opencl);
+    for (size_t i = 0; device && i < device->count; i++)
+        device_close(device->opencl[i]);
     free(device);
 }
 
 const char *cltrace_device_name(const cltrace_device *device) {
-    if (!device)
-        return "";
-    return device->opencl ? device_info(device->opencl)->name : "reference";
+    return device ? device->name : "";
 }
 
 const char *cltrace_device_advice(const cltrace_device *device) {
-    return device && device->opencl ? device_advice(device->opencl) : NULL;
+    return device && device->count > 0 ? device_advice(device->opencl[0]) : NULL;
 }

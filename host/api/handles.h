@@ -1,31 +1,48 @@
 // What stands behind the public header's opaque types.
 #pragma once
 
+#include "image/layered.h"
 #include "render/layout.h"
-#include "scene/shot.h"
+#include "scene/rendering.h"
 
 #include <cltrace/cltrace.h>
 
 struct cltrace_scene {
     Scene scene;
     double load_seconds;
+    uint32_t last_id;  // 0 until something is added from arrays
+    uint64_t revision; // counts the changes
+    bool has_own_sky;  // otherwise a light switches the studio off
 };
 
 struct cltrace_device {
-    Device *opencl; // NULL for the reference
+    Device *opencl[MAX_DEVICES];
+    size_t count; // 0 for the reference
+    char name[256];
 };
 
 struct cltrace_image {
     Rendering rendering;
+    uint32_t passes; // that it shows
     Look look;
     Legend legend;
     bool has_legend;
+    bool is_partial;
+    bool has_shot;
+    Shot shot; // its environment may be gone
     cltrace_stats stats;
 };
 
 // Turns the outcome of an internal call into a status, and hands over its message.
 cltrace_status api_result(bool ok, const Error *cause, cltrace_error *error);
 cltrace_status api_null_argument(const char *function, cltrace_error *error);
+
+// NaN passes, as it means "unset".
+typedef struct {
+    const char *name;
+    double value, least, most;
+} Limits;
+bool check_limits(const Limits *limits, size_t count, Error *error);
 
 // The settings in the terms of the layers below.
 typedef struct {
@@ -35,3 +52,11 @@ typedef struct {
 } Request;
 
 bool request_from_settings(const cltrace_settings *settings, Request *request, Error *error);
+// HAS_CENTERS and HAS_GUIDES, for a set of cltrace_pass.
+uint32_t contents_for_passes(uint32_t passes);
+Look look_from_settings(const cltrace_settings *settings, Look otherwise);
+
+// Lists the image's passes as channels.
+void image_channels(const cltrace_image *image, Layered *layered);
+// For a partial image, adds what merging needs.
+bool describe_part(const cltrace_image *image, Layered *layered, Error *error);

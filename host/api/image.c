@@ -12,10 +12,52 @@ void cltrace_image_free(cltrace_image *image) {
 }
 
 static Image pass_image(const cltrace_image *image, cltrace_pass pass) {
-    if (!image || (unsigned)pass > CLTRACE_PASS_ID)
+    _Static_assert((int)LAYER_ALBEDO == (int)CLTRACE_PASS_ALBEDO,
+                   "the passes are in the same order");
+    if (!image || (unsigned)pass > CLTRACE_PASS_ALBEDO || !(image->passes >> pass & 1))
         return (Image){0};
-    const Image passes[] = {image->rendering.color, image->rendering.depth, image->rendering.id};
-    return passes[pass];
+    return *rendering_layer((Rendering *)&image->rendering, (Layer)pass);
+}
+
+void image_channels(const cltrace_image *image, Layered *layered) {
+    static const char *const names[][4] = {{"R", "G", "B", "A"},
+                                           {"Z"},
+                                           {"id"},
+                                           {"normal.X", "normal.Y", "normal.Z"},
+                                           {"albedo.R", "albedo.G", "albedo.B"}};
+    layered->width = image->rendering.window.width;
+    layered->height = image->rendering.window.height;
+    for (cltrace_pass pass = 0; pass < COUNT_OF(names); pass++) {
+        const Image pixels = pass_image(image, pass);
+        for (uint32_t i = 0; i < pixels.channels; i++)
+            layered->channels[layered->count++] =
+                (Channel){names[pass][i], pixels.values + i, pixels.channels};
+    }
+}
+
+static bool write_pass(const cltrace_image *image, cltrace_pass pass, const char *path,
+                       Error *error) {
+    const Image pixels = pass_image(image, pass);
+    if (!pixels.values)
+        return FAIL(error, ERROR_ARGUMENT, "that pass was not rendered");
+    if (pass != CLTRACE_PASS_COLOR)
+        return image_write(&pixels, (Look){TONEMAP_NONE, 1}, NULL, path, error);
+    if (!is_layered_format(path))
+        return image_write(&pixels, image->look, image->has_legend ? &image->legend : NULL, path,
+                           error);
+    Layered layered = {0};
+    image_channels(image, &layered);
+    return (!image->is_partial || describe_part(image, &layered, error)) &&
+           layered_write(&layered, path, error);
+}
+
+void cltrace_image_drop_pass(cltrace_image *image, cltrace_pass pass) {
+    if (image && pass != CLTRACE_PASS_COLOR && (unsigned)pass <= CLTRACE_PASS_ALBEDO)
+        image->passes &= ~(1U << pass);
+}
+
+const char *cltrace_image_warning(const cltrace_image *image) {
+    return image && image->rendering.trouble.kind ? image->rendering.trouble.message : NULL;
 }
 
 cltrace_pixels cltrace_image_pixels(const cltrace_image *image, cltrace_pass pass) {
@@ -27,13 +69,8 @@ cltrace_status cltrace_image_write(const cltrace_image *image, cltrace_pass pass
                                    cltrace_error *error) {
     if (!image || !path)
         return api_null_argument(__func__, error);
-    const Image pixels = pass_image(image, pass);
     Error cause;
-    const bool ok = pixels.values
-                        ? image_write(&pixels, image->look,
-                                      image->has_legend ? &image->legend : NULL, path, &cause)
-                        : FAIL(&cause, ERROR_ARGUMENT, "that pass was not rendered");
-    return api_result(ok, &cause, error);
+    return api_result(write_pass(image, pass, path, &cause), &cause, error);
 }
 
 static cltrace_status check_image_path(const char *path, bool needs_alpha, cltrace_error *error) {

@@ -1,49 +1,150 @@
-#include "api/handles.h"
+// One render: resuming it, watching it, and storing it as it goes.
+#include "api/renderer.h"
 
+#include "base/clock.h"
+#include "base/output_file.h"
 #include "base/text.h"
 #include "reference/reference.h"
 #include "render/render.h"
+#include "scene/checkpoint.h"
+#include "scene/fingerprint.h"
 
 #include <stdlib.h>
 
-static cltrace_stats gather_stats(const cltrace_device *device, const Shot *shot,
-                                  const Rendering *rendering) {
+#define DEFAULT_CHECKPOINT_SECONDS 60
+// Saves lie this many times their own length apart, unless the caller sets the interval.
+#define CHECKPOINT_SPACING 100
+
+typedef struct {
+    const cltrace_settings *settings;
+    cltrace_image *image; // all but its rendering
+    double next_save;
+} Watch;
+
+// A render that cannot be saved is still worth finishing.
+static void save_checkpoint(Watch *watch, Rendering *film) {
+    const double start = clock_seconds();
+    output_write(watch->settings->checkpoint, checkpoint_write, film, &film->trouble);
+    const double end = clock_seconds();
+    watch->next_save =
+        end + value_or(watch->settings->checkpoint_seconds,
+                       larger(DEFAULT_CHECKPOINT_SECONDS, CHECKPOINT_SPACING * (end - start)));
+}
+
+static bool is_wider_than_crop(const Rendering *film, const Shot *shot) {
+    const Window crop = shot_window(shot);
+    return film->window.width != crop.width || film->window.height != crop.height;
+}
+
+static bool show_caller(Watch *watch, Rendering *film) {
+    cltrace_image view = *watch->image;
+    view.rendering = *film;
+    const bool is_cut = is_wider_than_crop(film, &view.shot);
+    const bool goes_on = (is_cut && !rendering_cut(film, shot_window(&view.shot), &view.rendering,
+                                                   &film->trouble)) ||
+                         watch->settings->keep_going(&view, watch->settings->progress_context);
+    if (is_cut)
+        rendering_free(&view.rendering);
+    return goes_on;
+}
+
+static bool on_progress(double share_done, Rendering *film, void *context) {
+    Watch *watch = context;
+    const cltrace_settings *settings = watch->settings;
+    if (settings->progress)
+        settings->progress(share_done, settings->progress_context);
+    if (settings->checkpoint && share_done < 1 && clock_seconds() >= watch->next_save)
+        save_checkpoint(watch, film);
+    return !settings->keep_going || show_caller(watch, film);
+}
+
+static bool render_on_devices(cltrace_renderer *renderer, const Shot *shot, Watch *watch,
+                              Rendering *film, Error *error) {
+    const char *checkpoint = watch->settings->checkpoint;
+    if (!rendering_create(film, shot, error))
+        return false;
+    film->trouble = renderer->trouble;
+    if (checkpoint || shot->is_partial)
+        film->fingerprint = shot_fingerprint(&renderer->scene->scene, shot);
+    if (checkpoint &&
+        !(checkpoint_resume(checkpoint, film, error) && output_check(checkpoint, error)))
+        return false;
+    const double stored = checkpoint ? rendering_mean_count(film) : 0;
+    watch->next_save =
+        clock_seconds() + value_or(watch->settings->checkpoint_seconds, DEFAULT_CHECKPOINT_SECONDS);
+    const bool ok = render_film(renderer->packed, renderer->count, shot,
+                                (Progress){on_progress, watch}, film, error);
+    // After a failure too, since the film holds all that was done until then.
+    if (checkpoint && rendering_mean_count(film) > stored)
+        save_checkpoint(watch, film);
+    return ok;
+}
+
+static cltrace_stats gather_stats(const cltrace_renderer *renderer, const Rendering *rendering) {
     cltrace_stats stats = {.rays = rendering->rays,
-                           .samples = shot->image.samples,
+                           .samples = (uint32_t)lrint(rendering_mean_count(rendering)),
                            .dropped_samples = rendering->dropped_samples,
                            .device_bytes = rendering->device_bytes,
                            .node_width = rendering->node_width,
                            .leaf_width = rendering->leaf_width,
                            .group_size = rendering->group_size,
-                           .seconds = {.build = rendering->build_seconds,
+                           .seconds = {.load = renderer->load_seconds,
+                                       .build = renderer->build_seconds + rendering->build_seconds,
                                        .compile = rendering->compile_seconds,
-                                       .render = rendering->render_seconds}};
-    text_append(stats.device, sizeof stats.device, "%s", cltrace_device_name(device));
+                                       .render = rendering->render_seconds},
+                           .was_stopped = rendering->was_stopped};
+    text_append(stats.device, sizeof stats.device, "%s", renderer->device->name);
     return stats;
 }
 
-static bool render_image(cltrace_device *device, const cltrace_scene *scene,
-                         const cltrace_settings *settings, cltrace_image *image, Error *error) {
-    Request request;
-    Shot shot;
-    if (!request_from_settings(settings, &request, error) ||
-        !shot_resolve(&scene->scene, &request.shot, &shot, error))
+static bool render_image(cltrace_renderer *renderer, const cltrace_settings *settings,
+                         cltrace_image *image, Error *error) {
+    const Scene *scene = &renderer->scene->scene;
+    if (!renderer_prepare(renderer, settings, &image->shot, error))
         return false;
-    const Progress progress = {settings->progress, settings->progress_context};
-    if (device->opencl
-            ? !render(device->opencl, &scene->scene, &shot, request.layout, progress,
-                      &image->rendering, error)
-            : !reference_render(&scene->scene, &shot, progress, &image->rendering, error))
-        return false;
-    image->look.gain = (float)exp2(value_or(settings->exposure, 0));
-    image->look.tonemap = settings->tonemap == CLTRACE_TONEMAP_DEFAULT
-                              ? scene->scene.tonemap
-                              : (Tonemap)(settings->tonemap - CLTRACE_TONEMAP_NONE);
-    image->legend = scene->scene.legend;
+    image->passes = settings->passes | 1U << CLTRACE_PASS_COLOR;
+    image->look = look_from_settings(settings, (Look){scene->tonemap, 1});
+    image->legend = scene->legend;
     image->has_legend = settings->legend;
-    image->stats = gather_stats(device, &shot, &image->rendering);
-    image->stats.seconds.load = scene->load_seconds;
-    return true;
+    image->is_partial = image->shot.is_partial;
+    image->has_shot = true;
+
+    Watch watch = {settings, image};
+    Rendering film = {0};
+    bool ok = false;
+    if (renderer->count > 0)
+        ok = render_on_devices(renderer, &image->shot, &watch, &film, error);
+    else if (settings->checkpoint)
+        error_set(error, ERROR_DEVICE,
+                  "the reference does not cover checkpoints; use an OpenCL device");
+    else
+        ok = reference_render(scene, &image->shot, (Progress){on_progress, &watch}, &film, error);
+    if (ok && is_wider_than_crop(&film, &image->shot)) {
+        ok = rendering_cut(&film, shot_window(&image->shot), &image->rendering, error);
+        rendering_free(&film);
+    } else {
+        image->rendering = film;
+    }
+    if (ok)
+        image->stats = gather_stats(renderer, &image->rendering);
+    renderer->load_seconds = renderer->build_seconds = 0;
+    return ok;
+}
+
+cltrace_status cltrace_renderer_render(cltrace_renderer *renderer, const cltrace_settings *settings,
+                                       cltrace_image **image, cltrace_error *error) {
+    if (!renderer || !image)
+        return api_null_argument(__func__, error);
+    const cltrace_settings defaults = cltrace_default_settings();
+    Error cause;
+    *image = calloc(1, sizeof **image);
+    const bool ok = *image ? render_image(renderer, settings ? settings : &defaults, *image, &cause)
+                           : FAIL_NO_MEMORY(&cause);
+    if (!ok) {
+        cltrace_image_free(*image);
+        *image = NULL;
+    }
+    return api_result(ok, &cause, error);
 }
 
 cltrace_status cltrace_render(cltrace_device *device, const cltrace_scene *scene,
@@ -51,15 +152,11 @@ cltrace_status cltrace_render(cltrace_device *device, const cltrace_scene *scene
                               cltrace_error *error) {
     if (!device || !scene || !image)
         return api_null_argument(__func__, error);
-    const cltrace_settings defaults = cltrace_default_settings();
-    Error cause;
-    *image = calloc(1, sizeof **image);
-    const bool ok =
-        *image ? render_image(device, scene, settings ? settings : &defaults, *image, &cause)
-               : FAIL_NO_MEMORY(&cause);
-    if (!ok) {
-        cltrace_image_free(*image);
-        *image = NULL;
-    }
-    return api_result(ok, &cause, error);
+    *image = NULL;
+    cltrace_renderer *renderer = NULL;
+    cltrace_status status = cltrace_renderer_create(device, scene, &renderer, error);
+    if (status == CLTRACE_OK)
+        status = cltrace_renderer_render(renderer, settings, image, error);
+    cltrace_renderer_free(renderer);
+    return status;
 }

@@ -1,20 +1,23 @@
 // The JSON that describes a scene or a render.
-#include "api/handles.h"
+#include "api/reports.h"
 
 #include "base/output_file.h"
 
-#include <jansson.h>
+typedef struct {
+    const json_t *document;
+    int digits;
+} Report;
 
-static bool write_json(FILE *stream, const void *document) {
-    return json_dumpf(document, stream, JSON_INDENT(2) | JSON_REAL_PRECISION(15)) == 0 &&
-           fputc('\n', stream) != EOF;
+static bool write_json(FILE *stream, const void *content) {
+    const Report *report = content;
+    const size_t flags = JSON_INDENT(2) | (size_t)JSON_REAL_PRECISION(report->digits);
+    return json_dumpf(report->document, stream, flags) == 0 && fputc('\n', stream) != EOF;
 }
 
-// Takes over the document.
-static cltrace_status write_report(json_t *document, const char *path, cltrace_error *error) {
+cltrace_status write_report(json_t *document, int digits, const char *path, cltrace_error *error) {
     Error cause;
-    const bool ok =
-        document ? output_write(path, write_json, document, &cause) : FAIL_NO_MEMORY(&cause);
+    const bool ok = document ? output_write(path, write_json, &(Report){document, digits}, &cause)
+                             : FAIL_NO_MEMORY(&cause);
     json_decref(document);
     return api_result(ok, &cause, error);
 }
@@ -51,7 +54,7 @@ cltrace_status cltrace_scene_write_info(const cltrace_scene *scene, const char *
                                   (json_int_t)content->planes.count, "frames", frames, "columns",
                                   columns_json(content), "bounds",
                                   bounds_json(scene_bounds(content, shutter))),
-                        path, error);
+                        TIDY_DIGITS, path, error);
 }
 
 cltrace_status cltrace_stats_write(const cltrace_stats *stats, const char *path,
@@ -69,5 +72,5 @@ cltrace_status cltrace_stats_write(const cltrace_stats *stats, const char *path,
                                   (json_int_t)stats->device_bytes, "node_width",
                                   (int)stats->node_width, "leaf_width", (int)stats->leaf_width,
                                   "group_size", (int)stats->group_size, "seconds", seconds),
-                        path, error);
+                        TIDY_DIGITS, path, error);
 }

@@ -15,20 +15,34 @@ cltrace_settings cltrace_default_settings(void) {
                               .env_strength = NAN,
                               .env_rotate = NAN,
                               .clamp = NAN,
-                              .exposure = NAN};
+                              .exposure = NAN,
+                              .view_height = NAN,
+                              .shift = {NAN, NAN},
+                              .pixel_aspect = NAN,
+                              .turn = NAN,
+                              .noise = NAN,
+                              .time_limit = NAN,
+                              .checkpoint_seconds = NAN};
+}
+
+bool check_limits(const Limits *limits, size_t count, Error *error) {
+    for (const Limits *own = limits; own < limits + count; own++) {
+        const bool is_low = own->value < own->least;
+        if (is_low || own->value > own->most) {
+            return FAIL(error, ERROR_ARGUMENT, "the %s is %.10g; it must be at %s %.10g", own->name,
+                        own->value, is_low ? "least" : "most", is_low ? own->least : own->most);
+        }
+    }
+    return true;
 }
 
 static bool check_ranges(const cltrace_settings *s, Error *error) {
-    // NaN passes, as it means "unset".
-    const struct {
-        const char *name;
-        double value, least, most;
-    } ranges[] = {
+    const Limits limits[] = {
         {"width", s->width, 0, MAX_IMAGE_SIDE},
         {"height", s->height, 0, MAX_IMAGE_SIDE},
         {"number of samples", s->samples, 0, MAX_SAMPLES},
         {"maximum depth", s->max_depth, 0, MAX_PATH_DEPTH},
-        {"set of passes", s->passes, 0, (2 << CLTRACE_PASS_ID) - 1},
+        {"set of passes", s->passes, 0, (2 << CLTRACE_PASS_ALBEDO) - 1},
         {"fov", s->fov, MIN_FOV, MAX_FOV},
         {"aperture", s->aperture, 0, MAX_COORDINATE},
         {"focus", s->focus, MIN_RADIUS, MAX_COORDINATE},
@@ -47,15 +61,25 @@ static bool check_ranges(const cltrace_settings *s, Error *error) {
         {"profile", s->profile, 0, CLTRACE_PROFILE_GPU},
         {"schedule", s->schedule, 0, CLTRACE_SCHEDULE_FIXED},
         {"group size", s->group_size, 0, 1024},
+        {"view's height", s->view_height, MIN_RADIUS, MAX_COORDINATE},
+        {"shift", s->shift[0], -MAX_IMAGE_SIDE, MAX_IMAGE_SIDE},
+        {"shift", s->shift[1], -MAX_IMAGE_SIDE, MAX_IMAGE_SIDE},
+        {"pixels' aspect", s->pixel_aspect, 1e-3, 1e3},
+        {"turn", s->turn, -1e9, 1e9},
+        {"noise", s->noise, 1e-4, 1},
+        {"time limit", s->time_limit, 1e-3, 1e9},
+        {"time between checkpoints", s->checkpoint_seconds, 0, 1e9},
+        {"part", s->part, 0, s->parts ? s->parts - 1 : 0},
     };
-    for (size_t i = 0; i < COUNT_OF(ranges); i++) {
-        const bool is_low = ranges[i].value < ranges[i].least;
-        if (is_low || ranges[i].value > ranges[i].most) {
-            return FAIL(error, ERROR_ARGUMENT, "the %s is %.10g; it must be at %s %.10g",
-                        ranges[i].name, ranges[i].value, is_low ? "least" : "most",
-                        is_low ? ranges[i].least : ranges[i].most);
-        }
-    }
+    if (!check_limits(limits, COUNT_OF(limits), error))
+        return false;
+    if (!s->crop[2] != !s->crop[3] || (!s->crop[2] && (s->crop[0] || s->crop[1])))
+        return FAIL(error, ERROR_ARGUMENT, "the crop needs a width and a height above 0");
+    if (s->sample_range[0] >= s->sample_range[1] && s->sample_range[0] > 0)
+        return FAIL(error, ERROR_ARGUMENT, "the range of samples is empty; in A:B, B is left out");
+    if (is_set(s->noise) && (s->sample_range[1] || s->parts))
+        return FAIL(error, ERROR_ARGUMENT,
+                    "a limit on noise needs all of a pixel's samples in one process; leave it out");
     return is_set(s->shutter[0]) == is_set(s->shutter[1]) ||
            FAIL(error, ERROR_ARGUMENT, "the shutter needs both of its times");
 }
@@ -80,6 +104,7 @@ static bool read_point(const char *name, const double values[3], Vec3 *point, Er
 
 static bool read_camera(const cltrace_settings *settings, CameraSpec *camera, Error *error) {
     camera->fov = settings->fov;
+    camera->height = settings->view_height;
     camera->aperture = settings->aperture;
     camera->focus = settings->focus;
     camera->shutter[0] = settings->shutter[0];
@@ -93,6 +118,18 @@ static bool read_camera(const cltrace_settings *settings, CameraSpec *camera, Er
     if (is_set(camera->from.x) && settings->view != CLTRACE_VIEW_DEFAULT)
         return FAIL(error, ERROR_ARGUMENT, "a view and \"from\" both place the camera; give one");
     return true;
+}
+
+uint32_t contents_for_passes(uint32_t passes) {
+    return (passes & (1U << CLTRACE_PASS_DEPTH | 1U << CLTRACE_PASS_ID) ? HAS_CENTERS : 0U) |
+           (passes & (1U << CLTRACE_PASS_NORMAL | 1U << CLTRACE_PASS_ALBEDO) ? HAS_GUIDES : 0U);
+}
+
+Look look_from_settings(const cltrace_settings *settings, Look otherwise) {
+    return (Look){settings->tonemap == CLTRACE_TONEMAP_DEFAULT
+                      ? otherwise.tonemap
+                      : (Tonemap)(settings->tonemap - CLTRACE_TONEMAP_NONE),
+                  is_set(settings->exposure) ? (float)exp2(settings->exposure) : otherwise.gain};
 }
 
 bool request_from_settings(const cltrace_settings *settings, Request *request, Error *error) {
@@ -116,7 +153,20 @@ bool request_from_settings(const cltrace_settings *settings, Request *request, E
     shot->omits_floor = settings->no_floor;
     shot->clamp = settings->clamp;
     shot->seed = settings->seed;
-    shot->wants_passes = settings->passes > 1U << CLTRACE_PASS_COLOR;
+    shot->wants_passes = contents_for_passes(settings->passes) & HAS_CENTERS;
+    shot->wants_guides = contents_for_passes(settings->passes) & HAS_GUIDES;
+    shot->turn = settings->turn;
+    shot->shift[0] = value_or(settings->shift[0], 0);
+    shot->shift[1] = value_or(settings->shift[1], 0);
+    shot->pixel_aspect = value_or(settings->pixel_aspect, 1);
+    shot->crop =
+        (Window){settings->crop[0], settings->crop[1], settings->crop[2], settings->crop[3]};
+    shot->noise = value_or(settings->noise, 0);
+    shot->time_limit = value_or(settings->time_limit, 0);
+    shot->sample_range[0] = settings->sample_range[0];
+    shot->sample_range[1] = settings->sample_range[1];
+    shot->part = settings->part;
+    shot->parts = settings->parts;
     shot->environment_strength = settings->env_strength;
     shot->environment_rotate = settings->env_rotate;
     request->environment = settings->env == CLTRACE_ENV_STUDIO ? environment_studio()

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdint.h>
+#include <string.h>
 
 typedef struct {
     uint64_t state;
@@ -25,4 +26,17 @@ static inline double random_unit(Random *random) {
 
 static inline double random_between(Random *random, double low, double high) {
     return low + (high - low) * random_unit(random);
+}
+
+// Goes on from `hash`. It tells accidental differences, and is no defence against made ones.
+static inline uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {
+    for (size_t done = 0; done < size; done += sizeof hash) {
+        uint64_t word = 0;
+        if (size - done >= sizeof word)
+            memcpy(&word, (const char *)bytes + done, sizeof word);
+        else
+            memcpy(&word, (const char *)bytes + done, size - done);
+        hash = scramble(hash + word + 1);
+    }
+    return scramble(hash + size + 1);
 }

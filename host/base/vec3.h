@@ -87,6 +87,10 @@ static inline Vec3 axis_vector(int axis) {
     return vec3(axis == 0, axis == 1, axis == 2);
 }
 
+static inline Vec3 vec3_load(const double v[3]) {
+    return vec3(v[0], v[1], v[2]);
+}
+
 static inline void vec3_store(float *floats, Vec3 v) {
     floats[0] = (float)v.x;
     floats[1] = (float)v.y;

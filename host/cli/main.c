@@ -1,182 +1,127 @@
 // The cltrace command. It uses the library through its public header alone.
-#include "cli/options.h"
-#include "cli/outputs.h"
+#include "cli/batch.h"
+#include "cli/interrupt.h"
 #include "cli/progress.h"
 
-#include <inttypes.h>
-#include <limits.h>
 #include <string.h>
-#include <unistd.h>
 
-enum { EXIT_DONE, EXIT_FAILED, EXIT_USAGE };
-
-typedef struct {
-    Options options;
-    double start;
-    const char *pattern; // of the output's name
-    char output[PATH_MAX];
-    cltrace_stats sum; // over the frames
-    cltrace_sequence *sequence;
-    cltrace_scene *scene;
-    cltrace_device *device;
-    cltrace_image *image;
-    cltrace_error error;
-} Run;
-
-static cltrace_status list_devices(cltrace_error *error) {
+static int list_devices(void) {
     cltrace_device_info devices[64];
     size_t count = 0;
-    if (cltrace_list_devices(devices, sizeof devices / sizeof *devices, &count, error))
-        return error->status;
+    cltrace_error error;
+    if (cltrace_list_devices(devices, sizeof devices / sizeof *devices, &count, &error))
+        return report_error(&error);
     for (size_t i = 0; i < count; i++) {
         printf("%zu: %s (%s, %s, %.1f GiB)\n", i, devices[i].name, devices[i].kind,
                devices[i].driver, (double)devices[i].memory_bytes / (1 << 30));
     }
-    return CLTRACE_OK;
+    return EXIT_DONE;
 }
 
-static cltrace_status load_scene(Run *run) {
+static int merge(Run *run) {
     const Options *options = &run->options;
-    cltrace_status status = CLTRACE_OK;
-    if (run->sequence)
-        status = cltrace_sequence_next(run->sequence, &run->scene, &run->error);
-    else if (options->input)
-        status = cltrace_scene_load(options->input, &options->load, &run->scene, &run->error);
-    else
-        status = cltrace_scene_demo(&run->scene, &run->error);
-    if (status)
-        return status;
-    if (options->env_file &&
-        cltrace_scene_load_environment(run->scene, options->env_file, &run->error))
-        return run->error.status;
-    for (size_t i = 0; cltrace_scene_warning(run->scene, i); i++)
-        fprintf(stderr, "cltrace: warning: %s\n", cltrace_scene_warning(run->scene, i));
-    return CLTRACE_OK;
-}
-
-static cltrace_status render_scene(Run *run) {
-    const bool is_first = run->sum.samples == 0;
-    if (is_first && cltrace_device_advice(run->device))
-        fprintf(stderr, "cltrace: warning: %s\n", cltrace_device_advice(run->device));
-    if (is_first && !run->options.quiet)
-        fprintf(stderr, "Rendering on %s\n", cltrace_device_name(run->device));
-    ProgressBar bar = {0};
-    cltrace_settings settings = run->options.settings;
-    if (!run->options.quiet && isatty(STDERR_FILENO)) {
-        settings.progress = progress_draw;
-        settings.progress_context = &bar;
-    }
-    const cltrace_status status =
-        cltrace_render(run->device, run->scene, &settings, &run->image, &run->error);
-    progress_erase(&bar);
-    return status;
-}
-
-static void print_summary(const Run *run, const cltrace_stats *stats) {
-    if (stats->dropped_samples) {
-        fprintf(stderr, "cltrace: warning: %" PRIu64 " samples were not finite and were left out\n",
-                stats->dropped_samples);
-    }
-    if (run->options.quiet)
-        return;
-    const cltrace_pixels pixels = cltrace_image_pixels(run->image, CLTRACE_PASS_COLOR);
-    fprintf(stderr, "Wrote %s (%ux%u, %u samples) in %.2f s, at %.1f million rays a second\n",
-            run->options.output, pixels.width, pixels.height, stats->samples, stats->seconds.total,
-            (double)stats->rays / stats->seconds.render / 1e6);
-    if (!run->options.verbose)
-        return;
-    fprintf(stderr, "Seconds: load %.3f, build %.3f, compile %.3f, render %.3f, write %.3f\n",
-            stats->seconds.load, stats->seconds.build, stats->seconds.compile,
-            stats->seconds.render, stats->seconds.write);
-    fprintf(stderr, "Node width %u, leaf width %u, group size %u, %.1f MiB on the device\n",
-            stats->node_width, stats->leaf_width, stats->group_size,
-            (double)stats->device_bytes / (1 << 20));
-}
-
-static cltrace_status write_results(Run *run) {
-    const double start = seconds_now();
-    if (outputs_write_images(&run->options, run->image, &run->error))
-        return run->error.status;
-    cltrace_stats stats = cltrace_image_stats(run->image);
-    stats.seconds.write = seconds_now() - start;
-    stats.seconds.total = seconds_now() - run->start;
-    print_summary(run, &stats);
-    stats.rays += run->sum.rays;
-    stats.dropped_samples += run->sum.dropped_samples;
-    stats.seconds.load += run->sum.seconds.load;
-    stats.seconds.build += run->sum.seconds.build;
-    stats.seconds.compile += run->sum.seconds.compile;
-    stats.seconds.render += run->sum.seconds.render;
-    stats.seconds.write += run->sum.seconds.write;
-    run->sum = stats;
-    return CLTRACE_OK;
-}
-
-static bool render_frames(Run *run) {
-    const Options *options = &run->options;
-    if (options->frames_end &&
-        cltrace_sequence_open(options->input, &options->load, options->frames_end, &run->sequence,
-                              &run->error))
-        return false;
-    const uint64_t count =
-        run->sequence ? cltrace_sequence_end(run->sequence) - options->load.frame : 1;
-    for (uint64_t i = 0; i < count; i++) {
-        outputs_name(run->pattern, options->load.frame + i, run->output, sizeof run->output);
-        if (load_scene(run) || render_scene(run) || write_results(run))
-            return false;
-        cltrace_image_free(run->image);
-        cltrace_scene_free(run->scene);
-        run->image = NULL;
-        run->scene = NULL;
-    }
-    return !options->stats || !cltrace_stats_write(&run->sum, options->stats, &run->error);
+    Outputs outputs;
+    outputs_name(options, NULL, 0, &outputs);
+    cltrace_error error = {0};
+    for (size_t i = 0; i < options->input_count && !error.status; i++)
+        outputs_check(options, options->inputs[i], NULL, &outputs, &error);
+    cltrace_image *image = NULL;
+    bool ok = !error.status &&
+              !(options->denoise && cltrace_denoiser_open(&run->denoiser, &error)) &&
+              !cltrace_image_merge(options->inputs, options->input_count, &options->settings,
+                                   &image, &error);
+    print_warning(cltrace_image_warning(image));
+    ok = ok && !picture_finish(run, image, &error);
+    // Whatever passes the parts have are written.
+    for (cltrace_pass pass = CLTRACE_PASS_DEPTH; pass <= CLTRACE_PASS_ALBEDO; pass++)
+        run->options.settings.passes |= (uint32_t)(cltrace_image_pixels(image, pass).values != NULL)
+                                        << pass;
+    interrupt_hold(true);
+    ok = ok && !outputs_check(options, NULL, NULL, &outputs, &error) &&
+         !outputs_write(options, &outputs, image, NULL, &error);
+    if (ok && !options->quiet)
+        fprintf(stderr, "Wrote %s (%u samples from %zu parts)\n", outputs.image,
+                cltrace_image_stats(image).samples, options->input_count);
+    cltrace_image_free(image);
+    return ok ? EXIT_DONE : report_error(&error);
 }
 
 // The quick checks come first, so that a mistake is told before any long work.
-static bool execute(Run *run) {
+static cltrace_status prepare(Run *run, cltrace_error *error) {
     Options *options = &run->options;
-    cltrace_error *error = &run->error;
-    if (options->list_devices)
-        return !list_devices(error);
-    if (cltrace_check_settings(&options->settings, error))
-        return false;
-    if (options->info)
-        return !load_scene(run) && !cltrace_scene_write_info(run->scene, "-", error);
-    run->pattern = options->output;
-    options->output = run->output;
-    const bool is_numbered =
-        outputs_name(run->pattern, options->load.frame, run->output, sizeof run->output);
-    if (options->frames_end &&
-        (!options->input || !(is_numbered || strcmp(run->pattern, "-") == 0))) {
-        *error =
-            (cltrace_error){CLTRACE_BAD_ARGUMENT, "--frames needs a particle file, and #### in the "
-                                                  "output's name, as in -o frame####.png"};
-        return false;
-    }
-    return !outputs_check(options, error) &&
-           !cltrace_device_open(options->device, &run->device, error) && render_frames(run);
+    if (outputs_check_patterns(options, error))
+        return error->status;
+    if (run->cluster.size > 1 && strcmp(options->output, "-") == 0 && !run->shares_samples)
+        return refuse("-o -", "ranks would mix their pictures; name files", error);
+    const char *input = options->input_count ? options->inputs[0] : NULL;
+    Outputs outputs;
+    outputs_name(options, input, options->turntable ? 0 : options->load.frame, &outputs);
+    // A part keeps the passes that guide the denoiser, and is denoised when it is merged.
+    const bool denoises = options->denoise && !options->settings.sample_range[1];
+    if (outputs_check(options, input, NULL, &outputs, error) ||
+        (denoises && cltrace_denoiser_open(&run->denoiser, error)) ||
+        cltrace_device_open(options->device, &run->device, error))
+        return error->status;
+    print_warning(cltrace_device_advice(run->device));
+    if (!options->quiet && run->cluster.rank == 0)
+        fprintf(stderr, "Rendering on %s\n", cltrace_device_name(run->device));
+    return CLTRACE_OK;
 }
 
-int main(int argument_count, char **arguments) {
-    Run run = {.start = seconds_now()};
-    if (!options_parse(argument_count, arguments, &run.options))
-        return EXIT_USAGE;
-    if (run.options.help) {
+static int render(Run *run, int argument_count, char **arguments) {
+    const Options *options = &run->options;
+    if (!cluster_join(argument_count, arguments, &run->cluster))
+        return EXIT_FAILED;
+    run->shares_samples = run->cluster.size > 1 && options->input_count <= 1 &&
+                          !options->frames_end && !options->turntable;
+    cltrace_error error;
+    if (prepare(run, &error))
+        return cluster_leave(report_error(&error), true);
+    int status = batch_render(run);
+    if (status != EXIT_DONE && run->shares_samples)
+        return cluster_leave(status, true);
+    cluster_sum(&run->sum);
+    run->sum.seconds.total = seconds_now() - run->start;
+    interrupt_hold(true);
+    if (options->stats && run->cluster.rank == 0 && run->sum.device[0] &&
+        cltrace_stats_write(&run->sum, options->stats, &error))
+        status = report_error(&error);
+    return cluster_leave(status, false);
+}
+
+static int execute(Run *run, int argument_count, char **arguments) {
+    Options *options = &run->options;
+    cltrace_error error;
+    if (options->help) {
         options_print_help(stdout);
         return EXIT_DONE;
     }
-    if (run.options.version) {
+    if (options->version) {
         puts("cltrace " CLTRACE_VERSION);
         return EXIT_DONE;
     }
-    const bool ok = execute(&run);
-    if (!ok)
-        fprintf(stderr, "cltrace: %s\n", run.error.message);
-    cltrace_image_free(run.image);
+    if (options->list_devices)
+        return list_devices();
+    if ((options->camera_file &&
+         cltrace_settings_read_camera(&options->settings, options->camera_file, &error)) ||
+        cltrace_check_settings(&options->settings, &error))
+        return report_error(&error);
+    if (options->merges)
+        return merge(run);
+    return options->info ? batch_describe(run) : render(run, argument_count, arguments);
+}
+
+int main(int argument_count, char **arguments) {
+    Run run = {.cluster = {0, 1}, .start = seconds_now(), .picture_start = seconds_now()};
+    int status = EXIT_USAGE;
+    if (!interrupt_start()) {
+        fputs("cltrace: cannot start a thread\n", stderr);
+        status = EXIT_FAILED;
+    } else if (options_parse(argument_count, arguments, &run.options)) {
+        status = execute(&run, argument_count, arguments);
+    }
+    cltrace_denoiser_close(run.denoiser);
     cltrace_device_close(run.device);
-    cltrace_scene_free(run.scene);
-    cltrace_sequence_close(run.sequence);
-    if (ok)
-        return EXIT_DONE;
-    return run.error.status == CLTRACE_BAD_ARGUMENT ? EXIT_USAGE : EXIT_FAILED;
+    options_free(&run.options);
+    return status == EXIT_DONE && interrupt_is_raised() ? EXIT_INTERRUPTED : status;
 }

@@ -1,127 +1,16 @@
-// One table gives each option its name, its reader, its place in Options and its line of help.
-#include "cli/options.h"
-
+#include "cli/option_table.h"
 #include "cli/values.h"
 
+#include <stdlib.h>
 #include <string.h>
-
-typedef enum {
-    HEADING,
-    FLAG,
-    TEXT,
-    COUNT, // from 1, in 32 bits
-    INDEX, // from 0, in 64 bits
-    NUMBER,
-    SPAN,
-    VECTOR,
-    RESOLUTION,
-    CHOICE,         // the first name is the enum's 0
-    CHOICE_OR_AUTO, // the first name is the enum's 1
-    RANGE,
-    SLICE,
-    COPIES,
-    FRAMES,
-    PASSES,
-} Kind;
-
-typedef struct {
-    Kind kind;
-    const char *name, *alias;
-    const char *value; // as the help shows it
-    size_t offset;
-    const char *help;
-} Option;
-
-#define AT(field) offsetof(Options, field)
-#define SETTING(field) AT(settings.field)
-
-static const Option table[] = {
-    {HEADING, .help = "Output"},
-    {TEXT, "--output", "-o", "FILE", AT(output), ".png .jpg .ppm .exr .pfm, or - (out.png)"},
-    {RESOLUTION, "--resolution", NULL, "WxH", SETTING(width), "in pixels (800x600)"},
-    {COUNT, "--samples", "--spp", "N", SETTING(samples), "for each pixel (64)"},
-    {COUNT, "--max-depth", NULL, "N", SETTING(max_depth), "most segments in a path (50)"},
-    {INDEX, "--seed", NULL, "N", SETTING(seed), "of the random numbers (0)"},
-    {CHOICE_OR_AUTO, "--tonemap", NULL, "none|neutral|agx", SETTING(tonemap), "for 8-bit formats"},
-    {NUMBER, "--exposure", NULL, "STOPS", SETTING(exposure), "for 8-bit formats (0)"},
-    {FLAG, "--transparent", NULL, NULL, SETTING(transparent), "no background; for .png and .exr"},
-    {PASSES, "--passes", NULL, "depth,id", SETTING(passes), "also write NAME.PASS.pfm"},
-    {TEXT, "--stats", NULL, "FILE", AT(stats), "write counts and times as JSON"},
-
-    {HEADING, .help = "Camera"},
-    {VECTOR, "--from", NULL, "X,Y,Z", SETTING(from), "where it stands"},
-    {VECTOR, "--at", NULL, "X,Y,Z", SETTING(at), "what it looks at"},
-    {VECTOR, "--up", NULL, "X,Y,Z", SETTING(up), "which way is up (0,1,0)"},
-    {NUMBER, "--fov", NULL, "DEGREES", SETTING(fov), "vertical field of view (35)"},
-    {CHOICE_OR_AUTO, "--view", NULL, "front|back|left|right|top|bottom|iso", SETTING(view),
-     "frame the scene from that side"},
-    {TEXT, "--camera", NULL, "NAME", SETTING(camera), "one of the file's own"},
-    {CHOICE_OR_AUTO, "--up-axis", NULL, "x|y|z", SETTING(up_axis), "of the model (by its format)"},
-    {FLAG, "--orthographic", NULL, NULL, SETTING(orthographic), "no perspective"},
-    {NUMBER, "--margin", NULL, "SHARE", SETTING(margin), "free on each side when framed (0.05)"},
-    {NUMBER, "--aperture", NULL, "DIAMETER", SETTING(aperture), "of the lens (0)"},
-    {NUMBER, "--focus", NULL, "DISTANCE", SETTING(focus), "to the sharp plane"},
-    {SPAN, "--shutter", NULL, "OPEN:CLOSE", SETTING(shutter), "0:0 holds everything still (0:1)"},
-
-    {HEADING, .help = "Light"},
-    {TEXT, "--env", NULL, "FILE|studio|none", AT(env_file), "the environment: .hdr, .exr or .pfm"},
-    {NUMBER, "--env-strength", NULL, "X", SETTING(env_strength), "scales it (1)"},
-    {NUMBER, "--env-rotate", NULL, "DEGREES", SETTING(env_rotate), "turns it about the up axis"},
-    {NUMBER, "--clamp", NULL, "X", SETTING(clamp), "limits indirect light; adds bias (off)"},
-
-    {HEADING, .help = "Models"},
-    {FLAG, "--no-floor", NULL, NULL, SETTING(no_floor), "no shadow under the model"},
-    {FLAG, "--no-file-lights", NULL, NULL, AT(load.ignore_file_lights),
-     "use the studio, whatever the file has"},
-    {VECTOR, "--color", NULL, "R,G,B", AT(load.color), "where the file gives none; 0 to 1"},
-    {TEXT, "--asset-root", NULL, "DIR", AT(load.asset_root), "no file outside it is opened"},
-
-    {HEADING, .help = "Particles"},
-    {NUMBER, "--radius", NULL, "R", AT(load.radius), "of every particle (by element)"},
-    {INDEX, "--frame", NULL, "N", AT(load.frame), "of a trajectory, from 0"},
-    {FRAMES, "--frames", NULL, "A:B|all", 0, "A to B-1, numbered at the #### of -o"},
-    {TEXT, "--color-by", NULL, "COLUMN", AT(load.color_by),
-     "a column of the file, type or element"},
-    {RANGE, "--color-range", NULL, "A:B", AT(load.color_range), "(that of all frames rendered)"},
-    {CHOICE, "--colormap", NULL, "viridis|plasma|magma|inferno|cividis|coolwarm", AT(load.colormap),
-     "(viridis)"},
-    {FLAG, "--legend", NULL, NULL, SETTING(legend), "draw a key to the colours"},
-    {TEXT, "--select", NULL, "TYPES", AT(load.select), "only these, as in Fe,O or 1,3"},
-    {SLICE, "--slice", NULL, "AXIS=A:B", AT(load.slice), "only this slab; an end may be left out"},
-    {FLAG, "--wrap", NULL, NULL, AT(load.wrap), "move particles into the cell"},
-    {COPIES, "--replicate", NULL, "XxYxZ", AT(load.replicate), "repeat the cell"},
-    {FLAG, "--cell", NULL, NULL, AT(load.cell), "draw its outline"},
-    {FLAG, "--bonds", NULL, NULL, AT(load.bonds), "ball-and-stick"},
-
-    {HEADING, .help = "Device and tuning"},
-    {TEXT, "--device", NULL, "D", AT(device), "an index, part of a name, or reference (0)"},
-    {FLAG, "--list-devices", NULL, NULL, AT(list_devices), "list them and stop"},
-    {CHOICE, "--bvh", NULL, "sah|median", SETTING(bvh), "the tree builder (sah)"},
-    {COUNT, "--node-width", NULL, "N", SETTING(node_width), "children of a node: 2, 4, 8 or 16"},
-    {COUNT, "--leaf-width", NULL, "N", SETTING(leaf_width), "shapes in a leaf: 1, 2, 4, 8 or 16"},
-    {FLAG, "--compressed-nodes", NULL, NULL, SETTING(compressed_nodes), "boxes of bytes, for GPUs"},
-    {COUNT, "--group-size", NULL, "N", SETTING(group_size), "work-items in a work-group"},
-    {CHOICE_OR_AUTO, "--schedule", NULL, "queue|pixel|fixed", SETTING(schedule),
-     "how paths go to work-items"},
-    {CHOICE_OR_AUTO, "--profile", NULL, "cpu|gpu", SETTING(profile), "whose defaults to use"},
-
-    {HEADING, .help = "Other"},
-    {FLAG, "--info", NULL, NULL, AT(info), "describe the input as JSON and stop"},
-    {FLAG, "--quiet", "-q", NULL, AT(quiet), "print only errors and warnings"},
-    {FLAG, "--verbose", "-v", NULL, AT(verbose), "also print times and the tuning used"},
-    {FLAG, "--help", "-h", NULL, AT(help), "print this and stop"},
-    {FLAG, "--version", NULL, NULL, AT(version), "print the version and stop"},
-};
-static const Option *const table_end = table + sizeof table / sizeof *table;
+#include <strings.h>
 
 void options_print_help(FILE *stream) {
     enum { HELP_COLUMN = 30 };
-    fputs("Usage: cltrace [INPUT] [options]\n\n"
-          "Path-traces a scene (.json), a model (.glb, .gltf, .obj, .ply, .stl, .fbx, .3mf...) or\n"
-          "particles (.xyz, .pdb, .cif, .gro, .lammpstrj, .csv). With no input, it renders the\n"
-          "bouncing spheres. Options override the scene file; defaults are in ().\n",
-          stream);
-    for (const Option *option = table; option < table_end; option++) {
+    fprintf(stream,
+            "Usage: cltrace [INPUT...] [options]\n       cltrace merge PART.exr... -o FILE\n\n%s",
+            command_description);
+    for (const Option *option = option_table; option->help; option++) {
         if (option->kind == HEADING) {
             fprintf(stream, "\n%s:\n", option->help);
             continue;
@@ -152,7 +41,7 @@ static size_t likeness(const char *name, const char *text, size_t length) {
 static const Option *find_option(const char *text, size_t length) {
     const char *nearest = NULL;
     size_t best = length / 3;
-    for (const Option *option = table; option < table_end; option++) {
+    for (const Option *option = option_table; option->help; option++) {
         if (is_named(option->name, text, length) || is_named(option->alias, text, length))
             return option;
         if (option->name && likeness(option->name, text, length) > best) {
@@ -188,7 +77,7 @@ static bool read_value(const Option *option, const char *text, void *field) {
     case VECTOR:
         return parse_numbers(text, ",", 3, field);
     case RESOLUTION:
-        return parse_sizes(text, 2, field);
+        return parse_counts(text, "xX", 1, 2, field);
     case CHOICE:
     case CHOICE_OR_AUTO:
         choice = parse_choice(text, strlen(text), option->value);
@@ -201,9 +90,13 @@ static bool read_value(const Option *option, const char *text, void *field) {
         return choice >= 0 && text[1] == '=' &&
                parse_range(text + 2, ((double(*)[2])field)[choice]);
     case COPIES:
-        return parse_sizes(text, 3, field);
+        return parse_counts(text, "xX", 1, 3, field);
     case FRAMES:
         return parse_frames(text, &((Options *)field)->load.frame, &((Options *)field)->frames_end);
+    case SAMPLE_RANGE:
+        return parse_counts(text, ":", 0, 2, field) && ((uint32_t *)field)[1] > 0;
+    case CROP:
+        return parse_counts(text, ",", 0, 4, field) && ((uint32_t *)field)[2] > 0;
     case PASSES:
         return parse_choice_set(text, PASS_NAMES, field);
     default:
@@ -227,6 +120,11 @@ static bool read_option(char ***next, Options *options) {
     const Option *option = find_option(text, length);
     if (!option)
         return false;
+    static const char merge_options[] = " --output --tonemap --exposure --denoise --quiet --help ";
+    if (options->merges && !strstr(merge_options, option->name)) {
+        fprintf(stderr, "cltrace: merge takes only%s\n", merge_options);
+        return false;
+    }
     void *field = (char *)options + option->offset;
     if (option->kind == FLAG) {
         *(bool *)field = true;
@@ -242,34 +140,51 @@ static bool read_option(char ***next, Options *options) {
     return false;
 }
 
-bool options_parse(int count, char **arguments, Options *options) {
-    *options =
-        (Options){.load = cltrace_default_load_options(), .settings = cltrace_default_settings()};
-    bool options_ended = false;
-    for (char **next = arguments + 1; next < arguments + count;) {
-        if (!options_ended && strcmp(*next, "--") == 0) {
-            options_ended = true;
-            next++;
-        } else if (!options_ended && (*next)[0] == '-') {
-            if (!read_option(&next, options))
-                return false;
-        } else if (options->input) {
-            fprintf(stderr,
-                    "cltrace: there are two inputs, %s and %s; give one, and name the "
-                    "output with -o\n",
-                    options->input, *next);
-            return false;
-        } else {
-            options->input = *next++;
-        }
-    }
+// Some values stand for something else than their option's usual one.
+static void interpret(Options *options) {
     if (!options->output)
-        options->output = options->frames_end ? "out####.png" : "out.png";
+        options->output = options->frames_end || options->turntable ? "out####.png" : "out.png";
     const char *env = options->env_file;
     options->settings.env =
         (cltrace_env)(env ? 1 + parse_choice(env, strlen(env), "studio|none") : 0);
     if (options->settings.env != CLTRACE_ENV_DEFAULT)
         options->env_file = NULL;
+    const char *dot = options->settings.camera ? strrchr(options->settings.camera, '.') : NULL;
+    if (dot && strcasecmp(dot, ".json") == 0) {
+        options->camera_file = options->settings.camera;
+        options->settings.camera = NULL;
+    }
     options->load.count_frames = options->info;
+}
+
+bool options_parse(int count, char **arguments, Options *options) {
+    *options = (Options){.inputs = calloc((size_t)count + 1, sizeof *options->inputs),
+                         .load = cltrace_default_load_options(),
+                         .settings = cltrace_default_settings(),
+                         .merges = count > 1 && strcmp(arguments[1], "merge") == 0};
+    if (!options->inputs) {
+        fputs("cltrace: out of memory\n", stderr);
+        return false;
+    }
+    bool options_ended = false;
+    for (char **next = arguments + 1 + options->merges; next < arguments + count;) {
+        if (!options_ended && strcmp(*next, "--") == 0) {
+            options_ended = true;
+            next++;
+        } else if (options_ended || (*next)[0] != '-') {
+            options->inputs[options->input_count++] = *next++;
+        } else if (!read_option(&next, options)) {
+            return false;
+        }
+    }
+    if (options->merges && options->input_count == 0 && !options->help) {
+        fputs("cltrace: merge needs parts, as in cltrace merge part*.exr -o out.png\n", stderr);
+        return false;
+    }
+    interpret(options);
     return true;
+}
+
+void options_free(Options *options) {
+    free((void *)options->inputs);
 }

@@ -6,17 +6,21 @@
 #include <stdio.h>
 
 typedef struct {
-    const char *input; // NULL for the demo
-    const char *output, *device, *stats, *env_file;
+    const char **inputs; // none for the demo
+    size_t input_count;
+    const char *output, *device, *stats, *env_file, *camera_file;
     cltrace_load_options load;
     cltrace_settings settings;
     uint64_t frames_end; // 0 without --frames
+    uint32_t turntable;  // 0 without one
+    bool merges, denoise, preview, writes_camera;
     bool info, list_devices, help, version, quiet, verbose;
 } Options;
 
-// On wrong usage, says what is wrong on standard error and returns false.
+// On wrong usage, says what is wrong on standard error and returns false. Free them either way.
 bool options_parse(int count, char **arguments, Options *options);
+void options_free(Options *options);
 void options_print_help(FILE *stream);
 
 // The names of the passes after the first, separated by '|'.
-#define PASS_NAMES "depth|id"
+#define PASS_NAMES "depth|id|normal|albedo"

@@ -10,6 +10,6 @@ typedef struct {
 
 double seconds_now(void);
 
-// For cltrace_settings.progress, with a zeroed ProgressBar as the context.
-void progress_draw(double share_done, void *bar);
+// Start with a zeroed bar.
+void progress_draw(double share_done, ProgressBar *bar);
 void progress_erase(ProgressBar *bar);

@@ -34,11 +34,12 @@ bool parse_numbers(const char *text, const char *separators, size_t count, doubl
     return true;
 }
 
-bool parse_sizes(const char *text, size_t count, uint32_t *sizes) {
+bool parse_counts(const char *text, const char *separators, uint32_t least, size_t count,
+                  uint32_t *sizes) {
     for (size_t i = 0; i < count; i++) {
         uint64_t size = 0;
-        const char *end = read_count(text, 1, UINT32_MAX, &size);
-        if (!end || (i + 1 == count ? *end != '\0' : *end != 'x' && *end != 'X'))
+        const char *end = read_count(text, least, UINT32_MAX, &size);
+        if (!end || (i + 1 == count ? *end != '\0' : *end == '\0' || !strchr(separators, *end)))
             return false;
         memcpy((char *)sizes + i * sizeof *sizes, &(uint32_t){(uint32_t)size}, sizeof *sizes);
         text = end + 1;

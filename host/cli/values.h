@@ -8,8 +8,9 @@
 bool parse_count(const char *text, uint64_t least, uint64_t most, uint64_t *count);
 // `count` finite numbers, with one of `separators` between each two.
 bool parse_numbers(const char *text, const char *separators, size_t count, double *numbers);
-// As in 800x600.
-bool parse_sizes(const char *text, size_t count, uint32_t *sizes);
+// Likewise, as in 800x600.
+bool parse_counts(const char *text, const char *separators, uint32_t least, size_t count,
+                  uint32_t *sizes);
 // A:B, where an end that is left out becomes NaN.
 bool parse_range(const char *text, double range[2]);
 // A:B, where either may be left out, or "all".

@@ -19,10 +19,7 @@ typedef struct {
 } Binary;
 
 static uint64_t hash_text(uint64_t hash, const char *text) {
-    do {
-        hash = scramble(hash + (unsigned char)*text + 1);
-    } while (*text++);
-    return hash;
+    return hash_bytes(hash, text, strlen(text));
 }
 
 uint64_t binary_cache_key(const Device *device, const char *source, const char *options) {

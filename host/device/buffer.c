@@ -85,3 +85,21 @@ bool buffer_clear(Device *device, Buffer buffer, size_t bytes, Error *error) {
                                          0, NULL, NULL),
                      "clear a buffer", error);
 }
+
+bool buffer_queue_write(Device *device, Buffer buffer, const void *content, size_t bytes,
+                        Error *error) {
+    const cl_int status = clEnqueueWriteBuffer(device->queue, buffer.handle, CL_FALSE, 0, bytes,
+                                               content, 0, NULL, NULL);
+    return opencl_ok(device, status, "take in data", error);
+}
+
+bool buffer_queue_read(Device *device, Buffer buffer, void *content, size_t bytes, Launch **arrival,
+                       Error *error) {
+    cl_event event = NULL;
+    cl_int status = clEnqueueReadBuffer(device->queue, buffer.handle, CL_FALSE, 0, bytes, content,
+                                        0, NULL, &event);
+    *arrival = (Launch *)event;
+    if (status == CL_SUCCESS)
+        status = clFlush(device->queue);
+    return opencl_ok(device, status, "hand over results", error);
+}

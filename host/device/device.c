@@ -86,3 +86,7 @@ const DeviceInfo *device_info(const Device *device) {
 const char *device_advice(const Device *device) {
     return device->advice;
 }
+
+void device_finish(Device *device) {
+    clFinish(device->queue);
+}

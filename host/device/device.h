@@ -63,6 +63,16 @@ void *buffer_map(Device *device, Buffer buffer, MapMode mode, Error *error);
 void *buffer_create_mapped(Device *device, size_t bytes, const char *purpose, Buffer *buffer,
                            Error *error);
 bool buffer_unmap(Device *device, Buffer buffer, void *mapped, Error *error);
+typedef struct Launch Launch;
+
+// These return at once. The host's memory must stay until a later launch, or `arrival`, has ended.
+bool buffer_queue_write(Device *device, Buffer buffer, const void *content, size_t bytes,
+                        Error *error);
+bool buffer_queue_read(Device *device, Buffer buffer, void *content, size_t bytes, Launch **arrival,
+                       Error *error);
+// Waits for all that is queued, whatever becomes of it.
+void device_finish(Device *device);
+
 // Queued behind earlier launches. `bytes` is a multiple of 4.
 bool buffer_clear(Device *device, Buffer buffer, size_t bytes, Error *error);
 
@@ -87,8 +97,6 @@ typedef struct {
 
 bool kernel_set_arguments(Kernel *kernel, uint32_t first, const KernelArgument *arguments,
                           size_t count, Error *error);
-
-typedef struct Launch Launch;
 
 // Queues `items` work-items, rounded up to whole groups. Pass the launch to launch_wait.
 bool kernel_launch(Device *device, Kernel *kernel, size_t items, size_t group_size, Launch **launch,

@@ -28,9 +28,6 @@ bool pacer_finish(Pacer *pacer, Error *error) {
     if (!launch_wait(pacer->device, launch, &seconds, error))
         return false;
     pacer->size = pacer_next_size(pacer->size, pacer->running_size, seconds, pacer->max_size);
-    pacer->units_done += pacer->running_size;
-    pacer->busy_seconds += seconds;
-    pacer->longest_seconds = larger(pacer->longest_seconds, seconds);
     return true;
 }
 

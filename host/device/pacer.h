@@ -10,8 +10,7 @@ typedef struct {
     uint64_t max_size;
     Launch *running;
     uint64_t running_size;
-    uint64_t units_done;
-    double busy_seconds, longest_seconds;
+
 } Pacer;
 
 Pacer pacer_start(Device *device, uint64_t first_size, uint64_t max_size);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "image/image_read.h"
+#include "image/layered.h"
 
 #include <stdio.h>
 
@@ -16,4 +17,5 @@ bool bitmap_create(Bitmap *bitmap, int64_t width, int64_t height, const char *na
 bool stb_decode(Bytes bytes, const char *name, Bitmap *bitmap, Error *error);
 
 bool pfm_write(FILE *stream, const Image *image);
-bool exr_write(FILE *stream, const Image *image);
+bool exr_write(FILE *stream, const void *layered);
+bool exr_decode_layers(Bytes bytes, const char *name, Layered *layered, Error *error);

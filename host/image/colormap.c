@@ -43,3 +43,11 @@ Vec3 category_color(uint64_t index) {
                                                     0x22BDBC, 0xCFBE17};
     return vec3_step(vec3_all(0.02), color_from_srgb(colors[index % CATEGORY_COUNT]), 0.83);
 }
+
+uint32_t color_to_srgb(Vec3 color) {
+    float linear[3];
+    uint8_t bytes[3];
+    vec3_store(linear, color);
+    tonemap_pixel((Look){TONEMAP_NONE, 1}, linear, bytes);
+    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16;
+}

@@ -18,6 +18,7 @@ typedef enum {
 // sRGB bytes, red lowest, for a share from 0 to 1.
 uint32_t colormap_srgb(Colormap colormap, double share);
 Vec3 color_from_srgb(uint32_t srgb);
+uint32_t color_to_srgb(Vec3 color);
 
 enum { CATEGORY_COUNT = 10 };
 // Linear. They repeat after CATEGORY_COUNT.

@@ -56,7 +56,13 @@ static bool write_jpeg(FILE *stream, const void *content) {
 
 #ifdef HAVE_EXR
 static bool write_exr(FILE *stream, const void *content) {
-    return exr_write(stream, ((const Picture *)content)->image);
+    static const char *const names[] = {"R", "G", "B", "A"};
+    const Image *image = ((const Picture *)content)->image;
+    Layered layered = {image->width, image->height, .count = image->channels};
+    for (uint32_t i = 0; i < image->channels; i++)
+        layered.channels[i] =
+            (Channel){image->channels == 1 ? "Y" : names[i], image->values + i, image->channels};
+    return exr_write(stream, &layered);
 }
 #else
 #define write_exr NULL

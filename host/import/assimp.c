@@ -65,7 +65,8 @@ static bool place_node(Conversion *job, const struct aiNode *node, Transform par
         {m->a1, m->b1, m->c1}, {m->a2, m->b2, m->c2}, {m->a3, m->b3, m->c3}, {m->a4, m->b4, m->c4}};
     const Transform world = transform_compose(parent, local);
     job->part_count += node->mNumMeshes > 0;
-    bool ok = true;
+    bool ok = node->mNumMeshes == 0 ||
+              scene_name_object(model->scene, job->part_count, node->mName.data, model->error);
     for (unsigned i = 0; ok && i < node->mNumMeshes; i++) {
         Instance instance = job->meshes[node->mMeshes[i]];
         instance.transform = world;

@@ -166,7 +166,10 @@ static bool place_mesh(const Nodes *nodes, const JsonPlace *node, uint32_t *part
         place_copies(gltf, node, primitives,
                      has_skin ? transform_identity() : gltf->world[node->index], ++*part_count);
     free(posed.items);
-    return ok;
+    const char *name = json_string_value(json_object_get(node->value, "name"));
+    if (!name)
+        name = json_string_value(json_object_get(mesh.place.value, "name"));
+    return ok && scene_name_object(gltf->model->scene, *part_count, name, node->error);
 }
 
 bool gltf_nodes(Gltf *gltf) {

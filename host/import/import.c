@@ -107,9 +107,5 @@ bool import_file(const char *path, const ImportOptions *options, Scene *scene, E
     if (format.read_model)
         return import_model(path, options, scene, error) &&
                stage_model(scene, !options->ignore_file_lights, error);
-    TextFile file;
-    const bool ok =
-        text_file_open(&file, path, error) && read_json_scene(&file, options, scene, error);
-    text_file_close(&file);
-    return ok;
+    return read_json_scene(path, options, scene, error);
 }

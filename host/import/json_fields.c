@@ -1,7 +1,7 @@
 #include "import/json_fields.h"
 
 #include "base/path.h"
-#include "base/text.h"
+#include "base/text_file.h"
 
 #include <float.h>
 #include <stdarg.h>
@@ -35,6 +35,38 @@ void place_describe(const JsonPlace *place, char *text, size_t size) {
 bool fail_on_json_syntax(const char *path, const json_error_t *syntax, Error *error) {
     return FAIL(error, ERROR_INPUT, "%s:%d:%d: not valid JSON: %s", path, syntax->line,
                 syntax->column, syntax->text);
+}
+
+typedef struct {
+    TextFile file;
+    Error *error;
+} Source;
+
+static size_t feed_parser(void *buffer, size_t size, void *context) {
+    Source *source = context;
+    Span bytes;
+    if (!text_file_bytes(&source->file, size, &bytes, source->error))
+        return source->file.failed ? (size_t)-1 : 0;
+    memcpy(buffer, bytes.start, bytes.length);
+    return bytes.length;
+}
+
+json_t *json_read_file(const char *path, Error *error) {
+    Source source = {.error = error};
+    json_t *document = NULL;
+    if (text_file_open(&source.file, path, error)) {
+        json_error_t syntax;
+        document = json_load_callback(feed_parser, &source,
+                                      JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &syntax);
+        if (source.file.failed) {
+            json_decref(document);
+            document = NULL;
+        } else if (!document) {
+            fail_on_json_syntax(path, &syntax, error);
+        }
+    }
+    text_file_close(&source.file);
+    return document;
 }
 
 void place_error(const JsonPlace *place, const char *format, ...) {

@@ -23,6 +23,9 @@ JsonPlace place_element(const JsonPlace *array, size_t index);
 
 // Adds the file and the place to `text`.
 void place_describe(const JsonPlace *place, char *text, size_t size);
+// Returns NULL if it fails.
+json_t *json_read_file(const char *path, Error *error);
+
 // Returns false.
 bool fail_on_json_syntax(const char *path, const json_error_t *syntax, Error *error);
 void place_error(const JsonPlace *place, const char *format, ...) PRINTF_LIKE(2);

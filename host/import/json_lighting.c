@@ -68,11 +68,12 @@ static bool read_strength_and_rotation(const JsonPlace *place, Environment *sky)
            field_number(place, "rotate", COORDINATES, &sky->rotate);
 }
 
-static bool read_map(const JsonPlace *place, const ImportOptions *options, Environment *sky) {
+static bool read_map(const JsonPlace *place, const ImportOptions *options, Scene *scene) {
+    Environment *sky = &scene->environment;
     char path[PATH_MAX];
     Error cause;
     return fields_allow(place, WORDS("type", "file", "strength", "rotate")) &&
-           json_asset(place, options, path) &&
+           json_asset(place, options, path) && scene_note_picture(scene, path, place->error) &&
            (environment_load(path, sky, &cause) || FAIL_AT(place, "%s", cause.message)) &&
            read_strength_and_rotation(place, sky);
 }
@@ -91,7 +92,7 @@ static bool read_environment(const JsonPlace *root, const ImportOptions *options
         return false;
     *sky = type == STUDIO ? environment_studio() : environment_constant(vec3_all(0));
     if (type == MAP)
-        return read_map(&place, options, sky);
+        return read_map(&place, options, scene);
     if (type == STUDIO) {
         return fields_allow(&place, WORDS("type", "strength", "rotate")) &&
                read_strength_and_rotation(&place, sky);

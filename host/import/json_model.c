@@ -72,6 +72,7 @@ static bool load_model(ModelLibrary *library, const JsonPlace *object, const cha
     scene->instances.count = before.instances.count;
     scene->cameras.count = before.cameras.count;
     scene->lamps.count = before.lamps.count;
+    scene_forget_names(scene, before.names.count);
     scene->up_axis = before.up_axis;
     return ok &&
            (json_object_set_new_nocheck(
@@ -85,8 +86,8 @@ bool read_json_model(ModelLibrary *library, const JsonPlace *object, const uint3
     char path[PATH_MAX];
     char key[PATH_MAX];
     Transform transform;
-    if (!fields_allow(
-            object, WORDS("type", "file", "scale", "rotate", "translate", "matrix", "material")) ||
+    if (!fields_allow(object, WORDS("type", "file", "scale", "rotate", "translate", "matrix",
+                                    "material", "name")) ||
         !json_asset(object, library->options, path) || !read_json_transform(object, &transform))
         return false;
     if (!realpath(path, key))

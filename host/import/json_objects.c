@@ -59,7 +59,7 @@ static bool read_object_material(ObjectReader *reader, const JsonPlace *object, 
 
 static bool read_sphere(ObjectReader *reader, const JsonPlace *place) {
     Sphere sphere = {.id = (uint32_t)place->index + 1};
-    if (!fields_allow(place, WORDS("type", "center", "center_end", "radius", "material")) ||
+    if (!fields_allow(place, WORDS("type", "center", "center_end", "radius", "material", "name")) ||
         !fields_require(place, WORDS("center", "radius")) ||
         !field_vec3(place, "center", COORDINATES, &sphere.center) ||
         !field_number(place, "radius", COORDINATES, &sphere.radius))
@@ -76,7 +76,7 @@ static bool read_sphere(ObjectReader *reader, const JsonPlace *place) {
 
 static bool read_plane(ObjectReader *reader, const JsonPlace *place) {
     Plane plane = {.id = (uint32_t)place->index + 1};
-    return fields_allow(place, WORDS("type", "point", "normal", "material")) &&
+    return fields_allow(place, WORDS("type", "point", "normal", "material", "name")) &&
            fields_require(place, WORDS("point", "normal")) &&
            field_vec3(place, "point", COORDINATES, &plane.point) &&
            field_direction(place, "normal", &plane.normal) &&
@@ -86,7 +86,7 @@ static bool read_plane(ObjectReader *reader, const JsonPlace *place) {
 
 static bool read_quad(ObjectReader *reader, const JsonPlace *place) {
     Quad quad = {.id = (uint32_t)place->index + 1};
-    if (!fields_allow(place, WORDS("type", "corner", "u", "v", "material")) ||
+    if (!fields_allow(place, WORDS("type", "corner", "u", "v", "material", "name")) ||
         !fields_require(place, WORDS("corner", "u", "v")) ||
         !field_vec3(place, "corner", COORDINATES, &quad.corner) ||
         !field_vec3(place, "u", COORDINATES, &quad.u) ||
@@ -112,6 +112,17 @@ static bool read_particles(ObjectReader *reader, const JsonPlace *place) {
                                material == DEFAULT_MATERIAL ? NULL : &material, reader->scene);
 }
 
+// With no name of its own, it goes by its file or its type.
+static bool name_object(Scene *scene, const JsonPlace *object) {
+    JsonPlace name = place_member(object, "name");
+    if (name.value && !json_is_string(name.value))
+        return FAIL_AT(&name, "expected a name in quotes");
+    if (!name.value)
+        name = place_member(object, json_object_get(object->value, "file") ? "file" : "type");
+    return scene_name_object(scene, (uint32_t)object->index + 1, json_string_value(name.value),
+                             object->error);
+}
+
 static bool read_object_list(ObjectReader *reader, const JsonPlace *root) {
     static bool (*const readers[])(ObjectReader *, const JsonPlace *) = {
         read_sphere, read_plane, read_quad, read_model, read_particles};
@@ -122,7 +133,7 @@ static bool read_object_list(ObjectReader *reader, const JsonPlace *root) {
         const JsonPlace place = place_element(&objects, i);
         int type = 0;
         if (!field_type(&place, WORDS("sphere", "plane", "quad", "model", "particles"), &type) ||
-            !readers[type](reader, &place))
+            !readers[type](reader, &place) || !name_object(reader->scene, &place))
             return false;
     }
     return true;

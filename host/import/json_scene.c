@@ -54,15 +54,13 @@ static bool read_version(const JsonPlace *root) {
                    version, SCENE_FORMAT_VERSION);
 }
 
-// Takes over the document, which is NULL if parsing failed.
-static bool read_document(json_t *document, const json_error_t *syntax, const char *path,
-                          const ImportOptions *options, Scene *scene, Error *error) {
-    if (!document)
-        return fail_on_json_syntax(path, syntax, error);
+// Takes over the document.
+static bool read_document(json_t *document, const char *path, const ImportOptions *options,
+                          Scene *scene, Error *error) {
     const JsonPlace root = place_root(document, path, error);
     const bool ok = read_version(&root) &&
-                    fields_allow(&root, WORDS("version", "camera", "image", "environment",
-                                              "materials", "objects", "lights")) &&
+                    fields_allow(&root, WORDS("$schema", "version", "camera", "image",
+                                              "environment", "materials", "objects", "lights")) &&
                     fields_require(&root, WORDS("objects")) && read_camera(&root, &scene->camera) &&
                     read_image(&root, &scene->image) && read_json_objects(&root, options, scene) &&
                     read_json_lighting(&root, options, scene);
@@ -70,36 +68,14 @@ static bool read_document(json_t *document, const json_error_t *syntax, const ch
     return ok;
 }
 
-enum { PARSE_FLAGS = JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL };
-
-typedef struct {
-    TextFile *file;
-    Error *error;
-} Source;
-
-static size_t feed_parser(void *buffer, size_t size, void *context) {
-    const Source *source = context;
-    Span bytes;
-    if (!text_file_bytes(source->file, size, &bytes, source->error))
-        return source->file->failed ? (size_t)-1 : 0;
-    memcpy(buffer, bytes.start, bytes.length);
-    return bytes.length;
-}
-
-bool read_json_scene(TextFile *file, const ImportOptions *options, Scene *scene, Error *error) {
-    Source source = {file, error};
-    json_error_t syntax;
-    json_t *document = json_load_callback(feed_parser, &source, PARSE_FLAGS, &syntax);
-    if (file->failed) {
-        json_decref(document);
-        return false;
-    }
-    return read_document(document, &syntax, file->path, options, scene, error);
+bool read_json_scene(const char *path, const ImportOptions *options, Scene *scene, Error *error) {
+    json_t *document = json_read_file(path, error);
+    return document && read_document(document, path, options, scene, error);
 }
 
 bool import_demo(Scene *scene, Error *error) {
-    json_error_t syntax;
-    json_t *document = json_loads(cltrace_demo_json, PARSE_FLAGS, &syntax);
+    json_t *document = json_loads(cltrace_demo_json, 0, NULL);
     const ImportOptions options = import_defaults();
-    return read_document(document, &syntax, "the demo", &options, scene, error);
+    return document ? read_document(document, "the demo", &options, scene, error)
+                    : FAIL_NO_MEMORY(error);
 }

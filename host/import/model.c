@@ -53,6 +53,8 @@ bool model_bitmap_from_file(Model *model, const char *referrer, Span name, uint3
     const bool is_found = asset_find(&model->root, referrer, name, path, &cause);
     if (is_known(model, is_found ? path : cause.message, bitmap))
         return true;
+    if (is_found && !scene_note_picture(model->scene, path, model->error))
+        return false;
     Bytes bytes = {0};
     if ((!is_found || !file_bytes(path, &bytes, &cause)) &&
         !model_warn(model, "a texture is left out: %s", cause.message))

@@ -118,8 +118,12 @@ static bool read_face(Obj *obj, Span rest) {
     Polygons *polygons = &obj->polygons;
     // Only groups that have faces are counted as parts.
     if (obj->part_is_new) {
-        if (!name_lookup(obj->parts, span_of(obj->part)))
-            name_store(obj->parts, span_of(obj->part), json_object_size(obj->parts) + 1);
+        const size_t next_id = json_object_size(obj->parts) + 1;
+        if (!name_lookup(obj->parts, span_of(obj->part))) {
+            name_store(obj->parts, span_of(obj->part), next_id);
+            if (!scene_name_object(obj->model->scene, (uint32_t)next_id, obj->part, error))
+                return false;
+        }
         polygons->id = (uint32_t)json_integer_value(name_lookup(obj->parts, span_of(obj->part)));
         obj->part_is_new = false;
     }

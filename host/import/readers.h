@@ -3,7 +3,7 @@
 
 #include "import/frame_edit.h"
 
-bool read_json_scene(TextFile *file, const ImportOptions *options, Scene *scene, Error *error);
+bool read_json_scene(const char *path, const ImportOptions *options, Scene *scene, Error *error);
 
 // These add a file's content to a scene that may have some already.
 bool import_model(const char *path, const ImportOptions *options, Scene *scene, Error *error);

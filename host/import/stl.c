@@ -49,8 +49,14 @@ static bool read_vertex(TextStl *stl, Span *rest, Error *error) {
            ARRAY_PUSH(&stl->polygons.face, corner, error);
 }
 
+static bool name_solid(Scene *scene, uint32_t id, Span name, Error *error) {
+    char text[256] = "";
+    text_append(text, sizeof text, "%.*s", (int)count_min(name.length, sizeof text), name.start);
+    return scene_name_object(scene, id, text, error);
+}
+
 // Each solid is a part.
-static bool read_text_line(TextStl *stl, Span rest, Error *error) {
+static bool read_text_line(TextStl *stl, Span rest, Scene *scene, Error *error) {
     Polygons *polygons = &stl->polygons;
     for (Span word = span_next_word(&rest); word.length > 0; word = span_next_word(&rest)) {
         if (span_is(word, "solid") || span_is(word, "endsolid")) {
@@ -58,7 +64,7 @@ static bool read_text_line(TextStl *stl, Span rest, Error *error) {
             polygons->id += !stl->is_in_solid;
             // The name may be anything, unless the whole file is on this line.
             if (!span_after(rest, "vertex").start)
-                return true;
+                return !stl->is_in_solid || name_solid(scene, polygons->id, span_trim(rest), error);
         } else if (span_is(word, "vertex") && !read_vertex(stl, &rest, error)) {
             return false;
         } else if (span_is(word, "endloop") ||
@@ -78,7 +84,7 @@ static bool read_text(Model *model) {
     bool ok = text_file_open(&stl.file, model->path, model->error);
     Span line;
     while (ok && text_file_line(&stl.file, &line, model->error))
-        ok = read_text_line(&stl, line, model->error);
+        ok = read_text_line(&stl, line, model->scene, model->error);
     ok = ok && !stl.file.failed &&
          ((!stl.is_in_solid && stl.polygons.face.count == 0) ||
           FAIL_AT_LINE(&stl.file, model->error,

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "scene/ray.h"
-#include "scene/shot.h"
+#include "scene/rendering.h"
 
 typedef enum { REFERENCE_TREE, REFERENCE_LIST } ReferenceSearch;
 

@@ -17,8 +17,9 @@ Ray reference_camera_ray(const Shot *shot, double x, double y, double u, double 
     const double view_height =
         is_orthographic ? camera->height : 2 * camera->focus * tan(radians(camera->fov) / 2);
     const double pixel = view_height / shot->image.height;
-    const Vec3 across = vec3_step(vec3_scale(right, (x - shot->image.width / 2.0) * pixel), up,
-                                  (shot->image.height / 2.0 - y) * pixel);
+    const Vec3 across =
+        vec3_step(vec3_scale(right, (x - shot_middle(shot, 0)) * pixel * shot->pixel_aspect), up,
+                  (shot_middle(shot, 1) - y) * pixel);
     const Vec3 target = vec3_step(across, back, -camera->focus);
     Vec3 start = vec3_scale(vec3_step(vec3_scale(right, u), up, v), camera->aperture / 2);
     if (is_orthographic)
@@ -61,8 +62,24 @@ static Vec3 trace_path(const Job *job, Ray ray, Random *random, uint64_t *rays) 
     return vec3_all(0);
 }
 
-static void render_pixel(const Job *job, uint32_t x, uint32_t y, Rendering *rendering) {
+static void add_guides(const Job *job, const Ray *ray, uint32_t column, uint32_t row,
+                       Rendering *rendering) {
+    const ReferenceHit hit = reference_trace(&job->reference, ray);
+    for (int axis = 0; axis < 3 && hit.hit.id; axis++) {
+        const Vec3 albedo = scene_material(job->reference.scene, hit.material).color;
+        const double samples = job->shot->image.samples;
+        image_pixel(&rendering->normal, column, row)[axis] +=
+            (float)(vec3_axis(hit.normal, axis) / samples);
+        image_pixel(&rendering->albedo, column, row)[axis] +=
+            (float)(vec3_axis(albedo, axis) / samples);
+    }
+}
+
+static void render_pixel(const Job *job, uint32_t column, uint32_t row, Rendering *rendering) {
     const Shot *shot = job->shot;
+    const uint32_t x = rendering->window.x + column;
+    const uint32_t y = rendering->window.y + row;
+    rendering->counts[(size_t)row * rendering->window.width + column] = shot->image.samples;
     const double *shutter = shot->camera.shutter;
     Random random = {scramble(scramble(shot->seed) + ((uint64_t)y << 32 | x))};
     Vec3 sum = vec3_all(0);
@@ -75,13 +92,16 @@ static void render_pixel(const Job *job, uint32_t x, uint32_t y, Rendering *rend
         const double time = random_between(&random, shutter[0], shutter[1]);
         const Ray ray = reference_camera_ray(shot, across, down, lens.x, lens.y, time);
         const Vec3 radiance = trace_path(job, ray, &random, &rays);
+        if (shot->wants_guides)
+            add_guides(job, &ray, column, row, rendering);
         if (isfinite(radiance.x + radiance.y + radiance.z)) {
             sum = vec3_add(sum, radiance);
             kept++;
         }
     }
     for (int channel = 0; channel < 3 && kept > 0; channel++)
-        image_pixel(&rendering->color, x, y)[channel] = (float)(vec3_axis(sum, channel) / kept);
+        image_pixel(&rendering->color, column, row)[channel] =
+            (float)(vec3_axis(sum, channel) / kept);
 #pragma omp atomic
     rendering->rays += rays;
 #pragma omp atomic
@@ -90,8 +110,8 @@ static void render_pixel(const Job *job, uint32_t x, uint32_t y, Rendering *rend
     if (shot->wants_passes) {
         const Ray center = reference_camera_ray(shot, x + 0.5, y + 0.5, 0, 0, shutter[0]);
         const RayHit hit = reference_trace(&job->reference, &center).hit;
-        *image_pixel(&rendering->depth, x, y) = (float)hit.distance;
-        *image_pixel(&rendering->id, x, y) = (float)hit.id;
+        *image_pixel(&rendering->depth, column, row) = (float)hit.distance;
+        *image_pixel(&rendering->id, column, row) = (float)hit.id;
     }
 }
 
@@ -127,6 +147,8 @@ static const char *uncovered_feature(const Scene *scene, const Shot *shot) {
         if (scene->lamps.items[i].outer == 0)
             return "a sun with the angle 0";
     }
+    if (shot->noise > 0 || shot->time_limit > 0 || shot->is_partial)
+        return "limits on noise or time, and ranges of samples";
     return isfinite(shot->clamp) ? "clamping" : NULL;
 }
 
@@ -153,16 +175,17 @@ bool reference_render(const Scene *scene, const Shot *shot, Progress progress, R
     Job job = {.shot = shot};
     const bool ok = rendering_create(rendering, shot, error) && prepare(scene, &job, error);
     const double built = clock_seconds();
-    const uint64_t width = shot->image.width;
-    const uint64_t pixels = width * shot->image.height;
+    const uint64_t width = rendering->window.width;
+    const uint64_t pixels = rendering_size(rendering);
     // In stretches, so that progress is reported from the caller's thread.
-    const uint64_t stretch = count_max(256, pixels / 200);
-    for (uint64_t first = 0; ok && first < pixels; first += stretch) {
+    const uint64_t stretch =
+        count_max(16, count_min(pixels / 200, (1 << 20) / shot->image.samples));
+    for (uint64_t first = 0; ok && !rendering->was_stopped && first < pixels; first += stretch) {
         const uint64_t end = count_min(first + stretch, pixels);
 #pragma omp parallel for schedule(dynamic)
         for (uint64_t i = first; i < end; i++)
             render_pixel(&job, (uint32_t)(i % width), (uint32_t)(i / width), rendering);
-        progress_report(progress, (double)end / (double)pixels);
+        progress_report(progress, (double)end / (double)pixels, rendering);
     }
     rendering->build_seconds = built - start;
     rendering->render_seconds = clock_seconds() - built;

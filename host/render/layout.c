@@ -39,7 +39,8 @@ Layout layout_for_device(const DeviceInfo *info, Layout wish) {
     layout.max_launch_jobs = chosen_or(
         wish.max_launch_jobs, count_min(count_min(filling, 1 << 26), room / sizeof(Float4)));
     layout.max_tile_pixels =
-        chosen_or(wish.max_tile_pixels, count_min(1 << 22, room / sizeof(FilmPixel)));
+        chosen_or(wish.max_tile_pixels, count_min(layout.max_launch_jobs / 4 + 1,
+                                                  room / (MEANS_ROWS(true) * sizeof(Float4))));
     return layout;
 }
 

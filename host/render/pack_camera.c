@@ -34,17 +34,17 @@ PackedCamera pack_camera(const Scene *scene, const Shot *shot, const Placement *
         vec3_step(place_point(placement, camera->from), axes.forward, advance * scale);
     return (PackedCamera){
         .origin = narrow(origin, 0),
-        .origin_x = narrow(vec3_scale(axes.right, pixel_shift * scale), 0),
+        .origin_x = narrow(vec3_scale(axes.right, pixel_shift * scale * shot->pixel_aspect), 0),
         .origin_y = narrow(vec3_scale(down, pixel_shift * scale), 0),
         .origin_u = narrow(vec3_scale(axes.right, lens_shift * scale), 0),
         .origin_v = narrow(vec3_scale(down, lens_shift * scale), 0),
         .direction = narrow(axes.forward, 0),
-        .direction_x = narrow(vec3_scale(axes.right, pixel_tilt), 0),
+        .direction_x = narrow(vec3_scale(axes.right, pixel_tilt * shot->pixel_aspect), 0),
         .direction_y = narrow(vec3_scale(down, pixel_tilt), 0),
         .direction_u = narrow(vec3_scale(axes.right, lens_tilt), 0),
         .direction_v = narrow(vec3_scale(down, lens_tilt), 0),
-        .half_width = (float)shot->image.width / 2,
-        .half_height = (float)shot->image.height / 2,
+        .middle_x = (float)shot_middle(shot, 0),
+        .middle_y = (float)shot_middle(shot, 1),
         .advance = (float)(advance * scale),
         .has_lens = camera->aperture > 0,
     };

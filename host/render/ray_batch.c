@@ -15,8 +15,11 @@ bool ray_batch_create(const DeviceScene *scene, const Ray *rays, uint32_t count,
     const double span = scene->shutter[1] - scene->shutter[0];
     for (uint32_t i = 0; i < count; i++) {
         const double time = span > 0 ? (rays[i].time - scene->shutter[0]) / span : 0;
-        packed[i] = (PackedRay){narrow(place_point(&scene->placement, rays[i].origin), time),
-                                narrow(rays[i].direction, FAR_AWAY)};
+        packed[i] = (PackedRay){
+            narrow(place_point(&scene->placement, rays[i].origin), time),
+            narrow(rays[i].direction,
+                   rays[i].limit > 0 ? smaller(rays[i].limit * scene->placement.scale, FAR_AWAY)
+                                     : FAR_AWAY)};
     }
     return buffer_unmap(scene->device, batch->rays, packed, error);
 }

@@ -18,6 +18,7 @@ static void write_options(const DeviceScene *scene, EntryPoint entry, char *opti
         {"LEAF_WIDTH", layout->leaf_width},
         {"COMPRESSED_NODES", layout->compresses_nodes},
         {"PATH_WIDTH", layout->path_width},
+        {"WRITES_GUIDES", entry.writes_guides},
         {"COUNT_VISITS", layout->counts_visits},
         {"HAS_MOTION", has->motion},
         {"HAS_SPHERES", has->spheres},
@@ -80,13 +81,14 @@ bool tracer_launch(const Tracer *tracer, Kernel *kernel, Batch batch, Buffer inp
     batch.is_fixed = layout->schedule != SCHEDULE_QUEUE;
     if (batch.is_fixed) {
         batch.claim = layout->schedule == SCHEDULE_PIXEL ? batch.sample_count : FIXED_CLAIM;
-        items = divide_up(jobs, batch.claim);
+        items = UINT64_MAX;
     } else if (layout->profile == PROFILE_CPU) {
         // A core takes many jobs at once, which keeps it off the shared counter.
         batch.claim = (uint32_t)count_min(256, 64 + jobs / (16 * items) / 64 * 64);
     } else {
         batch.claim = 1;
     }
+    items = count_min(items, divide_up(jobs, batch.claim));
     const KernelArgument arguments[] = {VALUE_ARGUMENT(batch), BUFFER_ARGUMENT(tracer->counters),
                                         BUFFER_ARGUMENT(input), BUFFER_ARGUMENT(output)};
     // Tracers of one program share its kernel, so the scene is bound anew each time.

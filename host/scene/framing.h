@@ -18,3 +18,9 @@ typedef struct {
 } FramedView;
 
 FramedView frame_scene(const Scene *scene, const Framing *framing);
+
+// One view that holds the geometry however far the camera is turned about the unit vector `axle`.
+FramedView frame_all_round(const Scene *scene, const Framing *framing, Vec3 axle);
+
+// Anticlockwise, as seen from the tip of the axle.
+Vec3 turned_about(Vec3 v, Vec3 axle, double degrees);

@@ -30,8 +30,9 @@ typedef struct {
     ARRAY(ParticleKind) kinds;
     float *radii;     // may be NULL; they go before the kinds'
     uint32_t *colors; // likewise
-    uint32_t id;      // of all of them; with 0, each has 1 + its index
-    Bounds bounds;    // exact, taken before the positions were narrowed
+    uint32_t id;      // of all of them; with 0, each has 1 + `ids_before` + its index
+    uint32_t ids_before;
+    Bounds bounds; // exact, taken before the positions were narrowed
 } Particles;
 
 // Takes over both arrays, and narrows the positions where they lie. `kinds` must be filled.
@@ -41,9 +42,9 @@ void particles_free(Particles *particles);
 static inline Sphere particle_sphere(const Particles *particles, size_t index) {
     const float *offset = particles->offsets + 3 * index;
     const ParticleKind *kind = &particles->kinds.items[particles->kind_of[index]];
-    return (Sphere){.center = vec3_add(particles->origin, vec3(offset[0], offset[1], offset[2])),
-                    .radius = particles->radii ? particles->radii[index] : kind->radius,
-                    .material =
-                        particles->colors ? PLAIN_COLOR | particles->colors[index] : kind->material,
-                    .id = particles->id ? particles->id : (uint32_t)index + 1};
+    return (Sphere){
+        .center = vec3_add(particles->origin, vec3(offset[0], offset[1], offset[2])),
+        .radius = particles->radii ? particles->radii[index] : kind->radius,
+        .material = particles->colors ? PLAIN_COLOR | particles->colors[index] : kind->material,
+        .id = particles->id ? particles->id : particles->ids_before + (uint32_t)index + 1};
 }

@@ -9,6 +9,7 @@ typedef struct {
     Vec3 origin;
     Vec3 direction; // of any length; distances are multiples of it
     double time;
+    double limit; // on the device, only nearer hits count; 0 is none
 } Ray;
 
 typedef struct {

@@ -79,6 +79,15 @@ typedef struct {
     CameraSpec spec;
 } NamedCamera;
 
+typedef struct {
+    uint32_t id;
+    char *name;
+} ObjectName;
+
+typedef struct {
+    uint64_t device, inode;
+} FileIdentity;
+
 // Of a particle file.
 typedef struct {
     char name[64];
@@ -111,6 +120,8 @@ typedef struct {
     ARRAY(ColumnRange) columns;
 
     uint64_t frame_count; // in the file; 0 if they were not counted
+    ARRAY(ObjectName) names;
+    ARRAY(FileIdentity) pictures; // the textures and maps that it was made from
     ARRAY(char *) warnings;
 } Scene;
 
@@ -127,6 +138,12 @@ bool scene_add_material(Scene *scene, Material material, uint32_t *index, Error 
 bool scene_add_mesh(Scene *scene, Mesh *mesh, const char *name, uint32_t *index, Error *error);
 // Leaves out one that has NO_MESH or was scaled to nothing.
 bool scene_add_instance(Scene *scene, Instance instance, const char *name, Error *error);
+// `name` may be NULL or empty, which names nothing.
+bool scene_name_object(Scene *scene, uint32_t id, const char *name, Error *error);
+void scene_forget_names(Scene *scene, size_t kept);
+// So that no render is written over it.
+bool scene_note_picture(Scene *scene, const char *path, Error *error);
+bool scene_uses_picture(const Scene *scene, const char *path);
 bool scene_warn(Scene *scene, const char *message, Error *error);
 
 // Spheres and particles are counted and read as one list, the spheres first.

@@ -10,6 +10,8 @@ ShotRequest shot_request_empty(void) {
     return (ShotRequest){.camera = camera_spec_unset(),
                          .up_axis = -1,
                          .margin = NAN,
+                         .turn = NAN,
+                         .pixel_aspect = 1,
                          .clamp = NAN,
                          .environment_strength = NAN,
                          .environment_rotate = NAN};
@@ -84,6 +86,7 @@ static CameraSpec merge_cameras(const Scene *scene, const ShotRequest *request, 
     camera.up = vec3_unit(vec3_scale(up, 1 / vec3_magnitude(up)));
     if (is_set(wish->fov))
         camera.height = NAN;
+    camera.height = value_or(wish->height, camera.height);
     camera.fov = value_or(wish->fov, value_or(camera.fov, DEFAULT_FOV));
     camera.aperture = value_or(wish->aperture, value_or(camera.aperture, 0));
     camera.focus = value_or(wish->focus, camera.focus);
@@ -99,7 +102,8 @@ static void frame_camera(const Scene *scene, const ShotRequest *request, double 
                              .aspect = aspect,
                              .margin = value_or(request->margin, DEFAULT_MARGIN),
                              .shutter = camera->shutter};
-    const FramedView view = frame_scene(scene, &framing);
+    const FramedView view = is_set(request->turn) ? frame_all_round(scene, &framing, camera->up)
+                                                  : frame_scene(scene, &framing);
     camera->at = point_or(camera->at, view.at);
     camera->from = vec3_step(camera->at, forward, -view.distance);
     if (is_orthographic)
@@ -116,6 +120,8 @@ static bool resolve_camera(const Scene *scene, const ShotRequest *request, Shot 
                       (request->view != VIEW_UNSET || !is_set(camera.from.x));
     camera = merge_cameras(scene, request, camera, shot->up_axis);
     const bool is_orthographic = request->orthographic || is_set(camera.height);
+    const bool has_own_up = !is_set(camera.from.x) || is_set(request->camera.up.x);
+    const Vec3 axle = has_own_up ? camera.up : axis_vector(shot->up_axis);
     if (!is_set(camera.from.x)) {
         const double aspect = (double)shot->image.width / shot->image.height;
         frame_camera(scene, request, aspect, is_orthographic, &camera);
@@ -137,6 +143,10 @@ static bool resolve_camera(const Scene *scene, const ShotRequest *request, Shot 
         camera.height = value_or(camera.height, 2 * distance * tan(radians(camera.fov) / 2));
         camera.fov = NAN;
     }
+    if (is_set(request->turn)) {
+        camera.from = vec3_sub(camera.at, turned_about(forward, axle, request->turn));
+        camera.up = turned_about(camera.up, axle, request->turn);
+    }
     shot->camera = camera;
     return true;
 }
@@ -145,22 +155,59 @@ static uint32_t count_or(uint32_t count, uint32_t otherwise) {
     return count ? count : otherwise;
 }
 
+// A render that stops by itself should not be cut short by the usual few samples.
+static uint32_t default_samples(const Scene *scene, const ShotRequest *request) {
+    if (request->time_limit > 0 && request->sample_range[1] == 0)
+        return MAX_SAMPLES;
+    return (uint32_t)count_max(scene->image.samples, request->noise > 0 ? 1024 : 1);
+}
+
+static bool resolve_work(const ShotRequest *request, Shot *shot, Error *error) {
+    const Window crop = request->crop;
+    if ((uint64_t)crop.x + crop.width > shot->image.width ||
+        (uint64_t)crop.y + crop.height > shot->image.height) {
+        return FAIL(error, ERROR_ARGUMENT,
+                    "the crop %u,%u,%u,%u reaches outside the image of %ux%u", crop.x, crop.y,
+                    crop.width, crop.height, shot->image.width, shot->image.height);
+    }
+    const uint64_t first = request->sample_range[0];
+    const uint64_t end = count_or(request->sample_range[1], shot->image.samples);
+    if (end > shot->image.samples) {
+        return FAIL(error, ERROR_ARGUMENT,
+                    "the range of samples ends past the %u that the image has",
+                    shot->image.samples);
+    }
+    const uint32_t parts = count_or(request->parts, 1);
+    shot->is_partial = request->sample_range[1] || request->parts;
+    shot->first_sample = (uint32_t)(first + (end - first) * request->part / parts);
+    shot->end_sample = (uint32_t)(first + (end - first) * (request->part + 1) / parts);
+    return true;
+}
+
 bool shot_resolve(const Scene *scene, const ShotRequest *request, Shot *shot, Error *error) {
     *shot = (Shot){
         .image = {count_or(request->image.width, scene->image.width),
                   count_or(request->image.height, scene->image.height),
-                  count_or(request->image.samples, scene->image.samples),
+                  count_or(request->image.samples, default_samples(scene, request)),
                   count_or(request->image.max_depth, scene->image.max_depth)},
         .environment = request->environment ? *request->environment : scene->environment,
         .clamp = value_or(request->clamp, INFINITY),
         .seed = request->seed,
         .up_axis = request->up_axis >= 0 ? request->up_axis : scene->up_axis,
+        .shift = {request->shift[0], request->shift[1]},
+        .pixel_aspect = request->pixel_aspect,
+        .crop = request->crop,
+        .noise = request->noise,
+        .time_limit = request->time_limit,
         .wants_passes = request->wants_passes,
+        .wants_guides = request->wants_guides,
         .is_transparent = request->is_transparent,
     };
     Environment *environment = &shot->environment;
     environment->strength = value_or(request->environment_strength, environment->strength);
     environment->rotate = value_or(request->environment_rotate, environment->rotate);
+    if (!resolve_work(request, shot, error))
+        return false;
     if (scene->stand_ins.count == 0)
         return resolve_camera(scene, request, shot, error);
     Scene framed = scene_empty();
@@ -169,19 +216,21 @@ bool shot_resolve(const Scene *scene, const ShotRequest *request, Shot *shot, Er
     return resolve_camera(&framed, request, shot, error);
 }
 
-bool rendering_create(Rendering *rendering, const Shot *shot, Error *error) {
-    *rendering = (Rendering){0};
-    const ImageSettings size = shot->image;
-    if (!image_create(&rendering->color, size.width, size.height, shot->is_transparent ? 4 : 3,
-                      error))
-        return false;
-    return !shot->wants_passes ||
-           (image_create(&rendering->depth, size.width, size.height, 1, error) &&
-            image_create(&rendering->id, size.width, size.height, 1, error));
+Window shot_window(const Shot *shot) {
+    return shot->crop.width ? shot->crop : (Window){0, 0, shot->image.width, shot->image.height};
 }
 
-void rendering_free(Rendering *rendering) {
-    image_free(&rendering->color);
-    image_free(&rendering->depth);
-    image_free(&rendering->id);
+static void widen_to_blocks(uint32_t *start, uint32_t *length, uint32_t limit) {
+    const uint64_t end = count_min(divide_up(*start + *length, NOISE_BLOCK) * NOISE_BLOCK, limit);
+    *start -= *start % NOISE_BLOCK;
+    *length = (uint32_t)end - *start;
+}
+
+Window shot_film_window(const Shot *shot) {
+    Window window = shot_window(shot);
+    if (shot->noise > 0) {
+        widen_to_blocks(&window.x, &window.width, shot->image.width);
+        widen_to_blocks(&window.y, &window.height, shot->image.height);
+    }
+    return window;
 }

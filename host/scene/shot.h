@@ -16,6 +16,10 @@ typedef enum {
     VIEW_ISO,
 } View;
 
+typedef struct {
+    uint32_t x, y, width, height;
+} Window;
+
 // NaN, zero and NULL leave the scene's own value.
 typedef struct {
     CameraSpec camera;
@@ -29,7 +33,13 @@ typedef struct {
     double environment_strength, environment_rotate;
     double clamp;
     uint64_t seed;
-    bool wants_passes, is_transparent, omits_floor;
+    double turn; // degrees round a turntable
+    double shift[2], pixel_aspect;
+    Window crop;
+    double noise, time_limit;
+    uint32_t sample_range[2];
+    uint32_t part, parts; // of the range, or of all samples
+    bool wants_passes, wants_guides, is_transparent, omits_floor;
 } ShotRequest;
 
 typedef struct {
@@ -38,8 +48,16 @@ typedef struct {
     Environment environment;
     double clamp; // the most that light which has bounced twice may add to a sample
     uint64_t seed;
-    int up_axis; // where the top of the environment is
-    bool wants_passes, is_transparent, has_floor;
+    int up_axis;              // where the top of the environment is
+    double shift[2];          // of the camera's axis, right and down, in heights of the image
+    double pixel_aspect;      // width over height
+    Window crop;              // empty for the whole image
+    double noise, time_limit; // 0 for none
+    uint32_t first_sample, end_sample; // if it is partial
+    bool is_partial;
+    bool wants_passes; // depth and ids
+    bool wants_guides; // normals and albedo
+    bool is_transparent, has_floor;
 } Shot;
 
 ShotRequest shot_request_empty(void);
@@ -48,28 +66,14 @@ bool shot_resolve(const Scene *scene, const ShotRequest *request, Shot *shot, Er
 // The span of time that a picture of the scene covers, given the caller's wish or NaN.
 void shot_shutter(const Scene *scene, const double requested[2], double shutter[2]);
 
-// What taking a shot gives.
-typedef struct {
-    Image color;
-    Image depth, id; // if the passes were wanted
-    uint64_t rays;
-    uint64_t dropped_samples; // those that were not finite
-    uint64_t device_bytes;
-    uint32_t node_width, leaf_width, group_size;
-    double build_seconds, compile_seconds, render_seconds;
-    double longest_launch_seconds;
-} Rendering;
+// The pixels that are wanted.
+Window shot_window(const Shot *shot);
+// Noise is judged in blocks of pixels, so for that a crop is widened to whole ones.
+enum { NOISE_BLOCK = 16 };
+Window shot_film_window(const Shot *shot);
 
-// Free it even if this fails.
-bool rendering_create(Rendering *rendering, const Shot *shot, Error *error);
-void rendering_free(Rendering *rendering);
-
-typedef struct {
-    void (*report)(double share_done, void *context); // may be NULL
-    void *context;
-} Progress;
-
-static inline void progress_report(Progress progress, double share_done) {
-    if (progress.report)
-        progress.report(share_done, progress.context);
+// Where the camera's axis meets the image, in pixels from its left edge or its top.
+static inline double shot_middle(const Shot *shot, int axis) {
+    return (axis ? shot->image.height : shot->image.width) / 2.0 +
+           shot->shift[axis] * shot->image.height;
 }

@@ -1,8 +1,11 @@
 /* cltrace: a path tracer for any OpenCL device.
  *
- * Load a scene, open a device, render, and write or read the image. The library never prints or
- * exits, and keeps no global state. A function that can fail returns a status and, if `error` is
- * not NULL, leaves there a message for the user. Use each handle from one thread at a time.
+ * Load or build a scene, open a device, render, and write or read the image. The library never
+ * prints or exits, and keeps no global state. A function that can fail returns a status and, if
+ * `error` is not NULL, leaves there a message for the user.
+ *
+ * Use each handle from one thread at a time. Threads with devices of their own may render at once,
+ * and may share a scene that none of them changes.
  */
 #ifndef CLTRACE_CLTRACE_H
 #define CLTRACE_CLTRACE_H
@@ -15,7 +18,7 @@
 extern "C" {
 #endif
 
-#define CLTRACE_VERSION "0.1.0"
+#define CLTRACE_VERSION "0.2.0"
 #define CLTRACE_API __attribute__((visibility("default")))
 
 typedef enum {
@@ -79,6 +82,9 @@ CLTRACE_API void cltrace_scene_free(cltrace_scene *scene);
 CLTRACE_API cltrace_status cltrace_scene_load_environment(cltrace_scene *scene, const char *path,
                                                           cltrace_error *error);
 
+/* Whether the file is a texture or map of the scene, which an image must not be written over. */
+CLTRACE_API bool cltrace_scene_uses_picture(const cltrace_scene *scene, const char *path);
+
 /* What the reader had to guess or leave out. Returns NULL after the last. */
 CLTRACE_API const char *cltrace_scene_warning(const cltrace_scene *scene, size_t index);
 /* Writes the scene's counts and bounds as JSON. The path "-" is standard output. */
@@ -98,6 +104,97 @@ CLTRACE_API cltrace_status cltrace_sequence_next(cltrace_sequence *sequence, clt
                                                  cltrace_error *error);
 CLTRACE_API void cltrace_sequence_close(cltrace_sequence *sequence);
 
+/* Scenes from arrays. These also add to a scene that was loaded. The arrays are copied. Each
+ * sphere, copy of a mesh and plane gets the next id, from 1 in a new scene. */
+
+/* An empty scene. The studio lights it until it gets a sky, a light or an object that emits. Its
+ * material 0 is diffuse mid-grey. */
+CLTRACE_API cltrace_status cltrace_scene_create(cltrace_scene **scene, cltrace_error *error);
+
+typedef enum {
+    CLTRACE_DIFFUSE,
+    CLTRACE_METAL,
+    CLTRACE_GLASS,
+    CLTRACE_LIGHT,
+    CLTRACE_PBR
+} cltrace_material_type;
+
+/* As in a scene file. Colours are linear RGB. */
+typedef struct {
+    cltrace_material_type type;
+    double color[3];            /* from 0 to 1 */
+    double emission[3];         /* of a light or pbr */
+    double roughness;           /* from 0 to 1 */
+    double ior;                 /* from 0.1 to 10 */
+    double metallic, clearcoat; /* of pbr, from 0 to 1 */
+} cltrace_material;
+
+CLTRACE_API cltrace_material cltrace_default_material(cltrace_material_type type);
+CLTRACE_API cltrace_status cltrace_scene_add_material(cltrace_scene *scene,
+                                                      const cltrace_material *material,
+                                                      uint32_t *index, cltrace_error *error);
+
+typedef enum { CLTRACE_FLOAT, CLTRACE_DOUBLE } cltrace_number_type;
+
+typedef struct {
+    const void *values; /* NULL for an array that is left out */
+    cltrace_number_type type;
+    size_t stride; /* bytes from one item to the next; 0 if they are packed */
+} cltrace_array;
+
+/* Start these structs zeroed. */
+typedef struct {
+    size_t count;          /* up to 500 million in a scene */
+    cltrace_array centers; /* x, y and z */
+    cltrace_array radii;   /* may be left out, for `radius` */
+    double radius;
+    cltrace_array colors; /* linear RGB, for diffuse spheres; may be left out, for `material` */
+    uint32_t material;
+} cltrace_spheres;
+
+CLTRACE_API cltrace_status cltrace_scene_add_spheres(cltrace_scene *scene,
+                                                     const cltrace_spheres *spheres,
+                                                     cltrace_error *error);
+
+typedef struct {
+    size_t vertex_count, triangle_count;
+    cltrace_array positions;
+    cltrace_array normals; /* may be left out, for flat faces */
+    cltrace_array colors;  /* linear RGB that scales the material's; may be left out */
+    /* Three for each triangle, anticlockwise from the front. NULL takes the vertices in order. */
+    const uint32_t *indices;
+    uint32_t material;
+    /* For each copy, three rows of four numbers, with the translation last. The copies share their
+     * memory. NULL places the mesh once, as it is. */
+    const double *transforms;
+    size_t transform_count;
+} cltrace_mesh;
+
+CLTRACE_API cltrace_status cltrace_scene_add_mesh(cltrace_scene *scene, const cltrace_mesh *mesh,
+                                                  cltrace_error *error);
+
+/* An infinite one. */
+CLTRACE_API cltrace_status cltrace_scene_add_plane(cltrace_scene *scene, const double point[3],
+                                                   const double normal[3], uint32_t material,
+                                                   cltrace_error *error);
+
+typedef enum { CLTRACE_POINT, CLTRACE_SPOT, CLTRACE_SUN } cltrace_light_type;
+
+typedef struct {
+    cltrace_light_type type;
+    double position[3];
+    double direction[3]; /* of a spot's axis, or toward the sun */
+    double color[3];     /* the irradiance, which for a point or spot is that at distance 1 */
+    double angle;        /* the full width of a spot's cone or the sun's disc, in degrees */
+} cltrace_light;
+
+CLTRACE_API cltrace_status cltrace_scene_add_light(cltrace_scene *scene, const cltrace_light *light,
+                                                   cltrace_error *error);
+
+/* Replaces the environment with a gradient of radiance. */
+CLTRACE_API cltrace_status cltrace_scene_set_sky(cltrace_scene *scene, const double bottom[3],
+                                                 const double top[3], cltrace_error *error);
+
 /* Devices */
 
 typedef struct cltrace_device cltrace_device;
@@ -113,8 +210,9 @@ typedef struct {
  * there is no device. */
 CLTRACE_API cltrace_status cltrace_list_devices(cltrace_device_info *devices, size_t capacity,
                                                 size_t *count, cltrace_error *error);
-/* `selector` is an index in that list, part of a name, or "reference" for the CPU reference. NULL
- * is the first device. A device keeps its compiled kernels until it is closed. */
+/* `selector` is an index in that list or part of a name; several of those with commas between, or
+ * "all", to share each render; or "reference" for the CPU reference. NULL is the first device. A
+ * device keeps its compiled kernels until it is closed. */
 CLTRACE_API cltrace_status cltrace_device_open(const char *selector, cltrace_device **device,
                                                cltrace_error *error);
 CLTRACE_API void cltrace_device_close(cltrace_device *device);
@@ -155,10 +253,14 @@ typedef enum {
 } cltrace_schedule;
 
 typedef enum {
-    CLTRACE_PASS_COLOR, /* linear RGB; always rendered */
-    CLTRACE_PASS_DEPTH, /* along the camera's forward axis; 0 where nothing is hit */
-    CLTRACE_PASS_ID     /* 1 + the object's index; 0 where nothing is hit */
+    CLTRACE_PASS_COLOR,  /* linear RGB; always rendered */
+    CLTRACE_PASS_DEPTH,  /* along the camera's forward axis; 0 where nothing is hit */
+    CLTRACE_PASS_ID,     /* 1 + the object's index; 0 where nothing is hit */
+    CLTRACE_PASS_NORMAL, /* in the scene's axes; the mean over the samples, with 0 for a miss */
+    CLTRACE_PASS_ALBEDO  /* the surface's colour, likewise */
 } cltrace_pass;
+
+typedef struct cltrace_image cltrace_image;
 
 /* Start from cltrace_default_settings(), since later versions add fields. In it, counts are 0 and
  * real numbers NaN, which leaves each to the scene or the device. */
@@ -199,27 +301,98 @@ typedef struct {
     uint32_t leaf_width; /* 1, 2, 4, 8 or 16 */
     uint32_t group_size; /* up to 1,024; lowered to what the device allows */
 
-    /* Called on the rendering thread, with a share from 0 to 1. */
+    /* Called on the thread that asked for the render, with a share from 0 to 1. */
     void (*progress)(double share_done, void *context);
     void *progress_context;
 
     bool compressed_nodes; /* tuning: boxes of bytes; the node width must not be 2 */
+
+    double view_height; /* makes the view orthographic, and this many units tall */
+    double shift[2]; /* of the camera's axis from the image's middle, right and down, in heights */
+    double pixel_aspect; /* a pixel's width over its height */
+    /* Degrees, anticlockwise from above, by which the camera goes round the point that it looks at.
+     * With any turn, even 0, a framed view leaves room for all turns. */
+    double turn;
+    uint32_t crop[4]; /* x, y, width and height, from the top left */
+
+    /* With these, `samples` is the most. */
+    double noise;      /* a pixel stops at this relative standard error, from 0.0001 to 1 */
+    double time_limit; /* seconds of sampling; each pixel gets 4 samples in any case */
+
+    /* These make a partial image, which can be added to others. */
+    uint32_t sample_range[2]; /* only from the first sample up to, but without, the second */
+    uint32_t part, parts;     /* only that one, from 0, of so many equal shares of the samples */
+
+    /* A file to go on from if it exists, and to save to at intervals and at the end. */
+    const char *checkpoint;
+    double checkpoint_seconds;
+
+    /* Called after `progress`, with the same context, and with the image so far, which lasts until
+     * it returns. If it returns false, the render ends soon and succeeds with what it has. */
+    bool (*keep_going)(const cltrace_image *so_far, void *context);
 } cltrace_settings;
 
 CLTRACE_API cltrace_settings cltrace_default_settings(void);
+/* Takes the camera and the image's size from a file that cltrace_image_write_camera wrote, or one
+ * like it. Those of the settings that are set already stay. */
+CLTRACE_API cltrace_status cltrace_settings_read_camera(cltrace_settings *settings,
+                                                        const char *path, cltrace_error *error);
+
 /* The checks of cltrace_render that need no scene. */
 CLTRACE_API cltrace_status cltrace_check_settings(const cltrace_settings *settings,
                                                   cltrace_error *error);
 
 /* Rendering */
 
-typedef struct cltrace_image cltrace_image;
-
 /* The same scene, settings and device give the same pixels. `settings` may be NULL. */
 CLTRACE_API cltrace_status cltrace_render(cltrace_device *device, const cltrace_scene *scene,
                                           const cltrace_settings *settings, cltrace_image **image,
                                           cltrace_error *error);
+
+/* Keeps a scene on a device for many renders. Its tree is built when it is first needed, and again
+ * only if the scene, the shutter, the environment, the floor, transparency or the tuning changes:
+ * never for another camera. The device and the scene must outlive it. */
+typedef struct cltrace_renderer cltrace_renderer;
+
+CLTRACE_API cltrace_status cltrace_renderer_create(cltrace_device *device,
+                                                   const cltrace_scene *scene,
+                                                   cltrace_renderer **renderer,
+                                                   cltrace_error *error);
+CLTRACE_API void cltrace_renderer_free(cltrace_renderer *renderer);
+CLTRACE_API cltrace_status cltrace_renderer_render(cltrace_renderer *renderer,
+                                                   const cltrace_settings *settings,
+                                                   cltrace_image **image, cltrace_error *error);
+
+typedef struct {
+    double origin[3];
+    double direction[3]; /* of any length; distances are multiples of it */
+    double limit;        /* only nearer hits count; 0 is no limit */
+    double time;         /* within the shutter's, if anything moves */
+} cltrace_ray;
+
+typedef struct {
+    double distance;
+    uint32_t id; /* as in the id pass; 0 for a miss */
+} cltrace_hit;
+
+typedef enum {
+    CLTRACE_CLOSEST_HIT,
+    CLTRACE_ANY_HIT /* quicker; a blocked ray gets the id 1, and no distance */
+} cltrace_query;
+
+/* Traces rays on the first of the devices, with the shutter of the last render. It works in floats,
+ * so start a ray that leaves a mesh a little above it. Opacity under a half lets a ray pass. */
+CLTRACE_API cltrace_status cltrace_renderer_trace(cltrace_renderer *renderer,
+                                                  const cltrace_ray *rays, size_t count,
+                                                  cltrace_query query, cltrace_hit *hits,
+                                                  cltrace_error *error);
+
+/* Images */
+
 CLTRACE_API void cltrace_image_free(cltrace_image *image);
+
+/* What went wrong without ending the render, such as the loss of a device; or NULL. */
+CLTRACE_API const char *cltrace_image_warning(const cltrace_image *image);
 
 typedef struct {
     const float *values; /* rows from the top; NULL if the pass was not rendered */
@@ -229,10 +402,40 @@ typedef struct {
 /* The values belong to the image. */
 CLTRACE_API cltrace_pixels cltrace_image_pixels(const cltrace_image *image, cltrace_pass pass);
 
-/* The extension chooses the format; "-" is PPM on standard output. A file is replaced whole or left
- * as it was. */
+/* The extension chooses the format; "-" is PPM on standard output. The colour pass in an .exr takes
+ * all the other passes with it, as layers. A file is replaced whole or left as it was. */
 CLTRACE_API cltrace_status cltrace_image_write(const cltrace_image *image, cltrace_pass pass,
                                                const char *path, cltrace_error *error);
+
+/* The image then acts as if that pass had not been rendered. */
+CLTRACE_API void cltrace_image_drop_pass(cltrace_image *image, cltrace_pass pass);
+
+/* As JSON in OpenCV's convention, with the names of the scene's ids. */
+CLTRACE_API cltrace_status cltrace_image_write_camera(const cltrace_image *image,
+                                                      const cltrace_scene *scene, const char *path,
+                                                      cltrace_error *error);
+
+/* Adds up partial images that were written as .exr. It refuses those that overlap or do not match.
+ * Of `settings`, which may be NULL, only the tone map and the exposure are used. */
+CLTRACE_API cltrace_status cltrace_image_merge(const char *const *paths, size_t count,
+                                               const cltrace_settings *settings,
+                                               cltrace_image **image, cltrace_error *error);
+
+/* For sending a partial image to another process, which adds it to its own. Its samples must start
+ * where those of that image end. Release the bytes with free(). */
+CLTRACE_API cltrace_status cltrace_image_pack(const cltrace_image *image, void **bytes,
+                                              size_t *size, cltrace_error *error);
+CLTRACE_API cltrace_status cltrace_image_add_packed(cltrace_image *image, const void *bytes,
+                                                    size_t size, cltrace_error *error);
+
+/* Open Image Denoise 2. Opening fails if libOpenImageDenoise.so.2 cannot be loaded. */
+typedef struct cltrace_denoiser cltrace_denoiser;
+
+CLTRACE_API cltrace_status cltrace_denoiser_open(cltrace_denoiser **denoiser, cltrace_error *error);
+CLTRACE_API void cltrace_denoiser_close(cltrace_denoiser *denoiser);
+/* Replaces the colour. The image needs the normal and albedo passes. */
+CLTRACE_API cltrace_status cltrace_denoise(cltrace_denoiser *denoiser, cltrace_image *image,
+                                           cltrace_error *error);
 
 /* These tell, before a long render, whether its results could be written. They change nothing. */
 CLTRACE_API cltrace_status cltrace_check_image_path(const char *path, cltrace_error *error);
@@ -243,7 +446,7 @@ CLTRACE_API cltrace_status cltrace_check_path(const char *path, cltrace_error *e
 typedef struct {
     char device[256];
     uint64_t rays;
-    uint32_t samples;         /* for each pixel */
+    uint32_t samples;         /* in the average pixel, those of a checkpoint included */
     uint64_t dropped_samples; /* left out because they were not finite */
     uint64_t device_bytes;
     uint32_t node_width, leaf_width, group_size; /* 0 for the reference */
@@ -251,6 +454,7 @@ typedef struct {
         double load, build, compile, render;
         double write, total; /* 0, for the caller to fill in */
     } seconds;
+    bool was_stopped; /* by keep_going */
 } cltrace_stats;
 
 CLTRACE_API cltrace_stats cltrace_image_stats(const cltrace_image *image);

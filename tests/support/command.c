@@ -45,3 +45,14 @@ double json_number_at(const json_t *document, const char *path) {
     assert_that(json_is_number(document), "there is no number at %s", path);
     return json_number_value(document);
 }
+
+void assert_files_near(const char *name, const char *other, double share) {
+    Image a = read_pfm(scratch_path(name));
+    Image b = read_pfm(scratch_path(other));
+    assert_int_equal(image_value_count(&a), image_value_count(&b));
+    assert_true(image_mean(&a) != 0);
+    for (size_t i = 0; i < image_value_count(&a); i++)
+        assert_near(a.values[i], b.values[i], share * larger(fabsf(a.values[i]), 0.1));
+    image_free(&a);
+    image_free(&b);
+}

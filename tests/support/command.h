@@ -19,3 +19,6 @@ Outcome assert_succeeds(const char *command);
 json_t *parse_json(const char *text);
 // The number at a path such as "bounds.min.0".
 double json_number_at(const json_t *document, const char *path);
+
+// Compares two PFM files in the scratch folder: each value within this share of the larger.
+void assert_files_near(const char *name, const char *other, double share);

@@ -1,0 +1,90 @@
+// A scene on its devices.
+#include "api/renderer.h"
+
+#include "base/clock.h"
+
+#include <stdlib.h>
+
+static void unpack(cltrace_renderer *renderer) {
+    while (renderer->count > 0)
+        device_scene_free(&renderer->packed[--renderer->count]);
+}
+
+static bool is_same_sky(const Environment *a, const Environment *b) {
+    return a->kind == b->kind && vec3_distance(a->bottom, b->bottom) == 0 &&
+           vec3_distance(a->top, b->top) == 0 && a->strength == b->strength &&
+           a->rotate == b->rotate;
+}
+
+static bool is_same_tuning(const Layout *a, const Layout *b) {
+    return a->builder == b->builder && a->profile == b->profile && a->schedule == b->schedule &&
+           a->node_width == b->node_width && a->leaf_width == b->leaf_width &&
+           a->group_size == b->group_size && a->compresses_nodes == b->compresses_nodes;
+}
+
+static bool is_packed_for(const cltrace_renderer *renderer, const Shot *shot, const Layout *wish) {
+    const Shot *last = &renderer->shot;
+    return renderer->count > 0 && renderer->revision == renderer->scene->revision &&
+           is_same_tuning(&renderer->wish, wish) &&
+           is_same_sky(&last->environment, &shot->environment) &&
+           last->camera.shutter[0] == shot->camera.shutter[0] &&
+           last->camera.shutter[1] == shot->camera.shutter[1] && last->up_axis == shot->up_axis &&
+           last->is_transparent == shot->is_transparent && last->has_floor == shot->has_floor;
+}
+
+// It is enough that one device takes the scene.
+static bool pack(cltrace_renderer *renderer, const Shot *shot, Layout wish, Error *error) {
+    unpack(renderer);
+    renderer->revision = renderer->scene->revision;
+    renderer->shot = *shot;
+    renderer->wish = wish;
+    renderer->trouble = (Error){0};
+    for (size_t i = 0; i < renderer->device->count; i++) {
+        DeviceScene *packed = &renderer->packed[renderer->count];
+        if (device_scene_create(renderer->device->opencl[i], &renderer->scene->scene, shot, wish,
+                                packed, error)) {
+            renderer->count++;
+        } else {
+            device_scene_free(packed);
+            error_set(&renderer->trouble, error->kind, "%.900s. The other devices go on",
+                      error->message);
+        }
+    }
+    return renderer->count > 0 || renderer->device->count == 0;
+}
+
+bool renderer_prepare(cltrace_renderer *renderer, const cltrace_settings *settings, Shot *shot,
+                      Error *error) {
+    const double start = clock_seconds();
+    Request request;
+    const Scene *scene = &renderer->scene->scene;
+    if (!request_from_settings(settings, &request, error) ||
+        !shot_resolve(scene, &request.shot, shot, error))
+        return false;
+    bool ok = true;
+    if (is_packed_for(renderer, shot, &request.layout)) {
+        for (size_t i = 0; i < renderer->count; i++)
+            device_scene_aim(&renderer->packed[i], scene, shot);
+    } else {
+        ok = pack(renderer, shot, request.layout, error);
+    }
+    renderer->build_seconds += clock_seconds() - start;
+    return ok;
+}
+
+cltrace_status cltrace_renderer_create(cltrace_device *device, const cltrace_scene *scene,
+                                       cltrace_renderer **renderer, cltrace_error *error) {
+    if (!device || !scene || !renderer)
+        return api_null_argument(__func__, error);
+    Error cause;
+    *renderer = malloc(sizeof **renderer);
+    if (*renderer)
+        **renderer = (cltrace_renderer){device, scene, .load_seconds = scene->load_seconds};
+    return api_result(*renderer || FAIL_NO_MEMORY(&cause), &cause, error);
+}
+
+void cltrace_renderer_free(cltrace_renderer *renderer) {
+    if (renderer)
+        unpack(renderer);
+    free(renderer);
+}

@@ -1,0 +1,168 @@
+#include "cli/picture.h"
+
+#include "cli/interrupt.h"
+#include "cli/progress.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
+
+// Previews lie this many times their own cost apart.
+#define PREVIEW_SPACING 20
+#define LEAST_PREVIEW_SECONDS 0.5
+
+typedef struct {
+    ProgressBar bar;
+    bool shows_bar;
+    const char *preview; // the path, or NULL
+    double next_preview;
+    char warning[sizeof(cltrace_error)]; // the last that was printed
+} Watcher;
+
+void print_warning(const char *message) {
+    if (message)
+        fprintf(stderr, "cltrace: warning: %s\n", message);
+}
+
+static void warn_once(Watcher *watcher, const char *message) {
+    if (message && strcmp(message, watcher->warning) != 0) {
+        progress_erase(&watcher->bar);
+        print_warning(message);
+        snprintf(watcher->warning, sizeof watcher->warning, "%s", message);
+    }
+}
+
+static void on_progress(double share_done, void *context) {
+    Watcher *watcher = context;
+    interrupt_hold(true);
+    if (watcher->shows_bar)
+        progress_draw(share_done, &watcher->bar);
+    // The final image is about to be written.
+    if (share_done >= 1)
+        watcher->preview = NULL;
+}
+
+static bool keep_going(const cltrace_image *so_far, void *context) {
+    Watcher *watcher = context;
+    warn_once(watcher, cltrace_image_warning(so_far));
+    const double start = seconds_now();
+    if (watcher->preview && start >= watcher->next_preview) {
+        cltrace_error error;
+        if (cltrace_image_write(so_far, CLTRACE_PASS_COLOR, watcher->preview, &error))
+            warn_once(watcher, error.message);
+        const double pause = PREVIEW_SPACING * (seconds_now() - start);
+        watcher->next_preview =
+            start + (pause > LEAST_PREVIEW_SECONDS ? pause : LEAST_PREVIEW_SECONDS);
+    }
+    return !interrupt_is_raised();
+}
+
+static cltrace_status render(const Run *run, const Picture *picture, const Outputs *outputs,
+                             cltrace_image **image, cltrace_error *error) {
+    const Options *options = &run->options;
+    const bool is_first_rank = run->cluster.rank == 0;
+    Watcher watcher = {.shows_bar = !options->quiet && is_first_rank && isatty(STDERR_FILENO),
+                       .next_preview = seconds_now() + LEAST_PREVIEW_SECONDS};
+    if (options->preview && (is_first_rank || !run->shares_samples))
+        watcher.preview = outputs->image;
+    cltrace_settings settings = options->settings;
+    settings.progress = on_progress;
+    settings.keep_going = keep_going;
+    settings.progress_context = &watcher;
+    settings.checkpoint = outputs->checkpoint[0] ? outputs->checkpoint : NULL;
+    if (options->denoise)
+        settings.passes |= 1U << CLTRACE_PASS_NORMAL | 1U << CLTRACE_PASS_ALBEDO;
+    if (options->turntable)
+        settings.turn = 360.0 * (double)picture->number / options->turntable;
+    if (run->shares_samples) {
+        settings.part = run->cluster.rank;
+        settings.parts = run->cluster.size;
+    }
+    const cltrace_status status =
+        cltrace_renderer_render(picture->renderer, &settings, image, error);
+    progress_erase(&watcher.bar);
+    warn_once(&watcher, cltrace_image_warning(*image));
+    return status;
+}
+
+cltrace_status picture_finish(const Run *run, cltrace_image *image, cltrace_error *error) {
+    if (!run->denoiser)
+        return CLTRACE_OK;
+    if (cltrace_denoise(run->denoiser, image, error))
+        return error->status;
+    for (cltrace_pass pass = CLTRACE_PASS_NORMAL; pass <= CLTRACE_PASS_ALBEDO; pass++) {
+        if (!(run->options.settings.passes >> pass & 1))
+            cltrace_image_drop_pass(image, pass);
+    }
+    return CLTRACE_OK;
+}
+
+static void print_summary(const Run *run, const char *path, const cltrace_image *image,
+                          const cltrace_stats *stats) {
+    if (stats->dropped_samples) {
+        fprintf(stderr, "cltrace: warning: %" PRIu64 " samples were not finite and were left out\n",
+                stats->dropped_samples);
+    }
+    if (run->options.quiet)
+        return;
+    const cltrace_pixels pixels = cltrace_image_pixels(image, CLTRACE_PASS_COLOR);
+    fprintf(stderr, "%s %s (%ux%u, %u samples) in %.2f s, at %.1f million rays a second%s\n",
+            stats->was_stopped ? "Interrupted; wrote" : "Wrote", path, pixels.width, pixels.height,
+            stats->samples, seconds_now() - run->picture_start,
+            (double)stats->rays / stats->seconds.render / 1e6,
+            run->shares_samples ? " a rank" : "");
+    if (!run->options.verbose)
+        return;
+    fprintf(stderr, "Seconds: load %.3f, build %.3f, compile %.3f, render %.3f, write %.3f\n",
+            stats->seconds.load, stats->seconds.build, stats->seconds.compile,
+            stats->seconds.render, stats->seconds.write);
+    fprintf(stderr, "Node width %u, leaf width %u, group size %u, %.1f MiB on the device\n",
+            stats->node_width, stats->leaf_width, stats->group_size,
+            (double)stats->device_bytes / (1 << 20));
+}
+
+static void add_stats(cltrace_stats *sum, cltrace_stats stats) {
+    stats.rays += sum->rays;
+    stats.dropped_samples += sum->dropped_samples;
+    stats.seconds.load += sum->seconds.load;
+    stats.seconds.build += sum->seconds.build;
+    stats.seconds.compile += sum->seconds.compile;
+    stats.seconds.render += sum->seconds.render;
+    stats.seconds.write += sum->seconds.write;
+    *sum = stats;
+}
+
+static cltrace_status deliver(Run *run, const Picture *picture, const Outputs *outputs,
+                              cltrace_image *image, cltrace_error *error) {
+    const double start = seconds_now();
+    const bool writes = !run->shares_samples || run->cluster.rank == 0;
+    if ((run->shares_samples && cluster_gather(run->cluster, image, error)) ||
+        (writes && (picture_finish(run, image, error) ||
+                    outputs_write(&run->options, outputs, image, picture->scene, error))))
+        return error->status;
+    cltrace_stats stats = cltrace_image_stats(image);
+    stats.seconds.write = seconds_now() - start;
+    if (writes)
+        print_summary(run, outputs->image, image, &stats);
+    add_stats(&run->sum, stats);
+    run->picture_start = seconds_now();
+    return CLTRACE_OK;
+}
+
+cltrace_status picture_make(Run *run, const Picture *picture, cltrace_error *error) {
+    Outputs outputs;
+    outputs_name(&run->options, picture->input, picture->number, &outputs);
+    if (run->shares_samples && outputs.checkpoint[0]) {
+        const size_t used = strlen(outputs.checkpoint);
+        snprintf(outputs.checkpoint + used, PATH_MAX - used, ".%u-of-%u", run->cluster.rank,
+                 run->cluster.size);
+    }
+    cltrace_image *image = NULL;
+    const bool failed =
+        outputs_check(&run->options, picture->input, picture->scene, &outputs, error) ||
+        render(run, picture, &outputs, &image, error) ||
+        deliver(run, picture, &outputs, image, error);
+    cltrace_image_free(image);
+    interrupt_hold(false);
+    return failed ? error->status : CLTRACE_OK;
+}

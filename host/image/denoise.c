@@ -1,0 +1,130 @@
+#include "image/denoise.h"
+
+#include "base/array.h"
+
+#include <dlfcn.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define LIBRARY "libOpenImageDenoise.so.2"
+enum { OIDN_CPU = 1, OIDN_FLOAT3 = 3 };
+
+// In the order of `function_names`.
+typedef struct {
+    void *(*new_device)(int type);
+    void (*commit_device)(void *device);
+    int (*device_error)(void *device, const char **message);
+    void (*release_device)(void *device);
+    void *(*new_filter)(void *device, const char *type);
+    void (*set_image)(void *filter, const char *name, void *values, int format, size_t width,
+                      size_t height, size_t offset, size_t pixel_bytes, size_t row_bytes);
+    void (*set_flag)(void *filter, const char *name, bool value);
+    void (*commit_filter)(void *filter);
+    void (*execute_filter)(void *filter);
+    void (*release_filter)(void *filter);
+} Oidn;
+
+static const char *const function_names[] = {
+    "oidnNewDevice",     "oidnCommitDevice",         "oidnGetDeviceError", "oidnReleaseDevice",
+    "oidnNewFilter",     "oidnSetSharedFilterImage", "oidnSetFilterBool",  "oidnCommitFilter",
+    "oidnExecuteFilter", "oidnReleaseFilter"};
+_Static_assert(sizeof(Oidn) == sizeof function_names, "each function has a name");
+
+struct Denoiser {
+    Oidn oidn;
+    void *device;
+};
+
+static bool check_device(const Denoiser *denoiser, Error *error) {
+    const char *message = NULL;
+    return denoiser->oidn.device_error(denoiser->device, &message) == 0 ||
+           FAIL(error, ERROR_DEVICE, "Open Image Denoise failed: %s", message ? message : "");
+}
+
+// The library stays loaded, since it has threads of its own.
+static bool load(Oidn *oidn, Error *error) {
+    void *library = dlopen(LIBRARY, RTLD_NOW | RTLD_LOCAL);
+    for (size_t i = 0; library && i < COUNT_OF(function_names); i++) {
+        void *function = dlsym(library, function_names[i]);
+        memcpy((char *)oidn + i * sizeof function, &function, sizeof function);
+        library = function ? library : NULL;
+    }
+    return library ||
+           FAIL(
+               error, ERROR_DEVICE,
+               "denoising needs Open Image Denoise 2 (%s). Get it with \"micromamba create -p "
+               "~/oidn -c conda-forge openimagedenoise\" or from www.openimagedenoise.org, and put "
+               "its lib folder on LD_LIBRARY_PATH",
+               dlerror());
+}
+
+bool denoiser_open(Denoiser **denoiser, Error *error) {
+    *denoiser = NULL;
+    Oidn oidn;
+    if (!load(&oidn, error))
+        return false;
+    Denoiser *opened = malloc(sizeof *opened);
+    if (!opened)
+        return FAIL_NO_MEMORY(error);
+    *opened = (Denoiser){oidn, oidn.new_device(OIDN_CPU)};
+    if (opened->device)
+        oidn.commit_device(opened->device);
+    if (check_device(opened, error))
+        *denoiser = opened;
+    else
+        denoiser_close(opened);
+    return *denoiser != NULL;
+}
+
+void denoiser_close(Denoiser *denoiser) {
+    if (denoiser && denoiser->device)
+        denoiser->oidn.release_device(denoiser->device);
+    free(denoiser);
+}
+
+static bool filter_in_place(const Denoiser *denoiser, const Image *color, const Image *albedo,
+                            const Image *normal, bool is_radiance, Error *error) {
+    static const char *const names[] = {"color", "output", "albedo", "normal"};
+    const Image *const images[] = {color, color, albedo, normal};
+    const Oidn *oidn = &denoiser->oidn;
+    void *filter = oidn->new_filter(denoiser->device, "RT");
+    if (!filter)
+        return check_device(denoiser, error) && FAIL_NO_MEMORY(error);
+    for (size_t i = 0; i < COUNT_OF(images); i++)
+        oidn->set_image(filter, names[i], images[i]->values, OIDN_FLOAT3, color->width,
+                        color->height, 0, images[i]->channels * sizeof(float), 0);
+    oidn->set_flag(filter, "hdr", is_radiance);
+    oidn->commit_filter(filter);
+    oidn->execute_filter(filter);
+    oidn->release_filter(filter);
+    return check_device(denoiser, error);
+}
+
+// The floor's shadow lies in alpha alone.
+static bool denoise_alpha(const Denoiser *denoiser, Image *color, const Image *albedo,
+                          const Image *normal, Error *error) {
+    Image grey;
+    bool ok = image_create(&grey, color->width, color->height, 3, error);
+    for (size_t i = 0; ok && i < image_value_count(&grey); i++)
+        grey.values[i] = color->values[i / 3 * 4 + 3];
+    ok = ok && filter_in_place(denoiser, &grey, albedo, normal, false, error);
+    for (size_t i = 0; ok && i < image_value_count(&grey) / 3; i++) {
+        float *pixel = color->values + 4 * i;
+        const float *direction = normal->values + 3 * i;
+        // Where a surface is seen, alpha is its coverage, which is sharp and needs no filter.
+        if (direction[0] != 0 || direction[1] != 0 || direction[2] != 0)
+            continue;
+        const float alpha = fminf(grey.values[3 * i + 1], 1);
+        pixel[0] = pixel[1] = pixel[2] = 0;
+        pixel[3] = alpha < 0.5F / 255 && pixel[3] == 0 ? 0 : alpha;
+    }
+    image_free(&grey);
+    return ok;
+}
+
+bool denoise(Denoiser *denoiser, Image *color, const Image *albedo, const Image *normal,
+             Error *error) {
+    return filter_in_place(denoiser, color, albedo, normal, true, error) &&
+           (color->channels == 3 || denoise_alpha(denoiser, color, albedo, normal, error));
+}

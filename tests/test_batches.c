@@ -1,0 +1,62 @@
+// Several inputs in one process, and turntables.
+#include "support/command.h"
+#include "support/files.h"
+#include "support/models.h"
+#include "support/rendering.h"
+#include "support/test.h"
+
+#define SMALL " --resolution 24x16 --spp 2 "
+
+TEST(a_bad_file_is_reported_and_the_rest_go_on) {
+    write_ball_obj("a ####.obj", 6, 0, false);
+    write_text("bad.obj", "v 0 0 0\nf 1 2 3\n");
+    write_ball_obj("c.v2.OBJ", 4, 0.3, false);
+    const Outcome outcome =
+        run_shell("gzip c.v2.OBJ && $CLTRACE 'a ####.obj' bad.obj absent.stl c.v2.OBJ.gz" SMALL
+                  "-o {name}/{name}.ppm");
+    assert_int_equal(outcome.status, 1);
+    assert_contains(outcome.messages, "bad.obj:2");
+    assert_contains(outcome.messages, "absent.stl");
+    assert_contains(outcome.messages, "2 of the 4 inputs failed");
+    assert_succeeds("test ! -e bad && $CLTRACE 'a ####.obj'" SMALL
+                    "-o - | cmp - 'a ####/a ####.ppm' && "
+                    "$CLTRACE c.v2.OBJ.gz" SMALL "-o - | cmp - c.v2/c.v2.ppm");
+}
+
+TEST(a_picture_never_replaces_its_models_texture) {
+    const char *texture = write_png("crate.png", 1, 1, (uint8_t[]){1, 2, 3, 255});
+    write_text("crate.mtl", "newmtl wood\nmap_Kd crate.png\n");
+    write_text("crate.obj", "mtllib crate.mtl\nusemtl wood\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    size_t size = 0;
+    const char *before = read_file(texture, &size);
+    const Outcome outcome = run_shell("$CLTRACE crate.obj" SMALL "-o {name}.png");
+    assert_contains(outcome.messages, "crate.png: it is the input, or a file that the input uses");
+    assert_memory_equal(read_file(texture, NULL), before, size);
+}
+
+TEST(a_turntable_goes_round_at_one_distance_with_all_in_view) {
+    write_text("rod.xyz", "3\n\nC 0 0 0\nC 9 0 0\nC 18 3 1\n");
+    assert_succeeds(
+        "$CLTRACE rod.xyz --up-axis y --view front --resolution 60x40 --spp 1 --turntable 12 "
+        "--passes id --write-camera -o v##.png && test ! -e v12.png");
+    double distance = NAN;
+    for (int view = 0; view < 12; view++) {
+        json_t *camera =
+            parse_json(read_file(scratch_path(format_text("v%02d.camera.json", view)), NULL));
+        const double x = json_number_at(camera, "camera_to_world.0.3") - 9;
+        const double z = json_number_at(camera, "camera_to_world.2.3") - 0.5;
+        distance = view ? distance : z;
+        assert_near(x, distance * sin(view * M_PI / 6), 1e-9);
+        assert_near(z, distance * cos(view * M_PI / 6), 1e-9);
+        json_decref(camera);
+        Image ids = read_pfm(scratch_path(format_text("v%02d.id.pfm", view)));
+        for (uint32_t y = 0; y < ids.height; y++)
+            assert_near(*image_pixel(&ids, 1, y) + *image_pixel(&ids, 58, y), 0, 0);
+        assert_true(image_mean(&ids) > 0.02);
+        image_free(&ids);
+    }
+}
+
+TEST_MAIN(RUN(a_bad_file_is_reported_and_the_rest_go_on),
+          RUN(a_picture_never_replaces_its_models_texture),
+          RUN(a_turntable_goes_round_at_one_distance_with_all_in_view))

@@ -1,0 +1,114 @@
+// Several devices on one image. This program stands in for one OpenCL function, so that it can make
+// a device slow or make it fail.
+#include "support/api.h"
+#include "support/command.h"
+#include "support/files.h"
+
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+#include <dlfcn.h>
+#include <stdatomic.h>
+#include <time.h>
+
+// The first device to launch anything is the victim.
+static _Atomic(cl_command_queue) victim;
+static atomic_int victims_launches, other_launches;
+static int fails_from, all_fail_from;
+static long delay;
+
+cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,
+                              const size_t *global_work_offset, const size_t *global_work_size,
+                              const size_t *local_work_size, cl_uint num_events_in_wait_list,
+                              const cl_event *event_wait_list, cl_event *event) {
+    cl_command_queue none = NULL;
+    atomic_compare_exchange_strong(&victim, &none, command_queue);
+    const bool is_victim = victim == command_queue;
+    const int number = is_victim ? ++victims_launches : ++other_launches;
+    if ((is_victim && fails_from && number >= fails_from) ||
+        (all_fail_from && number >= all_fail_from))
+        return CL_OUT_OF_RESOURCES;
+    nanosleep(&(struct timespec){.tv_nsec = is_victim ? delay : 0}, NULL);
+    __typeof__(&clEnqueueNDRangeKernel) real = NULL;
+    const void *address = dlsym(RTLD_NEXT, "clEnqueueNDRangeKernel");
+    memcpy(&real, &address, sizeof real);
+    return real(command_queue, kernel, work_dim, global_work_offset, global_work_size,
+                local_work_size, num_events_in_wait_list, event_wait_list, event);
+}
+
+static cltrace_status render_on(int devices, const char *checkpoint, cltrace_image **image) {
+    victim = NULL;
+    victims_launches = other_launches = 0;
+    cltrace_scene *scene = NULL;
+    cltrace_device *device = NULL;
+    cltrace_settings settings = cltrace_default_settings();
+    settings.samples = 32;
+    settings.passes = 1 << CLTRACE_PASS_ID;
+    settings.checkpoint = checkpoint;
+    const char *one = test_device_selector();
+    assert_api_ok(cltrace_scene_demo(&scene, &error));
+    assert_api_ok(
+        cltrace_device_open(devices == 1 ? one : format_text("%s, %s", one, one), &device, &error));
+    const cltrace_status status = cltrace_render(device, scene, &settings, image, &error);
+    cltrace_device_close(device);
+    cltrace_scene_free(scene);
+    fails_from = all_fail_from = 0;
+    delay = 0;
+    return status;
+}
+
+// Frees the image.
+static void assert_as_on_one_device(cltrace_image *image) {
+    static cltrace_image *expected;
+    if (!expected)
+        assert_api_ok(render_on(1, NULL, &expected));
+    assert_same_colors(image, expected);
+    const Image ids = pass_of(image, CLTRACE_PASS_ID);
+    const Image expected_ids = pass_of(expected, CLTRACE_PASS_ID);
+    assert_identical(&ids, &expected_ids);
+    cltrace_image_free(image);
+}
+
+// While it compiles, traces depth, traces paths, and averages them.
+TEST(the_others_take_over_from_a_device_that_fails) {
+    const int moments[] = {1, 4, 5, 8, 9};
+    for (size_t i = 0; i < COUNT_OF(moments); i++) {
+        cltrace_image *image = NULL;
+        fails_from = moments[i];
+        assert_api_ok(render_on(2, NULL, &image));
+        assert_non_null(cltrace_image_warning(image));
+        assert_contains(cltrace_image_warning(image), "The other devices go on");
+        assert_as_on_one_device(image);
+    }
+}
+
+TEST(when_all_fail_the_checkpoint_keeps_what_was_done) {
+    cltrace_image *image = NULL;
+    all_fail_from = 14;
+    assert_int_equal(render_on(1, scratch_path("saved"), &image), CLTRACE_DEVICE_FAILED);
+    assert_contains(error.message, "failed to launch a kernel");
+    assert_null(image);
+    assert_succeeds("test -s saved");
+    assert_api_ok(render_on(2, scratch_path("saved"), &image));
+    assert_as_on_one_device(image);
+}
+
+TEST(a_slow_device_gets_less_of_the_work) {
+    cltrace_image *image = NULL;
+    delay = 100000000;
+    assert_api_ok(render_on(2, NULL, &image));
+    assert_true(other_launches > victims_launches);
+    assert_null(cltrace_image_warning(image));
+    assert_as_on_one_device(image);
+}
+
+TEST(two_pocl_devices_equal_one) {
+    const Outcome outcome = assert_succeeds("export OCL_ICD_VENDORS=pocl.icd POCL_DEVICES='pthread "
+                                            "pthread'; for device in 0 0,1 all; do "
+                                            "cltrace --spp 20 --device $device -o $device.pfm || "
+                                            "exit; done; cmp 0.pfm 0,1.pfm && cmp 0.pfm all.pfm");
+    assert_contains(outcome.messages, " + ");
+}
+
+TEST_MAIN(RUN(the_others_take_over_from_a_device_that_fails),
+          RUN(when_all_fail_the_checkpoint_keeps_what_was_done),
+          RUN(a_slow_device_gets_less_of_the_work), RUN(two_pocl_devices_equal_one))
