@@ -53,24 +53,26 @@ kernel void average_samples(const Batch batch, global Counters *counters,
     while (claim_refill(&batch, counters, &claim)) {
         const size_t pixel = claim.next++;
         float4 sums[ROWS] = {0.0f}, carry = 0.0f;
-        float squares = 0.0f, brightest = 0.0f, count = 0.0f;
+        float count = 0.0f;
+        uint bounces = 0;
         for (uint i = 0; i < batch.run; i++) {
             global const float4 *sample = samples + (pixel * batch.run + i) * ROWS;
-            const float brightness = (sample->x + sample->y + sample->z) * (1.0f / 3);
-            if (!(fabs(brightness) <= FLT_MAX))
+            if (!(fabs(sample->x + sample->y + sample->z) <= FLT_MAX))
                 continue;
+            const int ending = sample->w;
             // Kahan's summation, since a run may have tens of thousands of samples.
-            const float4 term = *sample - carry, sum = sums[0] + term;
+            const float4 term = (float4)(sample->xyz, (float)(ending & 1)) - carry,
+                         sum = sums[0] + term;
             carry = (sum - sums[0]) - term;
             sums[0] = sum;
             for (int row = 1; row < ROWS; row++)
                 sums[row] += sample[row];
-            squares += SQUARE(brightness + (sample->w - 1.0f));
-            brightest = MAX(brightest, brightness);
+            bounces += ending >> 1;
+
             count++;
         }
         global float4 *rows = means + pixel * MEANS_ROWS(WRITES_GUIDES);
-        rows[MEANS_SPREAD] = (float4)(squares / count, brightest, count, 0.0f);
+        rows[MEANS_SUMMARY] = (float4)(bounces / count, count, 0.0f, 0.0f);
         for (int row = 0; row < ROWS; row++)
             rows[MEANS_COLOR + row] = sums[row] / count;
     }

@@ -23,7 +23,6 @@
 #define MIN(a, b) fmin(a, b)
 #define MAX(a, b) fmax(a, b)
 #endif
-#define SQUARE(x) ((x) * (x))
 
 // The largest float below 1.
 #define ALMOST_ONE 0x1.fffffep-1f

@@ -146,7 +146,7 @@ INLINE Mask survive_roulette(Paths *paths, Real u) {
 INLINE Mask paths_bounce(const Scene *scene, Paths *paths, const Hits *hits, const Surface *surface,
                          const Material *material, Mask is_active, Rays *shadow_rays,
                          Shadows *shadows) {
-    paths->bounces++;
+    paths->bounces = is_active ? paths->bounces + 1 : paths->bounces;
     const Uints set = 3 * paths->bounces;
     const Bounce bounce = scatter(scene, &paths->rays, surface, material, hits->is_front,
                                   &paths->sampler, set, is_active);

@@ -12,7 +12,8 @@ INLINE void pool_retire(Pool *pool, RaySet going_on, global float4 *samples) {
         const Paths *paths = &pool->groups[group];
         FOR_EACH_PATH (path, group_bits(pool->alive & ~going_on, group)) {
             global float4 *rows = samples + PATH(paths->job, path) * SAMPLE_ROWS(WRITES_GUIDES);
-            rows[0] = (float4)(path_vec(&paths->radiance, path), PATH(paths->alpha, path));
+            rows[0] = (float4)(path_vec(&paths->radiance, path),
+                               PATH(paths->alpha, path) + 2 * PATH(paths->bounces, path));
 #if WRITES_GUIDES
             rows[1] = (float4)(path_vec(&paths->normal, path), 0.0f);
             rows[2] = (float4)(path_vec(&paths->albedo, path), 0.0f);

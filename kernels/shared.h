@@ -303,11 +303,12 @@ typedef struct {
 } Counters;
 ASSERT_SIZE(Counters, 12);
 
-// A sample is rows of Float4: RGB and alpha, and where guides are wanted, a normal and an albedo.
+// A sample is rows of Float4: RGB with its alpha of 0 or 1 plus twice its bounces, and where guides
+// are wanted, a normal and an albedo.
 #define SAMPLE_ROWS(guides) ((guides) ? 3U : 1U)
-// A pixel's results are the means of those, after a row with the mean square of the samples'
-// brightness, the brightest, and how many were finite.
-enum { MEANS_SPREAD, MEANS_COLOR, MEANS_NORMAL, MEANS_ALBEDO };
+// A pixel's results are a summary and then the means, with plain alpha. The summary has the mean of
+// the bounces, and how many samples were finite.
+enum { MEANS_SUMMARY, MEANS_COLOR, MEANS_NORMAL, MEANS_ALBEDO };
 #define MEANS_ROWS(guides) (1 + SAMPLE_ROWS(guides))
 
 typedef struct {

@@ -14,13 +14,13 @@ static void assert_refused(const char *command, const char *message) {
 
 TEST(more_samples_add_to_a_finished_checkpoint) {
     json_t *stats =
-        parse_json(assert_succeeds(DEMO "--spp 64 --max-depth 1 -o whole.pfm && " DEMO
-                                        "--spp 16 --max-depth 1 --checkpoint more && " DEMO
-                                        "--spp 64 --max-depth 1 --checkpoint more --bvh median -o "
+        parse_json(assert_succeeds(DEMO "--spp 128 --max-depth 1 -o whole.pfm && " DEMO
+                                        "--spp 64 --max-depth 1 --checkpoint more && " DEMO
+                                        "--spp 128 --max-depth 1 --checkpoint more --bvh median -o "
                                         "added.pfm --stats - && cmp whole.pfm added.pfm")
                        .output);
-    assert_near(json_number_at(stats, "rays"), 32 * 18 * 48, 0);
-    assert_near(json_number_at(stats, "samples"), 64, 0);
+    assert_near(json_number_at(stats, "rays"), 32 * 18 * 64, 0);
+    assert_near(json_number_at(stats, "samples"), 128, 0);
     json_decref(stats);
     assert_succeeds(DEMO "--spp 23 --checkpoint odd && " DEMO
                          "--spp 50 --checkpoint odd -o odd.pfm && " DEMO "--spp 50 -o even.pfm");

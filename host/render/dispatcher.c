@@ -13,10 +13,12 @@ uint32_t largest_block(const Shot *shot) {
     return block;
 }
 
-// 4, 16, 32, 64, 96, 128, 192, 256 and so on: an early picture, and then few rounds.
+// 4, 64, 96, 128, 192, 256 and so on: an early picture, and then few rounds, since each brings the
+// scene through the caches again. A render that stops by itself takes smaller steps at first.
 static uint32_t block_end(const Shot *shot, uint32_t count) {
-    if (count < 16)
-        return count < 4 ? 4 : 16;
+    const uint32_t second = shot->noise > 0 || shot->time_limit > 0 ? 16 : 64;
+    if (count < second)
+        return count < 4 ? 4 : second;
     const uint32_t power = 1U << (31 - __builtin_clz(count));
     const uint32_t step = (uint32_t)count_min(power < 64 ? power : power / 2, largest_block(shot));
     return (count / step + 1) * step;
@@ -130,21 +132,17 @@ static void join_means(const Image *layer, size_t index, uint32_t count, const F
 
 static void add_samples(Rendering *film, size_t index, const Float4 *rows, uint32_t added) {
     const uint32_t count = film->counts[index];
-    const Float4 spread = rows[MEANS_SPREAD];
-    film->counts[index] += added;
-    film->dropped_samples += added - (uint32_t)spread.z;
-    if (spread.z == 0)
-        return;
-    join_means(&film->color, index, count, &rows[MEANS_COLOR], added);
-    if (film->contents & HAS_GUIDES) {
+    const uint32_t finite = (uint32_t)rows[MEANS_SUMMARY].y;
+    if (finite > 0 && film->contents & HAS_SPREAD)
+        note_noise(film, index, rows, added);
+    if (finite > 0)
+        join_means(&film->color, index, count, &rows[MEANS_COLOR], added);
+    if (finite > 0 && film->contents & HAS_GUIDES) {
         join_means(&film->normal, index, count, &rows[MEANS_NORMAL], added);
         join_means(&film->albedo, index, count, &rows[MEANS_ALBEDO], added);
     }
-    if (film->contents & HAS_SPREAD) {
-        float *own = film->spread.values + 2 * index;
-        own[0] = joined_mean(own[0], count, spread.x, added);
-        own[1] = fmaxf(own[1], spread.y);
-    }
+    film->counts[index] += added;
+    film->dropped_samples += added - finite;
 }
 
 void dispatcher_return(Dispatcher *dispatcher, const Task *task, const void *results,

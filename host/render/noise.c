@@ -1,56 +1,88 @@
-// Adaptive sampling. A pixel that has not yet met a rare, bright path looks smooth. Stopping all
-// such pixels, and going on with those that have, would lose that light. So a pixel goes on while a
-// neighbour is noisy, and a whole block while one of its noisy pixels holds a firefly.
+// Adaptive sampling. Samples are stratified, so their spread would overstate a pixel's error
+// several times. It is told instead by how far the mean of each round lies from that of the samples
+// before it.
 #include "render/noise.h"
 
-// Error is relative to the pixel's brightness, or to about this where it is darker.
-#define DARK 0.1
-#define FIREFLY_RATIO 8
+// Error is relative to the pixel's value, or to about this where it is darker.
+#define DARK 0.1F
+#define NEW_ROUNDS_SHARE 0.4F
+// A pixel that has not yet met a rare, bright path looks smooth. Stopping all such pixels, and
+// going on with those that have, would lose that light. So the pixels around it, and its whole
+// block, have a say in its variance.
+#define OWN_SHARE 0.3
+#define NEIGHBOURS_SHARE 0.55
+#define BLOCKS_SHARE 0.15
+// A pixel with fewer samples, or cheaper ones, must get further under the limit, since more of them
+// would gain much for little.
+#define DEAR_COUNT 256.0
+#define DEAR_BOUNCES 1.2
+#define CAMERA_RAY_IN_BOUNCES 0.15
 
-typedef enum { SMOOTH, NOISY, FIREFLY } Verdict;
+enum { SPREAD_VARIANCE, SPREAD_BOUNCES };
 
-static Verdict judge_pixel(const Rendering *film, size_t index, double limit) {
+void note_noise(Rendering *film, size_t index, const Float4 *means, uint32_t added) {
     const uint32_t count = film->counts[index];
-    if (count & PIXEL_IS_DONE)
-        return SMOOTH;
-    const float *color = film->color.values + index * film->color.channels;
-    const float *spread = film->spread.values + 2 * index;
-    const double brightness = ((double)color[0] + color[1] + color[2]) / 3;
-    const double alpha = film->contents & HAS_ALPHA ? color[3] : 1;
-    // As in the kernel, alpha is part of what varies.
-    const double mean = brightness + alpha - 1;
-    const double squared_error = (spread[0] - mean * mean) / (count - 1);
-    const double scale = brightness * brightness + DARK * DARK + (1 - alpha) * (1 - alpha);
-    if (squared_error <= limit * limit * scale)
-        return SMOOTH;
-    return spread[1] > FIREFLY_RATIO * (brightness + DARK) ? FIREFLY : NOISY;
+    const float *before = film->color.values + index * film->color.channels;
+    const Float4 color = means[MEANS_COLOR];
+    const float other[] = {color.x, color.y, color.z, color.w};
+    float apart = 0;
+    for (uint32_t channel = 0; channel < film->color.channels; channel++) {
+        const float mean = joined_mean(before[channel], count, other[channel], added);
+        const float difference =
+            (other[channel] - before[channel]) / hypotf(channel < 3 ? mean : 1, DARK);
+        apart += difference * difference / (channel < 3 ? 3.0F : 1.0F);
+    }
+    float *spread = film->spread.values + film->spread.channels * index;
+    const float variance = apart * (float)count * (float)added / (float)(count + added);
+    const float share = spread[SPREAD_VARIANCE] > 0 ? NEW_ROUNDS_SHARE : 1;
+    spread[SPREAD_VARIANCE] += share * (variance - spread[SPREAD_VARIANCE]);
+
+    spread[SPREAD_BOUNCES] =
+        joined_mean(spread[SPREAD_BOUNCES], count, means[MEANS_SUMMARY].x, added);
 }
 
-static void judge_block(Rendering *film, uint32_t left, uint32_t top, double limit) {
-    const uint32_t width = (uint32_t)count_min(NOISE_BLOCK, film->window.width - left);
-    const uint32_t height = (uint32_t)count_min(NOISE_BLOCK, film->window.height - top);
-    // A bit for each pixel that goes on, with a border of one.
-    uint32_t rows[NOISE_BLOCK + 2] = {0};
-    for (uint32_t i = 0; i < width * height; i++) {
-        const uint32_t x = i % width;
-        const uint32_t y = i / width;
-        const Verdict verdict =
-            judge_pixel(film, (size_t)(top + y) * film->window.width + left + x, limit);
-        if (verdict == FIREFLY)
-            return;
-        for (uint32_t row = y; verdict == NOISY && row < y + 3; row++)
-            rows[row] |= 7U << x;
+static double mean_variance(const Rendering *film, Window window) {
+    double sum = 0;
+    for (uint32_t y = window.y; y < window.y + window.height; y++) {
+        for (uint32_t x = window.x; x < window.x + window.width; x++)
+            sum += image_pixel(&film->spread, x, y)[SPREAD_VARIANCE];
     }
-    for (uint32_t i = 0; i < width * height; i++) {
-        if (!(rows[i / width + 1] >> (i % width + 1) & 1))
-            film->counts[(size_t)(top + i / width) * film->window.width + left + i % width] |=
-                PIXEL_IS_DONE;
+    return sum / (window.width * window.height);
+}
+
+// Within its block, so that a crop of whole blocks is judged as the whole image is.
+static Window neighbourhood(Window block, uint32_t x, uint32_t y) {
+    const uint32_t left = x - (x > block.x);
+    const uint32_t top = y - (y > block.y);
+    return (Window){left, top, (uint32_t)count_min(x + 2, block.x + block.width) - left,
+                    (uint32_t)count_min(y + 2, block.y + block.height) - top};
+}
+
+static void judge_block(Rendering *film, Window block, double limit) {
+    const double blocks_variance = mean_variance(film, block);
+    for (uint32_t i = 0; i < block.width * block.height; i++) {
+        const uint32_t x = block.x + i % block.width;
+        const uint32_t y = block.y + i / block.width;
+        uint32_t *count = &film->counts[(size_t)y * film->window.width + x];
+        if (*count & PIXEL_IS_DONE)
+            continue;
+        const float *spread = image_pixel(&film->spread, x, y);
+        const double variance = OWN_SHARE * spread[SPREAD_VARIANCE] +
+                                BLOCKS_SHARE * blocks_variance +
+                                NEIGHBOURS_SHARE * mean_variance(film, neighbourhood(block, x, y));
+        const double cost = (spread[SPREAD_BOUNCES] + CAMERA_RAY_IN_BOUNCES) / DEAR_BOUNCES;
+        if (variance / *count <= limit * limit * smaller(1, *count / DEAR_COUNT) * smaller(1, cost))
+            *count |= PIXEL_IS_DONE;
     }
 }
 
 void retire_smooth_pixels(Rendering *film, double limit) {
-    for (uint32_t top = 0; top < film->window.height; top += NOISE_BLOCK) {
-        for (uint32_t left = 0; left < film->window.width; left += NOISE_BLOCK)
-            judge_block(film, left, top, limit);
+    const Window whole = film->window;
+    for (uint32_t y = 0; y < whole.height; y += NOISE_BLOCK) {
+        for (uint32_t x = 0; x < whole.width; x += NOISE_BLOCK)
+            judge_block(film,
+                        (Window){x, y, (uint32_t)count_min(NOISE_BLOCK, whole.width - x),
+                                 (uint32_t)count_min(NOISE_BLOCK, whole.height - y)},
+                        limit);
     }
 }

@@ -31,7 +31,7 @@ typedef struct {
     Image color;
     Image depth, id;      // HAS_CENTERS
     Image normal, albedo; // HAS_GUIDES
-    Image spread;         // the mean square of the samples' brightness, and the brightest
+    Image spread;         // HAS_SPREAD: what render/noise.c knows of each pixel
     uint32_t *counts;
     uint32_t first_sample, end_sample;
     uint32_t judged_at;      // the count at which the pixels' noise was last looked at
