@@ -46,35 +46,44 @@ kernel void trace_paths(const Batch batch, global Counters *counters,
     count_rays(counters, pool.ray_count);
 }
 
+typedef struct {
+    float4 rows[SAMPLE_ROWS(WRITES_GUIDES)];
+    uint bounces, count;
+} Sums;
+
+INLINE void add_sample(Sums *sums, global const float4 *sample) {
+    if (!(fabs(sample->x + sample->y + sample->z) <= FLT_MAX))
+        return;
+    const int ending = sample->w;
+    sums->rows[0] += (float4)(sample->xyz, (float)(ending & 1));
+    for (uint row = 1; row < SAMPLE_ROWS(WRITES_GUIDES); row++)
+        sums->rows[row] += sample[row];
+    sums->bounces += ending >> 1;
+    sums->count++;
+}
+
 kernel void average_samples(const Batch batch, global Counters *counters,
                             global const float4 *restrict samples, global float4 *restrict means) {
-    enum { ROWS = SAMPLE_ROWS(WRITES_GUIDES) };
+    enum { ROWS = SAMPLE_ROWS(WRITES_GUIDES), STRETCH = 64 };
     Claim claim = {0, 0};
     while (claim_refill(&batch, counters, &claim)) {
         const size_t pixel = claim.next++;
-        float4 sums[ROWS] = {0.0f}, carry = 0.0f;
-        float count = 0.0f;
-        uint bounces = 0;
-        for (uint i = 0; i < batch.run; i++) {
-            global const float4 *sample = samples + (pixel * batch.run + i) * ROWS;
-            if (!(fabs(sample->x + sample->y + sample->z) <= FLT_MAX))
-                continue;
-            const int ending = sample->w;
-            // Kahan's summation, since a run may have tens of thousands of samples.
-            const float4 term = (float4)(sample->xyz, (float)(ending & 1)) - carry,
-                         sum = sums[0] + term;
-            carry = (sum - sums[0]) - term;
-            sums[0] = sum;
-            for (int row = 1; row < ROWS; row++)
-                sums[row] += sample[row];
-            bounces += ending >> 1;
-
-            count++;
+        Sums sums = {0};
+        float4 totals[ROWS] = {0.0f};
+        // In stretches, since one sum of thousands of samples would gather rounding.
+        for (uint first = 0; first < batch.run; first += STRETCH) {
+            for (uint i = first; i < min(first + STRETCH, batch.run); i++)
+                add_sample(&sums, samples + (pixel * batch.run + i) * ROWS);
+            for (int row = 0; row < ROWS; row++) {
+                totals[row] += sums.rows[row];
+                sums.rows[row] = 0.0f;
+            }
         }
         global float4 *rows = means + pixel * MEANS_ROWS(WRITES_GUIDES);
-        rows[MEANS_SUMMARY] = (float4)(bounces / count, count, 0.0f, 0.0f);
+        const float count = sums.count;
+        rows[MEANS_SUMMARY] = (float4)(sums.bounces / count, count, 0.0f, 0.0f);
         for (int row = 0; row < ROWS; row++)
-            rows[MEANS_COLOR + row] = sums[row] / count;
+            rows[MEANS_COLOR + row] = totals[row] / count;
     }
 }
 
