@@ -109,6 +109,7 @@ static inline Run run_of(BvhBox *boxes, uint32_t count) {
 // Each half gets its share of the spare places.
 static inline void run_divide(const Run *run, uint32_t left_count, Run halves[2]) {
     const uint32_t right_count = run->count - left_count;
+    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a run that is split has two boxes or more.
     const uint32_t gap = (uint32_t)((uint64_t)run->spare * left_count / run->count);
     BvhBox *right = run->boxes + left_count;
     const uint32_t moved = gap < right_count ? gap : right_count;

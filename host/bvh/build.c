@@ -38,9 +38,10 @@ static bool split_by_sah(const Build *build, Run run, Run halves[2]) {
         if (space.cost < objects.cost && split_space(&run, space, build->options.clipper, halves))
             return true;
     }
-    if (objects.cost < INFINITY)
+    const bool is_found = objects.cost < INFINITY;
+    if (is_found)
         split_objects(&run, objects, halves);
-    return objects.cost < INFINITY;
+    return is_found;
 }
 
 // Returns false if the run is to be a leaf.

@@ -20,10 +20,10 @@ typedef struct {
     Builder builder;
     Profile profile;
     uint32_t node_width, leaf_width;
-    bool compresses_nodes;
     uint32_t path_width; // paths that a work-item shades at once: 1, 8 or 16
     uint32_t group_size;
     Schedule schedule;
+    bool compresses_nodes;
     bool may_narrow_leaves; // set by layout_for_device
     // For tests and benchmarks.
     bool counts_visits;
