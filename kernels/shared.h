@@ -280,6 +280,7 @@ typedef struct {
     uint32_t max_depth;
     uint32_t seed;
     uint32_t plain_material;
+    uint32_t padding; // rusticl refuses an argument that ends in padding of the compiler's
 } Constants;
 ASSERT_SIZE(Constants, 352);
 

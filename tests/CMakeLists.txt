@@ -12,6 +12,8 @@ target_link_libraries(test_support PUBLIC cltrace_internals PkgConfig::CMOCKA Pk
 set(environment
     "PATH=${PROJECT_BINARY_DIR}:$ENV{PATH}" "CLTRACE_DATA=${CLTRACE_DATA}"
     "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0"
+    # LLVM replaces a thread's signal stack, and ASan fails to unmap that one when the thread ends.
+    ASAN_OPTIONS=use_sigaltstack=0
     # Left on, PoCL's handler would hide a division by zero in host code.
     POCL_SIGFPE_HANDLER=0
     # Idle OpenMP threads would spin on the cores that the device and other tests need.

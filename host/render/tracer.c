@@ -5,6 +5,8 @@
 #include <stddef.h>
 
 enum { FIRST_SCENE_PARAMETER = 4, FIXED_CLAIM = 4 };
+_Static_assert(offsetof(Constants, padding) + sizeof(uint32_t) == sizeof(Constants),
+               "a kernel's argument ends with a member");
 
 static void write_options(const DeviceScene *scene, EntryPoint entry, char *options, size_t size) {
     const Layout *layout = &scene->layout;
