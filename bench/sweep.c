@@ -40,7 +40,7 @@ static void add_trial(Workload workload, bool checks_images) {
         trial->small.seed++;
         require(reference_render(&trial->workload.scene, &trial->small, (Progress){0}, &rendering,
                                  &bench_error));
-        trial->expected[i] = rendering.color;
+        trial->expected[i] = rendering_keep_color(rendering);
     }
 }
 
@@ -69,7 +69,7 @@ static bool images_agree(const Trial *trial, DeviceScene *packed) {
     Shot shot = trial->small;
     for (int i = 0; i < COMPARED_RENDERS; i++) {
         shot.seed++;
-        images[i] = render_once(packed, &trial->workload.scene, &shot).color;
+        images[i] = rendering_keep_color(render_once(packed, &trial->workload.scene, &shot));
     }
     const bool agrees = compare_images(images, trial->expected, 1).agrees;
     for (int i = 0; i < COMPARED_RENDERS; i++)

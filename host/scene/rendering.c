@@ -48,6 +48,13 @@ void rendering_free(Rendering *rendering) {
     rendering->counts = NULL;
 }
 
+Image rendering_keep_color(Rendering rendering) {
+    const Image color = rendering.color;
+    rendering.color = (Image){0};
+    rendering_free(&rendering);
+    return color;
+}
+
 double rendering_mean_count(const Rendering *rendering) {
     uint64_t sum = 0;
     for (size_t i = 0; i < rendering_size(rendering); i++)

@@ -50,6 +50,8 @@ typedef struct {
 bool rendering_allocate(Rendering *rendering, Window window, uint32_t contents, Error *error);
 bool rendering_create(Rendering *rendering, const Shot *shot, Error *error);
 void rendering_free(Rendering *rendering);
+// Frees all the rest.
+Image rendering_keep_color(Rendering rendering);
 
 // Its values are NULL if the rendering has no such layer.
 Image *rendering_layer(Rendering *rendering, Layer layer);

@@ -32,7 +32,7 @@ Rendering render_with(const Scene *scene, const Shot *shot, Layout layout) {
 
 Image render_color(const Scene *scene, const Shot *shot) {
     assert_false(shot->wants_passes);
-    return render_with(scene, shot, (Layout){0}).color;
+    return rendering_keep_color(render_with(scene, shot, (Layout){0}));
 }
 
 double image_mean(const Image *image) {
@@ -98,7 +98,7 @@ Series device_series(const Scene *scene, const Shot *shot, Layout layout) {
     Series series;
     for (int i = 0; i < COMPARED_RENDERS; i++) {
         const Shot copy = reseeded(shot);
-        series.images[i] = render_with(scene, &copy, layout).color;
+        series.images[i] = rendering_keep_color(render_with(scene, &copy, layout));
     }
     return series;
 }
@@ -109,7 +109,7 @@ Series reference_series(const Scene *scene, const Shot *shot) {
         const Shot copy = reseeded(shot);
         Rendering rendering;
         assert_ok(reference_render(scene, &copy, (Progress){0}, &rendering, &test_error));
-        series.images[i] = rendering.color;
+        series.images[i] = rendering_keep_color(rendering);
     }
     return series;
 }
