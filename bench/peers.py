@@ -39,4 +39,6 @@ class PeerProcess:
         return lambda samples, seed: self.pool.submit(render, setting, samples, seed).result()
 
     def close(self) -> None:
+        # OSPRay's exit handlers can hang, so none are run.
+        self.pool.submit(os._exit, 0)
         self.pool.shutdown()
