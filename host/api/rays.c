@@ -53,9 +53,8 @@ static bool trace(cltrace_renderer *renderer, const cltrace_ray *rays, size_t co
         return FAIL(error, ERROR_DEVICE,
                     "the reference traces no rays of yours; use an OpenCL device");
     const cltrace_settings defaults = cltrace_default_settings();
-    const bool is_packed = renderer->count > 0 && renderer->revision == renderer->scene->revision;
     Shot shot;
-    bool ok = is_packed || renderer_prepare(renderer, &defaults, &shot, error);
+    bool ok = renderer_is_packed(renderer) || renderer_prepare(renderer, &defaults, &shot, error);
     const DeviceScene *packed = renderer->packed;
     for (size_t i = 0; ok && i < count; i++)
         ok = check_ray(&rays[i], i, packed->shutter, packed->features.motion, error);

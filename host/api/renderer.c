@@ -22,10 +22,13 @@ static bool is_same_tuning(const Layout *a, const Layout *b) {
            a->group_size == b->group_size && a->compresses_nodes == b->compresses_nodes;
 }
 
+bool renderer_is_packed(const cltrace_renderer *renderer) {
+    return renderer->count > 0 && renderer->revision == renderer->scene->revision;
+}
+
 static bool is_packed_for(const cltrace_renderer *renderer, const Shot *shot, const Layout *wish) {
     const Shot *last = &renderer->shot;
-    return renderer->count > 0 && renderer->revision == renderer->scene->revision &&
-           is_same_tuning(&renderer->wish, wish) &&
+    return renderer_is_packed(renderer) && is_same_tuning(&renderer->wish, wish) &&
            is_same_sky(&last->environment, &shot->environment) &&
            last->camera.shutter[0] == shot->camera.shutter[0] &&
            last->camera.shutter[1] == shot->camera.shutter[1] && last->up_axis == shot->up_axis &&

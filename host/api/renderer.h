@@ -16,6 +16,9 @@ struct cltrace_renderer {
     Error trouble;                      // with a device that was left out
 };
 
+// Whether its devices hold the scene as it is now.
+bool renderer_is_packed(const cltrace_renderer *renderer);
+
 // Resolves the settings, and packs the scene again unless only the camera and the image differ.
 bool renderer_prepare(cltrace_renderer *renderer, const cltrace_settings *settings, Shot *shot,
                       Error *error);

@@ -3,7 +3,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 void options_print_help(FILE *stream) {
     enum { HELP_COLUMN = 30 };
@@ -149,8 +148,7 @@ static void interpret(Options *options) {
         (cltrace_env)(env ? 1 + parse_choice(env, strlen(env), "studio|none") : 0);
     if (options->settings.env != CLTRACE_ENV_DEFAULT)
         options->env_file = NULL;
-    const char *dot = options->settings.camera ? strrchr(options->settings.camera, '.') : NULL;
-    if (dot && strcasecmp(dot, ".json") == 0) {
+    if (options->settings.camera && ends_with(options->settings.camera, ".json")) {
         options->camera_file = options->settings.camera;
         options->settings.camera = NULL;
     }

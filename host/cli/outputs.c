@@ -4,7 +4,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -14,11 +13,6 @@ enum { PASS_COUNT = CLTRACE_PASS_ALBEDO + 1 };
 cltrace_status refuse(const char *subject, const char *problem, cltrace_error *error) {
     snprintf(error->message, sizeof error->message, "%.800s: %s", subject, problem);
     return error->status = CLTRACE_BAD_ARGUMENT;
-}
-
-static bool ends_with(const char *path, const char *extension) {
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, extension) == 0;
 }
 
 // Without its folder, its extension and a ".gz" after that.

@@ -97,3 +97,8 @@ const char *choice_name(const char *choices, int index, int *length) {
     *length = (int)strcspn(choices, "|");
     return choices;
 }
+
+bool ends_with(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}

@@ -22,3 +22,6 @@ int parse_choice(const char *text, size_t length, const char *choices);
 bool parse_choice_set(const char *text, const char *choices, uint32_t *bits);
 // The name at `index`, which must exist, and its length.
 const char *choice_name(const char *choices, int index, int *length);
+
+// In any letter case. `extension` has its dot.
+bool ends_with(const char *path, const char *extension);
