@@ -20,14 +20,15 @@ add_layer(image USES base
   LIBRARIES ${CMAKE_DL_LIBS} PNG::PNG OpenMP::OpenMP_C)
 add_layer(scene USES image
   SOURCES checkpoint.c elements.c environment_map.c extent.c fingerprint.c framing.c material.c
-          mesh.c particles.c rendering.c scene.c shot.c stage.c
-  LIBRARIES ZLIB::ZLIB)
+          mesh.c part.c particles.c rendering.c scene.c shot.c stage.c
+  LIBRARIES PkgConfig::JANSSON ZLIB::ZLIB)
 add_layer(import USES scene shared
-  SOURCES import.c assets.c
-          json_fields.c json_lighting.c json_material.c json_model.c json_objects.c
+  SOURCES import.c assets.c camera_file.c name_table.c
+          json_fields.c json_lighting.c json_material.c json_model.c json_objects.c json_output.c
           json_particles.c json_scene.c
-          model.c gltf.c gltf_accessor.c gltf_buffers.c gltf_material.c gltf_mesh.c gltf_nodes.c
-          gltf_pose.c gltf_stage.c mtl.c obj.c ply.c ply_file.c polygons.c stl.c triangulate.c
+          model.c gltf.c gltf_accessor.c gltf_buffers.c gltf_counts.c gltf_material.c gltf_mesh.c
+          gltf_nodes.c gltf_pose.c gltf_stage.c
+          mtl.c obj.c ply.c ply_file.c polygons.c stl.c triangulate.c
           particle_file.c particle_table.c atom_names.c bonds.c csv.c frame_arrange.c frame_style.c
           gro.c lammps.c mmcif.c pdb.c ply_cloud.c trajectory.c xyz.c
   LIBRARIES PkgConfig::JANSSON OpenMP::OpenMP_C ZLIB::ZLIB)
@@ -44,11 +45,11 @@ add_layer(render USES scene bvh device
           pack_shapes.c pack_textures.c pixel_order.c placement.c ray_batch.c render.c tracer.c
   LIBRARIES OpenMP::OpenMP_C Threads::Threads)
 add_layer(reference USES scene
-  SOURCES agreement.c render.c scatter.c shapes.c sky.c tree.c
+  SOURCES agreement.c render.c scatter.c shapes.c sky.c tree.c trial_scene.c
   LIBRARIES OpenMP::OpenMP_C)
 add_layer(api USES header import render reference
   SOURCES building.c camera_file.c denoiser.c device.c image.c parts.c rays.c render.c renderer.c
-          reports.c scene.c settings.c status.c
+          reports.c scene.c self_test.c settings.c status.c
   LIBRARIES PkgConfig::JANSSON)
 
 add_feature(image JPEG libturbojpeg libturbojpeg0-dev)
@@ -56,7 +57,7 @@ add_feature(image WEBP libwebp libwebp-dev)
 add_feature(import MESHOPT meshoptimizer libmeshoptimizer-dev)
 add_feature(import DRACO draco libdraco-dev draco.cpp)
 add_feature(import ASSIMP assimp libassimp-dev assimp.c assimp_files.c assimp_material.c
-            assimp_stage.c)
+            assimp_stage.c isolation.c model_transfer.c)
 add_feature(image STB stb libstb-dev legend.c stb_image.c)
 add_feature(image EXR OpenEXR libopenexr-dev exr.cpp)
 
@@ -88,10 +89,13 @@ add_library(cltrace_internals INTERFACE)
 target_link_libraries(cltrace_internals INTERFACE cltrace_static)
 target_include_directories(cltrace_internals INTERFACE . "${PROJECT_SOURCE_DIR}/kernels")
 
-add_library(cltrace_command OBJECT cli/batch.c cli/interrupt.c cli/main.c cli/option_table.c
-                                   cli/options.c cli/outputs.c cli/picture.c cli/progress.c cli/values.c)
-expose_folder(cltrace_command cli)
-target_link_libraries(cltrace_command PUBLIC cltrace_static Threads::Threads)
+add_library(cltrace_options STATIC cli/message.c cli/option_table.c cli/options.c cli/outputs.c
+                                   cli/values.c)
+expose_folder(cltrace_options cli)
+target_link_libraries(cltrace_options PUBLIC cltrace_static)
+add_library(cltrace_command OBJECT cli/batch.c cli/interrupt.c cli/main.c cli/picture.c
+                                   cli/progress.c cli/self_test.c)
+target_link_libraries(cltrace_command PUBLIC cltrace_options Threads::Threads)
 
 function(add_command target name source)
   add_executable(${target} ${source})

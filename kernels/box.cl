@@ -55,7 +55,8 @@ INLINE void slabs_intersect(global const NodeFloats *node, int axis, const SlabA
     const float4 both = *(global const float4 *)rows;
     const float2 near = near_row ? both.hi : both.lo, far = near_row ? both.lo : both.hi;
 #else
-    const NodeFloats near = ROW_AT(rows, near_row), far = ROW_AT(rows, near_row ^ sizeof *rows);
+    const NodeFloats near = ROW_AT(NodeFloats, rows, near_row),
+                     far = ROW_AT(NodeFloats, rows, near_row ^ sizeof *rows);
 #endif
     const float reciprocal = PATH(ray->reciprocal, path);
     slab_narrow(near * reciprocal + PATH(ray->near_offset, path),

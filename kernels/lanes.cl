@@ -30,7 +30,7 @@ typedef WIDE(int, LEAF_WIDTH) LeafInts;
 #define least_shape WIDE(least_lane, LEAF_WIDTH)
 
 // An offset in bytes saves a CPU a shift.
-#define ROW_AT(rows, bytes) (*(__typeof__(rows))((global const char *)(rows) + (bytes)))
+#define ROW_AT(Row, rows, bytes) (*(global const Row *)((global const char *)(rows) + (bytes)))
 
 // A point or direction in each lane.
 typedef struct {
@@ -122,15 +122,21 @@ INLINE int least_lane16(int16 v) {
     return least_lane8(v.lo < v.hi ? v.lo : v.hi);
 }
 
+#define FIRST_LANES_1(v) (v).s0
+#define FIRST_LANES_2(v) (v).s01
+#define FIRST_LANES_4(v) (v).s0123
+#define FIRST_LANES_8(v) (v).lo
+#define FIRST_LANES_16(v) (v)
+
 // The reverse of leaf_mask.
 INLINE LeafInts leaf_lanes(uint bits) {
     const int8 low = (int8)(1, 2, 4, 8, 16, 32, 64, 128);
     const int16 flags = (int16)(low, low << 8);
-    return (*(const LeafInts *)&flags & (int)bits) != 0;
+    return (WIDE(FIRST_LANES_, LEAF_WIDTH)(flags) & (int)bits) != 0;
 }
 
 // Each lane's number.
 INLINE NodeInts node_lanes(void) {
     const int16 lanes = (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
-    return *(const NodeInts *)&lanes;
+    return WIDE(FIRST_LANES_, NODE_WIDTH)(lanes);
 }

@@ -71,7 +71,9 @@ INLINE LightSample point_light_sample(const Light *light, Vec point) {
     const Vec direction = unit(offset);
     // glTF's spot: the square of a ramp in the cosine. A plain point has a ramp that is always 1.
     const Real ramp = light->v.w - light->u.w * inner(direction, light->u.xyz);
-    const Real falloff = square(within(ramp, 0.0f, 1.0f)) / inner(offset, offset);
+    const Real fading =
+        greater(1.0f - square(inner(offset, offset) * square(light->position.w)), 0.0f);
+    const Real falloff = fading * square(within(ramp, 0.0f, 1.0f)) / inner(offset, offset);
     const LightSample sample = {direction,
                                 along(point, offset, 1.0f - TARGET_LIFT),
                                 {scale(light->color, falloff), 1.0f},

@@ -42,10 +42,12 @@ INLINE NodeInts beam_keys(global const NodeFloats *node, const BeamAxis beam[3],
 #pragma unroll
     for (int axis = 0; axis < 3; axis++) {
         const BeamAxis *b = &beam[axis];
-        slab_narrow((ROW_AT(node + 2 * axis, b->near_row) - b->near_origin) * b->near_reciprocal,
-                    (ROW_AT(node + 2 * axis, b->near_row ^ sizeof *node) - b->far_origin) *
-                        b->far_reciprocal,
-                    &inside);
+        slab_narrow(
+            (ROW_AT(NodeFloats, node + 2 * axis, b->near_row) - b->near_origin) *
+                b->near_reciprocal,
+            (ROW_AT(NodeFloats, node + 2 * axis, b->near_row ^ sizeof *node) - b->far_origin) *
+                b->far_reciprocal,
+            &inside);
     }
     return inside.near <= inside.far ? lane_keys(inside.near) : INT_MAX;
 }
@@ -58,9 +60,10 @@ INLINE uint rays_in_box(global const NodeFloats *node, uint lane, const Walks *w
         const SlabAxis *slab = &walks->slabs[axis];
         const uint near_row = PATH(slab->near_row, 0);
         global const float *planes = (global const float *)(node + 2 * axis) + lane;
-        near = greater(near, ROW_AT(planes, near_row) * slab->reciprocal + slab->near_offset);
-        far = lesser(far,
-                     ROW_AT(planes, near_row ^ sizeof *node) * slab->reciprocal + slab->far_offset);
+        near =
+            greater(near, ROW_AT(float, planes, near_row) * slab->reciprocal + slab->near_offset);
+        far = lesser(far, ROW_AT(float, planes, near_row ^ sizeof *node) * slab->reciprocal +
+                              slab->far_offset);
     }
     return path_bits(near <= far);
 }

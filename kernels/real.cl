@@ -14,6 +14,7 @@ typedef WIDE(float, PATH_WIDTH) Real;
 typedef WIDE(int, PATH_WIDTH) Ints;
 typedef WIDE(uint, PATH_WIDTH) Uints;
 #define PER_PATH(name) WIDE(name, PATH_WIDTH)
+// Beyond OpenCL C 1.2, so several paths are used only on compilers that are built on Clang.
 #define PATH(value, path) (((__typeof__((value).x) *)&(value))[path])
 #define TRUE_MASK (-1)
 #endif

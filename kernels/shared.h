@@ -197,7 +197,7 @@ enum { LIGHT_POINT, LIGHT_SPHERE, LIGHT_QUAD, LIGHT_TRIANGLE, LIGHT_TWO_SIDED_TR
 #define NO_LIGHT 0xFFFFFFFFU
 
 typedef struct {
-    Float4 position; // a centre or a corner; w: a sphere's radius
+    Float4 position; // a centre or a corner; w: a sphere's radius, or 1 over a point's range
     Float4 u, v;  // the edges; a sphere's motion in u; a spot's axis in u, and its ramp in the w's
     Float4 color; // radiance, or a point's intensity
     uint32_t kind;

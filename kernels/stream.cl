@@ -23,7 +23,7 @@ typedef struct {
     union {
         NodeInts keys[STREAM_LEVELS * STREAM_SIZE];
         uint lanes[STREAM_LEVELS * STREAM_SIZE]; // where any hit will do, and order does not matter
-    };
+    } left;
 } Stream;
 
 INLINE void visit_nodes(const Scene *scene, Stream *stream, Walks *groups, RaySet rays,
@@ -35,9 +35,9 @@ INLINE void visit_nodes(const Scene *scene, Stream *stream, Walks *groups, RaySe
         const uint met = node_mask(inside.near <= inside.far);
         stream->nodes[top] = node;
         if (stops_at_any)
-            stream->lanes[top] = met;
+            stream->left.lanes[top] = met;
         else
-            stream->keys[top] = inside.near <= inside.far ? lane_keys(inside.near) : INT_MAX;
+            stream->left.keys[top] = inside.near <= inside.far ? lane_keys(inside.near) : INT_MAX;
         stream->top.ray[ray] = top + (met ? STREAM_SIZE : 0);
     }
 }
@@ -49,16 +49,16 @@ INLINE void choose_children(const Scene *scene, Stream *stream, const Walks *gro
         const uint top = stream->top.ray[ray] - STREAM_SIZE;
         uint met, lane;
         if (stops_at_any) {
-            met = stream->lanes[top];
+            met = stream->left.lanes[top];
             lane = lowest_lane(met);
-            stream->lanes[top] = met & (met - 1);
+            stream->left.lanes[top] = met & (met - 1);
         } else {
-            const NodeInts keys = stream->keys[top];
+            const NodeInts keys = stream->left.keys[top];
             const float limit = PATH(groups[ray / PATH_WIDTH].hit.distance, ray % PATH_WIDTH);
             met = node_mask(keys <= (as_int(limit) | (NODE_WIDTH - 1)));
             const int nearest = least_child(keys);
             lane = nearest & (NODE_WIDTH - 1);
-            ((int *)&stream->keys[top])[lane] = INT_MAX;
+            ((int *)&stream->left.keys[top])[lane] = INT_MAX;
         }
         const uint child = node_child(scene, stream->nodes[top], lane);
         stream->next.ray[ray] = child | (int)(met - 1) >> 31;

@@ -25,8 +25,9 @@ INLINE Points sheared_corners(global const LeafFloats *rows, const ShearedRays *
     const float4 all = *(global const float4 *)rows;
     const float3 p = last == 0 ? all.yzx : last == sizeof(float) ? all.zxy : all.xyz;
 #else
-    const Points p = {ROW_AT(rows, PATH(rays->axes[0], path)),
-                      ROW_AT(rows, PATH(rays->axes[1], path)), ROW_AT(rows, last)};
+    const Points p = {ROW_AT(LeafFloats, rows, PATH(rays->axes[0], path)),
+                      ROW_AT(LeafFloats, rows, PATH(rays->axes[1], path)),
+                      ROW_AT(LeafFloats, rows, last)};
 #endif
     const Points o = path_points(&rays->origin, path), shear = path_points(&rays->shear, path);
     // An explicit fma rounds a shared corner alike wherever it appears.

@@ -9,6 +9,15 @@ target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC cltrace_internals PkgConfig::CMOCKA PkgConfig::JANSSON
                                           PkgConfig::STB PkgConfig::WEBP PNG::PNG ZLIB::ZLIB OpenMP::OpenMP_C)
 
+# Compiled in every build, so that it keeps up with the code.
+add_library(fuzz_targets OBJECT fuzz/main.c fuzz/mutator.c fuzz/targets.c)
+target_include_directories(fuzz_targets PRIVATE .)
+target_link_libraries(fuzz_targets PUBLIC cltrace_internals cltrace_options ZLIB::ZLIB)
+if(CLTRACE_FUZZ)
+  add_executable(fuzzer)
+  target_link_libraries(fuzzer PRIVATE fuzz_targets -fsanitize=fuzzer)
+endif()
+
 set(environment
     "PATH=${PROJECT_BINARY_DIR}:$ENV{PATH}" "CLTRACE_DATA=${CLTRACE_DATA}"
     "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0"
@@ -30,9 +39,17 @@ function(add_tests label)
   endforeach()
 endfunction()
 
-add_tests(host api api_scenes atoms bvh camera camera_file command batches devices gltf image_files
-          launches mesh_files parts particle_files particle_views scene_file)
+add_tests(host api api_scenes atoms batches bvh camera camera_file command confinement devices
+          failures gltf image_files launches limits mesh_files particle_files particle_views parts
+          scene_file)
 target_link_libraries(test_devices PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
+target_sources(test_failures PRIVATE faults/allocator.c faults/faults.c faults/opencl.c)
+target_link_libraries(test_failures PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
+# The program defines all that it needs of OpenCL, but passes the calls on.
+target_link_options(test_failures PRIVATE LINKER:--no-as-needed)
+# The files that these write are the fuzzer's seeds.
+set_property(TEST atoms camera_file command gltf image_files mesh_files particle_files particle_views
+                  scene_file APPEND PROPERTY LABELS seeds)
 add_tests(processes interrupts ranks)
 if(TARGET cltrace_mpi)
   add_dependencies(test_ranks cltrace_mpi)

@@ -68,7 +68,7 @@ TEST(broken_xyz_names_the_line) {
         {"1\n\nO 0,5 0 0\n", ":3: the x is \"0,5\"; write a number with a decimal point"},
         {"1\n\nO 0 nan 0\n", ":3: the y is \"nan\""},
         {"1\nProperties=species:S:1\nO\n", ":2: there are no positions"},
-        {"99999999999999\n\nO 0 0 0\n", "the file ends"},
+        {"99999999999999\n\nO 0 0 0\n", "a frame may have 500000000 particles"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_contains(refusal_of(write_text("broken.xyz", cases[i][0])), cases[i][1]);

@@ -102,6 +102,111 @@ TEST(each_box_is_in_one_leaf_within_its_ancestors) {
     }
 }
 
+// Clusters, repeats, flat boxes and points, at sizes from tiny to huge.
+static BvhBox *random_boxes(Random *random, uint32_t count, uint32_t spare) {
+    BvhBox *boxes = calloc(count + spare + 1, sizeof *boxes);
+    const double scale = ldexp(1, (int)(random_bits(random) % 140) - 100);
+    const double repeats = random_unit(random);
+    Vec3 center = vec3_all(0);
+    for (uint32_t i = 0; i < count; i++) {
+        const double reach = ldexp(scale, -(int)(random_bits(random) % 12));
+        if (random_unit(random) > repeats)
+            center = vec3_step(random_point(random, reach), center, 0.5);
+        for (int axis = 0; axis < 3; axis++) {
+            const double side = random_bits(random) % 4 ? reach * random_unit(random) : 0;
+            boxes[i].low[axis] = (float)(vec3_axis(center, axis) - side);
+            boxes[i].high[axis] = (float)(vec3_axis(center, axis) + side);
+        }
+        bvh_box_set_index(&boxes[i], i);
+    }
+    return boxes;
+}
+
+static void clip_box(const void *boxes, uint32_t index, int axis, float position, BvhBox parts[2]) {
+    parts[0] = parts[1] = ((const BvhBox *)boxes)[index];
+    parts[0].high[axis] = parts[1].low[axis] = position;
+}
+
+// The box of a compressed node's child, as the kernel finds it.
+static bool compressed_box_holds(const uint8_t *node, size_t width, size_t lane,
+                                 const float point[3]) {
+    NodeGrid grid;
+    memcpy(&grid, node, sizeof grid);
+    bool holds = lane < grid.exponents >> 24;
+    for (size_t axis = 0; axis < 3; axis++) {
+        const double step = ldexp(1, (int)(grid.exponents >> 8 * axis & 0xFF) - 127);
+        const uint8_t *steps = node + sizeof grid + 2 * axis * width + lane;
+        holds &= grid.origin[axis] + steps[0] * step <= point[axis] &&
+                 point[axis] <= grid.origin[axis] + steps[width] * step;
+    }
+    return holds;
+}
+
+static bool leads_to(const Walk *walk, const uint8_t *compressed, uint32_t child,
+                     const float point[3], uint32_t item) {
+    const size_t width = walk->options.node_width;
+    bool is_found = false;
+    for (size_t lane = 0; child & LEAF_BIT && lane < walk->options.leaf_width; lane++)
+        is_found |=
+            walk->bvh->items[(size_t)(child & ~LEAF_BIT) * walk->options.leaf_width + lane] == item;
+    for (size_t lane = 0; !(child & LEAF_BIT) && lane < width && !is_found; lane++) {
+        const uint32_t *rows =
+            walk->bvh->nodes + (size_t)child * NODE_ROWS(width, false) * width + lane;
+        bool holds =
+            !compressed ||
+            compressed_box_holds(compressed + (size_t)child * NODE_ROWS(width, true) * width * 4,
+                                 width, lane, point);
+        for (size_t plane = 0; plane < 6; plane++) {
+            float place = 0;
+            memcpy(&place, &rows[plane * width], sizeof place);
+            holds &= plane % 2 ? point[plane / 2] <= place : point[plane / 2] >= place;
+        }
+        is_found = holds && leads_to(walk, compressed, rows[NODE_CHILD_ROW(width, false) * width],
+                                     point, item);
+    }
+    return is_found;
+}
+
+TEST(every_point_of_a_box_leads_to_it_in_any_tree) {
+    for (uint64_t seed = 0; seed < 400; seed++) {
+        Random random = {seed};
+        const uint32_t count = (uint32_t)(random_bits(&random) % (2U << seed % 9));
+        const uint32_t spare = seed % 3 ? count / 2 : 0;
+        BvhBox *boxes = random_boxes(&random, count, spare);
+        const size_t bytes = (count + spare + 1) * sizeof *boxes;
+        BvhOptions options = {(Builder)(seed % 5 == 0),
+                              2U << random_bits(&random) % 4,
+                              .seed = seed,
+                              .spare = spare,
+                              {clip_box, boxes}};
+        options.leaf_width = 1U << random_bits(&random) % 5;
+        Bvh bvh;
+        assert_ok(
+            bvh_build(memcpy(malloc(bytes), boxes, bytes), count, options, &bvh, &test_error));
+        assert_in_range(bvh.depth, 1, TREE_MAX_DEPTH);
+        uint8_t *compressed =
+            options.node_width > 2 ? malloc(bvh.node_count * 4 * options.node_width * 4) : NULL;
+        if (compressed)
+            bvh_compress(&bvh, options.node_width, compressed);
+        for (uint32_t i = 0; i < 4 * count; i++) {
+            const BvhBox *box = &boxes[i / 4];
+            float point[3];
+            // Corners and faces too.
+            for (int axis = 0; axis < 3; axis++)
+                point[axis] =
+                    fminf(fmaxf((float)(box->low[axis] + random_between(&random, -0.5, 1.5) *
+                                                             (box->high[axis] - box->low[axis])),
+                                box->low[axis]),
+                          box->high[axis]);
+            assert_that(leads_to(&(Walk){&bvh, options}, compressed, 0, point, i / 4),
+                        "seed %d loses box %u", (int)seed, i / 4);
+        }
+        free(compressed);
+        bvh_free(&bvh);
+        free(boxes);
+    }
+}
+
 TEST(threads_do_not_change_the_tree) {
     for (Builder builder = BUILDER_SAH; builder <= BUILDER_MEDIAN; builder++) {
         const BvhOptions options = {builder, 8, 4, 1};
@@ -118,4 +223,5 @@ TEST(threads_do_not_change_the_tree) {
     }
 }
 
-TEST_MAIN(RUN(each_box_is_in_one_leaf_within_its_ancestors), RUN(threads_do_not_change_the_tree))
+TEST_MAIN(RUN(each_box_is_in_one_leaf_within_its_ancestors),
+          RUN(every_point_of_a_box_leads_to_it_in_any_tree), RUN(threads_do_not_change_the_tree))

@@ -1,5 +1,6 @@
-// Several devices on one image. This program stands in for one OpenCL function, so that it can make
-// a device slow or make it fail.
+// Several devices on one image, and the self-test. This program stands in for two OpenCL functions,
+// so that it can make a device slow, wrong or broken.
+#include "shared.h"
 #include "support/api.h"
 #include "support/command.h"
 #include "support/files.h"
@@ -33,6 +34,21 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, 
     memcpy(&real, &address, sizeof real);
     return real(command_queue, kernel, work_dim, global_work_offset, global_work_size,
                 local_work_size, num_events_in_wait_list, event_wait_list, event);
+}
+
+static bool dims_sky, loses_plane;
+
+cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, const void *arg_value) {
+    Constants constants;
+    if (arg_size == sizeof constants) {
+        arg_value = memcpy(&constants, arg_value, arg_size);
+        constants.sky.strength *= dims_sky ? 0.95F : 1;
+        constants.plane_count *= !loses_plane;
+    }
+    __typeof__(&clSetKernelArg) real = NULL;
+    const void *address = dlsym(RTLD_NEXT, "clSetKernelArg");
+    memcpy(&real, &address, sizeof real);
+    return real(kernel, arg_index, arg_size, arg_value);
 }
 
 static cltrace_status render_on(int devices, const char *checkpoint, cltrace_image **image) {
@@ -109,6 +125,33 @@ TEST(two_pocl_devices_equal_one) {
     assert_contains(outcome.messages, " + ");
 }
 
-TEST_MAIN(RUN(the_others_take_over_from_a_device_that_fails),
+static void assert_self_test_says(cltrace_device *device, bool agrees, const char *words) {
+    cltrace_self_test result;
+    victim = NULL;
+    victims_launches = 0;
+    assert_api_ok(cltrace_device_self_test(device, NULL, &result, &error));
+    dims_sky = loses_plane = false;
+    all_fail_from = 0;
+    assert_that(result.agrees == agrees, "%s", result.text);
+    assert_contains(result.text, words);
+}
+
+TEST(the_self_test_notices_a_wrong_device) {
+    const Outcome outcome = assert_succeeds("$CLTRACE --self-test");
+    assert_contains(outcome.output, "cltrace " CLTRACE_VERSION);
+    assert_contains(outcome.output, "Driver: ");
+    cltrace_device *device = NULL;
+    assert_api_ok(cltrace_device_open(test_device_selector(), &device, &error));
+    dims_sky = true;
+    assert_self_test_says(device, false, "not finite: WRONG");
+    loses_plane = true;
+    assert_self_test_says(device, false, "graze: WRONG");
+    all_fail_from = 2;
+    assert_self_test_says(device, false, "failed to launch a kernel");
+    cltrace_device_close(device);
+}
+
+TEST_MAIN(RUN(the_self_test_notices_a_wrong_device),
+          RUN(the_others_take_over_from_a_device_that_fails),
           RUN(when_all_fail_the_checkpoint_keeps_what_was_done),
           RUN(a_slow_device_gets_less_of_the_work), RUN(two_pocl_devices_equal_one))

@@ -136,6 +136,7 @@ TEST(inconsistent_files_name_the_place) {
                "{'bufferView': 0, 'componentType': 5125, 'count': 3, 'type': 'SCALAR'}]",
          "meshes[0].primitives[0]: triangle 0 uses vertex"},
         {"'nodes': []", "no triangles"},
+        {"'asset': {'version': '2.1', 'minVersion': '2.1'}", "needs a reader of glTF 2.1"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_contains(refusal_of(write_gltf("%s", cases[i][0])), cases[i][1]);

@@ -38,9 +38,10 @@ TEST(cylinders_match_the_reference) {
 TEST(a_scene_larger_than_one_buffer_gives_the_same_picture) {
     Scene scene = sticks_and_balls(0, 20000);
     const Shot shot = shot_of(&scene, 32, 24, 4);
+    // The nodes of a binary tree take four such buffers, and the part-filled leaves of a wide one
+    // two.
     Rendering whole = render_with(&scene, &shot, (Layout){0});
-    // The spheres alone take 16 bytes each.
-    Rendering split = render_with(&scene, &shot, (Layout){.max_buffer_bytes = 1 << 18});
+    Rendering split = render_with(&scene, &shot, (Layout){.max_buffer_bytes = 320000});
     assert_identical(&whole.color, &split.color);
     rendering_free(&whole);
     rendering_free(&split);

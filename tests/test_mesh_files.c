@@ -1,4 +1,5 @@
-// OBJ, PLY, STL and assimp's formats; textures' formats; and the files that a model may open.
+// OBJ, PLY, STL and assimp's formats, and textures' formats.
+#include "base/random.h"
 #include "base/text.h"
 #include "shared.h"
 #include "support/files.h"
@@ -6,8 +7,8 @@
 #include "support/test.h"
 
 #include <stb_image_write.h>
+#include <stdio.h>
 #include <sys/stat.h>
-#include <unistd.h>
 #include <webp/encode.h>
 
 static void assert_area(const char *path, uint64_t triangles, double area) {
@@ -100,6 +101,7 @@ TEST(every_texture_format_is_decoded) {
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         Bytes bytes;
         Bitmap bitmap;
+        keep_file_as_seed(names[i]);
         assert_ok(file_bytes(scratch_path(names[i]), &bytes, &test_error) &&
                   bitmap_decode(bytes, names[i], &bitmap, &test_error));
         for (size_t v = 0; v < sizeof two_texels; v++)
@@ -176,7 +178,8 @@ TEST(broken_files_name_the_line) {
         {"a.obj", TRIANGLE, "no triangles"},
         {"a.ply", PLY_HEADER "end_header\n0 0 0\n1 0 0\n0 1 0\n3 0 1 7\n",
          ":13: a face uses vertex 7"},
-        {"a.ply", PLY_HEADER "end_header\n0 0 0\n1 0 0\n", ":11: the file is cut off"},
+        {"a.ply", PLY_HEADER "end_header\n0 0 0\n1.0000000000000 0 0\n",
+         ":11: the file is cut off"},
         {"a.ply", "ply\nelement vertex 99999999999\nend_header\n", ":2: the file is cut off"},
         {"a.dae", "<COLLADA", "assimp cannot read it"},
     };
@@ -188,50 +191,44 @@ TEST(assimp_reads_the_other_formats) {
     assert_area(write_text("a.off", "OFF\n4 1 0\n0 0 0\n2 0 0\n2 3 0\n0 3 0\n4 0 1 2 3\n"), 2, 6);
 }
 
-static bool finds_texture(const char *name, const char *root) {
-    write_text("root/models/a.mtl", format_text("newmtl a\nmap_Kd %s\n", name));
-    ImportOptions options = import_defaults();
-    options.asset_root = root;
-    Scene scene = scene_empty();
-    assert_ok(import_file(write_text("root/models/a.obj", "mtllib a.mtl\n" TRIANGLE "f 1 2 3\n"),
-                          &options, &scene, &test_error));
-    const bool found = scene.materials.items[0].texture_count > 0;
-    assert_int_equal(scene.warnings.count, !found);
+TEST(the_first_library_on_a_line_has_the_say) {
+    write_text("red.mtl", "newmtl a\nKd 1 0 0\n");
+    write_text("blue.mtl", "newmtl a\nKd 0 0 1\n");
+    Scene scene = load_scene(
+        write_text("a.obj", "mtllib red.mtl blue.mtl\n" TRIANGLE "usemtl a\nfo 1 2 3\n"));
+    assert_near(scene.materials.items[scene.instances.items[0].material].color.x, 1, 0);
     scene_free(&scene);
-    return found;
 }
 
-TEST(a_model_opens_nothing_outside_the_asset_root) {
-    mkdir(scratch_path("root"), 0700);
-    mkdir(scratch_path("root/models"), 0700);
-    write_png("root/near.png", 2, 1, two_texels);
-    const char *secret = write_png("root-secret.png", 2, 1, two_texels);
-    assert_int_equal(symlink(secret, scratch_path("root/models/link.png")), 0);
-    assert_int_equal(mkfifo(scratch_path("root/models/pipe.png"), 0600), 0);
-    assert_true(finds_texture("../near.png", NULL));
-    assert_false(finds_texture("../near.png", scratch_path("root/models")));
-    assert_false(finds_texture("../../root-secret.png", NULL));
-    assert_false(finds_texture(secret, NULL));
-    assert_false(finds_texture("link.png", NULL));
-    assert_false(finds_texture("pipe.png", NULL));
-    assert_true(finds_texture("link.png", scratch_path("")));
+TEST(a_comment_does_not_make_a_ply_mesh_a_cloud) {
+    assert_area(
+        write_text("a.ply", format_text("ply\ncomment end_header, element face 0 "
+                                        "%20000s\n%send_header\n0 0 0\n2 0 0\n0 3 0\n3 0 1 2\n",
+                                        "", PLY_HEADER + strlen("ply\n"))),
+        1, 3);
 }
 
-// A LightWave scene makes assimp load the files that it lists.
-TEST(assimp_opens_nothing_outside_the_asset_root) {
-    mkdir(scratch_path("root"), 0700);
-    mkdir(scratch_path("root/models"), 0700);
-    const char *outside = write_text("outside.off", "OFF\n3 1 0\n0 0 0\n2 0 0\n0 3 0\n3 0 1 2\n");
-    const char *path =
-        write_text("root/models/a.lws", format_text("LWSC\n3\n\nLoadObject %s\n", outside));
-    for (int is_allowed = 0; is_allowed < 2; is_allowed++) {
-        ImportOptions options = import_defaults();
-        options.asset_root = is_allowed ? scratch_path("") : NULL;
-        Scene scene = scene_empty();
-        const bool shows_it =
-            import_file(path, &options, &scene, &test_error) && fabs(total_area(&scene) - 3) < 1e-6;
-        assert_int_equal(shows_it, is_allowed);
-        scene_free(&scene);
+// A star whose corners lie at random distances from its middle.
+TEST(any_simple_polygon_keeps_its_area) {
+    Random random = {3};
+    for (int round = 0; round < 60; round++) {
+        const int count = round ? 4 + (int)(random_bits(&random) % 60) : 10000;
+        FILE *file = fopen(scratch_path("star.obj"), "w");
+        assert_that(file, "cannot write the star");
+        double area = 0;
+        double last = 1;
+        for (int i = 1; i <= count; i++) {
+            const double radius = i < count ? random_between(&random, 0.2, 1) : 1;
+            const double angle = 2 * M_PI * i / count;
+            fprintf(file, "v %.17g %.17g %.17g\n", radius * cos(angle), 0.6 * radius * sin(angle),
+                    0.8 * radius * sin(angle));
+            area += last * radius * sin(2 * M_PI / count) / 2;
+            last = radius;
+        }
+        for (int i = 0; i <= count; i++)
+            fprintf(file, i ? " %d" : "f", i);
+        fclose(file);
+        assert_area(scratch_path("star.obj"), (uint64_t)count - 2, area);
     }
 }
 
@@ -257,6 +254,6 @@ TEST_MAIN(RUN(obj_as_people_save_it), RUN(a_concave_face_keeps_its_notch),
           RUN(every_texture_format_is_decoded), RUN(stl_is_told_by_its_size),
           RUN(ply_takes_one_line_ending_before_its_data), RUN(ply_face_colours_are_srgb),
           RUN(broken_files_name_the_line), RUN(assimp_reads_the_other_formats),
-          RUN(a_model_opens_nothing_outside_the_asset_root),
-          RUN(assimp_opens_nothing_outside_the_asset_root),
+          RUN(the_first_library_on_a_line_has_the_say),
+          RUN(a_comment_does_not_make_a_ply_mesh_a_cloud), RUN(any_simple_polygon_keeps_its_area),
           RUN(a_scene_places_a_model_that_is_stored_once))

@@ -94,6 +94,27 @@ TEST(tables_from_spreadsheets) {
     assert_contains(refusal_of(write_text("a.csv", "0,0,0\n1,1,1\n")), "header");
 }
 
+TEST(rarer_forms_that_the_specifications_allow) {
+    assert_is_sample("a.cif", "data_a\nloop_ _atom_site.Cartn_x _atom_site.Cartn_y # "
+                              "tags\n_atom_site.Cartn_z\n0 0 0\n0.50(2) 2\n-3.0(11)\n");
+    assert_contains(refusal_of(write_text("a.cif", "data_a\n_atom_site.Cartn_x 1\n")),
+                    ":2: the atoms must be in a loop_");
+    assert_is_sample("a.xyz", "2\nnote=\"was \\\" Properties=pos:R:3\" \"Properties\" = "
+                              "id:I:1:pos:R:3\n7 0 0 0\n8 0.5 2 -3\n");
+    static const char *const cells[] = {"[2, 3, 4]", "[[2, 0, 0], [0, 3, 0], [0, 0, 4]]",
+                                        "{2 0 0 0 3 0 0 0 4}"};
+    for (size_t i = 0; i < COUNT_OF(cells); i++) {
+        ImportOptions options = import_defaults();
+        options.wrap = true;
+        Scene scene = scene_empty();
+        assert_ok(
+            import_file(write_text("a.xyz", format_text("1\nLattice=%s\nO 5 5 5\n", cells[i])),
+                        &options, &scene, &test_error));
+        assert_near(vec3_distance(scene_sphere(&scene, 0).center, vec3(1, 2, 1)), 0, 1e-6);
+        scene_free(&scene);
+    }
+}
+
 TEST(lammps_coordinates_of_every_kind) {
     assert_ends_at("a.dump", DUMP_HEAD(1) DUMP_BOX "ITEM: ATOMS xs ys zs\n0.5 0.5 0.5\n", 1,
                    vec3(5, 5, 12.5));
@@ -127,5 +148,5 @@ TEST(radii_and_colours_come_from_columns_or_the_spacing) {
 
 TEST_MAIN(RUN(every_format_as_people_save_it), RUN(a_bad_number_is_reported_with_its_line),
           RUN(a_german_locale_changes_no_position), RUN(tables_from_spreadsheets),
-          RUN(lammps_coordinates_of_every_kind),
+          RUN(rarer_forms_that_the_specifications_allow), RUN(lammps_coordinates_of_every_kind),
           RUN(radii_and_colours_come_from_columns_or_the_spacing))

@@ -95,7 +95,7 @@ TEST(merge_refuses_overlapping_or_mismatched_parts) {
     const char *cases[][2] = {
         {"b.exr", "b.exr (samples 3:8) overlaps a.exr (0:4)"},
         {"a.exr", "overlaps"},
-        {"seed.exr", "seed.exr is of other settings than a.exr"},
+        {"seed.exr", "seed.exr does not go with a.exr: it is of other settings"},
         {"empty.exr", "another scene"},
         {"plain.exr", "plain.exr: it is not a part"},
         {"cut.exr", "cut.exr: the image is"},

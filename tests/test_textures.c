@@ -246,8 +246,32 @@ TEST(the_floor_shows_only_its_shadow) {
     scene_free(&scene);
 }
 
-TEST_MAIN(RUN(only_colour_textures_are_srgb), RUN(textures_are_filtered_wrapped_and_transformed),
-          RUN(alpha_is_ignored_cut_or_blended), RUN(forty_clear_layers_use_no_bounce),
+// One unit above a white square, whose corners lie the root of 3 from it.
+static double light_within(const char *range, uint32_t x, uint32_t y) {
+    Scene scene = load_scene(
+        write_gltf("'nodes': [{'mesh': 0}, {'translation': [0, 0, 1], 'extensions': "
+                   "{'KHR_lights_punctual': {'light': 0}}}], "
+                   "'meshes': [{'primitives': [" SQUARE
+                   "}]}], 'extensions': {'KHR_lights_punctual': {'lights': [{'type': 'point'%s}]}}",
+                   range));
+    const Shot shot = square_shot(&scene, 33, 16, 0);
+    Image image = render_color(&scene, &shot);
+    const double value = image_pixel(&image, x, y)[2];
+    image_free(&image);
+    scene_free(&scene);
+    return value;
+}
+
+TEST(a_light_fades_to_nothing_at_its_range) {
+    assert_near(light_within(", 'range': 1.5", 16, 16) / light_within("", 16, 16),
+                1 - pow(1 / 1.5, 4), 0.002);
+    assert_true(light_within("", 1, 1) > 0);
+    assert_near(light_within(", 'range': 1.5", 1, 1), 0, 0);
+}
+
+TEST_MAIN(RUN(a_light_fades_to_nothing_at_its_range), RUN(only_colour_textures_are_srgb),
+          RUN(textures_are_filtered_wrapped_and_transformed), RUN(alpha_is_ignored_cut_or_blended),
+          RUN(forty_clear_layers_use_no_bounce),
           RUN(doubled_faces_show_the_side_that_faces_the_camera),
           RUN(a_normal_maps_green_points_up_with_or_without_tangents),
           RUN(steep_or_degenerate_normal_maps_leave_nothing_black),

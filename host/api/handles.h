@@ -1,7 +1,6 @@
 // What stands behind the public header's opaque types.
 #pragma once
 
-#include "image/layered.h"
 #include "render/layout.h"
 #include "scene/rendering.h"
 
@@ -52,11 +51,4 @@ typedef struct {
 } Request;
 
 bool request_from_settings(const cltrace_settings *settings, Request *request, Error *error);
-// HAS_CENTERS and HAS_GUIDES, for a set of cltrace_pass.
-uint32_t contents_for_passes(uint32_t passes);
 Look look_from_settings(const cltrace_settings *settings, Look otherwise);
-
-// Lists the image's passes as channels.
-void image_channels(const cltrace_image *image, Layered *layered);
-// For a partial image, adds what merging needs.
-bool describe_part(const cltrace_image *image, Layered *layered, Error *error);

@@ -2,6 +2,7 @@
 
 #include "base/output_file.h"
 #include "image/image_write.h"
+#include "scene/part.h"
 
 #include <stdlib.h>
 
@@ -19,22 +20,6 @@ static Image pass_image(const cltrace_image *image, cltrace_pass pass) {
     return *rendering_layer((Rendering *)&image->rendering, (Layer)pass);
 }
 
-void image_channels(const cltrace_image *image, Layered *layered) {
-    static const char *const names[][4] = {{"R", "G", "B", "A"},
-                                           {"Z"},
-                                           {"id"},
-                                           {"normal.X", "normal.Y", "normal.Z"},
-                                           {"albedo.R", "albedo.G", "albedo.B"}};
-    layered->width = image->rendering.window.width;
-    layered->height = image->rendering.window.height;
-    for (cltrace_pass pass = 0; pass < COUNT_OF(names); pass++) {
-        const Image pixels = pass_image(image, pass);
-        for (uint32_t i = 0; i < pixels.channels; i++)
-            layered->channels[layered->count++] =
-                (Channel){names[pass][i], pixels.values + i, pixels.channels};
-    }
-}
-
 static bool write_pass(const cltrace_image *image, cltrace_pass pass, const char *path,
                        Error *error) {
     const Image pixels = pass_image(image, pass);
@@ -45,10 +30,13 @@ static bool write_pass(const cltrace_image *image, cltrace_pass pass, const char
     if (!is_layered_format(path))
         return image_write(&pixels, image->look, image->has_legend ? &image->legend : NULL, path,
                            error);
+    if (image->is_partial)
+        return part_write(&image->rendering,
+                          (PartNote){image->shot.image.samples, image->passes, image->look}, path,
+                          error);
     Layered layered = {0};
-    image_channels(image, &layered);
-    return (!image->is_partial || describe_part(image, &layered, error)) &&
-           layered_write(&layered, path, error);
+    rendering_channels(&image->rendering, image->passes, &layered);
+    return layered_write(&layered, path, error);
 }
 
 void cltrace_image_drop_pass(cltrace_image *image, cltrace_pass pass) {

@@ -1,25 +1,10 @@
 // The JSON that describes a scene or a render.
-#include "api/reports.h"
+#include "api/handles.h"
+#include "import/json_output.h"
 
-#include "base/output_file.h"
-
-typedef struct {
-    const json_t *document;
-    int digits;
-} Report;
-
-static bool write_json(FILE *stream, const void *content) {
-    const Report *report = content;
-    const size_t flags = JSON_INDENT(2) | (size_t)JSON_REAL_PRECISION(report->digits);
-    return json_dumpf(report->document, stream, flags) == 0 && fputc('\n', stream) != EOF;
-}
-
-cltrace_status write_report(json_t *document, int digits, const char *path, cltrace_error *error) {
+static cltrace_status write_report(json_t *document, const char *path, cltrace_error *error) {
     Error cause;
-    const bool ok = document ? output_write(path, write_json, &(Report){document, digits}, &cause)
-                             : FAIL_NO_MEMORY(&cause);
-    json_decref(document);
-    return api_result(ok, &cause, error);
+    return api_result(json_write_file(document, TIDY_DIGITS, path, &cause), &cause, error);
 }
 
 static json_t *bounds_json(Bounds b) {
@@ -29,12 +14,11 @@ static json_t *bounds_json(Bounds b) {
                      b.max.y, b.max.z);
 }
 
-// A name that is not UTF-8 is left out.
 static json_t *columns_json(const Scene *scene) {
     json_t *columns = json_object();
     for (size_t i = 0; i < scene->columns.count; i++) {
         const ColumnRange *column = &scene->columns.items[i];
-        json_object_set_new(columns, column->name, json_pack("[ff]", column->min, column->max));
+        json_add_member(&columns, column->name, json_pack("[ff]", column->min, column->max));
     }
     return columns;
 }
@@ -54,7 +38,7 @@ cltrace_status cltrace_scene_write_info(const cltrace_scene *scene, const char *
                                   (json_int_t)content->planes.count, "frames", frames, "columns",
                                   columns_json(content), "bounds",
                                   bounds_json(scene_bounds(content, shutter))),
-                        TIDY_DIGITS, path, error);
+                        path, error);
 }
 
 cltrace_status cltrace_stats_write(const cltrace_stats *stats, const char *path,
@@ -65,12 +49,12 @@ cltrace_status cltrace_stats_write(const cltrace_stats *stats, const char *path,
                                 "build", stats->seconds.build, "compile", stats->seconds.compile,
                                 "render", stats->seconds.render, "write", stats->seconds.write,
                                 "total", stats->seconds.total);
-    return write_report(json_pack("{s:s, s:I, s:I, s:I, s:I, s:i, s:i, s:i, s:o}", "device",
-                                  stats->device, "rays", (json_int_t)stats->rays, "samples",
-                                  (json_int_t)stats->samples, "dropped_samples",
+    return write_report(json_pack("{s:o, s:I, s:I, s:I, s:I, s:i, s:i, s:i, s:o}", "device",
+                                  json_of_name(stats->device), "rays", (json_int_t)stats->rays,
+                                  "samples", (json_int_t)stats->samples, "dropped_samples",
                                   (json_int_t)stats->dropped_samples, "device_bytes",
                                   (json_int_t)stats->device_bytes, "node_width",
                                   (int)stats->node_width, "leaf_width", (int)stats->leaf_width,
                                   "group_size", (int)stats->group_size, "seconds", seconds),
-                        TIDY_DIGITS, path, error);
+                        path, error);
 }

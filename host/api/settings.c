@@ -120,11 +120,6 @@ static bool read_camera(const cltrace_settings *settings, CameraSpec *camera, Er
     return true;
 }
 
-uint32_t contents_for_passes(uint32_t passes) {
-    return (passes & (1U << CLTRACE_PASS_DEPTH | 1U << CLTRACE_PASS_ID) ? HAS_CENTERS : 0U) |
-           (passes & (1U << CLTRACE_PASS_NORMAL | 1U << CLTRACE_PASS_ALBEDO) ? HAS_GUIDES : 0U);
-}
-
 Look look_from_settings(const cltrace_settings *settings, Look otherwise) {
     return (Look){settings->tonemap == CLTRACE_TONEMAP_DEFAULT
                       ? otherwise.tonemap
@@ -153,8 +148,8 @@ bool request_from_settings(const cltrace_settings *settings, Request *request, E
     shot->omits_floor = settings->no_floor;
     shot->clamp = settings->clamp;
     shot->seed = settings->seed;
-    shot->wants_passes = contents_for_passes(settings->passes) & HAS_CENTERS;
-    shot->wants_guides = contents_for_passes(settings->passes) & HAS_GUIDES;
+    shot->wants_passes = contents_for_layers(settings->passes) & HAS_CENTERS;
+    shot->wants_guides = contents_for_layers(settings->passes) & HAS_GUIDES;
     shot->turn = settings->turn;
     shot->shift[0] = value_or(settings->shift[0], 0);
     shot->shift[1] = value_or(settings->shift[1], 0);

@@ -1,4 +1,5 @@
 #include "api/handles.h"
+#include "base/text.h"
 
 #include <stdio.h>
 
@@ -21,4 +22,9 @@ cltrace_status api_null_argument(const char *function, cltrace_error *error) {
     error_set(&cause, ERROR_ARGUMENT, "%s was given a null pointer", function);
     api_result(false, &cause, error);
     return CLTRACE_BAD_ARGUMENT;
+}
+
+void cltrace_make_printable(char *text) {
+    if (text)
+        text_make_printable(text);
 }

@@ -1,5 +1,8 @@
 #include "base/error.h"
 
+#include "base/text.h"
+
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -9,8 +12,10 @@ void error_set(Error *error, ErrorKind kind, const char *format, ...) {
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
     error->kind = kind;
-    for (char *c = error->message; *c; c++) {
-        if (((unsigned char)*c < ' ' && *c != '\n') || *c == '\x7F')
-            *c = '?';
-    }
+    text_make_printable(error->message);
+}
+
+void error_blame_memory(Error *error) {
+    if (errno == ENOMEM)
+        error_set(error, ERROR_MEMORY, OUT_OF_MEMORY);
 }

@@ -26,9 +26,13 @@ void error_set(Error *error, ErrorKind kind, const char *format, ...) PRINTF_LIK
 
 // For `return FAIL(...)`. It is a macro so that static analysis sees the false.
 #define FAIL(...) (error_set(__VA_ARGS__), false)
-#define FAIL_NO_MEMORY(error)                                                                      \
-    FAIL(error, ERROR_MEMORY, "out of memory; try a smaller scene or resolution")
+#define OUT_OF_MEMORY "out of memory; try a smaller scene or resolution"
+#define FAIL_NO_MEMORY(error) FAIL(error, ERROR_MEMORY, OUT_OF_MEMORY)
 #define FAIL_LEFT_OUT(error, path, package)                                                        \
     FAIL(error, ERROR_INPUT,                                                                       \
          "%s: this cltrace was built without what it needs; install %s and build again", path,     \
          package)
+
+// Libraries report a failed allocation as a damaged file. Clear errno before calling one, and if it
+// fails, this puts the error right.
+void error_blame_memory(Error *error);

@@ -23,3 +23,5 @@ bool file_bytes(const char *path, Bytes *bytes, Error *error);
 struct gzFile_s *input_open(const char *path, Error *error);
 bool input_read(struct gzFile_s *file, const char *path, void *buffer, size_t size, size_t *count,
                 Error *error);
+// Refuses a gzip bomb, once it has given `allowance` bytes more than a real file could.
+bool input_check_growth(struct gzFile_s *file, const char *path, int64_t allowance, Error *error);

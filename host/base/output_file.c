@@ -18,6 +18,8 @@ typedef struct {
 } Replacement;
 
 static bool fail_to_write(const char *path, int cause, Error *error) {
+    if (cause == ENOMEM)
+        return FAIL(error, ERROR_MEMORY, "cannot write %s: " OUT_OF_MEMORY, path);
     const char *advice = "choose another path";
     if (cause == ENOENT)
         advice = "create its folder or choose another path";

@@ -149,3 +149,12 @@ void text_append(char *buffer, size_t size, const char *format, ...) {
     vsnprintf(buffer + used, size - used, format, arguments);
     va_end(arguments);
 }
+
+void text_make_printable(char *text) {
+    for (unsigned char *c = (unsigned char *)text; *c; c++) {
+        if (c[0] == 0xC2 && c[1] >= 0x80 && c[1] < 0xA0)
+            c[0] = c[1] = '?';
+        else if (*c < ' ' || *c == 0x7F)
+            *c = '?';
+    }
+}

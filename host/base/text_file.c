@@ -13,6 +13,15 @@
 // Also the longest line.
 enum { BUFFER_SIZE = 1 << 20 };
 
+// Small, since what was read by then may have become many times as much memory.
+enum { GROWTH_ALLOWANCE = 3 << 20 };
+
+bool check_is_text(Span bytes, const char *path, Error *error) {
+    return !memchr(bytes.start, '\0', bytes.length) ||
+           FAIL(error, ERROR_INPUT,
+                "%s: it holds zero bytes, so it is binary or UTF-16; save it as UTF-8 text", path);
+}
+
 static bool refill(TextFile *file, Error *error) {
     file->end -= file->next;
     memmove(file->buffer, file->buffer + file->next, file->end);
@@ -20,13 +29,10 @@ static bool refill(TextFile *file, Error *error) {
     char *fresh = file->buffer + file->end;
     size_t count = 0;
     file->failed = true;
-    if (!input_read(file->file, file->path, fresh, BUFFER_SIZE - file->end, &count, error))
+    if (!input_read(file->file, file->path, fresh, BUFFER_SIZE - file->end, &count, error) ||
+        !input_check_growth(file->file, file->path, GROWTH_ALLOWANCE, error) ||
+        !check_is_text((Span){fresh, count}, file->path, error))
         return false;
-    if (memchr(fresh, '\0', count)) {
-        return FAIL(error, ERROR_INPUT,
-                    "%s: it holds zero bytes, so it is binary or UTF-16; save it as UTF-8 text",
-                    file->path);
-    }
     file->failed = false;
     file->end += count;
     file->buffer[file->end] = '\0';
@@ -78,14 +84,6 @@ bool text_file_line(TextFile *file, Span *line, Error *error) {
 void text_file_unread(TextFile *file, Span line) {
     file->next = (size_t)(line.start - file->buffer);
     file->line_number--;
-}
-
-bool text_file_bytes(TextFile *file, size_t most, Span *bytes, Error *error) {
-    if (file->next == file->end && !refill(file, error))
-        return false;
-    *bytes = (Span){file->buffer + file->next, count_min(most, file->end - file->next)};
-    file->next += bytes->length;
-    return bytes->length > 0;
 }
 
 void text_file_error(const TextFile *file, Error *error, const char *format, ...) {

@@ -18,10 +18,9 @@ typedef struct {
 bool text_file_open(TextFile *file, const char *path, Error *error);
 void text_file_close(TextFile *file);
 
-// Both return false at the end of the file, or with `failed` set. The text lasts until the next
+// Returns false at the end of the file, or with `failed` set. The text lasts until the next
 // call. Lines end in LF, CRLF or CR.
 bool text_file_line(TextFile *file, Span *line, Error *error);
-bool text_file_bytes(TextFile *file, size_t most, Span *bytes, Error *error);
 
 // Makes the line just read the next one again.
 void text_file_unread(TextFile *file, Span line);
@@ -32,3 +31,5 @@ void text_file_error(const TextFile *file, Error *error, const char *format, ...
 
 // Reads a word of the current line as a number within `limit` of zero.
 bool text_file_number(const TextFile *file, Span word, double limit, double *value, Error *error);
+
+bool check_is_text(Span bytes, const char *path, Error *error);

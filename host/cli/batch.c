@@ -1,13 +1,7 @@
 #include "cli/batch.h"
 
 #include "cli/interrupt.h"
-
-#include <string.h>
-
-int report_error(const cltrace_error *error) {
-    fprintf(stderr, "cltrace: %s\n", error->message);
-    return error->status == CLTRACE_BAD_ARGUMENT ? EXIT_USAGE : EXIT_FAILED;
-}
+#include "cli/message.h"
 
 // Ranks take turns with the inputs or, where there is only one, with its frames or views.
 static bool is_own(const Run *run, bool is_input, uint64_t index) {
@@ -78,20 +72,19 @@ static int for_each_input(Run *run,
     const size_t count = run->options.input_count;
     cltrace_error error;
     if (count <= 1)
-        return handle(run, count ? run->options.inputs[0] : NULL, &error) ? report_error(&error)
-                                                                          : EXIT_DONE;
+        return handle(run, count ? run->options.inputs[0] : NULL, &error)
+                   ? report_error(NULL, &error)
+                   : EXIT_DONE;
     size_t failures = 0;
     for (size_t i = 0; i < count && !interrupt_is_raised(); i++) {
         const char *input = run->options.inputs[i];
         if (!is_own(run, true, i) || !handle(run, input, &error))
             continue;
         failures++;
-        const bool names_input = strstr(error.message, input);
-        fprintf(stderr, "cltrace: %s%s%s\n", names_input ? "" : input, names_input ? "" : ": ",
-                error.message);
+        report_error(input, &error);
     }
     if (failures)
-        fprintf(stderr, "cltrace: %zu of the %zu inputs failed\n", failures, count);
+        say("cltrace: %zu of the %zu inputs failed", failures, count);
     return failures ? EXIT_FAILED : EXIT_DONE;
 }
 

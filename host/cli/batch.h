@@ -6,6 +6,3 @@
 // An input that fails is reported, and the rest go on. Returns the exit status.
 int batch_render(Run *run);
 int batch_describe(Run *run);
-
-// Prints the error, and returns its exit status.
-int report_error(const cltrace_error *error);

@@ -1,7 +1,9 @@
 // The cltrace command. It uses the library through its public header alone.
 #include "cli/batch.h"
 #include "cli/interrupt.h"
+#include "cli/message.h"
 #include "cli/progress.h"
+#include "cli/self_test.h"
 
 #include <string.h>
 
@@ -10,7 +12,7 @@ static int list_devices(void) {
     size_t count = 0;
     cltrace_error error;
     if (cltrace_list_devices(devices, sizeof devices / sizeof *devices, &count, &error))
-        return report_error(&error);
+        return report_error(NULL, &error);
     for (size_t i = 0; i < count; i++) {
         printf("%zu: %s (%s, %s, %.1f GiB)\n", i, devices[i].name, devices[i].kind,
                devices[i].driver, (double)devices[i].memory_bytes / (1 << 30));
@@ -40,10 +42,10 @@ static int merge(Run *run) {
     ok = ok && !outputs_check(options, NULL, NULL, &outputs, &error) &&
          !outputs_write(options, &outputs, image, NULL, &error);
     if (ok && !options->quiet)
-        fprintf(stderr, "Wrote %s (%u samples from %zu parts)\n", outputs.image,
-                cltrace_image_stats(image).samples, options->input_count);
+        say("Wrote %s (%u samples from %zu parts)", outputs.image,
+            cltrace_image_stats(image).samples, options->input_count);
     cltrace_image_free(image);
-    return ok ? EXIT_DONE : report_error(&error);
+    return ok ? EXIT_DONE : report_error(NULL, &error);
 }
 
 // The quick checks come first, so that a mistake is told before any long work.
@@ -64,7 +66,7 @@ static cltrace_status prepare(Run *run, cltrace_error *error) {
         return error->status;
     print_warning(cltrace_device_advice(run->device));
     if (!options->quiet && run->cluster.rank == 0)
-        fprintf(stderr, "Rendering on %s\n", cltrace_device_name(run->device));
+        say("Rendering on %s", cltrace_device_name(run->device));
     return CLTRACE_OK;
 }
 
@@ -76,7 +78,7 @@ static int render(Run *run, int argument_count, char **arguments) {
                           !options->frames_end && !options->turntable;
     cltrace_error error;
     if (prepare(run, &error))
-        return cluster_leave(report_error(&error), true);
+        return cluster_leave(report_error(NULL, &error), true);
     int status = batch_render(run);
     if (status != EXIT_DONE && run->shares_samples)
         return cluster_leave(status, true);
@@ -85,7 +87,7 @@ static int render(Run *run, int argument_count, char **arguments) {
     interrupt_hold(true);
     if (options->stats && run->cluster.rank == 0 && run->sum.device[0] &&
         cltrace_stats_write(&run->sum, options->stats, &error))
-        status = report_error(&error);
+        status = report_error(NULL, &error);
     return cluster_leave(status, false);
 }
 
@@ -105,7 +107,9 @@ static int execute(Run *run, int argument_count, char **arguments) {
     if ((options->camera_file &&
          cltrace_settings_read_camera(&options->settings, options->camera_file, &error)) ||
         cltrace_check_settings(&options->settings, &error))
-        return report_error(&error);
+        return report_error(NULL, &error);
+    if (options->self_test)
+        return self_test(options);
     if (options->merges)
         return merge(run);
     return options->info ? batch_describe(run) : render(run, argument_count, arguments);
@@ -115,10 +119,12 @@ int main(int argument_count, char **arguments) {
     Run run = {.cluster = {0, 1}, .start = seconds_now(), .picture_start = seconds_now()};
     int status = EXIT_USAGE;
     if (!interrupt_start()) {
-        fputs("cltrace: cannot start a thread\n", stderr);
+        say("cltrace: cannot start a thread");
         status = EXIT_FAILED;
     } else if (options_parse(argument_count, arguments, &run.options)) {
         status = execute(&run, argument_count, arguments);
+    } else if (!run.options.inputs) {
+        status = EXIT_FAILED; // for lack of memory
     }
     cltrace_denoiser_close(run.denoiser);
     cltrace_device_close(run.device);

@@ -1,3 +1,4 @@
+#include "cli/message.h"
 #include "cli/option_table.h"
 #include "cli/values.h"
 
@@ -48,10 +49,11 @@ static const Option *find_option(const char *text, size_t length) {
             best = likeness(nearest, text, length);
         }
     }
-    fprintf(stderr, "cltrace: unknown option %.*s; ", (int)length, text);
     if (nearest)
-        fprintf(stderr, "did you mean %s? ", nearest);
-    fprintf(stderr, "%s cltrace --help\n", nearest ? "See" : "see");
+        say("cltrace: unknown option %.*s; did you mean %s? See cltrace --help", (int)length, text,
+            nearest);
+    else
+        say("cltrace: unknown option %.*s; see cltrace --help", (int)length, text);
     return NULL;
 }
 
@@ -121,21 +123,21 @@ static bool read_option(char ***next, Options *options) {
         return false;
     static const char merge_options[] = " --output --tonemap --exposure --denoise --quiet --help ";
     if (options->merges && !strstr(merge_options, option->name)) {
-        fprintf(stderr, "cltrace: merge takes only%s\n", merge_options);
+        say("cltrace: merge takes only%s", merge_options);
         return false;
     }
     void *field = (char *)options + option->offset;
     if (option->kind == FLAG) {
         *(bool *)field = true;
         if (text[length])
-            fprintf(stderr, "cltrace: %s takes no value\n", option->name);
+            say("cltrace: %s takes no value", option->name);
         return !text[length];
     }
     const char *value = text[length] ? text + length + 1 : *(*next)++;
     if (value && strncmp(value, "--", 2) != 0 && read_value(option, value, field))
         return true;
-    fprintf(stderr, "cltrace: %.*s needs %s", (int)length, text, expected_value(option));
-    fprintf(stderr, value ? ", not \"%s\"\n" : "\n", value);
+    say("cltrace: %.*s needs %s%s%s%s", (int)length, text, expected_value(option),
+        value ? ", not \"" : "", value ? value : "", value ? "\"" : "");
     return false;
 }
 
@@ -161,7 +163,7 @@ bool options_parse(int count, char **arguments, Options *options) {
                          .settings = cltrace_default_settings(),
                          .merges = count > 1 && strcmp(arguments[1], "merge") == 0};
     if (!options->inputs) {
-        fputs("cltrace: out of memory\n", stderr);
+        say("cltrace: out of memory");
         return false;
     }
     bool options_ended = false;
@@ -176,7 +178,7 @@ bool options_parse(int count, char **arguments, Options *options) {
         }
     }
     if (options->merges && options->input_count == 0 && !options->help) {
-        fputs("cltrace: merge needs parts, as in cltrace merge part*.exr -o out.png\n", stderr);
+        say("cltrace: merge needs parts, as in cltrace merge part*.exr -o out.png");
         return false;
     }
     interpret(options);

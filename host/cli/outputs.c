@@ -12,6 +12,7 @@ enum { PASS_COUNT = CLTRACE_PASS_ALBEDO + 1 };
 
 cltrace_status refuse(const char *subject, const char *problem, cltrace_error *error) {
     snprintf(error->message, sizeof error->message, "%.800s: %s", subject, problem);
+    cltrace_make_printable(error->message);
     return error->status = CLTRACE_BAD_ARGUMENT;
 }
 
@@ -92,6 +93,7 @@ static cltrace_status check_names_differ(const Options *options, cltrace_error *
                 "%.450s and %.450s have the same {name}, so one picture would replace the other; "
                 "render them apart",
                 sorted[i - 1], sorted[i]);
+            cltrace_make_printable(error->message);
             error->status = CLTRACE_BAD_ARGUMENT;
         }
     }

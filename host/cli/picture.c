@@ -1,6 +1,7 @@
 #include "cli/picture.h"
 
 #include "cli/interrupt.h"
+#include "cli/message.h"
 #include "cli/progress.h"
 
 #include <inttypes.h>
@@ -18,11 +19,6 @@ typedef struct {
     double next_preview;
     char warning[sizeof(cltrace_error)]; // the last that was printed
 } Watcher;
-
-void print_warning(const char *message) {
-    if (message)
-        fprintf(stderr, "cltrace: warning: %s\n", message);
-}
 
 static void warn_once(Watcher *watcher, const char *message) {
     if (message && strcmp(message, watcher->warning) != 0) {
@@ -100,25 +96,23 @@ cltrace_status picture_finish(const Run *run, cltrace_image *image, cltrace_erro
 static void print_summary(const Run *run, const char *path, const cltrace_image *image,
                           const cltrace_stats *stats) {
     if (stats->dropped_samples) {
-        fprintf(stderr, "cltrace: warning: %" PRIu64 " samples were not finite and were left out\n",
-                stats->dropped_samples);
+        say("cltrace: warning: %" PRIu64 " samples were not finite and were left out",
+            stats->dropped_samples);
     }
     if (run->options.quiet)
         return;
     const cltrace_pixels pixels = cltrace_image_pixels(image, CLTRACE_PASS_COLOR);
-    fprintf(stderr, "%s %s (%ux%u, %u samples) in %.2f s, at %.1f million rays a second%s\n",
-            stats->was_stopped ? "Interrupted; wrote" : "Wrote", path, pixels.width, pixels.height,
-            stats->samples, seconds_now() - run->picture_start,
-            (double)stats->rays / stats->seconds.render / 1e6,
-            run->shares_samples ? " a rank" : "");
+    say("%s %s (%ux%u, %u samples) in %.2f s, at %.1f million rays a second%s",
+        stats->was_stopped ? "Interrupted; wrote" : "Wrote", path, pixels.width, pixels.height,
+        stats->samples, seconds_now() - run->picture_start,
+        (double)stats->rays / stats->seconds.render / 1e6, run->shares_samples ? " a rank" : "");
     if (!run->options.verbose)
         return;
-    fprintf(stderr, "Seconds: load %.3f, build %.3f, compile %.3f, render %.3f, write %.3f\n",
-            stats->seconds.load, stats->seconds.build, stats->seconds.compile,
-            stats->seconds.render, stats->seconds.write);
-    fprintf(stderr, "Node width %u, leaf width %u, group size %u, %.1f MiB on the device\n",
-            stats->node_width, stats->leaf_width, stats->group_size,
-            (double)stats->device_bytes / (1 << 20));
+    say("Seconds: load %.3f, build %.3f, compile %.3f, render %.3f, write %.3f",
+        stats->seconds.load, stats->seconds.build, stats->seconds.compile, stats->seconds.render,
+        stats->seconds.write);
+    say("Node width %u, leaf width %u, group size %u, %.1f MiB on the device", stats->node_width,
+        stats->leaf_width, stats->group_size, (double)stats->device_bytes / (1 << 20));
 }
 
 static void add_stats(cltrace_stats *sum, cltrace_stats stats) {

@@ -26,5 +26,3 @@ cltrace_status picture_make(Run *run, const Picture *picture, cltrace_error *err
 
 // Denoises the image if that was asked for, and drops the passes that were not.
 cltrace_status picture_finish(const Run *run, cltrace_image *image, cltrace_error *error);
-
-void print_warning(const char *message);

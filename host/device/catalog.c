@@ -7,54 +7,71 @@
 #include <string.h>
 #include <unistd.h>
 
-static void device_text(cl_device_id device, cl_device_info what, char *text, size_t size) {
+typedef struct {
+    cl_device_id device;
+    bool ok; // all questions were answered
+} Questions;
+
+static void ask(Questions *questions, cl_device_info what, void *answer, size_t size) {
+    questions->ok &= clGetDeviceInfo(questions->device, what, size, answer, NULL) == CL_SUCCESS;
+}
+
+static void ask_text(Questions *questions, cl_device_info what, char *text, size_t size) {
     char whole[1024] = "";
-    clGetDeviceInfo(device, what, sizeof whole - 1, whole, NULL);
+    ask(questions, what, whole, sizeof whole - 1);
     const Span trimmed = span_trim(span_of(whole));
     text[0] = '\0';
     text_append(text, size, "%.*s", (int)trimmed.length, trimmed.start);
 }
 
+// Buffers hold the host's own bytes, so the byte orders must agree.
 static bool is_usable(cl_device_id device) {
+    Questions questions = {device, true};
     cl_bool is_available = CL_FALSE;
     cl_bool has_compiler = CL_FALSE;
+    cl_bool is_little_endian = CL_FALSE;
     char language[128];
-    clGetDeviceInfo(device, CL_DEVICE_AVAILABLE, sizeof is_available, &is_available, NULL);
-    clGetDeviceInfo(device, CL_DEVICE_COMPILER_AVAILABLE, sizeof has_compiler, &has_compiler, NULL);
-    device_text(device, CL_DEVICE_OPENCL_C_VERSION, language, sizeof language);
-    return is_available && has_compiler && strcmp(language, "OpenCL C 1.2") >= 0;
+    ask(&questions, CL_DEVICE_AVAILABLE, &is_available, sizeof is_available);
+    ask(&questions, CL_DEVICE_COMPILER_AVAILABLE, &has_compiler, sizeof has_compiler);
+    ask(&questions, CL_DEVICE_ENDIAN_LITTLE, &is_little_endian, sizeof is_little_endian);
+    ask_text(&questions, CL_DEVICE_OPENCL_C_VERSION, language, sizeof language);
+    return questions.ok && is_available && has_compiler && strcmp(language, "OpenCL C 1.2") >= 0 &&
+           (is_little_endian != CL_FALSE) == (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__);
 }
 
-static DeviceInfo describe(cl_platform_id platform, cl_device_id device) {
-    DeviceInfo info = {.handle = device};
-    clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof info.platform - 1, info.platform, NULL);
-    device_text(device, CL_DEVICE_NAME, info.name, sizeof info.name);
-    device_text(device, CL_DRIVER_VERSION, info.driver, sizeof info.driver);
-    info.is_pocl = strcmp(info.platform, "Portable Computing Language") == 0;
-
+static bool describe(cl_platform_id platform, cl_device_id device, DeviceInfo *info) {
+    *info = (DeviceInfo){.handle = device};
+    Questions questions = {device,
+                           clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof info->platform - 1,
+                                             info->platform, NULL) == CL_SUCCESS};
     cl_device_type type = 0;
+    size_t most_items[16] = {0};
+    ask_text(&questions, CL_DEVICE_NAME, info->name, sizeof info->name);
+    ask_text(&questions, CL_DRIVER_VERSION, info->driver, sizeof info->driver);
+    ask_text(&questions, CL_DEVICE_VERSION, info->version, sizeof info->version);
+    ask(&questions, CL_DEVICE_TYPE, &type, sizeof type);
+    ask(&questions, CL_DEVICE_MAX_COMPUTE_UNITS, &info->compute_units, sizeof(cl_uint));
+    ask(&questions, CL_DEVICE_MAX_WORK_ITEM_SIZES, most_items, sizeof most_items);
+    ask(&questions, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, &info->vector_width, sizeof(cl_uint));
+    ask(&questions, CL_DEVICE_GLOBAL_MEM_SIZE, &info->memory_bytes, sizeof(cl_ulong));
+    ask(&questions, CL_DEVICE_MAX_MEM_ALLOC_SIZE, &info->max_buffer_bytes, sizeof(cl_ulong));
+    // OpenCL 2 has withdrawn this question, so it may go unanswered.
     cl_bool is_unified = CL_FALSE;
-    clGetDeviceInfo(device, CL_DEVICE_TYPE, sizeof type, &type, NULL);
     clGetDeviceInfo(device, CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof is_unified, &is_unified, NULL);
-    clGetDeviceInfo(device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof(cl_uint), &info.compute_units,
-                    NULL);
-    clGetDeviceInfo(device, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, sizeof(cl_uint),
-                    &info.vector_width, NULL);
-    clGetDeviceInfo(device, CL_DEVICE_GLOBAL_MEM_SIZE, sizeof(cl_ulong), &info.memory_bytes, NULL);
-    clGetDeviceInfo(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof(cl_ulong), &info.max_buffer_bytes,
-                    NULL);
-    info.is_processor = type & CL_DEVICE_TYPE_CPU;
+    info->shares_host_memory = is_unified;
+    info->is_pocl = strcmp(info->platform, "Portable Computing Language") == 0;
+    info->is_processor = type & CL_DEVICE_TYPE_CPU;
     // PoCL reports the processor's vectors even when it compiles for an older one.
-    if (info.is_pocl && strstr(info.name, "-haswell-"))
-        info.vector_width = 8;
-    info.shares_host_memory = is_unified;
-    info.compute_units = (uint32_t)count_max(info.compute_units, 1);
-    info.kind = DEVICE_ACCELERATOR;
+    if (info->is_pocl && strstr(info->name, "-haswell-"))
+        info->vector_width = 8;
+    info->compute_units = (uint32_t)count_max(info->compute_units, 1);
+    info->max_group_size = most_items[0];
+    info->kind = DEVICE_ACCELERATOR;
     if (type & CL_DEVICE_TYPE_GPU)
-        info.kind = DEVICE_GPU;
+        info->kind = DEVICE_GPU;
     else if (type & CL_DEVICE_TYPE_CPU)
-        info.kind = DEVICE_CPU;
-    return info;
+        info->kind = DEVICE_CPU;
+    return questions.ok;
 }
 
 // Lower is likelier to be fast: a card before an integrated GPU, and PoCL before other CPU drivers.
@@ -94,10 +111,10 @@ bool device_catalog(DeviceCatalog *catalog, Error *error) {
         if (clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, MAX_DEVICES, devices, &count))
             continue;
         for (size_t d = 0; d < count_min(count, MAX_DEVICES); d++) {
-            if (catalog->count < MAX_DEVICES && is_usable(devices[d])) {
-                const DeviceInfo info = describe(platforms[p], devices[d]);
+            DeviceInfo info;
+            if (catalog->count < MAX_DEVICES && is_usable(devices[d]) &&
+                describe(platforms[p], devices[d], &info))
                 insert_in_order(catalog, &info);
-            }
         }
     }
     catalog->advice = advice_on_missing_gpu(catalog);

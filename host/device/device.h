@@ -12,11 +12,13 @@ typedef struct {
     char name[256];
     char platform[128];
     char driver[128];
+    char version[128]; // of OpenCL
     DeviceKind kind;
     bool is_processor; // a CPU, or a simulator that runs on one
     bool is_pocl;
     bool shares_host_memory;
     uint32_t compute_units;
+    size_t max_group_size; // in one dimension
     uint32_t vector_width; // floats in a native SIMD register
     uint64_t memory_bytes, max_buffer_bytes;
     void *handle;

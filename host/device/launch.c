@@ -43,11 +43,15 @@ bool launch_wait(Device *device, Launch *launch, double *seconds, Error *error) 
     cl_event event = (cl_event)launch;
     if (device->info.kind != DEVICE_CPU)
         sleep_until_done(event);
-    const cl_int status = clWaitForEvents(1, &event);
+    cl_int status = clWaitForEvents(1, &event);
     cl_ulong start = 0;
     cl_ulong end = 0;
-    clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL);
-    clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL);
+    // Without its times, launches would grow until a watchdog ended one.
+    if (status == CL_SUCCESS)
+        status =
+            clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL);
+    if (status == CL_SUCCESS)
+        status = clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL);
     *seconds = end > start ? 1e-9 * (double)(end - start) : 0;
     clReleaseEvent(event);
     return opencl_ok(device, status, "run a kernel", error);

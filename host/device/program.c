@@ -1,4 +1,5 @@
 // Builds programs, and keeps them and their kernels for the life of the device.
+#include "base/text.h"
 #include "device/opencl.h"
 
 #include <stdlib.h>
@@ -27,8 +28,9 @@ static bool fail_with_log(const Device *device, cl_program program, cl_int statu
     clGetProgramBuildInfo(program, device->info.handle, CL_PROGRAM_BUILD_LOG, size, log, NULL);
     error_set(error, ERROR_DEVICE,
               "%s could not compile the kernels (OpenCL error %d); try another device or a newer "
-              "driver. It said:\n%s",
-              device->info.name, status, log);
+              "driver. It said:",
+              device->info.name, status);
+    text_append(error->message, sizeof error->message, "\n%s", log);
     free(log);
     return false;
 }
@@ -106,18 +108,21 @@ bool kernel_get(Program *program, const char *name, Kernel **kernel, Error *erro
     cl_kernel handle = clCreateKernel(program->handle, name, &status);
     if (!opencl_ok(program->device, status, "create a kernel", error))
         return false;
-    Kernel *fresh = malloc(sizeof *fresh);
+    const DeviceInfo *info = &program->device->info;
+    size_t most = 0;
+    status = clGetKernelWorkGroupInfo(handle, info->handle, CL_KERNEL_WORK_GROUP_SIZE, sizeof most,
+                                      &most, NULL);
+    Kernel *fresh = status == CL_SUCCESS ? malloc(sizeof *fresh) : NULL;
     if (!fresh) {
         clReleaseKernel(handle);
-        return FAIL_NO_MEMORY(error);
+        return opencl_ok(program->device, status, "describe a kernel", error) &&
+               FAIL_NO_MEMORY(error);
     }
-    size_t most = 1;
-    clGetKernelWorkGroupInfo(handle, program->device->info.handle, CL_KERNEL_WORK_GROUP_SIZE,
-                             sizeof most, &most, NULL);
-    *fresh = (Kernel){.handle = handle,
-                      .max_group_size = (uint32_t)most,
-                      .device = program->device,
-                      .next = program->kernels};
+    *fresh =
+        (Kernel){.handle = handle,
+                 .max_group_size = (uint32_t)count_max(count_min(most, info->max_group_size), 1),
+                 .device = program->device,
+                 .next = program->kernels};
     strncpy(fresh->name, name, sizeof fresh->name - 1);
     *kernel = program->kernels = fresh;
     return true;

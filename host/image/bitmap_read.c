@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "image/codecs.h"
 
+#include <errno.h>
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,11 +16,20 @@
 #include <webp/decode.h>
 #endif
 
-bool bitmap_create(Bitmap *bitmap, int64_t width, int64_t height, const char *name, Error *error) {
-    if (!image_check_size(width, height, name, error))
+typedef struct {
+    Bytes bytes;
+    const char *name;
+    bool wants_pixels; // otherwise only the size
+    Bitmap *bitmap;
+    Error *error;
+} Decoding;
+
+static bool start_bitmap(const Decoding *job, int64_t width, int64_t height) {
+    if (!image_check_size(width, height, job->name, job->error))
         return false;
-    *bitmap = (Bitmap){(uint32_t)width, (uint32_t)height, malloc(4 * (size_t)(width * height))};
-    return bitmap->rgba || FAIL_NO_MEMORY(error);
+    *job->bitmap = (Bitmap){(uint32_t)width, (uint32_t)height,
+                            job->wants_pixels ? malloc(4 * (size_t)(width * height)) : NULL};
+    return job->bitmap->rgba || !job->wants_pixels || FAIL_NO_MEMORY(job->error);
 }
 
 static void feed_png(png_structp png, png_bytep buffer, size_t size) {
@@ -39,92 +49,109 @@ static void ignore_png_warning(png_structp png, png_const_charp message) {
     (void)png, (void)message;
 }
 
-static bool read_png_rows(png_structp png, png_infop info, const char *name, Bitmap *bitmap,
-                          Error *error) {
+static bool read_png_rows(png_structp png, png_infop info, const Decoding *job) {
     if (setjmp(png_jmpbuf(png)))
-        return FAIL(error, ERROR_INPUT, "%s: the PNG is damaged or cut off", name);
+        return FAIL(job->error, ERROR_INPUT, "%s: the PNG is damaged or cut off", job->name);
+    // Text and profiles are of no use here, and may unpack to far more than the picture.
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
     png_read_info(png, info);
-    if (!bitmap_create(bitmap, png_get_image_width(png, info), png_get_image_height(png, info),
-                       name, error))
+    if (!start_bitmap(job, png_get_image_width(png, info), png_get_image_height(png, info)))
         return false;
     png_set_expand(png);
     png_set_scale_16(png);
     png_set_gray_to_rgb(png);
     png_set_add_alpha(png, 0xFF, PNG_FILLER_AFTER);
-    for (int passes = png_set_interlace_handling(png); passes > 0; passes--) {
+    const Bitmap *bitmap = job->bitmap;
+    for (int passes = png_set_interlace_handling(png); passes > 0 && bitmap->rgba; passes--) {
         for (size_t y = 0; y < bitmap->height; y++)
             png_read_row(png, bitmap->rgba + 4 * y * bitmap->width, NULL);
     }
     return true;
 }
 
-static bool png_decode(Bytes bytes, const char *name, Bitmap *bitmap, Error *error) {
+static bool png_decode(const Decoding *job) {
     png_structp png =
         png_create_read_struct(PNG_LIBPNG_VER_STRING, NULL, leave_png, ignore_png_warning);
     png_infop info = png_create_info_struct(png);
-    png_set_read_fn(png, &bytes, feed_png);
-    const bool ok = info ? read_png_rows(png, info, name, bitmap, error) : FAIL_NO_MEMORY(error);
+    Bytes rest = job->bytes;
+    png_set_read_fn(png, &rest, feed_png);
+    const bool ok = info ? read_png_rows(png, info, job) : FAIL_NO_MEMORY(job->error);
     png_destroy_read_struct(&png, &info, NULL);
     return ok;
 }
 
-static bool jpeg_decode(Bytes bytes, const char *name, Bitmap *bitmap, Error *error) {
+static bool jpeg_decode(const Decoding *job) {
 #ifdef HAVE_JPEG
+    // A block of 64 pixels takes a bit at the least. The decoder would fill in all that is missing.
+    enum { PIXELS_PER_BYTE = 512 };
     tjhandle decoder = tjInitDecompress();
     if (!decoder)
-        return FAIL_NO_MEMORY(error);
+        return FAIL_NO_MEMORY(job->error);
+    const Bytes bytes = job->bytes;
     int header[4] = {0};
-    error_set(error, ERROR_INPUT, "%s: the JPEG is damaged, cut off or not RGB", name);
+    error_set(job->error, ERROR_INPUT, "%s: the JPEG is damaged, cut off or not RGB", job->name);
     const bool ok = tjDecompressHeader3(decoder, bytes.data, bytes.size, &header[0], &header[1],
                                         &header[2], &header[3]) == 0 &&
-                    bitmap_create(bitmap, header[0], header[1], name, error) &&
-                    (tjDecompress2(decoder, bytes.data, bytes.size, bitmap->rgba, 0, 0, 0,
+                    image_check_bytes((int64_t)header[0] * header[1], bytes, PIXELS_PER_BYTE,
+                                      job->name, job->error) &&
+                    start_bitmap(job, header[0], header[1]) &&
+                    (!job->wants_pixels ||
+                     tjDecompress2(decoder, bytes.data, bytes.size, job->bitmap->rgba, 0, 0, 0,
                                    TJPF_RGBA, TJFLAG_LIMITSCANS) == 0 ||
                      (tjGetErrorCode(decoder) == TJERR_WARNING &&
                       !strstr(tjGetErrorStr2(decoder), "Premature")));
     tjDestroy(decoder);
     return ok;
 #else
-    (void)bytes, (void)bitmap;
-    return FAIL_LEFT_OUT(error, name, "libturbojpeg0-dev");
+    return FAIL_LEFT_OUT(job->error, job->name, "libturbojpeg0-dev");
 #endif
 }
 
-static bool webp_decode(Bytes bytes, const char *name, Bitmap *bitmap, Error *error) {
+static bool webp_decode(const Decoding *job) {
 #ifdef HAVE_WEBP
+    const Bytes bytes = job->bytes;
     int width = 0;
     int height = 0;
-    error_set(error, ERROR_INPUT, "%s: the WebP is damaged or cut off", name);
+    error_set(job->error, ERROR_INPUT, "%s: the WebP is damaged or cut off", job->name);
     return WebPGetInfo(bytes.data, bytes.size, &width, &height) &&
-           bitmap_create(bitmap, width, height, name, error) &&
-           WebPDecodeRGBAInto(bytes.data, bytes.size, bitmap->rgba,
-                              4 * (size_t)width * (size_t)height, 4 * width);
+           start_bitmap(job, width, height) &&
+           (!job->wants_pixels ||
+            WebPDecodeRGBAInto(bytes.data, bytes.size, job->bitmap->rgba,
+                               4 * (size_t)width * (size_t)height, 4 * width));
 #else
-    (void)bytes, (void)bitmap;
-    return FAIL_LEFT_OUT(error, name, "libwebp-dev");
+    return FAIL_LEFT_OUT(job->error, job->name, "libwebp-dev");
 #endif
 }
 
-static bool decode_by_content(Bytes bytes, const char *name, Bitmap *bitmap, Error *error) {
-    const Span start = {(const char *)bytes.data, bytes.size};
+static bool decode_by_content(const Decoding *job) {
+    const Span start = {(const char *)job->bytes.data, job->bytes.size};
     if (span_starts_with(start, "\x89PNG"))
-        return png_decode(bytes, name, bitmap, error);
+        return png_decode(job);
     if (span_starts_with(start, "\xFF\xD8"))
-        return jpeg_decode(bytes, name, bitmap, error);
+        return jpeg_decode(job);
     if (span_starts_with(start, "RIFF"))
-        return webp_decode(bytes, name, bitmap, error);
+        return webp_decode(job);
 #ifdef HAVE_STB
-    return stb_decode(bytes, name, bitmap, error);
+    return stb_decode(job->bytes, job->name, job->wants_pixels, job->bitmap, job->error);
 #else
-    return FAIL_LEFT_OUT(error, name, "libstb-dev");
+    return FAIL_LEFT_OUT(job->error, job->name, "libstb-dev");
 #endif
 }
 
 bool bitmap_decode(Bytes bytes, const char *name, Bitmap *bitmap, Error *error) {
     *bitmap = (Bitmap){0};
-    if (decode_by_content(bytes, name, bitmap, error))
+    errno = 0;
+    if (decode_by_content(&(Decoding){bytes, name, true, bitmap, error}))
         return true;
+    error_blame_memory(error);
     free(bitmap->rgba);
     *bitmap = (Bitmap){0};
     return false;
+}
+
+uint64_t bitmap_pixel_count(Bytes bytes) {
+    Bitmap bitmap = {0};
+    Error ignored;
+    decode_by_content(&(Decoding){bytes, "", false, &bitmap, &ignored});
+    return (uint64_t)bitmap.width * bitmap.height;
 }

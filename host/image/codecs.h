@@ -13,8 +13,11 @@ FloatDecoder pfm_decode, radiance_decode, exr_decode;
 // Refuses a size past the limit before any memory is spent on it.
 bool image_check_size(int64_t width, int64_t height, const char *name, Error *error);
 
-bool bitmap_create(Bitmap *bitmap, int64_t width, int64_t height, const char *name, Error *error);
-bool stb_decode(Bytes bytes, const char *name, Bitmap *bitmap, Error *error);
+// Refuses more pixels than so many bytes can hold, at the format's tightest packing.
+bool image_check_bytes(int64_t pixels, Bytes bytes, uint32_t pixels_per_byte, const char *name,
+                       Error *error);
+
+bool stb_decode(Bytes bytes, const char *name, bool wants_pixels, Bitmap *bitmap, Error *error);
 
 bool pfm_write(FILE *stream, const Image *image);
 bool exr_write(FILE *stream, const void *layered);

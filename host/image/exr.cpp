@@ -4,6 +4,7 @@ extern "C" {
 #include "image/codecs.h"
 }
 
+#include <IexBaseExc.h>
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
@@ -12,10 +13,40 @@ extern "C" {
 #include <ImfStdIO.h>
 #include <ImfStringAttribute.h>
 
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
 #include <exception>
 #include <string>
 
 namespace {
+
+class MemoryStream : public Imf::IStream {
+  public:
+    MemoryStream(const void *bytes, size_t size)
+        : IStream("the image"), _bytes(static_cast<const char *>(bytes)), _size(size) {
+    }
+
+    bool read(char *into, int count) override {
+        if (count < 0 || _position > _size || static_cast<size_t>(count) > _size - _position)
+            throw Iex::InputExc("early end of file");
+        std::copy_n(_bytes + _position, count, into);
+        _position += static_cast<size_t>(count);
+        return _position < _size;
+    }
+
+    uint64_t tellg() override {
+        return _position;
+    }
+
+    void seekg(uint64_t position) override {
+        _position = position;
+    }
+
+  private:
+    const char *_bytes;
+    uint64_t _size, _position = 0;
+};
 
 Imf::Slice channel_slice(const Image *image, uint32_t channel, const Imath::Box2i &window) {
     return Imf::Slice::Make(Imf::FLOAT, image->values + channel, window,
@@ -90,8 +121,7 @@ bool decode_layers(Imf::InputFile &file, const char *name, Layered *layered, Err
         layered->width = static_cast<uint32_t>(width);
         layered->height = static_cast<uint32_t>(height);
         // A complete file has a table entry for its last rows, so its size is not just a claim.
-        return (width <= UINT16_MAX && height <= UINT16_MAX && file.isComplete()) ||
-               FAIL(error, ERROR_INPUT, "%s: the image is cut off or too large", name);
+        return file.isComplete() || FAIL(error, ERROR_INPUT, "%s: the image is cut off", name);
     }
     for (size_t i = 0; i < layered->count; i++) {
         if (file.header().channels().findChannel(layered->channels[i].name) == nullptr)
@@ -105,13 +135,52 @@ bool decode_layers(Imf::InputFile &file, const char *name, Layered *layered, Err
     return true;
 }
 
+bool attribute_is_sound(const char *type, const uint8_t *value, size_t size) {
+    enum { MOST_SIDE = 65535, MOST_TILE_PIXELS = 1 << 22 };
+    const auto word = [&](size_t i) {
+        return int64_t{static_cast<int32_t>(little_word(value + 4 * i))};
+    };
+    if (strcmp(type, "box2i") == 0)
+        return size == 16 && word(2) - word(0) < MOST_SIDE && word(3) - word(1) < MOST_SIDE;
+    return strcmp(type, "tiledesc") != 0 || (size == 9 && word(0) * word(1) <= MOST_TILE_PIXELS);
+}
+
+// OpenEXR spends memory on the sizes in a header before it finds whether the file holds that much.
+bool headers_are_sound(Bytes bytes) {
+    const bool has_parts = bytes.size > 5 && (bytes.data[5] & 0x10) != 0;
+    size_t at = 8;
+    const auto next_name = [&] {
+        const char *name = reinterpret_cast<const char *>(bytes.data) + std::min(at, bytes.size);
+        at += strnlen(name, bytes.size - std::min(at, bytes.size)) + 1;
+        return at < bytes.size ? name : "";
+    };
+    for (bool was_end = false;;) {
+        const bool is_end = *next_name() == '\0';
+        if (is_end && (was_end || !has_parts))
+            return at < bytes.size;
+        was_end = is_end;
+        if (is_end)
+            continue;
+        const char *type = next_name();
+        if (at + 4 > bytes.size)
+            return false;
+        const size_t size = little_word(bytes.data + at);
+        at += 4 + size;
+        if (at > bytes.size || !attribute_is_sound(type, bytes.data + at - size, size))
+            return false;
+    }
+}
+
 template <typename Reader>
 bool with_file(Bytes bytes, const char *name, Error *error, Reader read) {
+    if (!headers_are_sound(bytes))
+        return FAIL(error, ERROR_INPUT, "%s: the image is damaged, cut off or too large", name);
     try {
-        Imf::StdISStream stream;
-        stream.str(std::string(reinterpret_cast<const char *>(bytes.data), bytes.size));
+        MemoryStream stream(bytes.data, bytes.size);
         Imf::InputFile file(stream);
         return read(file);
+    } catch (const std::bad_alloc &) {
+        return FAIL_NO_MEMORY(error);
     } catch (const std::exception &problem) {
         return FAIL(error, ERROR_INPUT, "%s: the image is damaged or cut off (%s)", name,
                     problem.what());
@@ -134,8 +203,12 @@ bool exr_decode_layers(Bytes bytes, const char *name, Layered *layered, Error *e
 bool exr_write(FILE *stream, const void *layered) {
     try {
         const std::string bytes = encode(static_cast<const Layered *>(layered));
-        return fwrite(bytes.data(), 1, bytes.size(), stream) == bytes.size();
+        // When its compressor gets no memory, OpenEXR leaves those rows out and says nothing.
+        MemoryStream written(bytes.data(), bytes.size());
+        if (Imf::InputFile(written).isComplete())
+            return fwrite(bytes.data(), 1, bytes.size(), stream) == bytes.size();
     } catch (const std::exception &) {
-        return false;
     }
+    errno = ENOMEM; // nothing else can fail, since it all happens in memory
+    return false;
 }

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "image/codecs.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -22,6 +23,13 @@ bool image_check_size(int64_t width, int64_t height, const char *name, Error *er
                 "%s: it is %" PRId64 "x%" PRId64
                 "; an image may have 1 to %d pixels a side, and %d in all",
                 name, width, height, MAX_SIDE, MAX_PIXELS);
+}
+
+bool image_check_bytes(int64_t pixels, Bytes bytes, uint32_t pixels_per_byte, const char *name,
+                       Error *error) {
+    return (uint64_t)pixels / pixels_per_byte <= bytes.size ||
+           FAIL(error, ERROR_INPUT,
+                "%s: the file is cut off: it is too short for %" PRId64 " pixels", name, pixels);
 }
 
 bool image_read_float(const char *path, Image *image, Error *error) {
@@ -46,10 +54,13 @@ bool image_read_float(const char *path, Image *image, Error *error) {
     bool ok =
         i < COUNT_OF(formats) ||
         FAIL(error, ERROR_INPUT, "%s: it is not a Radiance (.hdr), OpenEXR or PFM image", path);
+    errno = 0;
     ok = ok && (formats[i].decode || FAIL_LEFT_OUT(error, path, formats[i].package)) &&
          formats[i].decode(bytes, path, image, error);
-    free(bytes.data);
-    if (!ok)
+    if (!ok) {
+        error_blame_memory(error);
         image_free(image);
+    }
+    free(bytes.data);
     return ok;
 }

@@ -13,3 +13,5 @@ typedef struct {
 
 // PNG, JPEG, WebP, TGA or BMP, told by content. After a failure there is nothing to free.
 bool bitmap_decode(Bytes bytes, const char *name, Bitmap *bitmap, Error *error);
+// How many pixels its header claims, or 0 if that cannot be read.
+uint64_t bitmap_pixel_count(Bytes bytes);

@@ -4,6 +4,8 @@
 #include "base/text.h"
 #include "image/codecs.h"
 
+#include <errno.h>
+
 bool is_layered_format(const char *path) {
     return span_ends_with(span_of(path), ".exr");
 }
@@ -17,7 +19,11 @@ bool layered_write(const Layered *layered, const char *path, Error *error) {
 bool layered_decode(Bytes bytes, const char *name, Layered *layered, Error *error) {
     if (bytes.size < 4 || memcmp(bytes.data, "\x76\x2F\x31\x01", 4) != 0)
         return FAIL(error, ERROR_INPUT, "%s: it is not an OpenEXR image", name);
-    return exr_decode_layers(bytes, name, layered, error);
+    errno = 0;
+    const bool ok = exr_decode_layers(bytes, name, layered, error);
+    if (!ok)
+        error_blame_memory(error);
+    return ok;
 }
 
 #else

@@ -1,7 +1,6 @@
 // FBX, 3MF, COLLADA and the rest, through assimp. A part is a node that has meshes.
 #include "import/assimp_reader.h"
 
-#include <assimp/cimport.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -89,8 +88,9 @@ static int up_axis(const Model *model, const struct aiScene *source) {
     return model_has_extension(model, "3mf amf blend") ? 2 : 1;
 }
 
-bool read_with_assimp(Model *model) {
-    const struct aiScene *source = assimp_import(model);
+// It runs in a process that ends straight after, so assimp's own scene is not released.
+static bool convert_file(Model *model, Isolation *isolation) {
+    const struct aiScene *source = assimp_import(model, isolation);
     if (!source)
         return false;
     model->scene->up_axis = up_axis(model, source);
@@ -104,6 +104,9 @@ bool read_with_assimp(Model *model) {
     ok = ok && (!source->mRootNode || place_node(&job, source->mRootNode, transform_identity(), 0));
     free(job.materials);
     free(job.meshes);
-    aiReleaseImport(source);
     return ok;
+}
+
+bool read_with_assimp(Model *model) {
+    return read_in_isolation(model, convert_file);
 }

@@ -6,12 +6,19 @@
 #include <assimp/postprocess.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 typedef struct {
     struct aiFile interface; // first, so that one pointer serves for both
     Bytes bytes;
     size_t position;
 } OpenFile;
+
+typedef struct {
+    const Model *model;
+    Isolation *isolation;
+    bool is_out_of_memory;
+} Files;
 
 static size_t file_read(struct aiFile *handle, char *buffer, size_t size, size_t count) {
     OpenFile *file = (OpenFile *)handle;
@@ -46,18 +53,22 @@ static Span plain_name(const Model *model) {
 }
 
 static struct aiFile *file_open(struct aiFileIO *system, const char *name, const char *mode) {
-    const Model *model = (const Model *)system->UserData;
+    Files *files = (Files *)system->UserData;
+    const Model *model = files->model;
     const Span own = plain_name(model);
     const bool is_model = strlen(name) == own.length && memcmp(name, own.start, own.length) == 0;
     char path[PATH_MAX];
-    Error ignored;
-    Bytes bytes;
-    if (mode[0] != 'r' || (!is_model && !asset_check(&model->root, name, path, &ignored)) ||
-        !file_bytes(is_model ? model->path : path, &bytes, &ignored))
+    Error cause;
+    if (mode[0] != 'r' || (!is_model && !asset_check(&model->root, name, path, &cause)))
         return NULL;
+    struct stat status;
+    if (!is_model && stat(path, &status) == 0)
+        isolation_allow(files->isolation, (uint64_t)status.st_size);
+    Bytes bytes = {0};
     OpenFile *file = malloc(sizeof *file);
-    if (!file) {
-        free(bytes.data);
+    if (!file || !file_bytes(is_model ? model->path : path, &bytes, &cause)) {
+        files->is_out_of_memory |= !file || cause.kind == ERROR_MEMORY;
+        free(file);
         return NULL;
     }
     *file = (OpenFile){{.ReadProc = file_read,
@@ -75,8 +86,9 @@ static void file_close(struct aiFileIO *system, struct aiFile *handle) {
     free(handle);
 }
 
-const struct aiScene *assimp_import(Model *model) {
-    struct aiFileIO system = {file_open, file_close, (aiUserData)model};
+const struct aiScene *assimp_import(Model *model, Isolation *isolation) {
+    Files files = {model, isolation};
+    struct aiFileIO system = {file_open, file_close, (aiUserData)&files};
     char name[PATH_MAX] = "";
     text_append(name, sizeof name, "%.*s", (int)plain_name(model).length, model->path);
     // A missing file gets the same message as in any other format.
@@ -84,15 +96,21 @@ const struct aiScene *assimp_import(Model *model) {
     if (!file_bytes(model->path, &bytes, model->error))
         return NULL;
     free(bytes.data);
+    isolation_allow(isolation, bytes.size);
     const struct aiScene *scene =
         aiImportFileEx(name,
                        aiProcess_ValidateDataStructure | aiProcess_Triangulate |
                            aiProcess_GenUVCoords | aiProcess_TransformUVCoords,
                        &system);
-    if (!scene)
+    if (files.is_out_of_memory)
+        error_set(model->error, ERROR_MEMORY, OUT_OF_MEMORY);
+    else if (!scene)
         error_set(model->error, ERROR_INPUT, "%s: it is damaged, or assimp cannot read it: %s",
-                  model->path, aiGetErrorString());
-    return scene;
+                  model->path,
+                  strstr(aiGetErrorString(), "bad_alloc")
+                      ? "it asks for more memory than its size allows"
+                      : aiGetErrorString());
+    return files.is_out_of_memory ? NULL : scene;
 }
 
 bool assimp_reads(const char *extension) {

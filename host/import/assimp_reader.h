@@ -1,12 +1,12 @@
 // The parts of the reader that hands other formats to assimp.
 #pragma once
 
-#include "import/model.h"
+#include "import/isolation.h"
 
 #include <assimp/scene.h>
 
 // Assimp opens only the model, and files under the asset root. Returns NULL on failure.
-const struct aiScene *assimp_import(Model *model);
+const struct aiScene *assimp_import(Model *model, Isolation *isolation);
 
 // Leaves UINT32_MAX for the material that assimp makes up for a file with none.
 bool assimp_material(Model *model, const struct aiScene *source, const struct aiMaterial *given,

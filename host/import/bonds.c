@@ -9,6 +9,7 @@
 
 typedef struct {
     Scene *scene;
+    const char *path;
     const Particles *set;
     const uint16_t *types;
     const double *reach;
@@ -42,10 +43,11 @@ static bool add_stick(const Search *search, const Sphere ends[2], Error *error) 
 }
 
 static bool bond_to_earlier(const Search *search, uint32_t index, Error *error) {
-    enum { MOST_BONDS = 64 };
+    enum { MOST_BONDS = 64, MOST_NEIGHBOURS = 2000 };
     Sphere ends[2] = {particle_sphere(search->set, index)};
     size_t buckets[27];
     int bonds = 0;
+    int neighbours = 0;
     for (int n = 0; n < 27; n++) {
         buckets[n] = bucket_at(search, ends[0].center, n);
         int same = 0;
@@ -55,14 +57,15 @@ static bool bond_to_earlier(const Search *search, uint32_t index, Error *error) 
              other != NO_PARTICLE; other = search->next[other]) {
             ends[1] = particle_sphere(search->set, other);
             const double length = vec3_distance(ends[0].center, ends[1].center);
-            if (length == 0 ||
-                length > search->reach[search->types[index]] + search->reach[search->types[other]])
-                continue;
-            if (++bonds > MOST_BONDS)
+            const bool is_bond = length > 0 && length <= search->reach[search->types[index]] +
+                                                             search->reach[search->types[other]];
+            bonds += is_bond;
+            if (bonds > MOST_BONDS || ++neighbours > MOST_NEIGHBOURS)
                 return FAIL(error, ERROR_INPUT,
-                            "an atom would have over %d bonds; are the coordinates in angstroms?",
-                            MOST_BONDS);
-            if (!add_stick(search, ends, error))
+                            "%s: an atom would have over %d bonds or %d close neighbours; are the "
+                            "coordinates in angstroms?",
+                            search->path, MOST_BONDS, MOST_NEIGHBOURS);
+            if (is_bond && !add_stick(search, ends, error))
                 return false;
         }
     }
@@ -72,9 +75,9 @@ static bool bond_to_earlier(const Search *search, uint32_t index, Error *error) 
 }
 
 bool add_bonds(Scene *scene, const uint16_t *types, const double *reach, size_t type_count,
-               double radius, Error *error) {
+               double radius, const char *path, Error *error) {
     const Particles *set = &scene->particle_sets.items[scene->particle_sets.count - 1];
-    Search search = {scene, set, types, reach, radius, .bucket_count = set->count + 1};
+    Search search = {scene, path, set, types, reach, radius, .bucket_count = set->count + 1};
     for (size_t i = 0; i < type_count; i++)
         search.cell_size = larger(search.cell_size, 2 * reach[i]);
     search.first = malloc(2 * search.bucket_count * sizeof(uint32_t));

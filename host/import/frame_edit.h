@@ -30,4 +30,4 @@ bool frame_move_to_scene(ParticleFile *file, FrameScale *scale, const ParticlePl
 // Adds a stick for each pair of the last set that lies within `reach` of each other: the sum of
 // the reaches of their types.
 bool add_bonds(Scene *scene, const uint16_t *types, const double *reach, size_t type_count,
-               double radius, Error *error);
+               double radius, const char *path, Error *error);

@@ -1,5 +1,6 @@
 // Gives a frame's particles their colours and radii, its legend, its bonds and its cell's outline.
 #include "import/frame_edit.h"
+#include "import/name_table.h"
 
 #include "image/colormap.h"
 #include "scene/elements.h"
@@ -35,24 +36,15 @@ static double type_radius(const Styling *job, const ParticleType *type) {
            (options->shows_bonds ? BALL_SHARE : 1);
 }
 
-// A numbered type keeps its colour from file to file.
-static Vec3 type_color(const Styling *job, const ParticleType *type) {
+// A numbered type keeps its colour from file to file. Other labels go by `rank`.
+static Vec3 type_color(const Styling *job, const ParticleType *type, uint32_t rank) {
     uint64_t number = 0;
     if (!type->label[0] && type->element != NO_ELEMENT)
         return element_color(type->element);
     if (!type->label[0])
         return is_set(job->file->options->color.x) ? job->file->options->color : category_color(0);
-    if (span_to_count(span_of(type->label), &number))
-        return category_color(number + CATEGORY_COUNT - 1);
-    // Other labels are counted in the order of their first appearance.
-    const ParticleType *types = job->file->types.items;
-    for (size_t i = 0; strcmp(types[i].label, type->label) != 0; i++) {
-        size_t first = 0;
-        while (strcmp(types[first].label, types[i].label) != 0)
-            first++;
-        number += first == i;
-    }
-    return category_color(number);
+    return category_color(span_to_count(span_of(type->label), &number) ? number + CATEGORY_COUNT - 1
+                                                                       : rank);
 }
 
 static void add_to_legend(Legend *legend, const char *label, Vec3 color) {
@@ -67,11 +59,16 @@ static void add_to_legend(Legend *legend, const char *label, Vec3 color) {
     }
 }
 
-static bool add_kinds(Styling *job) {
+// `ranks` counts the labels in the order of their first appearance.
+static bool add_ranked_kinds(Styling *job, NameTable *ranks) {
     const ParticleFile *file = job->file;
     for (size_t i = 0; i < file->types.count; i++) {
         const ParticleType *type = &file->types.items[i];
-        const Vec3 color = type_color(job, type);
+        uint32_t rank = (uint32_t)name_table_count(ranks);
+        if (!name_table_find(ranks, span_of(type->label), &rank) &&
+            !name_table_set(ranks, span_of(type->label), rank, file->error))
+            return false;
+        const Vec3 color = type_color(job, type, rank);
         ParticleKind kind = {type_radius(job, type) * job->size,
                              job->place->material ? *job->place->material : 0};
         if ((!job->place->material && !scene_add_material(job->scene, material_diffuse(color),
@@ -85,6 +82,13 @@ static bool add_kinds(Styling *job) {
                           color);
     }
     return true;
+}
+
+static bool add_kinds(Styling *job) {
+    NameTable ranks = {0};
+    const bool ok = add_ranked_kinds(job, &ranks);
+    name_table_free(&ranks);
+    return ok;
 }
 
 // The values become colours where they lie.
@@ -132,8 +136,8 @@ static bool add_sticks(const Styling *job) {
     }
     const double radius =
         smaller(thinnest, 0.6 * job->size * value_or(file->options->radius, INFINITY));
-    const bool ok =
-        add_bonds(job->scene, job->set.kind_of, reach, file->types.count, radius, file->error);
+    const bool ok = add_bonds(job->scene, job->set.kind_of, reach, file->types.count, radius,
+                              file->path, file->error);
     free(reach);
     return ok;
 }

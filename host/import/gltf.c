@@ -62,10 +62,13 @@ static bool check_extensions(const Gltf *gltf, const char *list, bool is_require
 }
 
 static bool read_document(Gltf *gltf) {
-    const char *version =
-        json_string_value(json_object_get(json_object_get(gltf->root.value, "asset"), "version"));
+    const json_t *asset = json_object_get(gltf->root.value, "asset");
+    const char *version = json_string_value(json_object_get(asset, "version"));
+    const char *least = json_string_value(json_object_get(asset, "minVersion"));
     if (!version || !span_starts_with(span_of(version), "2."))
         return FAIL_AT(&gltf->root, "asset.version must be 2.x; cltrace reads only glTF 2");
+    if (least && strcmp(least, "2.0") > 0)
+        return FAIL_AT(&gltf->root, "it needs a reader of glTF %.20s; cltrace reads 2.0", least);
     const size_t material_count = gltf_count(gltf, "materials");
     gltf->buffers = calloc(gltf_count(gltf, "buffers") + 1, sizeof(GltfBlock));
     gltf->views = calloc(gltf_count(gltf, "bufferViews") + 1, sizeof(GltfBlock));
@@ -115,20 +118,18 @@ bool read_gltf(Model *model) {
     Bytes file;
     if (!file_bytes(model->path, &file, model->error))
         return false;
-    Gltf gltf = {model};
+    Gltf gltf = {model, .input_bytes = file.size};
     Bytes json = file;
     bool ok =
         file.size < 4 || memcmp(file.data, "glTF", 4) != 0 || split_container(&gltf, file, &json);
-    Span text = span_without_bom((Span){(const char *)json.data, json.size});
+    Span text = {(const char *)json.data, json.size};
     // Some exporters pad the chunk with zeros.
     while (text.length > 0 && text.start[text.length - 1] == '\0')
         text.length--;
-    json_error_t syntax;
-    gltf.root = place_root(
-        ok ? json_loadb(text.start, text.length, JSON_DECODE_INT_AS_REAL, &syntax) : NULL,
-        model->path, model->error);
-    ok = ok && (gltf.root.value ? read_document(&gltf)
-                                : fail_on_json_syntax(model->path, &syntax, model->error));
+    gltf.root = place_root(ok ? json_parse(text, JSON_ALLOW_NUL, model->path, model->error) : NULL,
+                           model->path, model->error);
+    ok = gltf.root.value && read_document(&gltf);
+    name_table_free(&gltf.buffer_by_path);
     free_blocks(gltf.buffers, gltf_count(&gltf, "buffers"));
     free_blocks(gltf.views, gltf_count(&gltf, "bufferViews"));
     free(gltf.materials);

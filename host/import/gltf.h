@@ -9,6 +9,8 @@
 #define ANY_NUMBER ((Range){-FLT_MAX, FLT_MAX})
 #define NO_ITEM SIZE_MAX
 
+enum { MODE_TRIANGLES = 4, MODE_STRIP, MODE_FAN };
+
 typedef struct {
     Bytes bytes; // NULL until it is needed
     bool is_owned;
@@ -26,8 +28,10 @@ typedef struct {
     JsonPlace root;
     Bytes binary_chunk;
     GltfBlock *buffers, *views;
-    uint32_t *materials; // in the scene; UINT32_MAX until one is needed
-    Transform *world;    // of each node
+    NameTable buffer_by_path;
+    uint64_t input_bytes; // of the file, and of the buffers read so far
+    uint32_t *materials;  // in the scene; UINT32_MAX until one is needed
+    Transform *world;     // of each node
 } Gltf;
 
 // An entry of a top-level list. It holds its parent place, so it must not be copied.
@@ -65,11 +69,19 @@ bool gltf_indices(Gltf *gltf, const JsonPlace *reference, GltfArray *array);
 // The material of a primitive.
 bool gltf_material(Gltf *gltf, const JsonPlace *primitive, bool has_colors, uint32_t *material);
 
+// Such a node needs a copy of its mesh.
+static inline bool gltf_poses_mesh(const json_t *node) {
+    return json_object_get(node, "skin") || json_object_get(node, "weights");
+}
+
 // Adds the meshes of `node`'s mesh, posed by its weights and skin.
 bool gltf_mesh(Gltf *gltf, const JsonPlace *node, const JsonPlace *mesh,
                GltfPrimitives *primitives);
 bool gltf_pose(Gltf *gltf, const JsonPlace *node, const JsonPlace *mesh, const JsonPlace *primitive,
                const GltfArray *joints_and_weights, Mesh *result);
+
+// Refuses, by the counts that the JSON states, shown nodes with too many triangles or instances.
+bool gltf_check_counts(const Gltf *gltf, const bool *is_shown);
 
 // Places everything in the default scene.
 bool gltf_nodes(Gltf *gltf);

@@ -110,8 +110,6 @@ static bool apply_sparse(Gltf *gltf, const JsonPlace *sparse, const Encoding *en
 
 static bool read_accessor(Gltf *gltf, const JsonPlace *reference, Encoding encoding, size_t least,
                           GltfArray *array) {
-    // One with no view takes no room in the file, so nothing else would limit it.
-    enum { MOST_WITHOUT_VIEW = 1 << 24 };
     size_t index = NO_ITEM;
     if (!gltf_index(gltf, reference, "accessors", &index) || index == NO_ITEM)
         return !reference->value;
@@ -126,8 +124,12 @@ static bool read_accessor(Gltf *gltf, const JsonPlace *reference, Encoding encod
         (has_view && !find_elements(gltf, accessor, array->count,
                                     encoding.size * encoding.type_size, &first, &stride)))
         return false;
-    if (array->count > (has_view ? INT32_MAX : MOST_WITHOUT_VIEW))
-        return FAIL_AT(accessor, "its count of %zu is past the limit", array->count);
+    // One with no view takes no room, but goes with others that do, if only when compressed.
+    if (array->count >
+        count_min(INT32_MAX, has_view ? INT32_MAX : (1 << 16) + 4 * gltf->input_bytes))
+        return FAIL_AT(accessor,
+                       "its count of %zu is past the limit, or more than the file could hold",
+                       array->count);
     array->values = calloc(array->count + 1, array->size * sizeof(float));
     if (!array->values)
         return FAIL_NO_MEMORY(accessor->error);

@@ -48,6 +48,24 @@ bool gltf_uri(const JsonPlace *uri, Bytes *bytes, char name[PATH_MAX]) {
     return true;
 }
 
+// Buffers that name one file share its bytes.
+static bool load_file(Gltf *gltf, const JsonPlace *uri, const char *name, size_t index) {
+    GltfBlock *block = &gltf->buffers[index];
+    char path[PATH_MAX];
+    Error cause;
+    uint32_t earlier = 0;
+    if (!asset_find(&gltf->model->root, gltf->model->path, span_of(name), path, &cause))
+        return fail_because(uri, &cause);
+    if (name_table_find(&gltf->buffer_by_path, span_of(path), &earlier)) {
+        *block = (GltfBlock){gltf->buffers[earlier].bytes};
+        return true;
+    }
+    if (!file_bytes(path, &block->bytes, &cause))
+        return fail_because(uri, &cause);
+    gltf->input_bytes += block->bytes.size;
+    return name_table_set(&gltf->buffer_by_path, span_of(path), index, uri->error);
+}
+
 static bool load_buffer(Gltf *gltf, const JsonPlace *buffer) {
     GltfBlock *block = &gltf->buffers[buffer->index];
     const JsonPlace uri = place_member(buffer, "uri");
@@ -60,13 +78,8 @@ static bool load_buffer(Gltf *gltf, const JsonPlace *buffer) {
     }
     block->is_owned = true;
     char name[PATH_MAX];
-    char path[PATH_MAX];
-    Error cause;
     return gltf_uri(&uri, &block->bytes, name) &&
-           (block->bytes.data ||
-            (asset_find(&gltf->model->root, gltf->model->path, span_of(name), path, &cause) &&
-             file_bytes(path, &block->bytes, &cause)) ||
-            FAIL_AT(&uri, "%s", cause.message));
+           (block->bytes.data || load_file(gltf, &uri, name, buffer->index));
 }
 
 // The stretch of a buffer that `range` gives.

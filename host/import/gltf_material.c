@@ -14,6 +14,9 @@ static bool read_image(Gltf *gltf, const JsonPlace *image, uint32_t *bitmap) {
     const JsonPlace uri = place_member(image, "uri");
     char name[PATH_MAX];
     snprintf(name, sizeof name, "images[%zu]", image->index);
+    // A file of the model's is known by its whole path, so this is not one.
+    if (model_knows_bitmap(model, name, bitmap))
+        return true;
     Bytes bytes = {0};
     size_t stride = 0;
     if (!uri.value)

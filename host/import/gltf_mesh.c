@@ -3,9 +3,8 @@
 
 #include "import/draco.h"
 
+#include <errno.h>
 #include <stdlib.h>
-
-enum { MODE_TRIANGLES = 4, MODE_STRIP, MODE_FAN };
 
 // The mesh's own attributes, then two sets of joints and weights.
 static const struct {
@@ -39,7 +38,8 @@ static bool read_draco_attributes(Gltf *gltf, const JsonPlace *extension,
             mesh, (uint32_t)id, json_is_true(json_object_get(accessor.place.value, "normalized")),
             array->size, &array->count);
         if (!array->values)
-            return FAIL_AT(&ids, "the compressed data lacks %s", attributes[i].name);
+            return array->count ? FAIL_NO_MEMORY(ids.error)
+                                : FAIL_AT(&ids, "the compressed data lacks %s", attributes[i].name);
     }
     return true;
 }
@@ -50,9 +50,13 @@ static bool read_draco(Gltf *gltf, const JsonPlace *extension, const JsonPlace *
     size_t stride = 0;
     if (!gltf_view(gltf, extension, "bufferView", &bytes, &stride))
         return false;
+    errno = 0;
     DracoMesh *mesh = draco_decode(bytes);
-    if (!mesh)
-        return FAIL_AT(extension, "the compressed data is damaged");
+    if (!mesh) {
+        place_error(extension, "the compressed data is damaged");
+        error_blame_memory(extension->error);
+        return false;
+    }
     all->indices.values = draco_indices(mesh, &all->indices.count);
     const bool ok = all->indices.values
                         ? read_draco_attributes(gltf, extension, accessors, mesh, all)

@@ -158,9 +158,8 @@ static bool place_mesh(const Nodes *nodes, const JsonPlace *node, uint32_t *part
     // A skin's joints place the mesh, and its own node does not.
     const bool has_skin = json_object_get(node->value, "skin") != NULL;
     GltfPrimitives posed = {0};
-    GltfPrimitives *primitives = has_skin || json_object_get(node->value, "weights")
-                                     ? &posed
-                                     : &nodes->meshes[mesh.place.index];
+    GltfPrimitives *primitives =
+        gltf_poses_mesh(node->value) ? &posed : &nodes->meshes[mesh.place.index];
     const bool ok =
         (primitives->count > 0 || gltf_mesh(gltf, node, &mesh.place, primitives)) &&
         place_copies(gltf, node, primitives,
@@ -183,7 +182,8 @@ bool gltf_nodes(Gltf *gltf) {
                          calloc(mesh_count + 1, sizeof(GltfPrimitives))};
     bool ok = (nodes.parents && nodes.order && nodes.is_shown && nodes.meshes) ||
               FAIL_NO_MEMORY(gltf->root.error);
-    ok = ok && find_parents(&nodes) && mark_scene(&nodes) && find_world_transforms(&nodes);
+    ok = ok && find_parents(&nodes) && mark_scene(&nodes) && find_world_transforms(&nodes) &&
+         gltf_check_counts(gltf, nodes.is_shown);
     uint32_t part_count = 0;
     for (size_t n = 0; ok && n < count; n++) {
         GltfItem node;

@@ -47,6 +47,7 @@ bool gltf_lamp(Gltf *gltf, const JsonPlace *node, const Transform *world) {
     if (!field_type(&light, WORDS("point", "spot", "directional"), &kind) ||
         !field_vec3(&light, "color", ANY_NUMBER, &lamp.color) ||
         !field_number(&light, "intensity", ANY_NUMBER, &intensity) ||
+        !field_number(&light, "range", ANY_NUMBER, &lamp.range) ||
         !field_number(&spot, "innerConeAngle", ANY_NUMBER, &lamp.inner) ||
         !field_number(&spot, "outerConeAngle", ANY_NUMBER, &lamp.outer))
         return false;

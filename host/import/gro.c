@@ -64,6 +64,8 @@ bool read_gro_frame(ParticleFile *file, bool *found) {
         return FAIL_AT_LINE(&file->text, file->error,
                             "expected the number of atoms, but found \"%.*s\"",
                             SPAN_ARGS(span_trim(line)));
+    if (!table_check_count(file, count))
+        return false;
     size_t width = 0;
     for (uint64_t i = 0; i < count; i++) {
         if (!table_line(file, &line) || (i == 0 && !read_layout(file, line, &width)) ||

@@ -32,9 +32,11 @@ static bool find_format(const char *path, Format *format, Error *error) {
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         *format = formats[i];
         if (span_is_among(extension, format->extensions)) {
-            if (format->read_model == read_ply && ply_is_cloud(path))
+            bool is_cloud = false;
+            const bool ok = format->read_model != read_ply || ply_is_cloud(path, &is_cloud, error);
+            if (is_cloud)
                 *format = (Format){.read_frame = read_ply_frame};
-            return true;
+            return ok;
         }
         for (Span rest = span_of(format->extensions); rest.length > 0;) {
             const Span word = span_next_word(&rest);

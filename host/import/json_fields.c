@@ -1,11 +1,14 @@
 #include "import/json_fields.h"
 
+#include "base/file_bytes.h"
 #include "base/path.h"
 #include "base/text_file.h"
 
+#include <errno.h>
 #include <float.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 JsonPlace place_root(json_t *value, const char *path, Error *error) {
@@ -32,40 +35,31 @@ void place_describe(const JsonPlace *place, char *text, size_t size) {
         text_append(text, size, "[%zu]", place->index);
 }
 
-bool fail_on_json_syntax(const char *path, const json_error_t *syntax, Error *error) {
-    return FAIL(error, ERROR_INPUT, "%s:%d:%d: not valid JSON: %s", path, syntax->line,
-                syntax->column, syntax->text);
-}
-
-typedef struct {
-    TextFile file;
-    Error *error;
-} Source;
-
-static size_t feed_parser(void *buffer, size_t size, void *context) {
-    Source *source = context;
-    Span bytes;
-    if (!text_file_bytes(&source->file, size, &bytes, source->error))
-        return source->file.failed ? (size_t)-1 : 0;
-    memcpy(buffer, bytes.start, bytes.length);
-    return bytes.length;
+json_t *json_parse(Span text, size_t flags, const char *path, Error *error) {
+    text = span_without_bom(text);
+    json_error_t syntax;
+    errno = 0;
+    json_t *document =
+        json_loadb(text.start, text.length, flags | JSON_DECODE_INT_AS_REAL, &syntax);
+    if (!document) {
+        // Jansson has no words for some of its failures to get memory.
+        errno = syntax.text[0] ? errno : ENOMEM;
+        error_set(error, ERROR_INPUT, "%s:%d:%d: not valid JSON: %s", path, syntax.line,
+                  syntax.column, syntax.text);
+        error_blame_memory(error);
+    }
+    return document;
 }
 
 json_t *json_read_file(const char *path, Error *error) {
-    Source source = {.error = error};
-    json_t *document = NULL;
-    if (text_file_open(&source.file, path, error)) {
-        json_error_t syntax;
-        document = json_load_callback(feed_parser, &source,
-                                      JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &syntax);
-        if (source.file.failed) {
-            json_decref(document);
-            document = NULL;
-        } else if (!document) {
-            fail_on_json_syntax(path, &syntax, error);
-        }
-    }
-    text_file_close(&source.file);
+    Bytes bytes;
+    if (!file_bytes(path, &bytes, error))
+        return NULL;
+    const Span text = {(const char *)bytes.data, bytes.size};
+    json_t *document = check_is_text(text, path, error)
+                           ? json_parse(text, JSON_REJECT_DUPLICATES, path, error)
+                           : NULL;
+    free(bytes.data);
     return document;
 }
 
@@ -78,6 +72,11 @@ void place_error(const JsonPlace *place, const char *format, ...) {
     vsnprintf(problem, sizeof problem, format, arguments);
     va_end(arguments);
     error_set(place->error, ERROR_INPUT, "%s: %s", where, problem);
+}
+
+bool fail_because(const JsonPlace *place, const Error *cause) {
+    return cause->kind == ERROR_MEMORY ? FAIL_NO_MEMORY(place->error)
+                                       : FAIL_AT(place, "%s", cause->message);
 }
 
 static int index_of(const char *word, const char *const *words) {
@@ -220,4 +219,12 @@ bool place_size(const JsonPlace *place, size_t *size) {
 bool field_size(const JsonPlace *object, const char *key, size_t *size) {
     const JsonPlace place = place_member(object, key);
     return !place.value || place_size(&place, size);
+}
+
+bool field_version(const JsonPlace *root, const char *kind, uint32_t latest) {
+    uint32_t version = latest;
+    return fields_are_object(root) && field_count(root, "version", UINT32_MAX, &version) &&
+           (version <= latest ||
+            FAIL_AT(root, "it is a version %u %s, and this cltrace reads up to %u; upgrade it",
+                    version, kind, latest));
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/text.h"
 #include "base/vec3.h"
 
 #include <jansson.h>
@@ -23,13 +24,15 @@ JsonPlace place_element(const JsonPlace *array, size_t index);
 
 // Adds the file and the place to `text`.
 void place_describe(const JsonPlace *place, char *text, size_t size);
-// Returns NULL if it fails.
+// These return NULL if they fail. `flags` are Jansson's.
+json_t *json_parse(Span text, size_t flags, const char *path, Error *error);
 json_t *json_read_file(const char *path, Error *error);
 
-// Returns false.
-bool fail_on_json_syntax(const char *path, const json_error_t *syntax, Error *error);
 void place_error(const JsonPlace *place, const char *format, ...) PRINTF_LIKE(2);
 #define FAIL_AT(...) (place_error(__VA_ARGS__), false)
+
+// For a failure in the file that `place` names. Returns false.
+bool fail_because(const JsonPlace *place, const Error *cause);
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
@@ -59,3 +62,6 @@ bool field_type(const JsonPlace *object, const char *const *types, int *type);
 // From 0.
 bool place_size(const JsonPlace *place, size_t *size);
 bool field_size(const JsonPlace *object, const char *key, size_t *size);
+// Read it first, since a later version may have keys that are unknown here. `kind` is for the
+// message.
+bool field_version(const JsonPlace *root, const char *kind, uint32_t latest);

@@ -74,7 +74,7 @@ static bool read_map(const JsonPlace *place, const ImportOptions *options, Scene
     Error cause;
     return fields_allow(place, WORDS("type", "file", "strength", "rotate")) &&
            json_asset(place, options, path) && scene_note_picture(scene, path, place->error) &&
-           (environment_load(path, sky, &cause) || FAIL_AT(place, "%s", cause.message)) &&
+           (environment_load(path, sky, &cause) || fail_because(place, &cause)) &&
            read_strength_and_rotation(place, sky);
 }
 

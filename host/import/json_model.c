@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static bool read_matrix(const JsonPlace *object, Transform *transform) {
     double entries[16];
@@ -52,9 +53,13 @@ bool json_asset(const JsonPlace *object, const ImportOptions *options, char *pat
     AssetRoot root;
     char resolved[PATH_MAX];
     Error cause;
-    return !options->asset_root ||
-           (asset_root_for(path, options->asset_root, &root, object->error) &&
-            (asset_check(&root, path, resolved, &cause) || FAIL_AT(object, "%s", cause.message)));
+    if (options->asset_root)
+        return asset_root_for(path, options->asset_root, &root, object->error) &&
+               (asset_check(&root, path, resolved, &cause) || fail_because(object, &cause));
+    // A pipe or a device might never end.
+    struct stat status;
+    return stat(path, &status) != 0 || S_ISREG(status.st_mode) ||
+           FAIL_AT(object, "%s is not a file", path);
 }
 
 // Only its meshes are kept: the scene file has its own camera, lights and up axis.
@@ -63,7 +68,7 @@ static bool load_model(ModelLibrary *library, const JsonPlace *object, const cha
     const Scene before = *scene;
     Error cause;
     const bool ok =
-        import_model(path, library->options, scene, &cause) || FAIL_AT(object, "%s", cause.message);
+        import_model(path, library->options, scene, &cause) || fail_because(object, &cause);
     const size_t first = library->instances.count;
     for (size_t i = before.instances.count; ok && i < scene->instances.count; i++) {
         if (!ARRAY_PUSH(&library->instances, scene->instances.items[i], object->error))
@@ -75,10 +80,10 @@ static bool load_model(ModelLibrary *library, const JsonPlace *object, const cha
     scene_forget_names(scene, before.names.count);
     scene->up_axis = before.up_axis;
     return ok &&
-           (json_object_set_new_nocheck(
-                library->ranges, key,
-                json_pack("[II]", (json_int_t)first, (json_int_t)library->instances.count)) == 0 ||
-            FAIL_NO_MEMORY(object->error));
+           name_table_set(&library->file_by_path, span_of(key), library->files.count,
+                          object->error) &&
+           ARRAY_PUSH(&library->files, ((ModelFile){first, library->instances.count}),
+                      object->error);
 }
 
 bool read_json_model(ModelLibrary *library, const JsonPlace *object, const uint32_t *material,
@@ -92,19 +97,41 @@ bool read_json_model(ModelLibrary *library, const JsonPlace *object, const uint3
         return false;
     if (!realpath(path, key))
         memcpy(key, path, sizeof key);
-    if (!json_object_get(library->ranges, key) && !load_model(library, object, path, key, scene))
+    uint32_t file = (uint32_t)library->files.count;
+    if (!name_table_find(&library->file_by_path, span_of(key), &file) &&
+        !load_model(library, object, path, key, scene))
         return false;
-    const json_t *range = json_object_get(library->ranges, key);
-    char name[MESSAGE_SIZE] = "";
-    place_describe(object, name, sizeof name);
-    for (json_int_t i = json_integer_value(json_array_get(range, 0));
-         i < json_integer_value(json_array_get(range, 1)); i++) {
-        const Instance *own = &library->instances.items[i];
-        const Instance instance = {transform_compose(transform, own->transform), own->mesh,
-                                   material ? *material : own->material,
-                                   (uint32_t)object->index + 1};
-        if (!scene_add_instance(scene, instance, name, object->error))
-            return false;
+    const ModelUse use = {library->files.items[file], transform, object->index,
+                          material ? *material : 0, !material};
+    library->placed_count += use.file.end - use.file.first;
+    if (library->placed_count > MAX_INSTANCES)
+        return FAIL_AT(object, "with it, the scene has more than the limit of %d instances",
+                       MAX_INSTANCES);
+    return ARRAY_PUSH(&library->uses, use, object->error);
+}
+
+bool place_json_models(const ModelLibrary *library, const JsonPlace *root, Scene *scene) {
+    const JsonPlace objects = place_member(root, "objects");
+    for (size_t u = 0; u < library->uses.count; u++) {
+        const ModelUse *use = &library->uses.items[u];
+        const JsonPlace object = place_element(&objects, use->object);
+        char name[MESSAGE_SIZE] = "";
+        place_describe(&object, name, sizeof name);
+        for (size_t i = use->file.first; i < use->file.end; i++) {
+            const Instance *own = &library->instances.items[i];
+            const Instance instance = {transform_compose(use->transform, own->transform), own->mesh,
+                                       use->keeps_materials ? own->material : use->material,
+                                       (uint32_t)use->object + 1};
+            if (!scene_add_instance(scene, instance, name, root->error))
+                return false;
+        }
     }
     return true;
+}
+
+void model_library_free(ModelLibrary *library) {
+    free(library->instances.items);
+    free(library->files.items);
+    name_table_free(&library->file_by_path);
+    free(library->uses.items);
 }

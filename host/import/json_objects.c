@@ -10,7 +10,7 @@ enum { DEFAULT_MATERIAL = 0 };
 
 typedef struct {
     Scene *scene;
-    json_t *material_indices; // by name
+    NameTable material_indices;
     ARRAY(const char *) material_names;
     ModelLibrary models;
 } ObjectReader;
@@ -28,10 +28,9 @@ static bool read_named_materials(ObjectReader *reader, const JsonPlace *root) {
         Material material;
         if (!read_json_material(&place, &material) ||
             !scene_add_material(reader->scene, material, &index, root->error) ||
-            !ARRAY_PUSH(&reader->material_names, place.key, root->error))
+            !ARRAY_PUSH(&reader->material_names, place.key, root->error) ||
+            !name_table_set(&reader->material_indices, span_of(place.key), index, root->error))
             return false;
-        if (json_object_set_new(reader->material_indices, place.key, json_integer(index)) != 0)
-            return FAIL_NO_MEMORY(root->error);
     }
     return ARRAY_PUSH(&reader->material_names, NULL, root->error);
 }
@@ -47,8 +46,7 @@ static bool read_object_material(ObjectReader *reader, const JsonPlace *object, 
         return read_json_material(&place, &material) &&
                scene_add_material(reader->scene, material, index, place.error);
     }
-    *index = (uint32_t)json_integer_value(json_object_get(reader->material_indices, name));
-    if (*index != DEFAULT_MATERIAL)
+    if (name_table_find(&reader->material_indices, span_of(name), index))
         return true;
     const char *nearest = nearest_word(name, reader->material_names.items);
     if (!nearest)
@@ -140,13 +138,11 @@ static bool read_object_list(ObjectReader *reader, const JsonPlace *root) {
 }
 
 bool read_json_objects(const JsonPlace *root, const ImportOptions *options, Scene *scene) {
-    ObjectReader reader = {.scene = scene,
-                           .material_indices = json_object(),
-                           .models = {options, .ranges = json_object()}};
-    const bool ok = read_named_materials(&reader, root) && read_object_list(&reader, root);
-    json_decref(reader.material_indices);
+    ObjectReader reader = {.scene = scene, .models = {options}};
+    const bool ok = read_named_materials(&reader, root) && read_object_list(&reader, root) &&
+                    place_json_models(&reader.models, root, scene);
+    name_table_free(&reader.material_indices);
     free(reader.material_names.items);
-    free(reader.models.instances.items);
-    json_decref(reader.models.ranges);
+    model_library_free(&reader.models);
     return ok;
 }

@@ -12,6 +12,23 @@ static bool scales_evenly(const Transform *t) {
            fabs(fabs(transform_determinant(t)) / pow(size, 3) - 1) < 1e-3;
 }
 
+// Each use of a file is read anew, so too many of them are refused after the first.
+static bool check_repeats(const JsonPlace *object, size_t each, const Scene *scene) {
+    const json_t *objects = object->parent->value;
+    const size_t end = json_array_size(objects);
+    uint64_t count = scene->particle_count;
+    const bool may_pass_limit = count + (uint64_t)each * (end - object->index) > MAX_PARTICLES;
+    for (size_t i = object->index + 1; may_pass_limit && i < end; i++)
+        count += json_equal(json_object_get(json_array_get(objects, i), "file"),
+                            json_object_get(object->value, "file"))
+                     ? each
+                     : 0;
+    return count <= MAX_PARTICLES ||
+           FAIL_AT(object,
+                   "with all uses of this file, the scene has more than the limit of %d particles",
+                   MAX_PARTICLES);
+}
+
 bool read_json_particles(const JsonPlace *object, const ImportOptions *given,
                          const uint32_t *material, Scene *scene) {
     char path[PATH_MAX];
@@ -34,7 +51,9 @@ bool read_json_particles(const JsonPlace *object, const ImportOptions *given,
                        "particles stay round, so their scale must be the same along each axis");
     FrameReader *read = NULL;
     Error cause;
-    return (find_frame_reader(path, &read, &cause) &&
-            import_particles(read, path, &options, &place, scene, &cause)) ||
-           FAIL_AT(object, "%s", cause.message);
+    const size_t before = scene->particle_count;
+    if (!find_frame_reader(path, &read, &cause) ||
+        !import_particles(read, path, &options, &place, scene, &cause))
+        return fail_because(object, &cause);
+    return check_repeats(object, scene->particle_count - before, scene);
 }

@@ -44,21 +44,11 @@ static bool read_image(const JsonPlace *root, ImageSettings *image) {
             field_count(&place, "max_depth", MAX_PATH_DEPTH, &image->max_depth));
 }
 
-// The version comes first, since a later one may have keys that are unknown here.
-static bool read_version(const JsonPlace *root) {
-    uint32_t version = SCENE_FORMAT_VERSION;
-    if (!fields_are_object(root) || !field_count(root, "version", UINT32_MAX, &version))
-        return false;
-    return version <= SCENE_FORMAT_VERSION ||
-           FAIL_AT(root, "it is a version %u scene, and this cltrace reads up to %d; upgrade it",
-                   version, SCENE_FORMAT_VERSION);
-}
-
 // Takes over the document.
 static bool read_document(json_t *document, const char *path, const ImportOptions *options,
                           Scene *scene, Error *error) {
     const JsonPlace root = place_root(document, path, error);
-    const bool ok = read_version(&root) &&
+    const bool ok = field_version(&root, "scene", SCENE_FORMAT_VERSION) &&
                     fields_allow(&root, WORDS("$schema", "version", "camera", "image",
                                               "environment", "materials", "objects", "lights")) &&
                     fields_require(&root, WORDS("objects")) && read_camera(&root, &scene->camera) &&
@@ -74,8 +64,7 @@ bool read_json_scene(const char *path, const ImportOptions *options, Scene *scen
 }
 
 bool import_demo(Scene *scene, Error *error) {
-    json_t *document = json_loads(cltrace_demo_json, 0, NULL);
+    json_t *document = json_parse(span_of(cltrace_demo_json), 0, "the demo", error);
     const ImportOptions options = import_defaults();
-    return document ? read_document(document, "the demo", &options, scene, error)
-                    : FAIL_NO_MEMORY(error);
+    return document && read_document(document, "the demo", &options, scene, error);
 }

@@ -48,6 +48,20 @@ static Span column_name(Span item) {
     return item;
 }
 
+#define SITE_PREFIX "_atom_site."
+
+static bool read_tags(ParticleFile *file, Span line) {
+    for (Span tag = span_next_word(&line); tag.length > 0 && tag.start[0] != '#';
+         tag = span_next_word(&line)) {
+        if (!span_starts_with(tag, SITE_PREFIX))
+            return FAIL_AT_LINE(&file->text, file->error,
+                                "the atoms must be in a loop_, and each must start a line");
+        if (!table_add_column(file, column_name(span_slice(tag, strlen(SITE_PREFIX), SIZE_MAX))))
+            return false;
+    }
+    return true;
+}
+
 // Reads up to the first row of atoms.
 static bool read_header(ParticleFile *file) {
     double parameters[6] = {0};
@@ -58,9 +72,10 @@ static bool read_header(ParticleFile *file) {
         Span rest = span_trim(line);
         if (is_in_text || rest.length == 0 || rest.start[0] == '#')
             continue;
-        if (span_starts_with(rest, "_atom_site.")) {
-            if (!table_add_column(file, column_name(span_slice(span_next_word(&rest),
-                                                               strlen("_atom_site."), SIZE_MAX))))
+        if (span_starts_with(rest, "loop_") && file->column_count == 0)
+            rest = span_trim(span_slice(rest, strlen("loop_"), SIZE_MAX));
+        if (span_starts_with(rest, SITE_PREFIX)) {
+            if (!read_tags(file, rest))
                 return false;
         } else if (file->column_count > 0) {
             text_file_unread(&file->text, line);
@@ -108,7 +123,15 @@ static Span word_at(const Span *words, int column) {
     return column == NO_COLUMN ? span_of("") : words[column];
 }
 
-static bool add_site(ParticleFile *file, Sites *sites, const Span *words) {
+static bool add_site(ParticleFile *file, Sites *sites, Span *words) {
+    // A number may have its uncertainty after it, as in 1.25(3).
+    for (int column = 0; column < file->column_count; column++) {
+        Span rest = words[column];
+        if (rest.length > 0 && rest.start[rest.length - 1] == ')') {
+            const Span number = span_next_field(&rest, '(');
+            words[column] = span_to_double(number, &(double){0}) ? number : words[column];
+        }
+    }
     const Span location = word_at(words, sites->location);
     if (location.length > 0 && !span_is_among(location, ". ?")) {
         char residue[128];

@@ -19,10 +19,9 @@ bool model_warn(const Model *model, const char *format, ...) {
     return scene_warn(model->scene, warning.message, model->error);
 }
 
-static bool is_known(const Model *model, const char *name, uint32_t *bitmap) {
-    const json_t *known = json_object_get(model->bitmap_by_name, name);
-    *bitmap = (uint32_t)(known ? (size_t)json_integer_value(known) : model->scene->bitmaps.count);
-    return known != NULL;
+bool model_knows_bitmap(const Model *model, const char *name, uint32_t *bitmap) {
+    *bitmap = (uint32_t)model->scene->bitmaps.count;
+    return name_table_find(&model->bitmap_by_name, span_of(name), bitmap);
 }
 
 // Takes over the bytes.
@@ -33,31 +32,37 @@ static bool add_image(Model *model, const char *name, Bytes bytes) {
         free(bytes.data);
         return FAIL_NO_MEMORY(model->error);
     }
-    json_object_set_new_nocheck(model->bitmap_by_name, name,
-                                json_integer((json_int_t)model->scene->bitmaps.count));
-    return ARRAY_PUSH(&model->scene->bitmaps, (Bitmap){0}, model->error);
+    return name_table_set(&model->bitmap_by_name, span_of(name), model->scene->bitmaps.count,
+                          model->error) &&
+           ARRAY_PUSH(&model->scene->bitmaps, (Bitmap){0}, model->error);
 }
 
 bool model_bitmap_from_bytes(Model *model, const char *name, const void *data, size_t size,
                              uint32_t *bitmap) {
-    if (is_known(model, name, bitmap))
+    if (model_knows_bitmap(model, name, bitmap))
         return true;
     uint8_t *copy = malloc(size + 1);
     return copy ? add_image(model, name, (Bytes){memcpy(copy, data, size), size})
                 : FAIL_NO_MEMORY(model->error);
 }
 
+// A lack of memory is no fault of the file, and must not change the picture.
+static bool leave_texture_out(const Model *model, const Error *cause) {
+    return cause->kind == ERROR_MEMORY
+               ? FAIL_NO_MEMORY(model->error)
+               : model_warn(model, "a texture is left out: %s", cause->message);
+}
+
 bool model_bitmap_from_file(Model *model, const char *referrer, Span name, uint32_t *bitmap) {
     char path[PATH_MAX];
     Error cause;
     const bool is_found = asset_find(&model->root, referrer, name, path, &cause);
-    if (is_known(model, is_found ? path : cause.message, bitmap))
+    if (model_knows_bitmap(model, is_found ? path : cause.message, bitmap))
         return true;
     if (is_found && !scene_note_picture(model->scene, path, model->error))
         return false;
     Bytes bytes = {0};
-    if ((!is_found || !file_bytes(path, &bytes, &cause)) &&
-        !model_warn(model, "a texture is left out: %s", cause.message))
+    if ((!is_found || !file_bytes(path, &bytes, &cause)) && !leave_texture_out(model, &cause))
         return false;
     return add_image(model, is_found ? path : cause.message, bytes);
 }
@@ -100,6 +105,7 @@ bool model_add_lamp(Model *model, Lamp lamp) {
     lamp.direction = vec3_unit(vec3_scale(lamp.direction, lamp.kind == LAMP_SUN ? -1 : 1));
     lamp.outer = lamp.kind == LAMP_SUN ? SUN_DIAMETER / 2 : smaller(larger(lamp.outer, 0.01), 180);
     lamp.inner = smaller(larger(lamp.inner, 0), lamp.outer);
+    lamp.range = lamp.range >= MIN_RADIUS && lamp.kind != LAMP_SUN ? lamp.range : 0;
     const bool is_usable = vec3_length(lamp.position) <= MAX_COORDINATE &&
                            (lamp.kind == LAMP_POINT || isnormal(vec3_length(lamp.direction)));
     return !is_usable || ARRAY_PUSH(&model->scene->lamps, lamp, model->error);
@@ -143,6 +149,21 @@ Material material_from_phong(Phong phong) {
     return material;
 }
 
+static bool check_texel_count(const Model *model) {
+    uint64_t count = 0;
+    for (size_t i = 0; i < model->first_bitmap; i++)
+        count +=
+            (uint64_t)model->scene->bitmaps.items[i].width * model->scene->bitmaps.items[i].height;
+    for (size_t i = 0; i < model->images.count; i++)
+        count += model->images.items[i].bytes.data
+                     ? bitmap_pixel_count(model->images.items[i].bytes)
+                     : 0;
+    return count <= MAX_TEXELS ||
+           FAIL(model->error, ERROR_INPUT,
+                "%s: the textures have more than the limit of %u pixels in all", model->path,
+                MAX_TEXELS);
+}
+
 static bool decode_images(Model *model) {
     const size_t count = model->images.count;
     Error *problems = calloc(count + 1, sizeof *problems);
@@ -157,12 +178,8 @@ static bool decode_images(Model *model) {
             problems[i].kind = ERROR_NONE;
     }
     bool ok = true;
-    for (size_t i = 0; ok && i < count; i++) {
-        if (problems[i].kind == ERROR_MEMORY)
-            ok = FAIL_NO_MEMORY(model->error);
-        else if (problems[i].kind)
-            ok = model_warn(model, "a texture is left out: %s", problems[i].message);
-    }
+    for (size_t i = 0; ok && i < count; i++)
+        ok = !problems[i].kind || leave_texture_out(model, &problems[i]);
     free(problems);
     return ok;
 }
@@ -222,12 +239,12 @@ bool model_read(ModelReader *read, const char *path, const ImportOptions *option
                    options,
                    scene,
                    error,
-                   .bitmap_by_name = json_object(),
+
                    .first_bitmap = scene->bitmaps.count,
                    .first_material = scene->materials.count,
                    .default_materials = {NO_MATERIAL, NO_MATERIAL}};
     bool ok = asset_root_for(path, options->asset_root, &model.root, error) && read(&model) &&
-              decode_images(&model);
+              check_texel_count(&model) && decode_images(&model);
     for (size_t i = model.first_material; ok && i < scene->materials.count; i++)
         ok = settle_textures(&model, &scene->materials.items[i]);
     for (size_t i = 0; i < model.images.count; i++) {
@@ -235,6 +252,6 @@ bool model_read(ModelReader *read, const char *path, const ImportOptions *option
         free(model.images.items[i].name);
     }
     free(model.images.items);
-    json_decref(model.bitmap_by_name);
+    name_table_free(&model.bitmap_by_name);
     return ok;
 }

@@ -3,9 +3,8 @@
 
 #include "import/assets.h"
 #include "import/import.h"
+#include "import/name_table.h"
 #include "shared.h"
-
-#include <jansson.h>
 
 typedef struct {
     Bytes bytes;
@@ -21,7 +20,7 @@ typedef struct {
 
     // The images are decoded together at the end, on all cores.
     ARRAY(EncodedImage) images;
-    json_t *bitmap_by_name;
+    NameTable bitmap_by_name;
     size_t first_bitmap, first_material;
     uint32_t default_materials[2];
 } Model;
@@ -39,6 +38,7 @@ bool model_warn(const Model *model, const char *format, ...) PRINTF_LIKE(2);
 
 // A picture that cannot be had is named in a warning, and the textures that use it are dropped.
 bool model_bitmap_from_file(Model *model, const char *referrer, Span name, uint32_t *bitmap);
+bool model_knows_bitmap(const Model *model, const char *name, uint32_t *bitmap);
 // Copies the bytes, unless it knows the name already.
 bool model_bitmap_from_bytes(Model *model, const char *name, const void *data, size_t size,
                              uint32_t *bitmap);

@@ -15,7 +15,8 @@ typedef struct {
 typedef struct {
     Model *model;
     TextFile file;
-    json_t *by_name;
+    NameTable *by_name;
+    size_t first_kept, first_own; // among the materials
     Entry entry;
     bool has_entry;
 } Mtl;
@@ -62,9 +63,12 @@ static bool end_entry(Mtl *mtl) {
     if (ok)
         model_let_textures_decide(mtl->model, &material);
     uint32_t index = 0;
-    ok = ok && scene_add_material(mtl->model->scene, material, &index, mtl->model->error);
-    name_store(mtl->by_name, span_of(entry->name), index);
-    return ok;
+    uint32_t other = 0;
+    const bool is_taken = name_table_find(mtl->by_name, span_of(entry->name), &other) &&
+                          other >= mtl->first_kept && other < mtl->first_own;
+    return ok && scene_add_material(mtl->model->scene, material, &index, mtl->model->error) &&
+           (is_taken ||
+            name_table_set(mtl->by_name, span_of(entry->name), index, mtl->model->error));
 }
 
 // Takes up to three numbers from `rest`, as long as a name is left after them.
@@ -182,13 +186,15 @@ static bool read_line(Mtl *mtl, Span rest) {
     return read_values(mtl, keyword, rest);
 }
 
-bool read_mtl(Model *model, const char *path, json_t *by_name) {
-    Mtl mtl = {model, .by_name = by_name};
+bool read_mtl(Model *model, const char *path, size_t first_kept, NameTable *by_name,
+              uint64_t *line_count) {
+    Mtl mtl = {model, .by_name = by_name, first_kept, model->scene->materials.count};
     bool ok = text_file_open(&mtl.file, path, model->error);
     Span line;
     while (ok && text_file_line(&mtl.file, &line, model->error))
         ok = read_line(&mtl, line);
     ok = ok && !mtl.file.failed && end_entry(&mtl);
+    *line_count += mtl.file.line_number + 1;
     text_file_close(&mtl.file);
     return ok;
 }

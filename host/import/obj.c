@@ -10,8 +10,8 @@ typedef struct {
     Model *model;
     TextFile file;
     Polygons polygons;
-    json_t *materials, *parts; // by name
-    json_t *material_slots;
+    NameTable materials, material_slots, parts, libraries;
+    uint64_t library_lines;
     char part[256];
     bool part_is_new;
     uint32_t smoothing; // as a corner's normal
@@ -117,16 +117,13 @@ static bool read_face(Obj *obj, Span rest) {
     Error *error = obj->model->error;
     Polygons *polygons = &obj->polygons;
     // Only groups that have faces are counted as parts.
-    if (obj->part_is_new) {
-        const size_t next_id = json_object_size(obj->parts) + 1;
-        if (!name_lookup(obj->parts, span_of(obj->part))) {
-            name_store(obj->parts, span_of(obj->part), next_id);
-            if (!scene_name_object(obj->model->scene, (uint32_t)next_id, obj->part, error))
-                return false;
-        }
-        polygons->id = (uint32_t)json_integer_value(name_lookup(obj->parts, span_of(obj->part)));
-        obj->part_is_new = false;
+    if (obj->part_is_new && !name_table_find(&obj->parts, span_of(obj->part), &polygons->id)) {
+        polygons->id = (uint32_t)name_table_count(&obj->parts) + 1;
+        if (!name_table_set(&obj->parts, span_of(obj->part), polygons->id, error) ||
+            !scene_name_object(obj->model->scene, polygons->id, obj->part, error))
+            return false;
     }
+    obj->part_is_new = false;
     while (rest.length > 0) {
         uint32_t indices[3] = {NO_INDEX, NO_INDEX, obj->smoothing};
         if (!read_corner(obj, &rest, indices))
@@ -143,44 +140,56 @@ static bool read_face(Obj *obj, Span rest) {
     if (polygons->face.count < 3)
         return FAIL_AT_LINE(&obj->file, error, "a face needs 3 to %d vertices",
                             MAX_POLYGON_CORNERS);
-    return polygons_end_face(polygons, error);
+    return polygons_end_face(polygons, obj->file.path, error);
+}
+
+// Joined files name a library again to bring its names back. That is heeded while it is cheap.
+static bool read_library(Obj *obj, const char *path, size_t first_material) {
+    enum { CHEAP_LINES = 100000 };
+    if (name_table_find(&obj->libraries, span_of(path), &(uint32_t){0}) &&
+        obj->library_lines > CHEAP_LINES)
+        return true;
+    return name_table_set(&obj->libraries, span_of(path), 0, obj->model->error) &&
+           read_mtl(obj->model, path, first_material, &obj->materials, &obj->library_lines);
 }
 
 // The line is one name with spaces in it, or several names.
 static bool read_libraries(Obj *obj, Span rest) {
     Model *model = obj->model;
+    const size_t first_material = model->scene->materials.count;
     char path[PATH_MAX];
     Error cause;
     Error word_cause;
     if (asset_find(&model->root, model->path, span_unquote(rest), path, &cause))
-        return read_mtl(model, path, obj->materials);
+        return read_library(obj, path, first_material);
     bool found_all = true;
     while (rest.length > 0) {
         if (!asset_find(&model->root, model->path, span_next_word(&rest), path, &word_cause))
             found_all = false;
-        else if (!read_mtl(model, path, obj->materials))
+        else if (!read_library(obj, path, first_material))
             return false;
     }
     return found_all || model_warn(model, "materials are left out: %s", cause.message);
 }
 
 // A library may come after the faces, so until the end a material is a number for its name.
-static void use_material(Obj *obj, Span name) {
-    if (!name_lookup(obj->material_slots, name))
-        name_store(obj->material_slots, name, json_object_size(obj->material_slots));
-    obj->polygons.material = (uint32_t)json_integer_value(name_lookup(obj->material_slots, name));
+static bool use_material(Obj *obj, Span name) {
+    uint32_t *slot = &obj->polygons.material;
+    *slot = (uint32_t)name_table_count(&obj->material_slots);
+    return name_table_find(&obj->material_slots, name, slot) ||
+           name_table_set(&obj->material_slots, name, *slot, obj->model->error);
 }
 
 static bool resolve_materials(Obj *obj) {
-    uint32_t *materials = calloc(json_object_size(obj->material_slots) + 1, sizeof *materials);
+    const NameTable *slots = &obj->material_slots;
+    uint32_t *materials = calloc(name_table_count(slots) + 1, sizeof *materials);
     bool ok = materials || FAIL_NO_MEMORY(obj->model->error);
-    for (void *slot = json_object_iter(obj->material_slots); ok && slot;
-         slot = json_object_iter_next(obj->material_slots, slot)) {
-        const char *name = json_object_iter_key(slot);
-        const json_t *known = json_object_get(obj->materials, name);
-        materials[json_integer_value(json_object_iter_value(slot))] =
-            known ? (uint32_t)json_integer_value(known) : NO_INDEX;
-        if (!known && json_object_size(obj->materials) > 0)
+    const char *name = NULL;
+    for (size_t slot = 0; ok && slot < name_table_count(slots); slot++) {
+        name = name_table_next(slots, name);
+        materials[slot] = NO_INDEX;
+        if (!name_table_find(&obj->materials, span_of(name), &materials[slot]) &&
+            name_table_count(&obj->materials) > 0)
             ok = model_warn(obj->model, "no library has the material \"%.60s\"", name);
     }
     for (size_t i = 0; ok && i < obj->polygons.runs.count; i++) {
@@ -196,7 +205,7 @@ static bool read_line(Obj *obj, Span rest) {
     uint64_t group = 0;
     if (span_is(keyword, "v"))
         return read_position(obj, rest);
-    if (span_is(keyword, "f"))
+    if (span_is(keyword, "f") || span_is(keyword, "fo"))
         return read_face(obj, rest);
     if (span_is(keyword, "vt"))
         return read_uv(obj, rest);
@@ -204,9 +213,9 @@ static bool read_line(Obj *obj, Span rest) {
         return read_normal(obj, rest);
     if (span_is(keyword, "mtllib"))
         return read_libraries(obj, rest);
-    if (span_is(keyword, "usemtl")) {
-        use_material(obj, rest);
-    } else if (span_is(keyword, "s")) {
+    if (span_is(keyword, "usemtl"))
+        return use_material(obj, rest);
+    if (span_is(keyword, "s")) {
         const bool is_on = span_is(rest, "on") || (span_to_count(rest, &group) && group > 0);
         obj->smoothing = is_on ? SMOOTHING_GROUP((uint32_t)group) : NO_INDEX;
     } else if (span_is(keyword, "o") || span_is(keyword, "g")) {
@@ -249,19 +258,14 @@ static bool read_lines(Obj *obj) {
 }
 
 bool read_obj(Model *model) {
-    Obj obj = {model,
-               .polygons = polygons_empty(),
-               .materials = json_object(),
-               .parts = json_object(),
-               .material_slots = json_object(),
-               .part_is_new = true,
-               .smoothing = NO_INDEX};
+    Obj obj = {model, .polygons = polygons_empty(), .part_is_new = true, .smoothing = NO_INDEX};
     const bool ok = text_file_open(&obj.file, model->path, model->error) && read_lines(&obj) &&
                     resolve_materials(&obj) && polygons_add_to_scene(&obj.polygons, model);
     text_file_close(&obj.file);
     polygons_free(&obj.polygons);
-    json_decref(obj.materials);
-    json_decref(obj.parts);
-    json_decref(obj.material_slots);
+    name_table_free(&obj.materials);
+    name_table_free(&obj.material_slots);
+    name_table_free(&obj.parts);
+    name_table_free(&obj.libraries);
     return ok;
 }

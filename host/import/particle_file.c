@@ -67,8 +67,16 @@ bool table_line(ParticleFile *file, Span *line) {
                          file->frame_index));
 }
 
+bool table_check_count(ParticleFile *file, uint64_t count) {
+    return count <= MAX_PARTICLES ||
+           FAIL_AT_LINE(&file->text, file->error,
+                        "a frame may have %d particles, and this one has more", MAX_PARTICLES);
+}
+
 bool table_read_rows(ParticleFile *file, uint64_t count, bool is_strict) {
     Span words[MAX_COLUMNS];
+    if (!table_check_count(file, count))
+        return false;
     for (uint64_t row = 0; row < count; row++) {
         Span line;
         if (!table_line(file, &line))

@@ -86,6 +86,7 @@ typedef struct {
 } Row;
 
 bool table_add_row(ParticleFile *file, Row row);
+bool table_check_count(ParticleFile *file, uint64_t count);
 // Reads `count` rows of words separated by spaces. Words after the last column are an error if
 // `is_strict`.
 bool table_read_rows(ParticleFile *file, uint64_t count, bool is_strict);

@@ -277,6 +277,7 @@ bool table_add_row(ParticleFile *file, Row row) {
         widen_ranges(file, row);
     if (roles->is_scaled)
         position = transform_point(&file->frame.cell.axes, position);
-    return ARRAY_PUSH(&file->frame.positions, position, file->error) &&
+    return (file->frame.positions.count < MAX_PARTICLES || table_check_count(file, UINT64_MAX)) &&
+           ARRAY_PUSH(&file->frame.positions, position, file->error) &&
            ARRAY_PUSH(&file->frame.types, type, file->error) && add_looks(file, row);
 }

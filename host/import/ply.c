@@ -119,7 +119,7 @@ static bool add_face(Ply *ply, const PlyElement *element, const FaceColumns *col
         }
         ok = ok && ARRAY_PUSH(&polygons->face, corner, error);
     }
-    return ok && polygons_end_face(polygons, error);
+    return ok && polygons_end_face(polygons, ply->file.path, error);
 }
 
 static int find_list(const PlyElement *element, const char *names) {

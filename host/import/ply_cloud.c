@@ -6,26 +6,35 @@
 #include <stdlib.h>
 #include <zlib.h>
 
-bool ply_is_cloud(const char *path) {
-    char start[1 << 14];
+bool ply_is_cloud(const char *path, bool *is_cloud, Error *error) {
+    // Far more than any real header. A longer one is left to the reader of meshes.
+    enum { HEADER_SIZE = 1 << 18 };
+    char *start = malloc(HEADER_SIZE);
+    gzFile file = start ? input_open(path, error) : NULL;
     size_t size = 0;
-    Error ignored;
-    gzFile file = input_open(path, &ignored);
-    if (!file)
-        return false;
-    input_read(file, path, start, sizeof start, &size, &ignored);
-    gzclose(file);
-    const Span after = span_after((Span){start, size}, "end_header");
-    for (Span rest = {start, size - after.length}; after.start && rest.length > 0;) {
-        if (span_is(span_next_word(&rest), "element") && span_is(span_next_word(&rest), "face"))
-            return span_is(span_next_word(&rest), "0");
+    const bool ok = start ? file && input_read(file, path, start, HEADER_SIZE, &size, error)
+                          : FAIL_NO_MEMORY(error);
+    *is_cloud = false;
+    for (size_t at = 0, end = 0; ok && at < size; at = ++end) {
+        while (end < size && start[end] != '\n' && start[end] != '\r')
+            end++;
+        Span line = {start + at, end - at};
+        const Span keyword = span_next_word(&line);
+        uint64_t faces = 0;
+        *is_cloud = span_is(keyword, "end_header");
+        if (*is_cloud || (span_is(keyword, "element") && span_is(span_next_word(&line), "face") &&
+                          span_to_count(span_next_word(&line), &faces) && faces > 0))
+            break;
     }
-    return after.start != NULL;
+    if (file)
+        gzclose(file);
+    free(start);
+    return ok;
 }
 
 static bool read_points(ParticleFile *file, PlyFile *ply, const PlyElement *element,
                         PlyItem *item) {
-    const bool holds_points = span_is(element->name, "vertex");
+    const bool holds_points = span_is(element->name, "vertex") && file->column_count == 0;
     for (size_t i = 0; holds_points && i < element->properties.count; i++) {
         if (!table_add_column(file, element->properties.items[i].name))
             return false;

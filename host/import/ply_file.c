@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define TOO_SHORT "the file is cut off: it is too short for %" PRIu64 " items"
+
 void ply_error(const PlyFile *ply, const char *format, ...) {
     char problem[MESSAGE_SIZE];
     va_list arguments;
@@ -86,15 +88,32 @@ static bool read_header_line(PlyFile *ply, Span keyword) {
         PlyElement element = {span_next_word(&ply->line)};
         if (!span_to_count(span_next_word(&ply->line), &element.count))
             return FAIL_IN_PLY(ply, "an element needs a name and a count");
-        if (element.count > ply->bytes.size)
-            return FAIL_IN_PLY(ply, "the file is cut off: it is too short for %" PRIu64 " items",
-                               element.count);
+        // With no properties it takes no room, but its items are still gone through.
+        ply->item_count += count_min(element.count, ply->bytes.size + 1);
+        if (ply->item_count > ply->bytes.size)
+            return FAIL_IN_PLY(ply, TOO_SHORT, element.count);
         return ARRAY_PUSH(&ply->elements, element, ply->error);
     }
     if (span_is(keyword, "comment") && span_is(span_next_word(&ply->line), "TextureFile") &&
         !ply->texture.start)
         ply->texture = span_trim(ply->line);
     return !span_is(keyword, "property") || read_property(ply);
+}
+
+// A list takes its length at the least, and a word of text two bytes.
+static bool check_room(const PlyFile *ply) {
+    uint64_t bytes = 0;
+    for (size_t e = 0; e < ply->elements.count; e++) {
+        const PlyElement *element = &ply->elements.items[e];
+        for (size_t p = 0; p < element->properties.count; p++) {
+            const PlyProperty *property = &element->properties.items[p];
+            const PlyType first = property->count_type.size ? property->count_type : property->type;
+            bytes += element->count * (ply->is_text ? 2 : first.size);
+        }
+        if (bytes > ply->rest.length + ply->is_text)
+            return FAIL_IN_PLY(ply, TOO_SHORT, element->count);
+    }
+    return true;
 }
 
 bool ply_open(PlyFile *ply, const char *path, Error *error) {
@@ -112,7 +131,7 @@ bool ply_open(PlyFile *ply, const char *path, Error *error) {
         const Span keyword = span_next_word(&ply->line);
         if (span_is(keyword, "end_header")) {
             ply->line_number *= ply->is_text;
-            return true;
+            return check_room(ply);
         }
         if (!read_header_line(ply, keyword))
             return false;

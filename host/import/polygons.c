@@ -3,8 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+// Enough for one concave face of 10,000 corners, or any number with 1,000.
+enum { STEPS_FOR_FILE = 60000000, STEPS_FOR_CORNER = 1000 };
+
 Polygons polygons_empty(void) {
-    return (Polygons){.id = 1, .material = NO_INDEX};
+    return (Polygons){.id = 1, .material = NO_INDEX, .steps = STEPS_FOR_FILE};
 }
 
 void polygons_free(Polygons *polygons) {
@@ -17,7 +20,7 @@ void polygons_free(Polygons *polygons) {
     free(polygons->runs.items);
 }
 
-static bool add_triangles(Polygons *polygons, Error *error) {
+static bool add_triangles(Polygons *polygons, const char *path, Error *error) {
     enum { SMALL = 8 };
     const size_t count = polygons->face.count;
     if (count == 3) {
@@ -34,7 +37,13 @@ static bool add_triangles(Polygons *polygons, Error *error) {
     if (ok) {
         for (size_t i = 0; i < count; i++)
             points[i] = polygons->positions.items[polygons->face.items[i].position];
-        triangulate(points, count, numbers, numbers + 3 * count);
+        polygons->steps = (int64_t)count_min((uint64_t)polygons->steps + STEPS_FOR_CORNER * count,
+                                             STEPS_FOR_FILE);
+        ok = triangulate(points, count, numbers, numbers + 3 * count, &polygons->steps) ||
+             FAIL(error, ERROR_INPUT,
+                  "%s: a concave face of %zu vertices is past the limit; export the model as "
+                  "triangles",
+                  path, count);
     }
     for (size_t i = 0; ok && i < 3 * (count - 2); i++)
         ok = ARRAY_PUSH(&polygons->corners, polygons->face.items[numbers[i]], error);
@@ -55,12 +64,12 @@ static FaceRun *current_run(Polygons *polygons, Error *error) {
     return ARRAY_PUSH(&polygons->runs, next, error) ? &polygons->runs.items[count] : NULL;
 }
 
-bool polygons_end_face(Polygons *polygons, Error *error) {
+bool polygons_end_face(Polygons *polygons, const char *path, Error *error) {
     const size_t count = polygons->face.count;
     bool ok = true;
     if (count >= 3) {
         FaceRun *run = current_run(polygons, error);
-        ok = run && add_triangles(polygons, error);
+        ok = run && add_triangles(polygons, path, error);
         if (ok)
             run->corner_count += 3 * (count - 2);
     }

@@ -31,6 +31,7 @@ typedef struct {
 
     ARRAY(Corner) corners; // three for each triangle
     ARRAY(FaceRun) runs;
+    int64_t steps; // that are left for cutting faces up
 } Polygons;
 
 Polygons polygons_empty(void);
@@ -38,7 +39,7 @@ void polygons_free(Polygons *polygons);
 
 // Adds `face` and empties it. Its indices must be valid, and it has at most MAX_POLYGON_CORNERS.
 // One of fewer than three is passed over.
-bool polygons_end_face(Polygons *polygons, Error *error);
+bool polygons_end_face(Polygons *polygons, const char *path, Error *error);
 
 // Makes a mesh and an instance for each pair of id and material.
 bool polygons_add_to_scene(Polygons *polygons, Model *model);

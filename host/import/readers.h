@@ -12,4 +12,4 @@ bool import_particles(FrameReader *read, const char *path, const ImportOptions *
 
 // Fails if it is no particle file.
 bool find_frame_reader(const char *path, FrameReader **read, Error *error);
-bool ply_is_cloud(const char *path);
+bool ply_is_cloud(const char *path, bool *is_cloud, Error *error);

@@ -58,12 +58,14 @@ static bool name_solid(Scene *scene, uint32_t id, Span name, Error *error) {
 // Each solid is a part.
 static bool read_text_line(TextStl *stl, Span rest, Scene *scene, Error *error) {
     Polygons *polygons = &stl->polygons;
+    const char *vertex = rest.start; // just past the next "vertex", once that was looked for
     for (Span word = span_next_word(&rest); word.length > 0; word = span_next_word(&rest)) {
         if (span_is(word, "solid") || span_is(word, "endsolid")) {
             stl->is_in_solid = span_is(word, "solid");
             polygons->id += !stl->is_in_solid;
             // The name may be anything, unless the whole file is on this line.
-            if (!span_after(rest, "vertex").start)
+            vertex = vertex > rest.start ? vertex : span_after(rest, "vertex").start;
+            if (!vertex)
                 return !stl->is_in_solid || name_solid(scene, polygons->id, span_trim(rest), error);
         } else if (span_is(word, "vertex") && !read_vertex(stl, &rest, error)) {
             return false;
@@ -72,7 +74,7 @@ static bool read_text_line(TextStl *stl, Span rest, Scene *scene, Error *error) 
             if (polygons->face.count < 3 || polygons->face.count > MAX_POLYGON_CORNERS)
                 return FAIL_AT_LINE(&stl->file, error, "the facet has %zu vertices, not 3",
                                     polygons->face.count);
-            if (!polygons_end_face(polygons, error))
+            if (!polygons_end_face(polygons, stl->file.path, error))
                 return false;
         }
     }

@@ -5,6 +5,7 @@ typedef struct {
     const Vec3 *corners;
     Vec3 normal;
     uint32_t *next; // links the corners that are left
+    int64_t steps;
 } Polygon;
 
 // Positive for a left turn.
@@ -13,24 +14,24 @@ static double turn(const Polygon *polygon, uint32_t a, uint32_t b, uint32_t c) {
     return vec3_dot(vec3_cross(vec3_sub(p[b], p[a]), vec3_sub(p[c], p[b])), polygon->normal);
 }
 
-static bool is_ear(const Polygon *polygon, uint32_t a, uint32_t b, uint32_t c) {
+static bool is_ear(Polygon *polygon, uint32_t a, uint32_t b, uint32_t c) {
     if (turn(polygon, a, b, c) < 0)
         return false;
     const Vec3 *p = polygon->corners;
     for (uint32_t other = polygon->next[c]; other != a; other = polygon->next[other]) {
+        polygon->steps--;
         // A bridge to a hole visits its ends twice.
-        const bool is_repeat = vec3_distance(p[other], p[a]) == 0 ||
-                               vec3_distance(p[other], p[b]) == 0 ||
-                               vec3_distance(p[other], p[c]) == 0;
-        if (turn(polygon, a, b, other) >= 0 && turn(polygon, b, c, other) >= 0 &&
-            turn(polygon, c, a, other) >= 0 && !is_repeat)
+        if (turn(polygon, c, a, other) >= 0 && turn(polygon, a, b, other) >= 0 &&
+            turn(polygon, b, c, other) >= 0 && vec3_distance(p[other], p[a]) != 0 &&
+            vec3_distance(p[other], p[b]) != 0 && vec3_distance(p[other], p[c]) != 0)
             return false;
     }
     return true;
 }
 
-void triangulate(const Vec3 *corners, size_t count, uint32_t *triangles, uint32_t *scratch) {
-    Polygon polygon = {corners, .next = scratch};
+bool triangulate(const Vec3 *corners, size_t count, uint32_t *triangles, uint32_t *scratch,
+                 int64_t *steps) {
+    Polygon polygon = {corners, .next = scratch, *steps};
     for (size_t i = 0; i < count; i++) {
         scratch[i] = (uint32_t)((i + 1) % count);
         polygon.normal =
@@ -42,7 +43,7 @@ void triangulate(const Vec3 *corners, size_t count, uint32_t *triangles, uint32_
         is_convex = turn(&polygon, i, scratch[i], scratch[scratch[i]]) >= 0;
 
     uint32_t a = 0;
-    for (size_t left = count, tries = 0; left > 2;) {
+    for (size_t left = count, tries = 0; left > 2 && polygon.steps >= 0; polygon.steps--) {
         const uint32_t b = scratch[a];
         const uint32_t c = scratch[b];
         // A polygon that crosses itself may have no ear. What is left of it becomes a fan.
@@ -59,4 +60,6 @@ void triangulate(const Vec3 *corners, size_t count, uint32_t *triangles, uint32_
             tries++;
         }
     }
+    *steps = polygon.steps;
+    return polygon.steps >= 0;
 }

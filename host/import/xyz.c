@@ -5,30 +5,36 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-// The value of key=value, without its quotes or brackets. Its start is NULL if there is none.
-static Span value_of(Span comment, const char *name) {
-    for (;;) {
-        const Span rest = span_after(comment, name);
-        if (!rest.start)
-            return rest;
-        const char *key = rest.start - strlen(name);
-        const bool starts_word = key == comment.start || is_space(key[-1]);
-        comment = span_trim(rest);
-        if (!starts_word || !span_starts_with(comment, "="))
-            continue;
-        Span value = span_trim(span_slice(comment, 1, SIZE_MAX));
-        if (span_starts_with(value, "\"")) {
-            value = span_slice(value, 1, SIZE_MAX);
-            return span_next_field(&value, '"');
-        }
-        if (!span_starts_with(value, "[") && !span_starts_with(value, "{"))
-            return span_next_word(&value);
-        size_t length = 0;
-        for (int depth = 0; length < value.length && (length == 0 || depth > 0); length++)
-            depth += (strchr("[{", value.start[length]) != NULL) -
-                     (strchr("]}", value.start[length]) != NULL);
-        return span_slice(value, 0, length);
+// Takes a key or a value from `rest`: in quotes, which are dropped, in brackets, or bare.
+static Span next_token(Span *rest) {
+    *rest = span_trim_start(*rest);
+    const char *text = rest->start;
+    const bool is_quoted = span_starts_with(*rest, "\"");
+    size_t end = is_quoted;
+    for (int depth = 0; end < rest->length; end++) {
+        if (is_quoted ? text[end] == '"'
+                      : depth <= 0 && end > 0 && (is_space(text[end]) || text[end] == '='))
+            break;
+        depth += (text[end] == '[' || text[end] == '{') - (text[end] == ']' || text[end] == '}');
+        end += is_quoted && text[end] == '\\';
     }
+    const Span token = span_slice(*rest, is_quoted, end - is_quoted);
+    *rest = span_trim_start(span_slice(*rest, end + is_quoted, SIZE_MAX));
+    return token;
+}
+
+// The value of key=value. Its start is NULL if there is none.
+static Span value_of(Span comment, const char *name) {
+    while (comment.length > 0) {
+        const Span key = next_token(&comment);
+        if (!span_starts_with(comment, "="))
+            continue;
+        comment = span_slice(comment, 1, SIZE_MAX);
+        const Span value = next_token(&comment);
+        if (span_is(key, name))
+            return value;
+    }
+    return (Span){NULL, 0};
 }
 
 static Span next_item(Span *list) {
@@ -46,9 +52,15 @@ static bool read_cell(ParticleFile *file, Span comment) {
     Span lists[] = {value_of(comment, "Lattice"), value_of(comment, "Origin")};
     double entries[12] = {0};
     for (size_t i = 0; i < 12 && lists[i / 9].start; i++) {
-        if (!text_file_number(&file->text, next_item(&lists[i / 9]), MAX_COORDINATE, &entries[i],
-                              file->error))
+        const Span item = next_item(&lists[i / 9]);
+        // Three numbers alone are the sides of an upright cell.
+        if (i == 3 && item.length == 0) {
+            memcpy(entries, (double[]){entries[0], 0, 0, 0, entries[1], 0, 0, 0, entries[2]},
+                   9 * sizeof *entries);
+            i = 8;
+        } else if (!text_file_number(&file->text, item, MAX_COORDINATE, &entries[i], file->error)) {
             return false;
+        }
     }
     Cell *cell = &file->frame.cell;
     cell->axes = transform_from_matrix(entries, 1, 3);

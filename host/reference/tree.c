@@ -75,8 +75,8 @@ static bool place_triangles(Reference *reference, Error *error) {
     reference->triangles = malloc((scene_triangle_count(scene) + 1) * sizeof(Quad));
     if (!reference->triangles)
         return FAIL_NO_MEMORY(error);
-    for (const Instance *instance = scene->instances.items;
-         instance < scene->instances.items + scene->instances.count; instance++) {
+    for (size_t n = 0; n < scene->instances.count; n++) {
+        const Instance *instance = &scene->instances.items[n];
         for (size_t i = 0; i < scene->meshes.items[instance->mesh].triangle_count; i++) {
             Vec3 c[3];
             instance_triangle(scene, instance, i, c);

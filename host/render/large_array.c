@@ -21,7 +21,7 @@ bool large_array_open(const Packing *job, LargeArray *array, const char *purpose
     }
     if (array->count > piece * PIECE_COUNT) {
         return FAIL(error, ERROR_DEVICE,
-                    "the %s take %.0f MiB, and the device's buffers hold %.0f MiB of them; use a "
+                    "the %s take %.1f MiB, and the device's buffers hold %.1f MiB of them; use a "
                     "smaller scene or another device",
                     purpose, MEBIBYTES(bytes),
                     MEBIBYTES(packed->layout.max_buffer_bytes * PIECE_COUNT));

@@ -9,7 +9,9 @@ typedef ARRAY(PackedLight) Lights;
 
 static PackedLight lamp_light(const Lamp *lamp, const Placement *placement) {
     PackedLight light = {
-        .position = narrow(place_point(placement, lamp->position), 0),
+        .position =
+            narrow(place_point(placement, lamp->position),
+                   lamp->range > 0 ? smaller(1 / (lamp->range * placement->scale), FAR_AWAY) : 0),
         .v = {.w = 1},
         .color = narrow(vec3_scale(lamp->color, placement->scale * placement->scale), 0),
         .kind = LIGHT_POINT,

@@ -28,9 +28,9 @@ static bool pack_texels(const Packing *job, uint32_t *first_texels, Error *error
         first_texels[i] = (uint32_t)total;
         total += (size_t)bitmaps[i].width * bitmaps[i].height;
     }
-    if (total > UINT32_MAX)
+    if (total > MAX_TEXELS)
         return FAIL(error, ERROR_INPUT, "the textures have %zu texels, and the limit is %u", total,
-                    UINT32_MAX);
+                    MAX_TEXELS);
     Buffer *buffer = &job->packed->buffers[SCENE_TEXELS];
     uint32_t *texels = buffer_create_mapped(job->packed->device, total * sizeof *texels,
                                             "the textures", buffer, error);

@@ -34,12 +34,12 @@ static void write_options(const DeviceScene *scene, EntryPoint entry, char *opti
         {"HAS_PIECES", has->pieces},
         {"HAS_PBR", has->pbr},
     };
-    text_append(options, size, "-cl-std=CL1.2 -cl-denorms-are-zero -w -D%s", entry.macro);
+    text_append(options, size, "-cl-std=CL1.2 -cl-denorms-are-zero -w -D %s", entry.macro);
     for (size_t i = 0; i < COUNT_OF(macros); i++)
-        text_append(options, size, " -D%s=%u", macros[i].name, macros[i].value);
+        text_append(options, size, " -D %s=%u", macros[i].name, macros[i].value);
     if (layout->profile == PROFILE_CPU)
-        text_append(options, size, " -DCPU_DEVICE%s",
-                    device_info(scene->device)->is_pocl ? " -DCLANG_BUILTINS" : "");
+        text_append(options, size, " -D CPU_DEVICE%s",
+                    device_info(scene->device)->is_pocl ? " -D CLANG_BUILTINS" : "");
 }
 
 static bool bind_scene(const DeviceScene *scene, Kernel *kernel, Error *error) {

@@ -91,14 +91,8 @@ bool checkpoint_read(FILE *stream, uint64_t size, const char *name, Rendering *r
 
 static bool check_fit(const char *path, const Rendering *stored, const Rendering *wanted,
                       Error *error) {
-    const char *other = NULL;
-    if (stored->fingerprint.scene != wanted->fingerprint.scene)
-        other = "another scene";
-    else if (stored->fingerprint.settings != wanted->fingerprint.settings ||
-             memcmp(&stored->window, &wanted->window, sizeof(Window)) != 0 ||
-             ((stored->contents ^ wanted->contents) & ~(uint32_t)HAS_CENTERS))
-        other = "other settings: the camera, light, size, seed, depth, noise or passes differ";
-    else if (stored->first_sample != wanted->first_sample)
+    const char *other = rendering_difference(stored, wanted, HAS_EVERYTHING & ~HAS_CENTERS);
+    if (!other && stored->first_sample != wanted->first_sample)
         other = "another range of samples";
     if (other)
         return FAIL(error, ERROR_INPUT, "%s: the checkpoint is of %s; name another file", path,

@@ -19,6 +19,11 @@ uint32_t layer_channels(Layer layer, uint32_t contents) {
     return contents & HAS_SPREAD ? 2 : 0;
 }
 
+uint32_t contents_for_layers(uint32_t layers) {
+    return (layers & (1U << LAYER_DEPTH | 1U << LAYER_ID) ? HAS_CENTERS : 0U) |
+           (layers & (1U << LAYER_NORMAL | 1U << LAYER_ALBEDO) ? HAS_GUIDES : 0U);
+}
+
 bool rendering_allocate(Rendering *rendering, Window window, uint32_t contents, Error *error) {
     *rendering = (Rendering){window, contents};
     rendering->counts = calloc(rendering_size(rendering), sizeof *rendering->counts);
@@ -87,6 +92,16 @@ bool rendering_cut(Rendering *whole, Window window, Rendering *part, Error *erro
     return ok;
 }
 
+const char *rendering_difference(const Rendering *a, const Rendering *b, uint32_t compared) {
+    if (a->fingerprint.scene != b->fingerprint.scene)
+        return "another scene";
+    const bool is_same =
+        a->fingerprint.settings == b->fingerprint.settings && a->window.width == b->window.width &&
+        a->window.height == b->window.height && !((a->contents ^ b->contents) & compared);
+    return is_same ? NULL
+                   : "other settings: the camera, light, size, seed, depth, noise or passes differ";
+}
+
 void rendering_add(Rendering *sum, Rendering *part) {
     for (Layer layer = 0; layer < LAYER_COUNT; layer++) {
         const Image *into = rendering_layer(sum, layer);
@@ -101,4 +116,6 @@ void rendering_add(Rendering *sum, Rendering *part) {
     }
     for (size_t i = 0; i < rendering_size(sum); i++)
         sum->counts[i] += part->counts[i];
+    sum->first_sample = (uint32_t)count_min(sum->first_sample, part->first_sample);
+    sum->end_sample = (uint32_t)count_max(sum->end_sample, part->end_sample);
 }

@@ -56,6 +56,8 @@ Image rendering_keep_color(Rendering rendering);
 // Its values are NULL if the rendering has no such layer.
 Image *rendering_layer(Rendering *rendering, Layer layer);
 uint32_t layer_channels(Layer layer, uint32_t contents);
+// HAS_CENTERS and HAS_GUIDES, for a set with a bit for each Layer.
+uint32_t contents_for_layers(uint32_t layers);
 
 static inline size_t rendering_size(const Rendering *rendering) {
     return (size_t)rendering->window.width * rendering->window.height;
@@ -66,6 +68,9 @@ double rendering_mean_count(const Rendering *rendering);
 // Copies a window that lies within the whole's.
 bool rendering_cut(Rendering *whole, Window window, Rendering *part, Error *error);
 
+// In words, what keeps the samples of two renderings apart, or NULL. Of their contents, only those
+// in `compared` count.
+const char *rendering_difference(const Rendering *a, const Rendering *b, uint32_t compared);
 // Adds the samples of another rendering of the same window and contents.
 void rendering_add(Rendering *sum, Rendering *part);
 

@@ -58,6 +58,7 @@ typedef struct {
     Vec3 direction;      // of unit length: a spot's axis, or toward the sun
     Vec3 color;          // intensity, or a sun's irradiance
     double inner, outer; // a spot's half angles in degrees; `outer` is also a sun's
+    double range;        // at which a point or spot has faded to nothing; 0 for none
 } Lamp;
 
 typedef enum { ENVIRONMENT_GRADIENT, ENVIRONMENT_STUDIO, ENVIRONMENT_MAP } EnvironmentKind;

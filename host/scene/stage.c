@@ -14,12 +14,18 @@ static double lamp_irradiance(const Lamp *lamp, Vec3 point) {
     return power / vec3_dot(offset, offset);
 }
 
-// The geometric mean over the lit surface, which a few points right beside a lamp do not sway.
+static bool is_in_range(const Lamp *lamp, Vec3 point) {
+    return lamp->range == 0 || vec3_distance(point, lamp->position) < lamp->range;
+}
+
+// The geometric mean over the lit surface, which a few points right beside a lamp do not sway. It
+// is 0 if no light gets there.
 static double typical_irradiance(const Scene *scene) {
     enum { POINTS = 4096 };
     Random random = {1};
     double log_sum = 0;
     double lit_area = 0;
+    bool is_reached = false;
     for (int i = 0; i < POINTS; i++) {
         const Instance *instance =
             &scene->instances.items[random_bits(&random) % scene->instances.count];
@@ -32,15 +38,17 @@ static double typical_irradiance(const Scene *scene) {
         const double share = random_unit(&random);
         const Vec3 point = vec3_step(vec3_step(corners[0], u, root * share), v, root * (1 - share));
         double irradiance = 0;
-        for (size_t lamp = 0; lamp < scene->lamps.count; lamp++)
+        for (size_t lamp = 0; lamp < scene->lamps.count; lamp++) {
             irradiance += lamp_irradiance(&scene->lamps.items[lamp], point);
+            is_reached = is_reached || is_in_range(&scene->lamps.items[lamp], point);
+        }
         if (isnormal(irradiance)) {
             const double area = count * vec3_length(vec3_cross(u, v));
             log_sum += area * log(irradiance);
             lit_area += area;
         }
     }
-    return lit_area > 0 ? exp(log_sum / lit_area) : 0;
+    return lit_area > 0 && is_reached ? exp(log_sum / lit_area) : 0;
 }
 
 // Above 0 if the ray leaves more closed surfaces than it enters.

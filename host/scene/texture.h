@@ -3,6 +3,9 @@
 
 #include "image/image_read.h"
 
+// Of all bitmaps together.
+#define MAX_TEXELS UINT32_MAX
+
 typedef enum { TEXTURE_REPEATS, TEXTURE_CLAMPS, TEXTURE_MIRRORS } TextureWrap;
 
 typedef struct {

@@ -35,6 +35,9 @@ typedef struct {
     char message[1024];
 } cltrace_error;
 
+/* Turns control characters into '?'. Messages and warnings have had this done already. */
+CLTRACE_API void cltrace_make_printable(char *text);
+
 /* Scenes */
 
 typedef struct cltrace_scene cltrace_scene;
@@ -386,6 +389,19 @@ CLTRACE_API cltrace_status cltrace_renderer_trace(cltrace_renderer *renderer,
                                                   const cltrace_ray *rays, size_t count,
                                                   cltrace_query query, cltrace_hit *hits,
                                                   cltrace_error *error);
+
+typedef struct {
+    bool agrees;
+    char text[4096]; /* lines for a bug report: the build, the device, and each check's result */
+} cltrace_self_test;
+
+/* Traces and renders a small scene on each of the devices, and compares that with the CPU
+ * reference. Of `settings`, which may be NULL, only the tuning is used. A device that fails or
+ * disagrees is no error: the result tells of it. */
+CLTRACE_API cltrace_status cltrace_device_self_test(cltrace_device *device,
+                                                    const cltrace_settings *settings,
+                                                    cltrace_self_test *result,
+                                                    cltrace_error *error);
 
 /* Images */
 

@@ -14,6 +14,7 @@ Outcome run_shell(const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(command, sizeof command, format, arguments);
     va_end(arguments);
+    keep_as_seed("command.args", command, strlen(command));
     const int status = system(
         format_text("SOURCE=$PWD; cd %s && CLTRACE='cltrace --device %s' && (%s) >stdout 2>stderr",
                     scratch_path(""), test_device_selector(), command));

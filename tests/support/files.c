@@ -1,5 +1,6 @@
 #include "support/files.h"
 
+#include "base/random.h"
 #include "image/image_write.h"
 #include "support/test.h"
 
@@ -49,12 +50,27 @@ const char *scratch_path(const char *name) {
     return format_text("%s/%s", folder, name);
 }
 
-const char *write_bytes(const char *name, const void *bytes, size_t size) {
-    const char *path = scratch_path(name);
+static void write_file(const char *path, const void *bytes, size_t size) {
     FILE *file = fopen(path, "wb");
     assert_that(file, "cannot write %s", path);
     assert_int_equal(fwrite(bytes, 1, size, file), size);
     fclose(file);
+}
+
+void keep_as_seed(const char *name, const void *bytes, size_t size) {
+    const char *seeds = getenv("CLTRACE_SEEDS");
+    if (!seeds || strchr(name, '/'))
+        return;
+    // Under its own name too, for the seeds that refer to it.
+    write_file(format_text("%s/%s", seeds, name), bytes, size);
+    write_file(format_text("%s/%016lx-%s", seeds, (unsigned long)hash_bytes(0, bytes, size), name),
+               bytes, size);
+}
+
+const char *write_bytes(const char *name, const void *bytes, size_t size) {
+    const char *path = scratch_path(name);
+    write_file(path, bytes, size);
+    keep_as_seed(name, bytes, size);
     return path;
 }
 
@@ -76,9 +92,16 @@ const char *read_file(const char *path, size_t *size) {
     return bytes;
 }
 
+void keep_file_as_seed(const char *name) {
+    size_t size = 0;
+    const char *bytes = read_file(scratch_path(name), &size);
+    keep_as_seed(name, bytes, size);
+}
+
 const char *write_pfm(const char *name, const Image *image) {
     const char *path = scratch_path(name);
     assert_ok(image_write(image, (Look){0}, NULL, path, &test_error));
+    keep_file_as_seed(name);
     return path;
 }
 

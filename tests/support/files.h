@@ -11,6 +11,10 @@ const char *scratch_path(const char *name);
 const char *write_bytes(const char *name, const void *bytes, size_t size);
 const char *write_text(const char *name, const char *text);
 
+// For the fuzzer: copies a file to the folder that CLTRACE_SEEDS names, if it is set. The functions
+// that write call it.
+void keep_as_seed(const char *name, const void *bytes, size_t size);
+void keep_file_as_seed(const char *name);
 // With a terminator after it. `size` may be NULL.
 const char *read_file(const char *path, size_t *size);
 const char *write_pfm(const char *name, const Image *image);

@@ -50,6 +50,7 @@ const char *write_png(const char *name, uint32_t width, uint32_t height, const u
     png_image png = {
         .version = PNG_IMAGE_VERSION, .width = width, .height = height, .format = PNG_FORMAT_RGBA};
     assert_true(png_image_write_to_file(&png, scratch_path(name), 0, rgba, 0, NULL));
+    keep_file_as_seed(name);
     return scratch_path(name);
 }
 

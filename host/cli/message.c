@@ -1,0 +1,34 @@
+#include "cli/message.h"
+
+#include "cli/interrupt.h"
+
+#include <limits.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+void say(const char *format, ...) {
+    char line[2 * PATH_MAX];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    cltrace_make_printable(line);
+    fprintf(stderr, "%s\n", line);
+}
+
+void print_warning(const char *message) {
+    if (message)
+        say("cltrace: warning: %s", message);
+}
+
+int report_error(const char *subject, const cltrace_error *error) {
+    char name[PATH_MAX];
+    snprintf(name, sizeof name, "%s", subject ? subject : "");
+    cltrace_make_printable(name);
+    const bool is_named = strstr(error->message, name);
+    // Not through say, since a compiler's log has several lines.
+    fprintf(stderr, "cltrace: %s%s%s\n", is_named ? "" : name, is_named ? "" : ": ",
+            error->message);
+    return error->status == CLTRACE_BAD_ARGUMENT ? EXIT_USAGE : EXIT_FAILED;
+}
