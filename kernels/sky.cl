@@ -64,16 +64,18 @@ STAGE Real cdf_sample(const Scene *scene, Uints first, uint count, Real u, Uints
     const Vec4 guides =
         gather_pairs(cdf, first + as_uints(to_ints(within(u * (float)count, 0.0f, count - 1))));
     Uints low = as_uints(guides.xyz.y), high = as_uints(guides.w);
-    Vec4 entries;
+    // The loop carries all that is used after it, as llvmpipe needs.
+    *cell = (low + high) >> 1;
+    Vec4 entries = gather_pairs(cdf, first + *cell);
     for (;;) {
-        *cell = (low + high) >> 1;
-        entries = gather_pairs(cdf, first + *cell);
         const Mask is_earlier = (u < entries.xyz.x) & (low < *cell),
                    is_later = (u >= entries.xyz.z) & (*cell < high);
         if (!ANY(is_earlier | is_later))
             break;
         low = is_later ? *cell + 1 : is_earlier ? low : *cell;
         high = is_earlier ? *cell - 1 : is_later ? high : *cell;
+        *cell = (low + high) >> 1;
+        entries = gather_pairs(cdf, first + *cell);
     }
     const Real twice = 2.0f * (u - entries.xyz.x) / (entries.xyz.z - entries.xyz.x);
     const Real from_edge = safe_sqrt(lesser(twice, 2.0f - twice));

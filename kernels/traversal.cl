@@ -43,7 +43,7 @@ typedef uint Order;
 #endif
 
 typedef struct {
-    uint reference;
+    Order reference; // as wide, since rusticl lays out a struct with padding wrongly
     Order order;
 } Pending;
 
@@ -66,21 +66,17 @@ INLINE uint node_visit(const Scene *scene, uint node, Walks *walk, Pending *stac
     const Stretches inside = boxes_intersect(scene_node(scene, node), walk, 0);
     // Inverted, so that the least is the farthest.
     NodeInts keys = inside.near <= inside.far ? ~lane_keys(inside.near) : 0;
-    int farthest = least_child(keys);
-    if (farthest == 0)
-        return stack_pop(scene, stack, top);
-    Pending others = {node, 1};
-    for (;;) {
-        const uint lane = ~farthest & (NODE_WIDTH - 1);
+    // The loop carries all that is used after it, as llvmpipe needs.
+    Pending others = {node, 0};
+    uint lane = 0;
+    for (int farthest = least_child(keys); farthest != 0; farthest = least_child(keys)) {
+        others.order = others.order ? others.order * NODE_WIDTH + lane : 1;
+        lane = ~farthest & (NODE_WIDTH - 1);
         keys = keys == farthest ? 0 : keys;
-        farthest = least_child(keys);
-        if (farthest == 0) {
-            if (others.order > 1)
-                stack[(*top)++] = others;
-            return node_child(scene, node, lane);
-        }
-        others.order = others.order * NODE_WIDTH + lane;
     }
+    if (others.order > 1)
+        stack[(*top)++] = others;
+    return others.order ? node_child(scene, node, lane) : stack_pop(scene, stack, top);
 }
 
 #endif

@@ -50,6 +50,8 @@ target_link_options(test_failures PRIVATE LINKER:--no-as-needed)
 # The files that these write are the fuzzer's seeds.
 set_property(TEST atoms camera_file command gltf image_files mesh_files particle_files particle_views
                   scene_file APPEND PROPERTY LABELS seeds)
+# scripts/test-drivers runs these too.
+set_property(TEST failures launches APPEND PROPERTY LABELS drivers)
 add_tests(processes interrupts ranks)
 if(TARGET cltrace_mpi)
   add_dependencies(test_ranks cltrace_mpi)

@@ -104,7 +104,7 @@ TEST(cycles_and_nesting) {
     assert_refused("deep.json", repeated("[", 1000000), "maximum parsing depth");
     assert_refused("cycle.dae", COLLADA("<node id='0'><instance_node url='#0'/></node>"),
                    "refers to itself");
-    assert_refused("cycle.lws", "LWSC\n3\n\nLoadObject refused-cycle.lws\n", "refused-cycle.lws: ");
+    assert_refused("cycle.lws", "LWSC\n3\n\nLoadObject refused-cycle.lws\n", "refers to itself");
     const char *nodes = "";
     for (int i = 0; i < 40; i++)
         nodes = format_text("%s<node id='%d'>%s</node>", nodes, i,

@@ -6,7 +6,8 @@
 
 #include <stdio.h>
 
-// `name` is for messages. The result is linear RGB, and must be freed even after a failure.
+// They may change the bytes. `name` is for messages. The result is linear RGB, and must be freed
+// even after a failure.
 typedef bool FloatDecoder(Bytes bytes, const char *name, Image *image, Error *error);
 FloatDecoder pfm_decode, radiance_decode, exr_decode;
 

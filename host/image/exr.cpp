@@ -18,6 +18,7 @@ extern "C" {
 #include <cstring>
 #include <exception>
 #include <string>
+#include <string_view>
 
 namespace {
 
@@ -135,45 +136,70 @@ bool decode_layers(Imf::InputFile &file, const char *name, Layered *layered, Err
     return true;
 }
 
-bool attribute_is_sound(const char *type, const uint8_t *value, size_t size) {
+bool channel_list_is_sound(const uint8_t *list, size_t size) {
+    enum { BYTES_AFTER_NAME = 17 };
+    size_t at = 0;
+    while (at < size && list[at] != 0)
+        at += strnlen(reinterpret_cast<const char *>(list) + at, size - at) + BYTES_AFTER_NAME;
+    return at + 1 == size;
+}
+
+// OpenEXR reads a type that it knows by that type's size, not the stated one, and would then see
+// other attributes than these checks do. So a type that is not needed gets a name that it does not
+// know.
+bool vet_attribute(char *type, const uint8_t *value, size_t size) {
     enum { MOST_SIDE = 65535, MOST_TILE_PIXELS = 1 << 22 };
+    const std::string_view name = type;
     const auto word = [&](size_t i) {
         return int64_t{static_cast<int32_t>(little_word(value + 4 * i))};
     };
-    if (strcmp(type, "box2i") == 0)
+    if (name == "box2i")
         return size == 16 && word(2) - word(0) < MOST_SIDE && word(3) - word(1) < MOST_SIDE;
-    return strcmp(type, "tiledesc") != 0 || (size == 9 && word(0) * word(1) <= MOST_TILE_PIXELS);
+    if (name == "tiledesc")
+        return size == 9 && word(0) * word(1) <= MOST_TILE_PIXELS;
+    if (name == "chlist")
+        return channel_list_is_sound(value, size);
+    if (name == "compression" || name == "lineOrder")
+        return size == 1;
+    if (name == "float" || name == "int" || name == "v2f")
+        return size == (name == "v2f" ? 8U : 4U);
+    if (name != "string" && !name.empty())
+        type[0] = '?';
+    return true;
 }
 
 // OpenEXR spends memory on the sizes in a header before it finds whether the file holds that much.
-bool headers_are_sound(Bytes bytes) {
+bool vet_headers(Bytes bytes) {
     const bool has_parts = bytes.size > 5 && (bytes.data[5] & 0x10) != 0;
     size_t at = 8;
     const auto next_name = [&] {
-        const char *name = reinterpret_cast<const char *>(bytes.data) + std::min(at, bytes.size);
+        char *name = reinterpret_cast<char *>(bytes.data) + std::min(at, bytes.size);
         at += strnlen(name, bytes.size - std::min(at, bytes.size)) + 1;
-        return at < bytes.size ? name : "";
+        return name;
     };
     for (bool was_end = false;;) {
-        const bool is_end = *next_name() == '\0';
+        const char *name = next_name();
+        if (at >= bytes.size)
+            return false;
+        const bool is_end = *name == '\0';
         if (is_end && (was_end || !has_parts))
-            return at < bytes.size;
+            return true;
         was_end = is_end;
         if (is_end)
             continue;
-        const char *type = next_name();
+        char *type = next_name();
         if (at + 4 > bytes.size)
             return false;
         const size_t size = little_word(bytes.data + at);
         at += 4 + size;
-        if (at > bytes.size || !attribute_is_sound(type, bytes.data + at - size, size))
+        if (at > bytes.size || !vet_attribute(type, bytes.data + at - size, size))
             return false;
     }
 }
 
 template <typename Reader>
 bool with_file(Bytes bytes, const char *name, Error *error, Reader read) {
-    if (!headers_are_sound(bytes))
+    if (!vet_headers(bytes))
         return FAIL(error, ERROR_INPUT, "%s: the image is damaged, cut off or too large", name);
     try {
         MemoryStream stream(bytes.data, bytes.size);

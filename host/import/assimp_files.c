@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 typedef struct {
     struct aiFile interface; // first, so that one pointer serves for both
@@ -17,8 +18,12 @@ typedef struct {
 typedef struct {
     const Model *model;
     Isolation *isolation;
+    NameTable openings; // of each file
     bool is_out_of_memory;
 } Files;
+
+// Each importer may look at a file, and a scene may use one often. Only a cycle needs more.
+enum { MOST_OPENINGS = 500 };
 
 static size_t file_read(struct aiFile *handle, char *buffer, size_t size, size_t count) {
     OpenFile *file = (OpenFile *)handle;
@@ -61,6 +66,12 @@ static struct aiFile *file_open(struct aiFileIO *system, const char *name, const
     Error cause;
     if (mode[0] != 'r' || (!is_model && !asset_check(&model->root, name, path, &cause)))
         return NULL;
+    uint32_t count = 0;
+    name_table_find(&files->openings, span_of(name), &count);
+    // Assimp would take minutes to wind its way back. This process is only a child.
+    if (count == MOST_OPENINGS)
+        _exit(1);
+    files->is_out_of_memory |= !name_table_set(&files->openings, span_of(name), count + 1, &cause);
     struct stat status;
     if (!is_model && stat(path, &status) == 0)
         isolation_allow(files->isolation, (uint64_t)status.st_size);
@@ -102,6 +113,7 @@ const struct aiScene *assimp_import(Model *model, Isolation *isolation) {
                        aiProcess_ValidateDataStructure | aiProcess_Triangulate |
                            aiProcess_GenUVCoords | aiProcess_TransformUVCoords,
                        &system);
+    name_table_free(&files.openings);
     if (files.is_out_of_memory)
         error_set(model->error, ERROR_MEMORY, OUT_OF_MEMORY);
     else if (!scene)

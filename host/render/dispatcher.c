@@ -4,11 +4,12 @@
 #include "render/noise.h"
 #include "shared.h"
 
-// A small image needs large blocks to fill a GPU. This is by the whole image, not the crop.
+// A small image needs large blocks to fill a GPU. This is by the whole image, not the crop. Larger
+// ones would pass llvmpipe's limit on loops when they are averaged.
 uint32_t largest_block(const Shot *shot) {
     const uint64_t pixels = (uint64_t)shot->image.width * shot->image.height;
     uint32_t block = 1024;
-    while (block < 65536 && block * pixels < 1 << 22)
+    while (block < 8192 && block * pixels < 1 << 22)
         block *= 2;
     return block;
 }
