@@ -3,7 +3,7 @@
 #ifndef CLTRACE_SHARED_H
 #define CLTRACE_SHARED_H
 
-#ifdef __OPENCL_VERSION__
+#if defined(__OPENCL_VERSION__) || defined(__OPENCL_C_VERSION__)
 typedef uint uint32_t;
 typedef float4 Float4;
 #else
