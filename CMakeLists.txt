@@ -1,11 +1,12 @@
 cmake_minimum_required(VERSION 3.18)
-project(cltrace VERSION 0.2.0 LANGUAGES C CXX
+project(cltrace VERSION 0.2.1 LANGUAGES C CXX
         DESCRIPTION "Path tracer for models, particles and scenes on any OpenCL device")
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" is_top_level)
 option(CLTRACE_TESTS "Build the tests" ${is_top_level})
 option(CLTRACE_WERROR "Treat compiler warnings as errors" OFF)
 option(CLTRACE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(CLTRACE_TEST_SANITIZED "Run the host tests again, in a second build with the sanitizers" OFF)
 option(CLTRACE_FUZZ "Build the fuzzer; it needs Clang and CLTRACE_SANITIZE" OFF)
 set(CLTRACE_DATA "" CACHE PATH "A folder of real input files, which switches on more tests")
 set(CLTRACE_OIDN "" CACHE PATH "The prefix of Open Image Denoise 2, which switches on its test")

@@ -70,10 +70,12 @@ if(CLTRACE_OIDN)
   set_property(TEST denoise APPEND PROPERTY ENVIRONMENT "CLTRACE_OIDN=${CLTRACE_OIDN}")
 endif()
 
-# Builds a second tree with the sanitizers, and runs the tests of host code there.
 if(NOT CLTRACE_SANITIZE)
   add_test(NAME install COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/install" "${PROJECT_BINARY_DIR}")
   set_tests_properties(install PROPERTIES LABELS install TIMEOUT 900 COST 90)
+endif()
+
+if(CLTRACE_TEST_SANITIZED)
   add_test(NAME sanitizers
            COMMAND "${CMAKE_CTEST_COMMAND}" --build-and-test "${PROJECT_SOURCE_DIR}"
                    "${PROJECT_BINARY_DIR}/sanitized" --build-generator "${CMAKE_GENERATOR}"

@@ -18,7 +18,7 @@
 extern "C" {
 #endif
 
-#define CLTRACE_VERSION "0.2.0"
+#define CLTRACE_VERSION "0.2.1"
 #define CLTRACE_API __attribute__((visibility("default")))
 
 typedef enum {
