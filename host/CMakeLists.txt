@@ -93,8 +93,8 @@ add_library(cltrace_options STATIC cli/message.c cli/option_table.c cli/options.
                                    cli/values.c)
 expose_folder(cltrace_options cli)
 target_link_libraries(cltrace_options PUBLIC cltrace_static)
-add_library(cltrace_command OBJECT cli/batch.c cli/interrupt.c cli/main.c cli/picture.c
-                                   cli/progress.c cli/self_test.c)
+add_library(cltrace_command OBJECT cli/batch.c cli/cache_folder.c cli/interrupt.c cli/main.c
+                                   cli/picture.c cli/progress.c cli/self_test.c)
 target_link_libraries(cltrace_command PUBLIC cltrace_options Threads::Threads)
 
 function(add_command target name source)

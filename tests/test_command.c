@@ -72,6 +72,16 @@ TEST(options_override_the_scene) {
     assert_string_equal(mapped.output, "P6\n1 1\n255\n\xF0\xF0\xF0");
 }
 
+// Not even root can write under /dev/null.
+TEST(a_read_only_home_is_no_obstacle) {
+    const char *list = "unset XDG_CACHE_HOME POCL_CACHE_DIR; HOME=/dev/null TMPDIR=$PWD "
+                       "OCL_ICD_VENDORS=pocl.icd cltrace --list-devices";
+    assert_contains(assert_succeeds(list).output, "PoCL");
+    // A folder that others may write to is not trusted.
+    assert_contains(run_shell("chmod 777 cltrace-cache-* && %s", list).messages,
+                    "set XDG_CACHE_HOME");
+}
+
 TEST(it_describes_itself) {
     assert_contains(assert_succeeds("cltrace --help").output, "--list-devices");
     assert_contains(assert_succeeds("cltrace --version").output, "cltrace 0.");
@@ -148,5 +158,5 @@ TEST(a_terminal_gets_a_progress_bar) {
 TEST_MAIN(RUN(the_demo_goes_to_a_file_or_standard_output),
           RUN(passes_and_statistics_stand_beside_the_image),
           RUN(info_and_the_reference_need_no_platform), RUN(options_override_the_scene),
-          RUN(it_describes_itself), RUN(each_mistake_gets_one_message_and_harms_nothing),
-          RUN(a_terminal_gets_a_progress_bar))
+          RUN(a_read_only_home_is_no_obstacle), RUN(it_describes_itself),
+          RUN(each_mistake_gets_one_message_and_harms_nothing), RUN(a_terminal_gets_a_progress_bar))

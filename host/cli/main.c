@@ -1,5 +1,6 @@
 // The cltrace command. It uses the library through its public header alone.
 #include "cli/batch.h"
+#include "cli/cache_folder.h"
 #include "cli/interrupt.h"
 #include "cli/message.h"
 #include "cli/progress.h"
@@ -118,6 +119,7 @@ static int execute(Run *run, int argument_count, char **arguments) {
 int main(int argument_count, char **arguments) {
     Run run = {.cluster = {0, 1}, .start = seconds_now(), .picture_start = seconds_now()};
     int status = EXIT_USAGE;
+    provide_cache_folder();
     if (!interrupt_start()) {
         say("cltrace: cannot start a thread");
         status = EXIT_FAILED;

@@ -7,6 +7,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#define POCL_NAME "Portable Computing Language"
+
 typedef struct {
     cl_device_id device;
     bool ok; // all questions were answered
@@ -59,7 +61,7 @@ static bool describe(cl_platform_id platform, cl_device_id device, DeviceInfo *i
     cl_bool is_unified = CL_FALSE;
     clGetDeviceInfo(device, CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof is_unified, &is_unified, NULL);
     info->shares_host_memory = is_unified;
-    info->is_pocl = strcmp(info->platform, "Portable Computing Language") == 0;
+    info->is_pocl = strcmp(info->platform, POCL_NAME) == 0;
     info->is_processor = type & CL_DEVICE_TYPE_CPU;
     // PoCL reports the processor's vectors even when it compiles for an older one.
     if (info->is_pocl && strstr(info->name, "-haswell-"))
@@ -99,17 +101,26 @@ static const char *advice_on_missing_gpu(const DeviceCatalog *catalog) {
            "/etc/OpenCL/vendors && echo libnvidia-opencl.so.1 >/etc/OpenCL/vendors/nvidia.icd";
 }
 
+static bool is_pocl(cl_platform_id platform) {
+    char name[sizeof POCL_NAME] = "";
+    return clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name, name, NULL) == CL_SUCCESS &&
+           strcmp(name, POCL_NAME) == 0;
+}
+
 bool device_catalog(DeviceCatalog *catalog, Error *error) {
     catalog->count = 0;
     cl_platform_id platforms[MAX_DEVICES];
     cl_uint platform_count = 0;
     if (clGetPlatformIDs(MAX_DEVICES, platforms, &platform_count) != CL_SUCCESS)
         platform_count = 0;
+    bool has_empty_pocl = false;
     for (size_t p = 0; p < count_min(platform_count, MAX_DEVICES); p++) {
         cl_device_id devices[MAX_DEVICES];
         cl_uint count = 0;
-        if (clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, MAX_DEVICES, devices, &count))
+        if (clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, MAX_DEVICES, devices, &count)) {
+            has_empty_pocl |= is_pocl(platforms[p]);
             continue;
+        }
         for (size_t d = 0; d < count_min(count, MAX_DEVICES); d++) {
             DeviceInfo info;
             if (catalog->count < MAX_DEVICES && is_usable(devices[d]) &&
@@ -118,6 +129,9 @@ bool device_catalog(DeviceCatalog *catalog, Error *error) {
         }
     }
     catalog->advice = advice_on_missing_gpu(catalog);
+    if (catalog->count == 0 && has_empty_pocl)
+        catalog->advice = "PoCL is here but offers none, as when it cannot write its cache; set "
+                          "XDG_CACHE_HOME to a folder that you can write to";
     return catalog->count > 0 ||
            FAIL(error, ERROR_DEVICE, "no OpenCL %s was found; %s",
                 platform_count ? "1.2 device" : "platform",
