@@ -70,7 +70,7 @@ void device_close(Device *device) {
     if (!device)
         return;
     if (device->queue) {
-        clFinish(device->queue);
+        device_finish(device);
         clReleaseCommandQueue(device->queue);
     }
     programs_free(device);
@@ -88,5 +88,7 @@ const char *device_advice(const Device *device) {
 }
 
 void device_finish(Device *device) {
+    // On rusticl 22.3, clFinish waits only if something was queued since the last flush.
+    clEnqueueBarrierWithWaitList(device->queue, 0, NULL, NULL);
     clFinish(device->queue);
 }

@@ -121,6 +121,8 @@ STATUS_CALL(WORK, clEnqueueNDRangeKernel,
             (cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset,
              const size_t *items, const size_t *group, EVENTS),
             (queue, kernel, dimensions, offset, items, group, count, waits, event), event != NULL)
+ENDING_CALL(WORK, clEnqueueBarrierWithWaitList, (cl_command_queue queue, EVENTS),
+            (queue, count, waits, event), 0)
 STATUS_CALL(WORK, clFlush, (cl_command_queue queue), (queue), 0)
 STATUS_CALL(WORK, clWaitForEvents, (cl_uint count, const cl_event *events), (count, events), 0)
 STATUS_CALL(WORK, clGetEventInfo, (cl_event event, cl_event_info what, ANSWER),
