@@ -12,19 +12,20 @@ add_library(cltrace_header INTERFACE)
 target_include_directories(cltrace_header INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
 
 add_layer(base
-  SOURCES array.c error.c file_bytes.c output_file.c path.c text.c text_file.c transform.c
-  LIBRARIES ZLIB::ZLIB m)
+  SOURCES array.c error.c file_bytes.c json_output.c output_file.c path.c text.c text_file.c
+          transform.c
+  LIBRARIES PkgConfig::JANSSON ZLIB::ZLIB m)
 add_layer(image USES base
   SOURCES bitmap_read.c colormap.c denoise.c image.c image_read.c image_write.c layered.c pfm.c
           tonemap.c
   LIBRARIES ${CMAKE_DL_LIBS} PNG::PNG OpenMP::OpenMP_C)
 add_layer(scene USES image
-  SOURCES checkpoint.c elements.c environment_map.c extent.c fingerprint.c framing.c material.c
-          mesh.c part.c particles.c rendering.c scene.c shot.c stage.c
+  SOURCES camera_json.c checkpoint.c elements.c environment_map.c extent.c fingerprint.c framing.c
+          material.c mesh.c part.c particles.c rendering.c scene.c shot.c stage.c
   LIBRARIES PkgConfig::JANSSON ZLIB::ZLIB)
 add_layer(import USES scene shared
   SOURCES import.c assets.c camera_file.c name_table.c
-          json_fields.c json_lighting.c json_material.c json_model.c json_objects.c json_output.c
+          json_fields.c json_lighting.c json_material.c json_model.c json_objects.c
           json_particles.c json_scene.c
           model.c gltf.c gltf_accessor.c gltf_buffers.c gltf_counts.c gltf_material.c gltf_mesh.c
           gltf_nodes.c gltf_pose.c gltf_stage.c

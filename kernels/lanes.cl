@@ -47,7 +47,6 @@ typedef union {
 #define FOR_EACH_BIT(index, bits, width)                                                           \
     for (uint left = (bits), index; left && (index = width == 1 ? 0 : lowest_lane(left), true);    \
          left = width == 1 ? 0 : left & (left - 1))
-#define FOR_EACH_LANE(lane, bits) FOR_EACH_BIT(lane, bits, LEAF_WIDTH)
 
 // lane_maskN turns the result of a comparison into a bit for each lane.
 

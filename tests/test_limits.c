@@ -211,6 +211,9 @@ TEST(work_that_would_grow_as_a_square) {
                    "expected a number");
     write_text("long.mtl", repeated("#\n", 200000));
     assert_refused("libraries.obj", repeated("mtllib long.mtl\n", 20000), "no triangles");
+    write_text("other.mtl", "");
+    assert_refused("alternating.obj", repeated("mtllib long.mtl other.mtl\n", 20000),
+                   "limit of 500000 lines");
 
     ImportOptions options = import_defaults();
     options.shows_bonds = true;

@@ -9,6 +9,7 @@
 #include <stb_image_write.h>
 #include <stdio.h>
 #include <sys/stat.h>
+#include <unistd.h>
 #include <webp/encode.h>
 
 static void assert_area(const char *path, uint64_t triangles, double area) {
@@ -191,11 +192,25 @@ TEST(assimp_reads_the_other_formats) {
     assert_area(write_text("a.off", "OFF\n4 1 0\n0 0 0\n2 0 0\n2 3 0\n0 3 0\n4 0 1 2 3\n"), 2, 6);
 }
 
+TEST(a_small_assimp_model_may_have_large_textures) {
+    // A TGA of one pixel, and then nothing but zeros.
+    const uint8_t tga[21] = {[2] = 2, [12] = 1, [14] = 1, [16] = 24, [18] = 50, 100, 200};
+    assert_int_equal(truncate(write_bytes("large.tga", tga, sizeof tga), 120 << 20), 0);
+    Scene scene = load_scene(write_text(
+        "a.ac", "AC3Db\nMATERIAL \"m\" rgb 1 1 1 amb 0 0 0 emis 0 0 0 spec 0 0 0 shi 0 trans "
+                "0\nOBJECT world\nkids 1\nOBJECT poly\nname \"lid\"\ntexture \"large.tga\"\n"
+                "numvert 3\n0 0 0\n1 0 0\n0 1 0\nnumsurf 1\nSURF 0x20\nmat 0\nrefs 3\n0 0 0\n1 1 "
+                "0\n2 0 1\nkids 0\n"));
+    assert_memory_equal(scene.bitmaps.items[0].rgba, two_texels, 4);
+    assert_string_equal(scene.names.items[0].name, "lid");
+    scene_free(&scene);
+}
+
 TEST(the_first_library_on_a_line_has_the_say) {
     write_text("red.mtl", "newmtl a\nKd 1 0 0\n");
     write_text("blue.mtl", "newmtl a\nKd 0 0 1\n");
-    Scene scene = load_scene(
-        write_text("a.obj", "mtllib red.mtl blue.mtl\n" TRIANGLE "usemtl a\nfo 1 2 3\n"));
+    Scene scene =
+        load_scene(write_text("a.obj", "mtllib red.mtl blue.mtl\n" TRIANGLE "usemtl a\nf 1 2 3\n"));
     assert_near(scene.materials.items[scene.instances.items[0].material].color.x, 1, 0);
     scene_free(&scene);
 }
@@ -254,6 +269,7 @@ TEST_MAIN(RUN(obj_as_people_save_it), RUN(a_concave_face_keeps_its_notch),
           RUN(every_texture_format_is_decoded), RUN(stl_is_told_by_its_size),
           RUN(ply_takes_one_line_ending_before_its_data), RUN(ply_face_colours_are_srgb),
           RUN(broken_files_name_the_line), RUN(assimp_reads_the_other_formats),
+          RUN(a_small_assimp_model_may_have_large_textures),
           RUN(the_first_library_on_a_line_has_the_say),
           RUN(a_comment_does_not_make_a_ply_mesh_a_cloud), RUN(any_simple_polygon_keeps_its_area),
           RUN(a_scene_places_a_model_that_is_stored_once))

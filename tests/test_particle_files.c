@@ -101,6 +101,13 @@ TEST(rarer_forms_that_the_specifications_allow) {
                     ":2: the atoms must be in a loop_");
     assert_is_sample("a.xyz", "2\nnote=\"was \\\" Properties=pos:R:3\" \"Properties\" = "
                               "id:I:1:pos:R:3\n7 0 0 0\n8 0.5 2 -3\n");
+    static const char *const sloppy[] = {"note=",    "range=[0,1)", "dir=\"C:\\run\\\"",
+                                         "5\" disc", "= \"",        "a=b=c"};
+    for (size_t i = 0; i < COUNT_OF(sloppy); i++)
+        assert_is_sample(
+            "a.xyz",
+            format_text("2\n%s Properties=id:I:1:v:R:1:pos:R:3 b=\"c\"\n7 9 0 0 0\n8 9 0.5 2 -3\n",
+                        sloppy[i]));
     static const char *const cells[] = {"[2, 3, 4]", "[[2, 0, 0], [0, 3, 0], [0, 0, 4]]",
                                         "{2 0 0 0 3 0 0 0 4}"};
     for (size_t i = 0; i < COUNT_OF(cells); i++) {

@@ -1,7 +1,7 @@
 #include "import/camera_file.h"
 
 #include "api/handles.h"
-#include "import/json_output.h"
+#include "scene/camera_json.h"
 
 #include <string.h>
 
@@ -11,8 +11,7 @@ cltrace_status cltrace_image_write_camera(const cltrace_image *image, const cltr
         return api_null_argument(__func__, error);
     Error cause;
     const bool ok = image->has_shot
-                        ? json_write_file(camera_file_json(&image->shot, &scene->scene),
-                                          EXACT_DIGITS, path, &cause)
+                        ? camera_file_write(&image->shot, &scene->scene, path, &cause)
                         : FAIL(&cause, ERROR_ARGUMENT, "an image that was read has no camera");
     return api_result(ok, &cause, error);
 }

@@ -67,7 +67,8 @@ static bool render_on_devices(cltrace_renderer *renderer, const Shot *shot, Watc
     if (checkpoint || shot->is_partial)
         film->fingerprint = shot_fingerprint(&renderer->scene->scene, shot);
     if (checkpoint &&
-        !(checkpoint_resume(checkpoint, film, error) && output_check(checkpoint, error)))
+        !(checkpoint_resume(checkpoint, renderer->scene->scene.has_new_reading, film, error) &&
+          output_check(checkpoint, error)))
         return false;
     const double stored = checkpoint ? rendering_mean_count(film) : 0;
     watch->next_save =

@@ -1,6 +1,6 @@
 // The JSON that describes a scene or a render.
 #include "api/handles.h"
-#include "import/json_output.h"
+#include "base/json_output.h"
 
 static cltrace_status write_report(json_t *document, const char *path, cltrace_error *error) {
     Error cause;

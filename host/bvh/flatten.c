@@ -8,6 +8,7 @@
 #include <string.h>
 
 enum { MAX_WIDTH = 16 };
+_Static_assert(BVH_MAX_ITEMS < LEAF_INDEX_MASK, "a reference can name any leaf");
 
 typedef struct {
     const BinaryNode *tree;

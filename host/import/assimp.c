@@ -93,6 +93,7 @@ static bool convert_file(Model *model, Isolation *isolation) {
     const struct aiScene *source = assimp_import(model, isolation);
     if (!source)
         return false;
+    isolation_lift_memory_limit(isolation);
     model->scene->up_axis = up_axis(model, source);
     Conversion job = {model, source, calloc(source->mNumMaterials + 1, sizeof(uint32_t)),
                       calloc(source->mNumMeshes + 1, sizeof(Instance))};

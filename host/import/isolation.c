@@ -30,6 +30,10 @@ void isolation_allow(Isolation *isolation, uint64_t file_bytes) {
     set_limit(RLIMIT_CPU, isolation->seconds, BASE_SECONDS + size / BYTES_PER_SECOND);
 }
 
+void isolation_lift_memory_limit(Isolation *isolation) {
+    setrlimit(RLIMIT_DATA, &isolation->memory);
+}
+
 // What Linux counts against RLIMIT_DATA.
 static uint64_t data_bytes(void) {
     char text[256] = "";

@@ -17,3 +17,5 @@ typedef bool IsolatedReader(Model *model, Isolation *isolation);
 bool read_in_isolation(Model *model, IsolatedReader *read);
 // For the reader: raises its limits to suit a file of this size.
 void isolation_allow(Isolation *isolation, uint64_t file_bytes);
+// For the reader, once only our own code is left to run.
+void isolation_lift_memory_limit(Isolation *isolation);

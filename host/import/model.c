@@ -239,7 +239,6 @@ bool model_read(ModelReader *read, const char *path, const ImportOptions *option
                    options,
                    scene,
                    error,
-
                    .first_bitmap = scene->bitmaps.count,
                    .first_material = scene->materials.count,
                    .default_materials = {NO_MATERIAL, NO_MATERIAL}};

@@ -66,6 +66,7 @@ static bool end_entry(Mtl *mtl) {
     uint32_t other = 0;
     const bool is_taken = name_table_find(mtl->by_name, span_of(entry->name), &other) &&
                           other >= mtl->first_kept && other < mtl->first_own;
+    mtl->model->scene->has_new_reading |= is_taken;
     return ok && scene_add_material(mtl->model->scene, material, &index, mtl->model->error) &&
            (is_taken ||
             name_table_set(mtl->by_name, span_of(entry->name), index, mtl->model->error));

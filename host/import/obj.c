@@ -3,6 +3,7 @@
 
 #include "import/polygons.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,7 +12,8 @@ typedef struct {
     TextFile file;
     Polygons polygons;
     NameTable materials, material_slots, parts, libraries;
-    uint64_t library_lines;
+    char last_library[PATH_MAX];
+    uint64_t repeated_lines; // of libraries
     char part[256];
     bool part_is_new;
     uint32_t smoothing; // as a corner's normal
@@ -143,14 +145,23 @@ static bool read_face(Obj *obj, Span rest) {
     return polygons_end_face(polygons, obj->file.path, error);
 }
 
-// Joined files name a library again to bring its names back. That is heeded while it is cheap.
+// Joined files name a library again to bring its names back, and some exporters do for each object.
 static bool read_library(Obj *obj, const char *path, size_t first_material) {
-    enum { CHEAP_LINES = 100000 };
-    if (name_table_find(&obj->libraries, span_of(path), &(uint32_t){0}) &&
-        obj->library_lines > CHEAP_LINES)
+    enum { CHEAP_LINES = 100000, MOST_LINES = 500000 };
+    Model *model = obj->model;
+    const bool is_repeat = name_table_find(&obj->libraries, span_of(path), &(uint32_t){0});
+    if (obj->repeated_lines > CHEAP_LINES && strcmp(path, obj->last_library) == 0) {
+        model->scene->has_new_reading = true;
         return true;
-    return name_table_set(&obj->libraries, span_of(path), 0, obj->model->error) &&
-           read_mtl(obj->model, path, first_material, &obj->materials, &obj->library_lines);
+    }
+    if (obj->repeated_lines > MOST_LINES)
+        return FAIL_AT_LINE(
+            &obj->file, model->error,
+            "libraries are named again and again, past the limit of %d lines in all", MOST_LINES);
+    snprintf(obj->last_library, sizeof obj->last_library, "%s", path);
+    return name_table_set(&obj->libraries, span_of(path), 0, model->error) &&
+           read_mtl(model, path, first_material, &obj->materials,
+                    is_repeat ? &obj->repeated_lines : &(uint64_t){0});
 }
 
 // The line is one name with spaces in it, or several names.
@@ -205,7 +216,7 @@ static bool read_line(Obj *obj, Span rest) {
     uint64_t group = 0;
     if (span_is(keyword, "v"))
         return read_position(obj, rest);
-    if (span_is(keyword, "f") || span_is(keyword, "fo"))
+    if (span_is(keyword, "f"))
         return read_face(obj, rest);
     if (span_is(keyword, "vt"))
         return read_uv(obj, rest);

@@ -3,11 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Enough for one concave face of 10,000 corners, or any number with 1,000.
-enum { STEPS_FOR_FILE = 60000000, STEPS_FOR_CORNER = 1000 };
-
 Polygons polygons_empty(void) {
-    return (Polygons){.id = 1, .material = NO_INDEX, .steps = STEPS_FOR_FILE};
+    return (Polygons){.id = 1, .material = NO_INDEX};
 }
 
 void polygons_free(Polygons *polygons) {
@@ -37,9 +34,7 @@ static bool add_triangles(Polygons *polygons, const char *path, Error *error) {
     if (ok) {
         for (size_t i = 0; i < count; i++)
             points[i] = polygons->positions.items[polygons->face.items[i].position];
-        polygons->steps = (int64_t)count_min((uint64_t)polygons->steps + STEPS_FOR_CORNER * count,
-                                             STEPS_FOR_FILE);
-        ok = triangulate(points, count, numbers, numbers + 3 * count, &polygons->steps) ||
+        ok = triangulate(points, count, numbers, numbers + 3 * count) ||
              FAIL(error, ERROR_INPUT,
                   "%s: a concave face of %zu vertices is past the limit; export the model as "
                   "triangles",

@@ -31,7 +31,6 @@ typedef struct {
 
     ARRAY(Corner) corners; // three for each triangle
     ARRAY(FaceRun) runs;
-    int64_t steps; // that are left for cutting faces up
 } Polygons;
 
 Polygons polygons_empty(void);

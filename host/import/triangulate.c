@@ -1,11 +1,13 @@
 // Ear clipping. A convex polygon comes out as a fan from its first corner.
 #include "import/triangulate.h"
 
+#include "base/array.h"
+
 typedef struct {
     const Vec3 *corners;
     Vec3 normal;
     uint32_t *next; // links the corners that are left
-    int64_t steps;
+    int64_t steps;  // that it may still take
 } Polygon;
 
 // Positive for a left turn.
@@ -29,9 +31,10 @@ static bool is_ear(Polygon *polygon, uint32_t a, uint32_t b, uint32_t c) {
     return true;
 }
 
-bool triangulate(const Vec3 *corners, size_t count, uint32_t *triangles, uint32_t *scratch,
-                 int64_t *steps) {
-    Polygon polygon = {corners, .next = scratch, *steps};
+bool triangulate(const Vec3 *corners, size_t count, uint32_t *triangles, uint32_t *scratch) {
+    enum { MOST_STEPS = 60000000, STEPS_FOR_CORNER = 20000 };
+    Polygon polygon = {corners, .next = scratch,
+                       (int64_t)count_min(STEPS_FOR_CORNER * count, MOST_STEPS)};
     for (size_t i = 0; i < count; i++) {
         scratch[i] = (uint32_t)((i + 1) % count);
         polygon.normal =
@@ -60,6 +63,5 @@ bool triangulate(const Vec3 *corners, size_t count, uint32_t *triangles, uint32_
             tries++;
         }
     }
-    *steps = polygon.steps;
     return polygon.steps >= 0;
 }

@@ -5,40 +5,56 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+// The length of what stands in quotes or brackets at the start, or 0 if it is not properly closed.
+static size_t enclosed_length(Span text) {
+    enum { LONGEST_LIST = 1000 };
+    size_t end = 0;
+    if (span_starts_with(text, "\"")) {
+        for (end = 1; end < text.length && text.start[end] != '"'; end++)
+            end += text.start[end] == '\\';
+    } else {
+        for (int depth = 0; end < text.length; end++) {
+            depth +=
+                (strchr("[{", text.start[end]) != NULL) - (strchr("]}", text.start[end]) != NULL);
+            if (depth <= 0 || end == LONGEST_LIST)
+                break;
+        }
+    }
+    const Span after = span_slice(text, end + 1, 1);
+    return end > 0 && end < text.length && (after.length == 0 || strchr(" \t=,;", *after.start))
+               ? end + 1
+               : 0;
+}
+
 // Takes a key or a value from `rest`: in quotes, which are dropped, in brackets, or bare.
 static Span next_token(Span *rest) {
     *rest = span_trim_start(*rest);
-    const char *text = rest->start;
-    const bool is_quoted = span_starts_with(*rest, "\"");
-    size_t end = is_quoted;
-    for (int depth = 0; end < rest->length; end++) {
-        if (is_quoted ? text[end] == '"'
-                      : depth <= 0 && end > 0 && (is_space(text[end]) || text[end] == '='))
-            break;
-        depth += (text[end] == '[' || text[end] == '{') - (text[end] == ']' || text[end] == '}');
-        end += is_quoted && text[end] == '\\';
+    size_t end = enclosed_length(*rest);
+    if (end == 0) {
+        for (end = 1; end < rest->length && !is_space(rest->start[end]) && rest->start[end] != '=';
+             end++)
+            continue;
     }
-    const Span token = span_slice(*rest, is_quoted, end - is_quoted);
-    *rest = span_trim_start(span_slice(*rest, end + is_quoted, SIZE_MAX));
-    return token;
+    const Span token = span_slice(*rest, 0, end);
+    *rest = span_trim_start(span_slice(*rest, end, SIZE_MAX));
+    return span_unquote(token);
 }
 
-// The value of key=value. Its start is NULL if there is none.
+// The value of key=value. Its start is NULL if there is none. Any token may be a key, since the one
+// before it may lack its value.
 static Span value_of(Span comment, const char *name) {
     while (comment.length > 0) {
         const Span key = next_token(&comment);
-        if (!span_starts_with(comment, "="))
-            continue;
-        comment = span_slice(comment, 1, SIZE_MAX);
-        const Span value = next_token(&comment);
-        if (span_is(key, name))
-            return value;
+        const bool has_value = span_starts_with(comment, "=");
+        comment = span_slice(comment, has_value, SIZE_MAX);
+        if (has_value && span_is(key, name))
+            return next_token(&comment);
     }
     return (Span){NULL, 0};
 }
 
 static Span next_item(Span *list) {
-    static const char marks[] = " \t,[]{}";
+    static const char marks[] = " \t,[]{}\"";
     while (list->length > 0 && strchr(marks, list->start[0]))
         *list = span_slice(*list, 1, SIZE_MAX);
     Span item = {list->start, 0};

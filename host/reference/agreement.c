@@ -25,7 +25,7 @@ HitAgreement compare_hits(const Reference *reference, Vec3 origin, const Ray *ra
         const double size = vec3_distance(rays[i].origin, origin) + exact.shape_size +
                             length * (exact.hit.id ? exact.hit.distance : hits[i].distance);
         if (is_same_hit(hits[i], exact.hit, 1e-4 * size / length))
-            ++*(hits[i].id ? &result.hits : &result.misses);
+            result.hits += hits[i].id != 0;
         else if (is_grazing(reference, &rays[i], exact.hit, size))
             result.grazing++;
         else if (result.wrong++ == 0)

@@ -5,7 +5,6 @@
 
 typedef struct {
     size_t hits;    // that agree
-    size_t misses;  // that agree
     size_t grazing; // differ, but a hair's shift of the ray changes the reference's answer too
     size_t wrong;
     size_t first_wrong;

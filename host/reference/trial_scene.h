@@ -1,4 +1,4 @@
-// A small scene with each kind of shape, material and light that the reference covers.
+// A small scene with each kind of shape and material that the reference covers, and some lamps.
 #pragma once
 
 #include "scene/ray.h"

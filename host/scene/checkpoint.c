@@ -5,7 +5,8 @@
 #include <sys/stat.h>
 #include <zlib.h>
 
-enum { CHECKPOINT_VERSION = 1 };
+// The reading goes up with a release that makes other scenes of some files.
+enum { CHECKPOINT_VERSION = 1, READING = 1 };
 static const char magic[8] = {'c', 'l', 't', 'r', 'a', 'c', 'e', '\n'};
 
 typedef struct {
@@ -13,7 +14,7 @@ typedef struct {
     uint32_t version, contents;
     Fingerprint fingerprint;
     Window window;
-    uint32_t first_sample, end_sample, judged_at, zero;
+    uint32_t first_sample, end_sample, judged_at, reading;
 } Header;
 _Static_assert(sizeof(Header) == 64, "the header has no padding");
 
@@ -47,7 +48,8 @@ static bool pass_pixels(Passage *passage, Rendering *rendering) {
 bool checkpoint_write(FILE *stream, const void *rendering) {
     Rendering view = *(const Rendering *)rendering;
     Header header = {"",          CHECKPOINT_VERSION, view.contents,   view.fingerprint,
-                     view.window, view.first_sample,  view.end_sample, view.judged_at};
+                     view.window, view.first_sample,  view.end_sample, view.judged_at,
+                     READING};
     memcpy(header.magic, magic, sizeof magic);
     Passage passage = {stream, false, 0};
     return pass(&passage, &header, sizeof header) && pass_pixels(&passage, &view);
@@ -84,6 +86,7 @@ bool checkpoint_read(FILE *stream, uint64_t size, const char *name, Rendering *r
     rendering->first_sample = header.first_sample;
     rendering->end_sample = header.end_sample;
     rendering->judged_at = header.judged_at;
+    rendering->is_of_old_reading = header.reading < READING;
     return (is_whole && pass_pixels(&passage, rendering)) ||
            FAIL(error, ERROR_INPUT, "%s: the checkpoint is damaged; remove it to start again",
                 name);
@@ -120,7 +123,7 @@ static void take_samples(Rendering *stored, Rendering *rendering) {
     rendering->judged_at = stored->judged_at;
 }
 
-bool checkpoint_resume(const char *path, Rendering *rendering, Error *error) {
+bool checkpoint_resume(const char *path, bool has_new_reading, Rendering *rendering, Error *error) {
     struct stat status;
     const bool exists = stat(path, &status) == 0;
     if (!exists && errno == ENOENT)
@@ -131,8 +134,17 @@ bool checkpoint_resume(const char *path, Rendering *rendering, Error *error) {
     if (!stream)
         return FAIL(error, ERROR_INPUT, "%s: cannot open it: %s", path, strerror(errno));
     Rendering stored;
-    const bool ok = checkpoint_read(stream, (uint64_t)status.st_size, path, &stored, error) &&
-                    check_fit(path, &stored, rendering, error);
+    bool ok = checkpoint_read(stream, (uint64_t)status.st_size, path, &stored, error);
+    // The scene that 0.2.0 made of such a file is not at hand, so only the settings can be
+    // compared.
+    if (ok && has_new_reading && stored.is_of_old_reading) {
+        stored.fingerprint.scene = rendering->fingerprint.scene;
+        error_set(&rendering->trouble, ERROR_INPUT,
+                  "%s: cltrace 0.2.0 read this model's lights or materials differently, and its "
+                  "samples are kept; remove the file to start afresh",
+                  path);
+    }
+    ok = ok && check_fit(path, &stored, rendering, error);
     fclose(stream);
     if (ok)
         take_samples(&stored, rendering);

@@ -14,4 +14,5 @@ bool checkpoint_read(FILE *stream, uint64_t size, const char *name, Rendering *r
                      Error *error);
 
 // Gives a new rendering, with its fingerprint set, the samples in the file, if there is one.
-bool checkpoint_resume(const char *path, Rendering *rendering, Error *error);
+// `has_new_reading` is the scene's.
+bool checkpoint_resume(const char *path, bool has_new_reading, Rendering *rendering, Error *error);

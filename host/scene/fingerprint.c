@@ -88,10 +88,11 @@ static void add_appearance(uint64_t *hash, const Scene *scene) {
         ADD(hash, bitmap->width);
         add_array(hash, bitmap->rgba, (size_t)bitmap->width * bitmap->height, 4);
     }
-    // Without their ranges, which stored renders do not hold.
     for (size_t i = 0; i < scene->lamps.count; i++) {
         const Lamp *l = &scene->lamps.items[i];
         ADD(hash, l->kind, XYZ(l->position), XYZ(l->direction), XYZ(l->color), l->inner, l->outer);
+        if (l->range > 0)
+            ADD(hash, l->range);
     }
 }
 

@@ -36,6 +36,7 @@ typedef struct {
     uint32_t first_sample, end_sample;
     uint32_t judged_at;      // the count at which the pixels' noise was last looked at
     Fingerprint fingerprint; // only where the rendering is to be stored
+    bool is_of_old_reading;  // it was stored by 0.2.0
 
     bool was_stopped; // by the caller
     Error trouble;    // the last thing that went wrong without ending the render

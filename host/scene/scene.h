@@ -124,6 +124,7 @@ typedef struct {
     ARRAY(ObjectName) names;
     ARRAY(FileIdentity) pictures; // the textures and maps that it was made from
     ARRAY(char *) warnings;
+    bool has_new_reading; // 0.2.0 made another scene of its file, with another fingerprint
 } Scene;
 
 // An empty scene with every default.

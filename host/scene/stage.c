@@ -11,21 +11,17 @@ static double lamp_irradiance(const Lamp *lamp, Vec3 point) {
     if (lamp->kind == LAMP_SPOT &&
         vec3_dot(vec3_unit(offset), lamp->direction) < cos(radians(lamp->outer)))
         return 0;
-    return power / vec3_dot(offset, offset);
+    const double fading =
+        lamp->range > 0 ? larger(1 - pow(vec3_length(offset) / lamp->range, 4), 0) : 1;
+    return fading * power / vec3_dot(offset, offset);
 }
 
-static bool is_in_range(const Lamp *lamp, Vec3 point) {
-    return lamp->range == 0 || vec3_distance(point, lamp->position) < lamp->range;
-}
-
-// The geometric mean over the lit surface, which a few points right beside a lamp do not sway. It
-// is 0 if no light gets there.
+// The geometric mean over the lit surface, which a few points right beside a lamp do not sway.
 static double typical_irradiance(const Scene *scene) {
     enum { POINTS = 4096 };
     Random random = {1};
     double log_sum = 0;
     double lit_area = 0;
-    bool is_reached = false;
     for (int i = 0; i < POINTS; i++) {
         const Instance *instance =
             &scene->instances.items[random_bits(&random) % scene->instances.count];
@@ -38,17 +34,15 @@ static double typical_irradiance(const Scene *scene) {
         const double share = random_unit(&random);
         const Vec3 point = vec3_step(vec3_step(corners[0], u, root * share), v, root * (1 - share));
         double irradiance = 0;
-        for (size_t lamp = 0; lamp < scene->lamps.count; lamp++) {
+        for (size_t lamp = 0; lamp < scene->lamps.count; lamp++)
             irradiance += lamp_irradiance(&scene->lamps.items[lamp], point);
-            is_reached = is_reached || is_in_range(&scene->lamps.items[lamp], point);
-        }
         if (isnormal(irradiance)) {
             const double area = count * vec3_length(vec3_cross(u, v));
             log_sum += area * log(irradiance);
             lit_area += area;
         }
     }
-    return lit_area > 0 && is_reached ? exp(log_sum / lit_area) : 0;
+    return lit_area > 0 ? exp(log_sum / lit_area) : 0;
 }
 
 // Above 0 if the ray leaves more closed surfaces than it enters.
@@ -86,6 +80,17 @@ static bool is_buried(const Scene *scene, const CameraSpec *camera) {
     return is_inside;
 }
 
+// If their ranges would leave the model dark, the lamps lose them.
+static double irradiance_in_reach(Scene *scene) {
+    const double irradiance = typical_irradiance(scene);
+    for (size_t i = 0; i < scene->lamps.count; i++) {
+        Lamp *lamp = &scene->lamps.items[i];
+        lamp->range = irradiance > 0 ? lamp->range : 0;
+        scene->has_new_reading |= lamp->range > 0;
+    }
+    return irradiance > 0 ? irradiance : typical_irradiance(scene);
+}
+
 bool stage_model(Scene *scene, bool keeps_lamps, Error *error) {
     scene->tonemap = TONEMAP_NEUTRAL;
     scene->has_floor = scene->instances.count > 0;
@@ -98,8 +103,9 @@ bool stage_model(Scene *scene, bool keeps_lamps, Error *error) {
     }
     if (scene->cameras.count > 0)
         scene->camera = scene->cameras.items[0].spec;
-    const double irradiance =
-        keeps_lamps && scene->lamps.count && scene->instances.count ? typical_irradiance(scene) : 0;
+    const double irradiance = keeps_lamps && scene->lamps.count && scene->instances.count
+                                  ? irradiance_in_reach(scene)
+                                  : 0;
     if (irradiance == 0) {
         scene->lamps.count = 0;
         return true;

@@ -35,7 +35,8 @@ typedef struct {
     char message[1024];
 } cltrace_error;
 
-/* Turns control characters into '?'. Messages and warnings have had this done already. */
+/* Turns control characters into '?'. Messages and warnings have had this done already, but for the
+ * lines of a driver's compiler log. */
 CLTRACE_API void cltrace_make_printable(char *text);
 
 /* Scenes */

@@ -151,7 +151,7 @@ void fuzz_checkpoint(const char *path, Bytes bytes) {
     resumed.fingerprint = stored.fingerprint;
     resumed.first_sample = stored.first_sample;
     resumed.end_sample = stored.end_sample;
-    if (ok && checkpoint_resume(path, &resumed, &error))
+    if (ok && checkpoint_resume(path, bytes.size % 8, &resumed, &error))
         rendering_add(&resumed, &stored);
     else
         check_refusal(error.message, path);

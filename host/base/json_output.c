@@ -1,4 +1,4 @@
-#include "import/json_output.h"
+#include "base/json_output.h"
 
 #include "base/output_file.h"
 
