@@ -48,7 +48,7 @@ kernel void trace_paths(const Batch batch, global Counters *counters,
 
 typedef struct {
     float4 rows[SAMPLE_ROWS(WRITES_GUIDES)];
-    uint bounces, count;
+    uint bounces, count, shadows;
 } Sums;
 
 INLINE void add_sample(Sums *sums, global const float4 *sample) {
@@ -59,6 +59,7 @@ INLINE void add_sample(Sums *sums, global const float4 *sample) {
     for (uint row = 1; row < SAMPLE_ROWS(WRITES_GUIDES); row++)
         sums->rows[row] += sample[row];
     sums->bounces += ending >> 1;
+    sums->shadows += sample->w > ending;
     sums->count++;
 }
 
@@ -81,7 +82,7 @@ kernel void average_samples(const Batch batch, global Counters *counters,
         }
         global float4 *rows = means + pixel * MEANS_ROWS(WRITES_GUIDES);
         const float count = sums.count;
-        rows[MEANS_SUMMARY] = (float4)(sums.bounces / count, count, 0.0f, 0.0f);
+        rows[MEANS_SUMMARY] = (float4)(sums.bounces / count, count, sums.shadows / count, 0.0f);
         for (int row = 0; row < ROWS; row++)
             rows[MEANS_COLOR + row] = totals[row] / count;
     }

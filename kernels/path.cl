@@ -225,7 +225,7 @@ INLINE Mask paths_leave_scene(const Scene *scene, Paths *paths, Mask has_hit, Ma
     if (HAS_MESHES) {
         const Mask is_shaded = is_active & paths->is_probe & has_hit;
         paths->radiance = pick(is_shaded, grey(0.0f), paths->radiance);
-        paths->alpha = is_shaded ? 1.0f : paths->alpha;
+        paths->alpha = is_shaded ? FLOOR_SHADOW_ALPHA : paths->alpha;
         is_active &= !paths->is_probe;
     }
     const Mask escapes = is_active & !has_hit;

@@ -305,10 +305,11 @@ typedef struct {
 ASSERT_SIZE(Counters, 12);
 
 // A sample is rows of Float4: RGB with its alpha of 0 or 1 plus twice its bounces, and where guides
-// are wanted, a normal and an albedo.
+// are wanted, a normal and an albedo. The floor's shadow is told apart by a half on top.
+#define FLOOR_SHADOW_ALPHA 1.5F
 #define SAMPLE_ROWS(guides) ((guides) ? 3U : 1U)
 // A pixel's results are a summary and then the means, with plain alpha. The summary has the mean of
-// the bounces, and how many samples were finite.
+// the bounces, how many samples were finite, and the share of them in the floor's shadow.
 enum { MEANS_SUMMARY, MEANS_COLOR, MEANS_NORMAL, MEANS_ALBEDO };
 #define MEANS_ROWS(guides) (1 + SAMPLE_ROWS(guides))
 

@@ -23,6 +23,14 @@ TEST(a_bad_file_is_reported_and_the_rest_go_on) {
                     "$CLTRACE c.v2.OBJ.gz" SMALL "-o - | cmp - c.v2/c.v2.ppm");
 }
 
+TEST(one_model_in_two_formats_gets_two_pictures) {
+    write_ball_obj("chair.obj", 6, 0, false);
+    write_text("chair.xyz", "1\n\nC 0 0 0\n");
+    assert_succeeds(
+        "$CLTRACE ./chair.obj chair.xyz" SMALL "-o {file}.ppm && $CLTRACE chair.xyz" SMALL
+        "-o - | cmp - chair.xyz.ppm && $CLTRACE chair.obj" SMALL "-o - | cmp - chair.obj.ppm");
+}
+
 TEST(a_picture_never_replaces_its_models_texture) {
     const char *texture = write_png("crate.png", 1, 1, (uint8_t[]){1, 2, 3, 255});
     write_text("crate.mtl", "newmtl wood\nmap_Kd crate.png\n");
@@ -58,5 +66,6 @@ TEST(a_turntable_goes_round_at_one_distance_with_all_in_view) {
 }
 
 TEST_MAIN(RUN(a_bad_file_is_reported_and_the_rest_go_on),
+          RUN(one_model_in_two_formats_gets_two_pictures),
           RUN(a_picture_never_replaces_its_models_texture),
           RUN(a_turntable_goes_round_at_one_distance_with_all_in_view))

@@ -122,8 +122,20 @@ TEST(files_of_version_1_still_open) {
         "--spp 1 --camera expected.camera.json");
 }
 
+// 0.2.0 gave this model the material of its last library, and so another fingerprint.
+TEST(a_checkpoint_of_a_model_that_is_now_read_differently_is_resumed) {
+#define CLASH "$CLTRACE -q clash.obj --resolution 8x6 --checkpoint clash.checkpoint "
+    assert_succeeds("cp $SOURCE/tests/data/version-1/clash* .");
+    assert_refused(CLASH "--spp 4 --seed 1", "other settings");
+    const Outcome outcome = assert_succeeds(CLASH "--spp 4 -o kept.pfm && cmp kept.pfm clash.pfm");
+    assert_contains(outcome.messages, "clash.checkpoint: cltrace 0.2.0 read this model");
+    assert_succeeds(CLASH "--spp 8");
+    assert_string_equal(assert_succeeds(CLASH "--spp 12").messages, "");
+}
+
 TEST_MAIN(RUN(more_samples_add_to_a_finished_checkpoint),
           RUN(a_foreign_or_damaged_checkpoint_is_refused_and_left_alone),
           RUN(a_full_disk_leaves_the_checkpoint_and_the_output_whole),
           RUN(merged_ranges_equal_the_single_render),
-          RUN(merge_refuses_overlapping_or_mismatched_parts), RUN(files_of_version_1_still_open))
+          RUN(merge_refuses_overlapping_or_mismatched_parts), RUN(files_of_version_1_still_open),
+          RUN(a_checkpoint_of_a_model_that_is_now_read_differently_is_resumed))

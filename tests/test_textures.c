@@ -246,6 +246,38 @@ TEST(the_floor_shows_only_its_shadow) {
     scene_free(&scene);
 }
 
+TEST(a_cut_outs_shadow_fades_before_the_edge_and_its_model_does_not) {
+    Scene scene = load_scene(write_ball_obj("ball.obj", 100, 0, false));
+    ShotRequest request = shot_request_empty();
+    request.image = (ImageSettings){48, 40, 64, 2};
+    request.is_transparent = true;
+    request.margin = 0;
+    Shot shot;
+    assert_ok(shot_resolve(&scene, &request, &shot, &test_error));
+    Image faded = render_color(&scene, &shot);
+    shot.fades_shadow = false;
+    Image whole = render_color(&scene, &shot);
+    shot.has_floor = false;
+    Image bare = render_color(&scene, &shot);
+    double most_faded = 0;
+    for (uint32_t i = 0; i < 48 * 40; i++) {
+        const uint32_t x = i % 48;
+        const uint32_t y = i / 48;
+        const double alpha = image_pixel(&faded, x, y)[3];
+        assert_true(alpha >= image_pixel(&bare, x, y)[3] - 1e-6);
+        if (x == 0 || x == 47 || y == 0 || y == 39)
+            assert_near(alpha, image_pixel(&bare, x, y)[3], 0.02);
+        if (x >= 6 && x < 42 && y >= 6 && y < 34)
+            assert_near(alpha, image_pixel(&whole, x, y)[3], 0);
+        most_faded = larger(most_faded, image_pixel(&whole, x, y)[3] - alpha);
+    }
+    assert_true(most_faded > 0.2);
+    image_free(&faded);
+    image_free(&whole);
+    image_free(&bare);
+    scene_free(&scene);
+}
+
 // One unit above a white square, whose corners lie the root of 3 from it.
 static double light_within(const char *range, uint32_t x, uint32_t y) {
     Scene scene = load_scene(
@@ -263,8 +295,11 @@ static double light_within(const char *range, uint32_t x, uint32_t y) {
 }
 
 TEST(a_light_fades_to_nothing_at_its_range) {
-    assert_near(light_within(", 'range': 1.5", 16, 16) / light_within("", 16, 16),
-                1 - pow(1 / 1.5, 4), 0.002);
+    // The exposure follows the range too, so two places are compared: under the lamp, and aside.
+    const double middle = light_within(", 'range': 1.5", 16, 16) / light_within("", 16, 16);
+    const double aside = light_within(", 'range': 1.5", 26, 16) / light_within("", 26, 16);
+    const double distance = hypot(1, 20.0 / 33);
+    assert_near(aside / middle, (1 - pow(distance / 1.5, 4)) / (1 - pow(1 / 1.5, 4)), 0.004);
     assert_true(light_within("", 1, 1) > 0);
     assert_near(light_within(", 'range': 1.5", 1, 1), 0, 0);
 }
@@ -276,4 +311,5 @@ TEST_MAIN(RUN(a_light_fades_to_nothing_at_its_range), RUN(only_colour_textures_a
           RUN(a_normal_maps_green_points_up_with_or_without_tangents),
           RUN(steep_or_degenerate_normal_maps_leave_nothing_black),
           RUN(a_textured_emitter_lights_like_a_plain_one),
-          RUN(a_transparent_png_has_straight_alpha), RUN(the_floor_shows_only_its_shadow))
+          RUN(a_transparent_png_has_straight_alpha), RUN(the_floor_shows_only_its_shadow),
+          RUN(a_cut_outs_shadow_fades_before_the_edge_and_its_model_does_not))

@@ -12,7 +12,7 @@ const char command_description[] =
 const Option option_table[] = {
     {HEADING, .help = "Output"},
     {TEXT, "--output", "-o", "FILE", AT(output),
-     ".png .jpg .ppm .exr .pfm, or -; may hold {name} and #### (out.png)"},
+     ".png .jpg .ppm .exr .pfm, or -; may hold {name}, {file}, #### (out.png)"},
     {RESOLUTION, "--resolution", NULL, "WxH", SETTING(width), "in pixels (800x600)"},
     {COUNT, "--samples", "--spp", "N", SETTING(samples), "for each pixel (64)"},
     {NUMBER, "--noise", NULL, "X", SETTING(noise),

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #define NAME_MARK "{name}"
+#define FILE_MARK "{file}"
 enum { PASS_COUNT = CLTRACE_PASS_ALBEDO + 1 };
 
 cltrace_status refuse(const char *subject, const char *problem, cltrace_error *error) {
@@ -16,10 +17,13 @@ cltrace_status refuse(const char *subject, const char *problem, cltrace_error *e
     return error->status = CLTRACE_BAD_ARGUMENT;
 }
 
+static const char *input_file(const char *input) {
+    return !input ? "demo" : strrchr(input, '/') ? strrchr(input, '/') + 1 : input;
+}
+
 // Without its folder, its extension and a ".gz" after that.
 static const char *input_name(const char *input, int *length) {
-    const char *name = !input ? "demo" : input;
-    name = strrchr(name, '/') ? strrchr(name, '/') + 1 : name;
+    const char *name = input_file(input);
     const size_t whole = strlen(name) - (ends_with(name, ".gz") ? 3 : 0);
     const char *dot = memrchr(name, '.', whole);
     // A name of dots alone would lead out of the folder.
@@ -53,6 +57,10 @@ static void expand(const char *pattern, const char *input, uint64_t number, bool
             snprintf(path + used, PATH_MAX - used, "%.*s", name_length, name);
             pattern += strlen(NAME_MARK);
             is_named = true;
+        } else if (strncmp(pattern, FILE_MARK, strlen(FILE_MARK)) == 0) {
+            snprintf(path + used, PATH_MAX - used, "%s", name);
+            pattern += strlen(FILE_MARK);
+            is_named = true;
         } else {
             if (*pattern == '/' && is_named && makes_folders)
                 mkdir(path, 0777);
@@ -76,29 +84,49 @@ static int compare_names(const void *a, const void *b) {
                                        : memcmp(left, right, (size_t)left_length);
 }
 
-static cltrace_status check_names_differ(const Options *options, cltrace_error *error) {
+static int compare_files(const void *a, const void *b) {
+    return strcmp(input_file(*(const char *const *)a), input_file(*(const char *const *)b));
+}
+
+static cltrace_status check_names_differ(const Options *options, const char *pattern,
+                                         cltrace_error *error) {
+    int (*compare)(const void *, const void *) =
+        strstr(pattern, FILE_MARK) ? compare_files : compare_names;
     const size_t count = options->input_count;
     const char **sorted = calloc(count + 1, sizeof *sorted);
     if (!sorted) {
         *error = (cltrace_error){CLTRACE_OUT_OF_MEMORY, "out of memory"};
         return error->status;
     }
-    qsort(memcpy(sorted, options->inputs, count * sizeof *sorted), count, sizeof *sorted,
-          compare_names);
+    qsort(memcpy(sorted, options->inputs, count * sizeof *sorted), count, sizeof *sorted, compare);
     error->status = CLTRACE_OK;
     for (size_t i = 1; i < count && !error->status; i++) {
-        if (compare_names(&sorted[i - 1], &sorted[i]) == 0) {
+        if (compare(&sorted[i - 1], &sorted[i]) == 0) {
             snprintf(
                 error->message, sizeof error->message,
                 "%.450s and %.450s have the same {name}, so one picture would replace the other; "
-                "render them apart",
-                sorted[i - 1], sorted[i]);
+                "%s",
+                sorted[i - 1], sorted[i],
+                compare_files(&sorted[i - 1], &sorted[i]) ? "use {file}, which keeps the extension"
+                                                          : "render them apart");
             cltrace_make_printable(error->message);
             error->status = CLTRACE_BAD_ARGUMENT;
         }
     }
     free(sorted);
     return error->status;
+}
+
+static cltrace_status check_pattern(const Options *options, const char *pattern,
+                                    cltrace_error *error) {
+    int digits = 0;
+    if ((options->frames_end || options->turntable) && !number_mark(pattern, &digits))
+        return refuse(pattern, "frames and views need #### in the name, as in frame####.png",
+                      error);
+    if (options->input_count > 1 && !strstr(pattern, NAME_MARK) && !strstr(pattern, FILE_MARK))
+        return refuse(pattern, "several inputs need {name} in the name, as in -o thumbs/{name}.png",
+                      error);
+    return check_names_differ(options, pattern, error);
 }
 
 cltrace_status outputs_check_patterns(const Options *options, cltrace_error *error) {
@@ -110,18 +138,10 @@ cltrace_status outputs_check_patterns(const Options *options, cltrace_error *err
     if (options->frames_end && options->input_count == 0)
         return refuse("--frames", "it needs a particle file", error);
     for (size_t i = 0; i < sizeof patterns / sizeof *patterns; i++) {
-        int digits = 0;
-        if (patterns[i] && (options->frames_end || options->turntable) &&
-            !number_mark(patterns[i], &digits))
-            return refuse(patterns[i],
-                          "frames and views need #### in the name, as in frame####.png", error);
-        if (patterns[i] && options->input_count > 1 && !strstr(patterns[i], NAME_MARK))
-            return refuse(patterns[i],
-                          "several inputs need {name} in the name, as in -o thumbs/{name}.png",
-                          error);
+        if (patterns[i] && check_pattern(options, patterns[i], error))
+            return error->status;
     }
-    return is_stream && !options->settings.checkpoint ? CLTRACE_OK
-                                                      : check_names_differ(options, error);
+    return CLTRACE_OK;
 }
 
 // NAME.EXT becomes NAME.INFIX.SUFFIX.

@@ -5,6 +5,8 @@
 #include "import/readers.h"
 #include "scene/stage.h"
 
+#include <sys/stat.h>
+
 // With neither reader, it is a scene file.
 typedef struct {
     const char *extensions;
@@ -53,6 +55,10 @@ static bool find_format(const char *path, Format *format, Error *error) {
     if (span_is_among(extension, "fbx 3mf dae 3ds"))
         return FAIL_LEFT_OUT(error, path, "libassimp-dev");
 #endif
+    struct stat status;
+    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+        return FAIL(error, ERROR_INPUT, "%s: it is a folder; name the files in it, as with *.glb",
+                    path);
     return FAIL(error, ERROR_INPUT,
                 "%s: unknown kind of file; the name must end in one of %s.fbx .3mf .dae, or "
                 "another that assimp reads",
@@ -102,12 +108,12 @@ bool import_file(const char *path, const ImportOptions *options, Scene *scene, E
                                 &(ParticlePlace){transform_identity()}, scene, error);
     }
     if (has_particle_options(options) &&
-        !scene_warn(scene,
-                    "the particle options were not used, as the input is not a particle file",
-                    error))
+        !scene_warn_of(scene, path,
+                       "the particle options were not used, as the input is not a particle file",
+                       error))
         return false;
     if (format.read_model)
         return import_model(path, options, scene, error) &&
-               stage_model(scene, !options->ignore_file_lights, error);
+               stage_model(scene, path, !options->ignore_file_lights, error);
     return read_json_scene(path, options, scene, error);
 }

@@ -14,9 +14,7 @@ bool model_warn(const Model *model, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(problem, sizeof problem, format, arguments);
     va_end(arguments);
-    Error warning;
-    error_set(&warning, ERROR_INPUT, "%s: %s", model->path, problem);
-    return scene_warn(model->scene, warning.message, model->error);
+    return scene_warn_of(model->scene, model->path, problem, model->error);
 }
 
 bool model_knows_bitmap(const Model *model, const char *name, uint32_t *bitmap) {

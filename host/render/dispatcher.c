@@ -131,6 +131,20 @@ static void join_means(const Image *layer, size_t index, uint32_t count, const F
         values[channel] = joined_mean(values[channel], count, other[channel], added);
 }
 
+// On a page, a cut-out whose shadow reached its edges would show as a grey box.
+static float faded_share(const Shot *shot, uint32_t pixel) {
+    const double width = shot->image.width;
+    const double height = shot->image.height;
+    const double x = (pixel & 0xFFFF) + 0.5;
+    const double y = (pixel >> 16) + 0.5;
+    const double band = 0.15 * smaller(width, height);
+    const double inward[] = {smaller(x, width - x) / band, smaller(y, height - y) / band};
+    double kept = 1;
+    for (int axis = 0; axis < 2; axis++)
+        kept *= inward[axis] < 1 ? inward[axis] * inward[axis] * (3 - 2 * inward[axis]) : 1;
+    return (float)(1 - kept);
+}
+
 static void add_samples(Rendering *film, size_t index, const Float4 *rows, uint32_t added) {
     const uint32_t count = film->counts[index];
     const uint32_t finite = (uint32_t)rows[MEANS_SUMMARY].y;
@@ -146,8 +160,7 @@ static void add_samples(Rendering *film, size_t index, const Float4 *rows, uint3
     film->dropped_samples += added - finite;
 }
 
-void dispatcher_return(Dispatcher *dispatcher, const Task *task, const void *results,
-                       double scale) {
+void dispatcher_return(Dispatcher *dispatcher, const Task *task, void *results, double scale) {
     Rendering *film = dispatcher->film;
     const size_t rows = MEANS_ROWS(film->contents & HAS_GUIDES);
     pthread_mutex_lock(&dispatcher->lock);
@@ -156,7 +169,11 @@ void dispatcher_return(Dispatcher *dispatcher, const Task *task, const void *res
             (size_t)((task->pixels[i] >> 16) - film->window.y) * film->window.width +
             (task->pixels[i] & 0xFFFF) - film->window.x;
         if (task->sample_count > 0) {
-            add_samples(film, index, (const Float4 *)results + i * rows, task->sample_count);
+            Float4 *means = (Float4 *)results + i * rows;
+            if (dispatcher->shot->fades_shadow)
+                means[MEANS_COLOR].w -=
+                    means[MEANS_SUMMARY].z * faded_share(dispatcher->shot, task->pixels[i]);
+            add_samples(film, index, means, task->sample_count);
             dispatcher->samples_left -= task->sample_count;
         } else {
             const PackedHit *hit = (const PackedHit *)results + i;

@@ -51,7 +51,7 @@ bool dispatcher_take(Dispatcher *dispatcher, uint64_t jobs, uint32_t capacity, b
 
 // `results` are PackedHits or rows of means, or NULL for a task that failed. Distances are divided
 // by `scale`.
-void dispatcher_return(Dispatcher *dispatcher, const Task *task, const void *results, double scale);
+void dispatcher_return(Dispatcher *dispatcher, const Task *task, void *results, double scale);
 
 // `failure` may be NULL.
 void dispatcher_leave(Dispatcher *dispatcher, const Error *failure);

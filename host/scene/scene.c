@@ -130,6 +130,12 @@ bool scene_warn(Scene *scene, const char *message, Error *error) {
     return FAIL_NO_MEMORY(error);
 }
 
+bool scene_warn_of(Scene *scene, const char *path, const char *problem, Error *error) {
+    Error warning;
+    error_set(&warning, ERROR_INPUT, "%s: %s", path, problem);
+    return scene_warn(scene, warning.message, error);
+}
+
 bool scene_name_object(Scene *scene, uint32_t id, const char *name, Error *error) {
     if (!name || !name[0])
         return true;

@@ -147,6 +147,7 @@ void scene_forget_names(Scene *scene, size_t kept);
 bool scene_note_picture(Scene *scene, const char *path, Error *error);
 bool scene_uses_picture(const Scene *scene, const char *path);
 bool scene_warn(Scene *scene, const char *message, Error *error);
+bool scene_warn_of(Scene *scene, const char *path, const char *problem, Error *error);
 
 // Spheres and particles are counted and read as one list, the spheres first.
 static inline size_t scene_sphere_count(const Scene *scene) {

@@ -123,6 +123,7 @@ static bool resolve_camera(const Scene *scene, const ShotRequest *request, Shot 
     const bool has_own_up = !is_set(camera.from.x) || is_set(request->camera.up.x);
     const Vec3 axle = has_own_up ? camera.up : axis_vector(shot->up_axis);
     if (!is_set(camera.from.x)) {
+        shot->fades_shadow = shot->has_floor && shot->is_transparent;
         const double aspect = (double)shot->image.width / shot->image.height;
         frame_camera(scene, request, aspect, is_orthographic, &camera);
     } else if (!is_set(camera.at.x)) {

@@ -58,6 +58,7 @@ typedef struct {
     bool wants_passes; // depth and ids
     bool wants_guides; // normals and albedo
     bool is_transparent, has_floor;
+    bool fades_shadow; // toward the edges of the image
 } Shot;
 
 ShotRequest shot_request_empty(void);

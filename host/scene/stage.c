@@ -91,15 +91,16 @@ static double irradiance_in_reach(Scene *scene) {
     return irradiance > 0 ? irradiance : typical_irradiance(scene);
 }
 
-bool stage_model(Scene *scene, bool keeps_lamps, Error *error) {
+bool stage_model(Scene *scene, const char *path, bool keeps_lamps, Error *error) {
     scene->tonemap = TONEMAP_NEUTRAL;
     scene->has_floor = scene->instances.count > 0;
     if (scene->cameras.count > 0 && is_buried(scene, &scene->cameras.items[0].spec)) {
         scene->lamps.count = 0;
-        return scene_warn(scene,
-                          "the file's camera is inside the model, so a framed view and the studio "
-                          "are used; --camera selects it all the same",
-                          error);
+        return scene_warn_of(
+            scene, path,
+            "the file's camera is inside the model, so a framed view and the studio "
+            "are used; --camera selects it all the same",
+            error);
     }
     if (scene->cameras.count > 0)
         scene->camera = scene->cameras.items[0].spec;

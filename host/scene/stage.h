@@ -3,4 +3,4 @@
 
 #include "scene/scene.h"
 
-bool stage_model(Scene *scene, bool keeps_lamps, Error *error);
+bool stage_model(Scene *scene, const char *path, bool keeps_lamps, Error *error);
