@@ -219,7 +219,7 @@ TEST(a_comment_does_not_make_a_ply_mesh_a_cloud) {
     assert_area(
         write_text("a.ply", format_text("ply\ncomment end_header, element face 0 "
                                         "%20000s\n%send_header\n0 0 0\n2 0 0\n0 3 0\n3 0 1 2\n",
-                                        "", PLY_HEADER + strlen("ply\n"))),
+                                        "", strchr(PLY_HEADER, '\n') + 1)),
         1, 3);
 }
 

@@ -94,6 +94,37 @@ TEST(tables_from_spreadsheets) {
     assert_contains(refusal_of(write_text("a.csv", "0,0,0\n1,1,1\n")), "header");
 }
 
+TEST(a_quoted_cell_may_span_lines) {
+    assert_is_sample("a.csv",
+                     "\"x\r\n[nm]\",y,z,note\r\n0,0,0,\"say \"\"a\"\"\n\n# b\n9,9,9,c\"\r\n"
+                     "0.5,2,-3,\"\"\r\n");
+    assert_is_sample("a.csv", "part;x;y;z\n5\" pipe;0;0;0\na,\"b;0,5;2;-3\n");
+    assert_contains(refusal_of(write_text("a.csv", "x,y,z,note\n0,0,0,a\n1,1,1,\"b\n2,2,2,c\n")),
+                    "a.csv:3: a cell opens with a quote");
+}
+
+#define CIF_LOOP "data_a\nloop_\n_atom_site.Cartn_x\n_atom_site.Cartn_y\n_atom_site.Cartn_z\n"
+
+TEST(cif_rows_may_share_a_line_and_precede_the_cell) {
+    assert_is_sample("a.cif", CIF_LOOP "0 0 0 0.5 2 -3 _entry.id a\n");
+    assert_is_sample("a.cif", CIF_LOOP "0 0 0\n0.5 # x\n# y and z\n2 -3\n");
+    assert_contains(refusal_of(write_text("a.cif", CIF_LOOP "0 0 0 0\n1 1\n")), "a.cif:6: the row");
+    assert_contains(refusal_of(write_text("a.cif", CIF_LOOP "0 0\n1 1 1 2 2 2\n")),
+                    "a.cif:7: the row");
+    ImportOptions options = import_defaults();
+    options.wrap = true;
+    Scene scene = scene_empty();
+    assert_ok(import_file(
+        write_text(
+            "a.cif", CIF_LOOP
+            "12 -1 3\n_cell.length_a 10\n_cell.length_b 20\n"
+            "_cell.length_c 30\n_cell.angle_alpha 90\n_cell.angle_beta 90\n_cell.angle_gamma 90\n"
+            "data_b\n_cell.length_a 7\n"),
+        &options, &scene, &test_error));
+    assert_near(vec3_distance(scene_sphere(&scene, 0).center, vec3(2, 19, 3)), 0, 1e-5);
+    scene_free(&scene);
+}
+
 TEST(rarer_forms_that_the_specifications_allow) {
     assert_is_sample("a.cif", "data_a\nloop_ _atom_site.Cartn_x _atom_site.Cartn_y # "
                               "tags\n_atom_site.Cartn_z\n0 0 0\n0.50(2) 2\n-3.0(11)\n");
@@ -155,5 +186,6 @@ TEST(radii_and_colours_come_from_columns_or_the_spacing) {
 
 TEST_MAIN(RUN(every_format_as_people_save_it), RUN(a_bad_number_is_reported_with_its_line),
           RUN(a_german_locale_changes_no_position), RUN(tables_from_spreadsheets),
+          RUN(a_quoted_cell_may_span_lines), RUN(cif_rows_may_share_a_line_and_precede_the_cell),
           RUN(rarer_forms_that_the_specifications_allow), RUN(lammps_coordinates_of_every_kind),
           RUN(radii_and_colours_come_from_columns_or_the_spacing))

@@ -2,15 +2,66 @@
 // title above it. With a separator other than the comma, a comma in a number is a decimal one.
 #include "import/particle_file.h"
 
-// Quotes may hold the separator.
-static Span next_cell(Span *rest, char separator) {
+#include <stdlib.h>
+#include <string.h>
+
+#define SEPARATORS "\t;,|"
+
+typedef ARRAY(char) Joined;
+
+// A quote counts only at the start of a cell, so that 5" stays a length. Within, two stand for one.
+static size_t cell_length(Span rest, const char *separators, bool *is_quoted) {
+    bool takes_quotes = true;
     size_t end = 0;
-    for (bool is_quoted = false; end < rest->length && (is_quoted || rest->start[end] != separator);
-         end++)
-        is_quoted ^= rest->start[end] == '"';
+    for (; end < rest.length; end++) {
+        const char c = rest.start[end];
+        if (!*is_quoted && (c == separators[0] || (separators[1] && strchr(separators, c))))
+            break;
+        *is_quoted ^= takes_quotes && c == '"';
+        takes_quotes &= *is_quoted || c == '"' || c == ' ';
+    }
+    return end;
+}
+
+static Span next_cell(Span *rest, char separator) {
+    const size_t end = cell_length(*rest, (char[]){separator, '\0'}, &(bool){false});
     const Span cell = span_slice(*rest, 0, end);
     *rest = span_slice(*rest, end + 1, SIZE_MAX);
     return span_trim(span_unquote(span_trim(cell)));
+}
+
+static bool ends_in_quotes(Span line, const char *separators, bool is_quoted) {
+    if (!memchr(line.start, '"', line.length))
+        return is_quoted;
+    while (line.length > 0)
+        line = span_slice(line, cell_length(line, separators, &is_quoted) + 1, SIZE_MAX);
+    return is_quoted;
+}
+
+// A quoted cell may hold line ends, which become spaces.
+static bool join_lines(ParticleFile *file, const char *separators, Joined *joined, Span *line) {
+    enum { LONGEST = 1 << 20 };
+    const uint64_t first_line = file->text.line_number;
+    if (!ends_in_quotes(*line, separators, false))
+        return true;
+    joined->count = 0;
+    for (bool goes_on = true;; goes_on = ends_in_quotes(*line, separators, true)) {
+        for (size_t i = 0; i <= line->length; i++) {
+            if (!ARRAY_PUSH(joined, i < line->length ? line->start[i] : ' ', file->error))
+                return false;
+        }
+        if (!goes_on)
+            break;
+        if (joined->count > LONGEST || !text_file_line(&file->text, line, file->error)) {
+            file->text.line_number = first_line;
+            const bool has_failed = file->text.failed;
+            file->text.failed = true;
+            return !has_failed && FAIL_AT_LINE(&file->text, file->error,
+                                               "a cell opens with a quote that is not closed");
+        }
+    }
+    *line = (Span){joined->items, joined->count - 1};
+    return true;
 }
 
 // Without a unit such as " [nm]", and without the '#' of a commented header.
@@ -23,12 +74,14 @@ static Span plain_name(Span cell) {
     return cell;
 }
 
-static bool find_header(ParticleFile *file, char *separator) {
+static bool find_header(ParticleFile *file, Joined *joined, char *separator) {
     enum { MOST_LINES_ABOVE = 100 };
     Span line;
     while (file->text.line_number <= MOST_LINES_ABOVE &&
            text_file_line(&file->text, &line, file->error)) {
-        for (const char *candidate = "\t;,| "; *candidate; candidate++) {
+        if (!span_starts_with(line, "# ") && !join_lines(file, SEPARATORS, joined, &line))
+            return false;
+        for (const char *candidate = SEPARATORS " "; *candidate; candidate++) {
             file->column_count = 0;
             bool ok = true;
             for (Span rest = line; ok && rest.length > 0;)
@@ -80,14 +133,15 @@ static bool is_comment(Span line, char separator) {
 
 bool read_csv_frame(ParticleFile *file, bool *found) {
     *found = file->frame_index == 0;
-    char separator = ',';
+    char separator[2] = ",";
+    Joined joined = {0};
     file->error->kind = ERROR_NONE;
-    if (*found && !find_header(file, &separator))
-        return false;
+    bool ok = !*found || find_header(file, &joined, separator);
     Span line;
-    while (text_file_line(&file->text, &line, file->error)) {
-        if (!is_comment(line, separator) && !read_row(file, line, separator))
-            return false;
+    while (ok && text_file_line(&file->text, &line, file->error)) {
+        ok = is_comment(line, *separator) ||
+             (join_lines(file, separator, &joined, &line) && read_row(file, line, *separator));
     }
-    return true;
+    free(joined.items);
+    return ok;
 }

@@ -61,7 +61,7 @@ bool frame_arrange(ParticleFile *file) {
     const ImportOptions *options = file->options;
     Frame *frame = &file->frame;
     const bool replicates = import_replicates(options);
-    if ((options->wrap || replicates || options->shows_cell) && !frame->cell.is_known)
+    if (import_needs_cell(options) && !frame->cell.is_known)
         return FAIL(file->error, ERROR_INPUT, "%s: it gives no cell to wrap, replicate or draw",
                     file->path);
     if (options->wrap)

@@ -93,8 +93,7 @@ bool find_frame_reader(const char *path, FrameReader **read, Error *error) {
 
 static bool has_particle_options(const ImportOptions *options) {
     return options->frame > 0 || is_set(options->radius) || options->color_by || options->select ||
-           options->wrap || options->shows_cell || options->shows_bonds ||
-           import_replicates(options) || import_slices(options);
+           options->shows_bonds || import_needs_cell(options) || import_slices(options);
 }
 
 bool import_file(const char *path, const ImportOptions *options, Scene *scene, Error *error) {

@@ -30,6 +30,10 @@ static inline bool import_replicates(const ImportOptions *options) {
     return options->replicate[0] > 1 || options->replicate[1] > 1 || options->replicate[2] > 1;
 }
 
+static inline bool import_needs_cell(const ImportOptions *options) {
+    return options->wrap || options->shows_cell || import_replicates(options);
+}
+
 static inline bool import_slices(const ImportOptions *options) {
     const Bounds slab = options->slice;
     return slab.min.x > -INFINITY || slab.min.y > -INFINITY || slab.min.z > -INFINITY ||

@@ -31,6 +31,33 @@ static void read_cell_item(Span line, double parameters[6]) {
     }
 }
 
+// Trimmed. It passes over comments, and the texts between semicolons.
+static bool next_line(TextFile *text, Span *line, Error *error) {
+    bool is_in_text = false;
+    while (text_file_line(text, line, error)) {
+        const bool is_mark = span_starts_with(*line, ";");
+        is_in_text ^= is_mark;
+        *line = span_trim(*line);
+        if (!is_in_text && !is_mark && line->length > 0 && line->start[0] != '#')
+            return true;
+    }
+    return false;
+}
+
+// The cell may follow the atoms, as where categories are sorted by name.
+static bool read_late_cell(ParticleFile *file) {
+    double parameters[6] = {0};
+    TextFile text;
+    Span line;
+    const bool is_open = text_file_open(&text, file->path, file->error);
+    while (is_open && next_line(&text, &line, file->error) &&
+           !(text.line_number > file->text.line_number && span_starts_with(line, "data_")))
+        read_cell_item(line, parameters);
+    text_file_close(&text);
+    file->shared_cell = cell_from_parameters(parameters);
+    return is_open && !text.failed;
+}
+
 // The columns get the names that they have from a PDB file.
 static Span column_name(Span item) {
     static const char *const names[][2] = {{"Cartn_x", "x"},
@@ -55,7 +82,7 @@ static bool read_tags(ParticleFile *file, Span line) {
          tag = span_next_word(&line)) {
         if (!span_starts_with(tag, SITE_PREFIX))
             return FAIL_AT_LINE(&file->text, file->error,
-                                "the atoms must be in a loop_, and each must start a line");
+                                "the atoms must be in a loop_, and start a line");
         if (!table_add_column(file, column_name(span_slice(tag, strlen(SITE_PREFIX), SIZE_MAX))))
             return false;
     }
@@ -65,13 +92,9 @@ static bool read_tags(ParticleFile *file, Span line) {
 // Reads up to the first row of atoms.
 static bool read_header(ParticleFile *file) {
     double parameters[6] = {0};
-    bool is_in_text = false;
     Span line;
-    while (text_file_line(&file->text, &line, file->error)) {
-        is_in_text ^= span_starts_with(line, ";");
-        Span rest = span_trim(line);
-        if (is_in_text || rest.length == 0 || rest.start[0] == '#')
-            continue;
+    while (next_line(&file->text, &line, file->error)) {
+        Span rest = line;
         if (span_starts_with(rest, "loop_") && file->column_count == 0)
             rest = span_trim(span_slice(rest, strlen("loop_"), SIZE_MAX));
         if (span_starts_with(rest, SITE_PREFIX)) {
@@ -80,7 +103,8 @@ static bool read_header(ParticleFile *file) {
         } else if (file->column_count > 0) {
             text_file_unread(&file->text, line);
             file->shared_cell = cell_from_parameters(parameters);
-            return true;
+            return file->shared_cell.is_known || !import_needs_cell(file->options) ||
+                   read_late_cell(file);
         } else {
             read_cell_item(rest, parameters);
         }
@@ -98,23 +122,41 @@ typedef struct {
     char spill[4096]; // the first lines of a row that takes several
 } Sites;
 
-static bool read_row(ParticleFile *file, Sites *sites, Span line, Span *words) {
+static bool ends_loop(Span rest) {
+    return rest.start[0] == '_' || span_starts_with(rest, "loop_") ||
+           span_starts_with(rest, "data_");
+}
+
+static bool holds_values(Span rest, int count) {
+    for (; count > 1; count--)
+        next_value(&rest);
+    return span_trim_start(rest).length > 0;
+}
+
+// Leaves what follows on the row's last line. Only whole rows may share a line, since else one lost
+// value would shift all the others unnoticed.
+static bool read_row(ParticleFile *file, Sites *sites, Span *line, Span *words) {
     size_t used = 0;
-    for (int column = 0, kept = 0; column < file->column_count; column++) {
-        while (span_trim_start(line).length == 0) {
+    int kept = 0;
+    for (int column = 0; column < file->column_count; column++) {
+        while (line->length == 0 || line->start[0] == '#') {
             for (; kept < column; kept++) {
                 words[kept] = span_slice(words[kept], 0, sizeof sites->spill - used);
                 words[kept].start =
                     memcpy(sites->spill + used, words[kept].start, words[kept].length);
                 used += words[kept].length;
             }
-            if (!table_line(file, &line))
+            if (!table_line(file, line))
                 return false;
+            *line = span_trim_start(*line);
         }
-        words[column] = next_value(&line);
+        words[column] = next_value(line);
+        *line = span_trim_start(*line);
     }
-    line = span_trim(line);
-    return line.length == 0 || line.start[0] == '#' ||
+    if (line->length > 0 && line->start[0] == '#')
+        line->length = 0;
+    return line->length == 0 || ends_loop(*line) ||
+           (kept == 0 && holds_values(*line, file->column_count)) ||
            FAIL_AT_LINE(&file->text, file->error, "the row that ends here does not have %d values",
                         file->column_count);
 }
@@ -160,24 +202,25 @@ bool read_mmcif_frame(ParticleFile *file, bool *found) {
                    table_find(file, "label_atom_id auth_atom_id"),
                    table_find(file, "residue")};
     Span words[MAX_COLUMNS];
-    Span line;
-    while (text_file_line(&file->text, &line, file->error)) {
-        const Span rest = span_trim(line);
+    Span rest = {0};
+    for (bool starts_line = true; !starts_line || next_line(&file->text, &rest, file->error);
+         starts_line = rest.length == 0) {
+        const Span row = rest;
         const uint64_t first_line = file->text.line_number;
-        if (rest.length == 0 || rest.start[0] == '#')
-            continue;
-        const bool ends_loop = rest.start[0] == '_' || span_starts_with(rest, "loop_") ||
-                               span_starts_with(rest, "data_");
-        if (!ends_loop && !read_row(file, &sites, line, words))
+        if (ends_loop(row)) {
+            text_file_unread(&file->text, row);
+            return true;
+        }
+        if (!read_row(file, &sites, &rest, words))
             return false;
-        if (!ends_loop && !*found)
-            snprintf(sites.model_name, sizeof sites.model_name, "%.*s",
-                     SPAN_ARGS(word_at(words, sites.model)));
-        if (ends_loop || !span_is(word_at(words, sites.model), sites.model_name)) {
-            if (file->text.line_number != first_line)
+        const Span model = word_at(words, sites.model);
+        if (!*found)
+            snprintf(sites.model_name, sizeof sites.model_name, "%.*s", SPAN_ARGS(model));
+        if (!span_is(model, sites.model_name)) {
+            if (!starts_line || file->text.line_number != first_line)
                 return FAIL_AT_LINE(&file->text, file->error,
-                                    "with several models, each atom must be on one line");
-            text_file_unread(&file->text, line);
+                                    "a model's first atom must start a line, and fit on it");
+            text_file_unread(&file->text, row);
             return true;
         }
         *found = true;

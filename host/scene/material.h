@@ -16,7 +16,6 @@ typedef enum {
 } MaterialKind;
 
 typedef struct {
-    MaterialKind kind;
     Vec3 color;
     double roughness;
     double ior;
@@ -39,6 +38,8 @@ typedef struct {
     bool has_holes;      // otherwise opacity is ignored
     bool is_unlit, emits_both_ways, hides_back;
     uint32_t first_texture, texture_count; // in the scene's list
+
+    MaterialKind kind;
 } Material;
 
 Material material_default(MaterialKind kind);
