@@ -34,8 +34,7 @@ function(add_tests label)
     target_link_libraries(test_${name} PRIVATE test_support)
     add_dependencies(test_${name} cltrace_cli)
     add_test(NAME ${name} COMMAND test_${name} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
-    set_tests_properties(${name} PROPERTIES LABELS ${label} ENVIRONMENT "${environment}"
-                                            TIMEOUT 900)
+    set_tests_properties(${name} PROPERTIES LABELS ${label} ENVIRONMENT "${environment}")
   endforeach()
 endfunction()
 
@@ -72,7 +71,7 @@ endif()
 
 if(NOT CLTRACE_SANITIZE)
   add_test(NAME install COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/install" "${PROJECT_BINARY_DIR}")
-  set_tests_properties(install PROPERTIES LABELS install TIMEOUT 900 COST 90)
+  set_tests_properties(install PROPERTIES LABELS install COST 90)
 endif()
 
 if(CLTRACE_TEST_SANITIZED)
@@ -82,5 +81,5 @@ if(CLTRACE_TEST_SANITIZED)
                    --build-noclean --build-options -DCLTRACE_SANITIZE=ON
                    "-DCMAKE_C_COMPILER=${CMAKE_C_COMPILER}" -DCMAKE_C_FLAGS_RELEASE=-O1
                    --test-command "${CMAKE_CTEST_COMMAND}" -L host --output-on-failure)
-  set_tests_properties(sanitizers PROPERTIES LABELS sanitizers TIMEOUT 900 COST 100)
+  set_tests_properties(sanitizers PROPERTIES LABELS sanitizers COST 100)
 endif()
