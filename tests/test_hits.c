@@ -139,8 +139,7 @@ TEST(rays_in_box_faces_with_zero_components) {
 
 TEST(coincident_spheres_go_to_the_lowest_index) {
     // One ray meets them all, and llvmpipe ends a work-item's loops after 65,535 turns.
-    const bool is_llvmpipe = strstr(device_info(test_device())->name, "llvmpipe");
-    const size_t sizes[] = {256, is_llvmpipe ? 4096 : 65536};
+    const size_t sizes[] = {256, test_device_is_llvmpipe() ? 4096 : 65536};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         Scene scene = scene_empty();
         for (size_t n = 0; n < sizes[i]; n++)

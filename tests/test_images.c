@@ -9,7 +9,8 @@ TEST(every_configuration_matches_the_reference) {
         {0},
         {.profile = PROFILE_GPU},
         {.profile = PROFILE_GPU, .compresses_nodes = true},
-        {.profile = PROFILE_CPU, .node_width = 8, .path_width = 8},
+        // llvmpipe does not get through compiling the shading of several paths at once.
+        {.profile = PROFILE_CPU, .node_width = 8, .path_width = test_device_is_llvmpipe() ? 1 : 8},
         {.builder = BUILDER_MEDIAN,
          .profile = PROFILE_GPU,
          .node_width = 2,

@@ -15,6 +15,10 @@ Device *test_device(void) {
     return device;
 }
 
+bool test_device_is_llvmpipe(void) {
+    return strstr(device_info(test_device())->name, "llvmpipe") != NULL;
+}
+
 Shot shot_of(const Scene *scene, uint32_t width, uint32_t height, uint32_t samples) {
     ShotRequest request = shot_request_empty();
     request.image = (ImageSettings){width, height, samples, 0};

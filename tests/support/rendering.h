@@ -6,6 +6,7 @@
 
 const char *test_device_selector(void);
 Device *test_device(void);
+bool test_device_is_llvmpipe(void);
 
 // The scene's own camera and light, at this size.
 Shot shot_of(const Scene *scene, uint32_t width, uint32_t height, uint32_t samples);
