@@ -125,6 +125,23 @@ TEST(cif_rows_may_share_a_line_and_precede_the_cell) {
     scene_free(&scene);
 }
 
+TEST(a_cell_that_is_all_but_flat_counts_as_none) {
+    static const char *const files[][2] = {
+        {"a.gro", "water\n0\n1e15 1e-320 5\n"},
+        {"a.xyz", "1\nLattice=\"1e15 0 0 0 1e-200 0 0 0 5\"\nH 0 0 0\n"},
+        {"a.dump",
+         DUMP_HEAD(1) "ITEM: BOX BOUNDS pp pp pp\n0 9\n0 1e-300\n0 9\nITEM: ATOMS x y z\n0 0 0\n"}};
+    ImportOptions options = import_defaults();
+    options.shows_cell = true;
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        Scene scene = scene_empty();
+        assert_false(
+            import_file(write_text(files[i][0], files[i][1]), &options, &scene, &test_error));
+        assert_contains(test_error.message, "it gives no cell");
+        scene_free(&scene);
+    }
+}
+
 TEST(rarer_forms_that_the_specifications_allow) {
     assert_is_sample("a.cif", "data_a\nloop_ _atom_site.Cartn_x _atom_site.Cartn_y # "
                               "tags\n_atom_site.Cartn_z\n0 0 0\n0.50(2) 2\n-3.0(11)\n");
@@ -187,5 +204,6 @@ TEST(radii_and_colours_come_from_columns_or_the_spacing) {
 TEST_MAIN(RUN(every_format_as_people_save_it), RUN(a_bad_number_is_reported_with_its_line),
           RUN(a_german_locale_changes_no_position), RUN(tables_from_spreadsheets),
           RUN(a_quoted_cell_may_span_lines), RUN(cif_rows_may_share_a_line_and_precede_the_cell),
+          RUN(a_cell_that_is_all_but_flat_counts_as_none),
           RUN(rarer_forms_that_the_specifications_allow), RUN(lammps_coordinates_of_every_kind),
           RUN(radii_and_colours_come_from_columns_or_the_spacing))

@@ -42,7 +42,7 @@ static bool read_box(ParticleFile *file) {
                               file->error);
     Cell *cell = &file->frame.cell;
     cell->axes = (Transform){{v[0], v[3], v[4]}, {v[5], v[1], v[6]}, {v[7], v[8], v[2]}};
-    cell->is_known = isnormal(transform_determinant(&cell->axes));
+    cell->is_known = cell_has_volume(&cell->axes);
     return ok;
 }
 

@@ -41,7 +41,7 @@ static bool read_box(ParticleFile *file, Span flags) {
         cell->axes = (Transform){
             {high.x - low.x, 0, 0}, {xy, high.y - low.y, 0}, {xz, yz, high.z - low.z}, low};
     }
-    cell->is_known = isnormal(transform_determinant(&cell->axes));
+    cell->is_known = cell_has_volume(&cell->axes);
     return true;
 }
 

@@ -98,6 +98,13 @@ bool table_read_rows(ParticleFile *file, uint64_t count, bool is_strict) {
     return true;
 }
 
+bool cell_has_volume(const Transform *axes) {
+    const double longest =
+        larger(vec3_length(axes->x), larger(vec3_length(axes->y), vec3_length(axes->z)));
+    const double volume = fabs(transform_determinant(axes));
+    return isfinite(volume) && volume > larger(1e-24 * pow(longest, 3), 1e-90);
+}
+
 Cell cell_from_parameters(const double lengths_and_angles[6]) {
     const double *p = lengths_and_angles;
     const Vec3 b = vec3(cos(radians(p[5])), sin(radians(p[5])), 0);
@@ -106,7 +113,6 @@ Cell cell_from_parameters(const double lengths_and_angles[6]) {
     c.z = sqrt(1 - c.x * c.x - c.y * c.y);
     Cell cell = {{vec3(p[0], 0, 0), vec3_scale(b, p[1]), vec3_scale(c, p[2])}};
     // A cube of side 1 is the placeholder of a structure that is no crystal.
-    cell.is_known =
-        isnormal(transform_determinant(&cell.axes)) && !(p[0] == 1 && p[1] == 1 && p[2] == 1);
+    cell.is_known = cell_has_volume(&cell.axes) && !(p[0] == 1 && p[1] == 1 && p[2] == 1);
     return cell;
 }

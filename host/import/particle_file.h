@@ -96,6 +96,8 @@ bool table_line(ParticleFile *file, Span *line);
 // The same, but the end is no failure.
 bool table_first_line(ParticleFile *file, Span *line, bool *found);
 
+// One that is all but flat has edges with no direction, and cannot be inverted.
+bool cell_has_volume(const Transform *axes);
 // From lengths and angles in degrees, with a along x and b in the xy plane.
 Cell cell_from_parameters(const double lengths_and_angles[6]);
 

@@ -80,7 +80,7 @@ static bool read_cell(ParticleFile *file, Span comment) {
     }
     Cell *cell = &file->frame.cell;
     cell->axes = transform_from_matrix(entries, 1, 3);
-    cell->is_known = isnormal(transform_determinant(&cell->axes));
+    cell->is_known = cell_has_volume(&cell->axes);
     Span periodic = value_of(comment, "pbc");
     for (int axis = 0; axis < 3 && periodic.start; axis++)
         cell->is_open[axis] = span_starts_with(next_item(&periodic), "F");

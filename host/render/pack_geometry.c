@@ -24,6 +24,20 @@ typedef struct {
     uint32_t *slot_lights;
 } Geometry;
 
+// False if one is not finite, which would lead the builder out of its bins.
+static bool fill_boxes(const Packing *job, const ShapeKind *kind, size_t first_item, size_t count,
+                       BvhBox *boxes) {
+    bool are_finite = true;
+#pragma omp parallel for if (count > PARALLEL_COUNT) reduction(&& : are_finite)
+    for (size_t i = 0; i < count; i++) {
+        const BvhBox box = padded_box(kind->bounds(job, first_item + i), (uint32_t)i);
+        boxes[i] = box;
+        are_finite = are_finite && isfinite(box.low[0] + box.low[1] + box.low[2] + box.high[0] +
+                                            box.high[1] + box.high[2]);
+    }
+    return are_finite;
+}
+
 static bool add_tree(Geometry *geometry, int shape, size_t first_item, size_t count, uint32_t *root,
                      Error *error) {
     const Packing *job = geometry->job;
@@ -43,9 +57,10 @@ static bool add_tree(Geometry *geometry, int shape, size_t first_item, size_t co
         return FAIL_NO_MEMORY(error);
     }
     prefer_huge_pages(boxes, count * sizeof *boxes);
-#pragma omp parallel for if (count > PARALLEL_COUNT)
-    for (size_t i = 0; i < count; i++)
-        boxes[i] = padded_box(kind.bounds(job, first_item + i), (uint32_t)i);
+    if (!fill_boxes(job, &kind, first_item, count, boxes)) {
+        free(boxes);
+        return FAIL(error, ERROR_INPUT, "one of the %s has no finite size", kind.name);
+    }
     const TriangleList triangles = {job, first_item};
     const BvhOptions options = {layout->builder,
                                 layout->node_width,
