@@ -215,6 +215,14 @@ TEST(the_first_library_on_a_line_has_the_say) {
     scene_free(&scene);
 }
 
+TEST(a_fault_in_a_library_names_the_model_too) {
+    write_text("shared.mtl", "newmtl a\nKd 1 x 0\n");
+    const char *message =
+        refusal_of(write_text("a.obj", "mtllib shared.mtl\n" TRIANGLE "f 1 2 3\n"));
+    assert_contains(message, "a.obj: ");
+    assert_contains(message, "shared.mtl:2: ");
+}
+
 TEST(a_comment_does_not_make_a_ply_mesh_a_cloud) {
     assert_area(
         write_text("a.ply", format_text("ply\ncomment end_header, element face 0 "
@@ -266,10 +274,10 @@ TEST(a_scene_places_a_model_that_is_stored_once) {
 
 TEST_MAIN(RUN(obj_as_people_save_it), RUN(a_concave_face_keeps_its_notch),
           RUN(mtl_paths_may_have_spaces_options_and_backslashes), RUN(d_wins_over_tr),
-          RUN(every_texture_format_is_decoded), RUN(stl_is_told_by_its_size),
-          RUN(ply_takes_one_line_ending_before_its_data), RUN(ply_face_colours_are_srgb),
-          RUN(broken_files_name_the_line), RUN(assimp_reads_the_other_formats),
-          RUN(a_small_assimp_model_may_have_large_textures),
+          RUN(a_fault_in_a_library_names_the_model_too), RUN(every_texture_format_is_decoded),
+          RUN(stl_is_told_by_its_size), RUN(ply_takes_one_line_ending_before_its_data),
+          RUN(ply_face_colours_are_srgb), RUN(broken_files_name_the_line),
+          RUN(assimp_reads_the_other_formats), RUN(a_small_assimp_model_may_have_large_textures),
           RUN(the_first_library_on_a_line_has_the_say),
           RUN(a_comment_does_not_make_a_ply_mesh_a_cloud), RUN(any_simple_polygon_keeps_its_area),
           RUN(a_scene_places_a_model_that_is_stored_once))

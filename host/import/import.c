@@ -73,12 +73,20 @@ ImportOptions import_defaults(void) {
                            .replicate = {1, 1, 1}};
 }
 
+// A fault may lie in a file that the model uses, and a batch must still tell which model failed.
+static bool fail_naming(const char *path, Error *error) {
+    const Error cause = *error;
+    return cause.kind == ERROR_INPUT && !span_starts_with(span_of(cause.message), path) &&
+           FAIL(error, ERROR_INPUT, "%s: %s", path, cause.message);
+}
+
 bool import_model(const char *path, const ImportOptions *options, Scene *scene, Error *error) {
     Format format;
     const size_t before = scene->instances.count;
     return find_format(path, &format, error) &&
            (format.read_model || FAIL(error, ERROR_INPUT, "%s: it is not a model", path)) &&
-           model_read(format.read_model, path, options, scene, error) &&
+           (model_read(format.read_model, path, options, scene, error) ||
+            fail_naming(path, error)) &&
            (scene->instances.count > before ||
             FAIL(error, ERROR_INPUT, "%s: it has no triangles to show", path));
 }
