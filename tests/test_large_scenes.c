@@ -42,7 +42,10 @@ TEST(a_scene_larger_than_one_buffer_gives_the_same_picture) {
     // two.
     Rendering whole = render_with(&scene, &shot, (Layout){0});
     Rendering split = render_with(&scene, &shot, (Layout){.max_buffer_bytes = 320000});
-    assert_identical(&whole.color, &split.color);
+    // They are two programs, which Intel's compiler rounds differently.
+    assert_same_picture(&whole.color, &split.color);
+    if (device_info(test_device())->is_pocl)
+        assert_identical(&whole.color, &split.color);
     rendering_free(&whole);
     rendering_free(&split);
     scene_free(&scene);
