@@ -4,6 +4,7 @@
 #include "base/array.h"
 #include "base/text.h"
 
+#include <pthread.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -107,7 +108,7 @@ static bool is_pocl(cl_platform_id platform) {
            strcmp(name, POCL_NAME) == 0;
 }
 
-bool device_catalog(DeviceCatalog *catalog, Error *error) {
+static bool find_devices(DeviceCatalog *catalog, Error *error) {
     catalog->count = 0;
     cl_platform_id platforms[MAX_DEVICES];
     cl_uint platform_count = 0;
@@ -138,4 +139,13 @@ bool device_catalog(DeviceCatalog *catalog, Error *error) {
                 catalog->advice ? catalog->advice
                                 : "install your GPU's OpenCL driver, or PoCL for the CPU (apt "
                                   "install pocl-opencl-icd), or use --device reference");
+}
+
+// While one thread's question starts PoCL, another's gets no devices, or half-made ones.
+bool device_catalog(DeviceCatalog *catalog, Error *error) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    const bool ok = find_devices(catalog, error);
+    pthread_mutex_unlock(&lock);
+    return ok;
 }
