@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 from chart import draw_chart
-from renders import render_rows
+from renders import ratio, render_rows
 from shares import print_shares
 from stage import Json
 
@@ -19,10 +19,6 @@ def embree_rows(arguments: argparse.Namespace, **environment: str) -> list[Json]
     command = [arguments.build / "cltrace-embree", arguments.device, arguments.data, arguments.only]
     lines = subprocess.check_output(command, env=os.environ | environment).splitlines()
     return [json.loads(line) for line in lines]
-
-
-def ratio(row: Json) -> float:
-    return float(row["peer_seconds"] / row["seconds"])
 
 
 def figure(row: Json, seconds: float) -> str:

@@ -3,7 +3,7 @@
 import json
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
@@ -16,6 +16,8 @@ from stage import Json, Shot, write_stage
 EXAMPLES = Path(__file__).parent.parent / "examples"
 WHITE_SKY = {"type": "constant", "color": [1, 1, 1]}
 DEMO = Shot("demo", EXAMPLES / "bouncing-spheres.json", (13, 2, 3), (0, 0, 0), 20, None, 0.1, 10)
+# On a shared machine, short renders can misjudge a peer by a factor of two.
+CLOSE_FACTOR = 3
 
 
 def write_atoms(folder: Path) -> Path:
@@ -60,6 +62,20 @@ def our_renderer(build: Path, device: str, shot: Shot) -> Renderer:
     return cltrace_renderer([str(build / "cltrace"), f"--device={device}", *shot.options()])
 
 
+def ratio(row: Json) -> float:
+    return float(row["peer_seconds"] / row["seconds"])
+
+
+def against_fastest(costs: dict[str, float], measure: Callable[[str], Json]) -> Json:
+    """Measures the best setting of each peer that comes close, and keeps cltrace's worst result."""
+    rows: dict[str, Json] = {}
+    for name in sorted(costs, key=costs.__getitem__):
+        peer, _, setting = name.partition(" ")
+        if peer not in rows and costs[name] <= CLOSE_FACTOR * min(costs.values()):
+            rows[peer] = {"peer": peer, "setting": setting} | measure(name)
+    return min(rows.values(), key=ratio)
+
+
 def equal_error_row(build: Path, device: str, shot: Shot) -> Json:
     ours = our_renderer(build, device, shot)
     converged = converge(ours)
@@ -70,10 +86,8 @@ def equal_error_row(build: Path, device: str, shot: Shot) -> Json:
         costs = {setting: cost(render, converged) for setting, render in settings.items()}
         for setting, value in costs.items():
             print(f"{shot.name}, {setting}: error times seconds is {value:.3g}", file=sys.stderr)
-        best = min(costs, key=costs.__getitem__)
-        peer, _, setting = best.partition(" ")
-        row = {"work": "Render, equal error", "scene": shot.name, "peer": peer, "setting": setting}
-        return row | compare(ours, converged, settings[best])
+        row = against_fastest(costs, lambda name: compare(ours, converged, settings[name]))
+        return row | {"work": "Render, equal error", "scene": shot.name}
 
 
 def equal_samples_row(build: Path, device: str, folder: Path) -> Json:
@@ -82,10 +96,10 @@ def equal_samples_row(build: Path, device: str, folder: Path) -> Json:
     shot.file.write_text(json.dumps(json.loads(DEMO.file.read_text()) | {"environment": WHITE_SKY}))
     with ExitStack() as stack:
         settings = start_peers(stack, build, shot, NAMES)
-        best = min(settings, key=lambda s: min(settings[s](16, seed)[1] for seed in range(2)))
-        peer, _, setting = best.partition(" ")
-        row = {"work": "Render, equal samples", "scene": "demo", "peer": peer, "setting": setting}
-        return row | in_turns(our_renderer(build, device, shot), 100, settings[best], 100)
+        costs = {name: min(settings[name](16, seed)[1] for seed in range(2)) for name in settings}
+        ours = our_renderer(build, device, shot)
+        row = against_fastest(costs, lambda name: in_turns(ours, 100, settings[name], 100))
+        return row | {"work": "Render, equal samples", "scene": "demo"}
 
 
 def render_rows(build: Path, device: str, data: Path, only: str) -> Iterator[Json]:
