@@ -81,5 +81,7 @@ if(CLTRACE_TEST_SANITIZED)
                    --build-noclean --build-options -DCLTRACE_SANITIZE=ON
                    "-DCMAKE_C_COMPILER=${CMAKE_C_COMPILER}" -DCMAKE_C_FLAGS_RELEASE=-O1
                    --test-command "${CMAKE_CTEST_COMMAND}" -L host --output-on-failure)
-  set_tests_properties(sanitizers PROPERTIES LABELS sanitizers COST 100)
+  # Mesa's Clover, once it is merely listed, leaks from a module that it unloads and leaks.supp cannot name.
+  set_tests_properties(sanitizers PROPERTIES LABELS sanitizers COST 100
+                       ENVIRONMENT "OCL_ICD_VENDORS=pocl.icd;CLTRACE_TEST_DEVICE=0")
 endif()
