@@ -7,7 +7,6 @@ function(add_benchmark name)
   set_target_properties(cltrace-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 endfunction()
 
-add_benchmark(sweep)
 add_benchmark(scaling)
 add_benchmark(particles)
 add_benchmark(stage)

@@ -102,8 +102,7 @@ static Cost our_large_render(const void *selector) {
     const Workload cube = large_workload();
     Rendering rendering;
     const double start = clock_seconds();
-    require(render(device, &cube.scene, &cube.shot, (Layout){0}, (Progress){0}, &rendering,
-                   &bench_error));
+    require(render(device, &cube.scene, &cube.shot, (Layout){0}, &rendering, &bench_error));
     return (Cost){.build_seconds = clock_seconds() - start - rendering.render_seconds,
                   .render_seconds = rendering.render_seconds,
                   .mean_pixel = mean_of(rendering.color.values, pixel_count(&cube.shot), 3)};

@@ -42,7 +42,7 @@ static Cost load_and_render(const void *context) {
     Shot shot;
     Rendering rendering;
     require(shot_resolve(&scene, &request, &shot, &bench_error) &&
-            render(device, &scene, &shot, (Layout){0}, (Progress){0}, &rendering, &bench_error));
+            render(device, &scene, &shot, (Layout){0}, &rendering, &bench_error));
     return (Cost){.load_seconds = loaded - start,
                   .build_seconds = clock_seconds() - loaded - rendering.render_seconds,
                   .render_seconds = rendering.render_seconds};

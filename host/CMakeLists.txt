@@ -4,7 +4,8 @@ set(kernel_files
     plane.cl holes.cl triangle.cl walk.cl leaf.cl traversal.cl stream.cl packet.cl few_shapes.cl hits.cl
     angles.cl sampler.cl surface.cl camera.cl texture.cl sky.cl
     light_tree.cl light.cl fresnel.cl diffuse.cl ggx.cl sheen.cl albedo.cl bsdf.cl material.cl
-    mesh.cl scatter.cl path.cl pool.cl jobs.cl entry_render.cl entry_hits.cl)
+    mesh.cl scatter.cl path.cl pool.cl jobs.cl entry_render.cl entry_staged.cl entry_film.cl
+    entry_hits.cl)
 list(TRANSFORM kernel_files PREPEND "${PROJECT_SOURCE_DIR}/kernels/")
 add_library(cltrace_shared INTERFACE)
 target_include_directories(cltrace_shared INTERFACE "${PROJECT_SOURCE_DIR}/kernels")
@@ -37,13 +38,14 @@ add_layer(bvh USES base shared
   SOURCES build.c compress.c flatten.c split_median.c split_sah.c split_space.c
   LIBRARIES OpenMP::OpenMP_C)
 add_layer(device USES base
-  SOURCES binary_cache.c buffer.c catalog.c device.c launch.c pacer.c program.c
+  SOURCES binary_cache.c buffer.c catalog.c chain.c device.c pacer.c program.c
   LIBRARIES OpenCL::OpenCL ZLIB::ZLIB)
 add_layer(render USES scene bvh device
-  SOURCES device_scene.c dispatcher.c large_array.c noise.c worker.c
+  SOURCES device_scene.c dispatcher.c engine.c film_transfer.c integrator.c large_array.c noise.c
+          tile_board.c tiles.c wavefront.c worker.c
           layout.c light_tree.c mesh_plan.c pack_camera.c pack_far_lights.c
           pack_floor.c pack_geometry.c pack_materials.c pack_meshes.c pack_near_lights.c
-          pack_shapes.c pack_textures.c pixel_order.c placement.c ray_batch.c render.c tracer.c
+          pack_shapes.c pack_textures.c placement.c ray_batch.c render.c tracer.c
   LIBRARIES OpenMP::OpenMP_C Threads::Threads)
 add_layer(reference USES scene
   SOURCES agreement.c render.c scatter.c shapes.c sky.c tree.c trial_scene.c

@@ -13,7 +13,7 @@ INLINE bool claim_refill(const Batch *batch, global Counters *counters, Claim *c
     if (claim->end == total || (batch->is_fixed && claim->end > 0))
         return false;
     const uint first = batch->is_fixed ? (uint)get_global_id(0) * batch->claim
-                                       : atomic_add(&counters->next_job, batch->claim);
+                                       : atomic_add(&counters->waves[0].next_job, batch->claim);
     claim->next = min(first, total);
     claim->end = min(claim->next + batch->claim, total);
     return claim->next < claim->end;
@@ -42,7 +42,19 @@ INLINE Uints job_pixels(const Batch *batch, Uints jobs) {
     return as_uints(rough + to_ints((to_real(rest) + 0.5f) * share + 64.0f) - 64);
 }
 
-INLINE void count_rays(global Counters *counters, uint rays) {
-    if (rays > 0 && atomic_add(&counters->rays_low, rays) > UINT_MAX - rays)
-        atomic_inc(&counters->rays_high);
+INLINE void tally_add(global Tally *tally, uint count) {
+    if (count > 0 && atomic_add(&tally->low, count) > UINT_MAX - count)
+        atomic_inc(&tally->high);
+}
+
+// Starts the new paths on their jobs.
+INLINE void jobs_start(const Scene *scene, const Batch *batch, global const uint *pixels,
+                       Paths *paths, Mask is_new) {
+    const Uints index = job_pixels(batch, paths->job);
+    Uints pixel;
+#pragma unroll
+    for (uint path = 0; path < PATH_WIDTH; path++)
+        PATH(pixel, path) = pixels[batch->first + PATH(index, path)];
+    paths_start(scene, paths, pixel, batch->first_sample + paths->job - index * batch->sample_count,
+                is_new);
 }

@@ -61,7 +61,7 @@ INLINE float8 light_importance(global const float8 *node, const Receiver *receiv
 INLINE float8 running_sums(float8 v) {
     v += (float8)(0.0f, v.s0, 0.0f, v.s2, 0.0f, v.s4, 0.0f, v.s6);
     v += (float8)(0.0f, 0.0f, v.s11, 0.0f, 0.0f, v.s55);
-    return v + (float8)((float4)0.0f, v.s3333);
+    return v + (float8)(0.0f, 0.0f, 0.0f, 0.0f, v.s3, v.s3, v.s3, v.s3);
 }
 
 // On a GPU, indexing would send the vector through memory.

@@ -236,3 +236,27 @@ INLINE Mask paths_leave_scene(const Scene *scene, Paths *paths, Mask has_hit, Ma
             start_probes(scene, &paths->rays, &paths->sampler, escapes & (paths->bounces == 0));
     return (is_active & has_hit) | paths->is_probe;
 }
+
+// For the paths that paths_leave_scene has returned. Returns those that go on.
+INLINE Mask paths_shade(const Scene *scene, Paths *paths, const Closest *closest, Mask is_alive,
+                        Rays *shadow_rays, Shadows *shadows) {
+    const Mask is_probe = HAS_MESHES ? is_alive & paths->is_probe : 0;
+    Mask is_active = is_alive & !is_probe;
+    const Shadows none = {0};
+    *shadows = none;
+    if (ANY(is_active)) {
+        Hits hits = hits_fetch(scene, &paths->rays, closest, is_active);
+        is_active = paths_meet_surface(scene, paths, &hits, is_active, shadow_rays, shadows);
+    }
+    return is_active | is_probe;
+}
+
+INLINE void sample_store(const Paths *paths, uint path, global float4 *samples) {
+    global float4 *rows = samples + PATH(paths->job, path) * SAMPLE_ROWS(WRITES_GUIDES);
+    rows[0] = (float4)(path_vec(&paths->radiance, path),
+                       PATH(paths->alpha, path) + 2 * PATH(paths->bounces, path));
+#if WRITES_GUIDES
+    rows[1] = (float4)(path_vec(&paths->normal, path), 0.0f);
+    rows[2] = (float4)(path_vec(&paths->albedo, path), 0.0f);
+#endif
+}

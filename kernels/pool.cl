@@ -10,15 +10,8 @@ typedef struct {
 INLINE void pool_retire(Pool *pool, RaySet going_on, global float4 *samples) {
     for (uint group = 0; group < GROUP_COUNT; group++) {
         const Paths *paths = &pool->groups[group];
-        FOR_EACH_PATH (path, group_bits(pool->alive & ~going_on, group)) {
-            global float4 *rows = samples + PATH(paths->job, path) * SAMPLE_ROWS(WRITES_GUIDES);
-            rows[0] = (float4)(path_vec(&paths->radiance, path),
-                               PATH(paths->alpha, path) + 2 * PATH(paths->bounces, path));
-#if WRITES_GUIDES
-            rows[1] = (float4)(path_vec(&paths->normal, path), 0.0f);
-            rows[2] = (float4)(path_vec(&paths->albedo, path), 0.0f);
-#endif
-        }
+        FOR_EACH_PATH (path, group_bits(pool->alive & ~going_on, group))
+            sample_store(paths, path, samples);
     }
     pool->alive = going_on;
 }
@@ -89,16 +82,9 @@ INLINE RaySet pool_shade(const Scene *scene, Pool *pool, Walks *walks) {
     for (uint group = 0; group < GROUP_COUNT; group++) {
         Paths *paths = &pool->groups[group];
         const Mask is_alive = mask_of(group_bits(pool->alive, group));
-        const Mask is_probe = HAS_MESHES ? is_alive & paths->is_probe : 0;
-        Mask is_active = is_alive & !is_probe;
-        const Shadows none = {0};
-        shadows[group] = none;
-        if (ANY(is_active)) {
-            Hits hits = hits_fetch(scene, &paths->rays, &pool->hits[group], is_active);
-            is_active = paths_meet_surface(scene, paths, &hits, is_active, &walks[group].rays,
-                                           &shadows[group]);
-        }
-        going_on |= group_rays(is_active | is_probe, group);
+        going_on |= group_rays(paths_shade(scene, paths, &pool->hits[group], is_alive,
+                                           &walks[group].rays, &shadows[group]),
+                               group);
         lit |= group_rays(shadows[group].is_wanted, group);
         if (HAS_LIGHTS && group_bits(lit, group))
             walks_start(scene, &walks[group], shadows[group].limit);

@@ -293,25 +293,50 @@ typedef struct {
     uint32_t first_sample, sample_count;
     uint32_t claim;        // jobs that a work-item takes at once
     uint32_t is_fixed;     // each work-item does one claim, that of its own index
-    uint32_t run;          // for average_samples, the samples that each pixel was given
     uint32_t stops_at_any; // for trace_rays
+    uint32_t padding;
 } Batch;
 ASSERT_SIZE(Batch, 32);
 
+// In the staged form, what one wave of paths leaves to the next.
 typedef struct {
     uint32_t next_job;
-    uint32_t rays_low, rays_high;
+    uint32_t survivors;
+    uint32_t shadows;
+} Wave;
+
+typedef struct {
+    uint32_t low, high;
+} Tally;
+
+typedef struct {
+    Wave waves[2]; // the other forms use only the first's next_job
+    Tally rays, dropped_samples;
 } Counters;
-ASSERT_SIZE(Counters, 12);
+ASSERT_SIZE(Counters, 40);
+
+// The staged form's queues are columns of words, with a row for each path.
+#define PATH_WORDS(guides) ((guides) ? 33U : 27U)
+#define HIT_WORDS 6U
+#define SHADOW_WORDS 16U
 
 // A sample is rows of Float4: RGB with its alpha of 0 or 1 plus twice its bounces, and where guides
 // are wanted, a normal and an albedo. The floor's shadow is told apart by a half on top.
 #define FLOOR_SHADOW_ALPHA 1.5F
 #define SAMPLE_ROWS(guides) ((guides) ? 3U : 1U)
-// A pixel's results are a summary and then the means, with plain alpha. The summary has the mean of
-// the bounces, how many samples were finite, and the share of them in the floor's shadow.
-enum { MEANS_SUMMARY, MEANS_COLOR, MEANS_NORMAL, MEANS_ALBEDO };
-#define MEANS_ROWS(guides) (1 + SAMPLE_ROWS(guides))
+
+// On a device, a pixel of the film is its means one after another, as far as the film has them:
+// colour, alpha, normal, albedo, and these two.
+enum { SPREAD_VARIANCE, SPREAD_BOUNCES };
+
+// How a block of samples joins the film.
+typedef struct {
+    uint32_t first_place;    // of the launch's first pixel in the film
+    uint32_t earlier, added; // samples in each pixel
+    uint32_t pixel_words, has_alpha, has_spread;
+    float width, height; // of the whole image; 0 unless the floor's shadow fades toward its edges
+} SampleBlock;
+ASSERT_SIZE(SampleBlock, 32);
 
 typedef struct {
     Float4 origin;    // w: time, from 0 at shutter open to 1 at close

@@ -8,6 +8,7 @@ TEST(every_configuration_matches_the_reference) {
     const Layout layouts[] = {
         {0},
         {.profile = PROFILE_GPU},
+        {.profile = PROFILE_GPU, .schedule = SCHEDULE_STAGED},
         {.profile = PROFILE_GPU, .compresses_nodes = true},
         // llvmpipe does not get through compiling the shading of several paths at once.
         {.profile = PROFILE_CPU, .node_width = 8, .path_width = test_device_is_llvmpipe() ? 1 : 8},

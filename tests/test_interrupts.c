@@ -75,7 +75,7 @@ TEST(a_signal_during_a_cold_compile_ends_it_and_writes_nothing) {
         while (!run_shell("find cache -mindepth 2").output[0])
             assert_int_equal(waitpid(child, NULL, WNOHANG), 0);
         assert_int_equal(end_with(child, number), 130);
-        assert_string_equal(run_shell("find cache -name average_samples.so").output, "");
+        assert_string_equal(run_shell("find cache -name add_samples.so").output, "");
         assert_string_equal(read_file(scratch_path("kept.png"), NULL), "old\n");
     }
 }

@@ -55,8 +55,8 @@ TEST(a_scene_larger_than_the_memory_is_refused_with_both_sizes) {
     Scene scene = sticks_and_balls(0, 200000);
     const Shot shot = shot_of(&scene, 8, 8, 1);
     Rendering rendering;
-    assert_false(render(test_device(), &scene, &shot, (Layout){.memory_bytes = 1 << 20},
-                        (Progress){0}, &rendering, &test_error));
+    assert_false(render(test_device(), &scene, &shot, (Layout){.memory_bytes = 1 << 20}, &rendering,
+                        &test_error));
     assert_contains(test_error.message, "needs");
     assert_contains(test_error.message, "1 MiB");
     scene_free(&scene);

@@ -23,7 +23,7 @@ static void assert_clean(const char *input, const char *options) {
 TEST(every_width_is_clean) {
     const char *layouts[] = {"--node-width 2 --schedule pixel --bvh median",
                              "--node-width 4 --compressed-nodes --schedule queue",
-                             "--profile cpu --node-width 8",
+                             "--node-width 2 --schedule staged", "--profile cpu --node-width 8",
                              "--profile cpu --node-width 16 --schedule queue"};
     for (size_t i = 0; i < COUNT_OF(layouts); i++) {
         assert_clean("", layouts[i]);
@@ -36,6 +36,7 @@ TEST(lights_and_layered_materials_are_clean) {
     const char *options[] = {
         "$SOURCE/examples/material-chart.json",
         "$SOURCE/tests/data/every-feature.json --profile cpu --schedule queue",
+        "$SOURCE/tests/data/every-feature.json --schedule staged --passes normal --noise 0.5",
         "$SOURCE/examples/night.json.gz --env $SOURCE/tests/data/mitsuba/sun.exr",
         "$SOURCE/examples/cornell-box.json --profile cpu --schedule queue"};
     for (size_t i = 0; i < COUNT_OF(options); i++)

@@ -121,8 +121,7 @@ TEST(samples_that_are_not_finite_are_dropped_and_counted) {
     scene.materials.items[scene.spheres.items[0].material].emission.y = NAN;
     const Shot shot = shot_of(&scene, 1, 1, 10000);
     Rendering result;
-    assert_ok(
-        render(test_device(), &scene, &shot, (Layout){0}, (Progress){0}, &result, &test_error));
+    assert_ok(render(test_device(), &scene, &shot, (Layout){0}, &result, &test_error));
     assert_all_near(&result.color, 1, 0);
     assert_near(result.dropped_samples, 10000 * M_PI / 4, 200);
     rendering_free(&result);

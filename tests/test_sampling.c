@@ -71,11 +71,11 @@ static void assert_consistent(const Scene *scene, Vec3 vector, uint32_t material
     const EntryPoint entry = {
         "answer", "SAMPLING_TEST",
         format_text("%s%s", cltrace_kernel_source, read_file("tests/sampling.cl", NULL))};
-    Tracer tracer;
+    Tracer tracer = {0};
     Buffer input;
     Buffer output;
     assert_ok(
-        tracer_create(&packed, entry, &tracer, &test_error) &&
+        tracer_prepare(&tracer, &packed, entry, &test_error) &&
         buffer_create_from(device, &question, sizeof question, "input", &input, &test_error) &&
         buffer_create(device, (DRAWS + ROW_COUNT) * sizeof(Float4), "output", &output,
                       &test_error) &&

@@ -39,10 +39,13 @@ static bool add_device(cltrace_device *device, Span selector, Error *error) {
     return true;
 }
 
+// Beside a GPU, a CPU adds little, takes the cores that feed the GPU, and is slow to compile.
 static bool add_all_devices(cltrace_device *device, Error *error) {
     DeviceCatalog catalog;
     bool ok = device_catalog(&catalog, error);
     for (size_t i = 0; ok && i < catalog.count; i++) {
+        if (catalog.devices[i].kind == DEVICE_CPU && catalog.devices[0].kind == DEVICE_GPU)
+            continue;
         char index[24] = "";
         text_append(index, sizeof index, "%zu", i);
         ok = add_device(device, span_of(index), error);
@@ -70,7 +73,9 @@ static bool add_devices(cltrace_device *device, const char *selector, Error *err
 
 static bool open_device(const char *selector, cltrace_device **device, Error *error) {
     *device = calloc(1, sizeof **device);
-    if (*device ? add_devices(*device, selector, error) : FAIL_NO_MEMORY(error))
+    if ((*device || FAIL_NO_MEMORY(error)) && add_devices(*device, selector, error) &&
+        ((*device)->count == 0 ||
+         engine_create((*device)->opencl, (*device)->count, &(*device)->engine, error)))
         return true;
     cltrace_device_close(*device);
     *device = NULL;
@@ -86,6 +91,8 @@ cltrace_status cltrace_device_open(const char *selector, cltrace_device **device
 }
 
 void cltrace_device_close(cltrace_device *device) {
+    if (device)
+        engine_free(device->engine);
     for (size_t i = 0; device && i < device->count; i++)
         device_close(device->opencl[i]);
     free(device);

@@ -1,8 +1,7 @@
 // What stands behind the public header's opaque types.
 #pragma once
 
-#include "render/layout.h"
-#include "scene/rendering.h"
+#include "render/engine.h"
 
 #include <cltrace/cltrace.h>
 
@@ -17,6 +16,7 @@ struct cltrace_scene {
 struct cltrace_device {
     Device *opencl[MAX_DEVICES];
     size_t count; // 0 for the reference
+    Engine *engine;
     char name[256];
 };
 
@@ -31,6 +31,12 @@ struct cltrace_image {
     Shot shot; // its environment may be gone
     cltrace_stats stats;
 };
+
+// Its pixels are up to date, also for the image so far.
+static inline Rendering *image_rendering(const cltrace_image *image) {
+    gather_now(image->rendering.gather);
+    return (Rendering *)&image->rendering;
+}
 
 // Turns the outcome of an internal call into a status, and hands over its message.
 cltrace_status api_result(bool ok, const Error *cause, cltrace_error *error);

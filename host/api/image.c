@@ -17,7 +17,7 @@ static Image pass_image(const cltrace_image *image, cltrace_pass pass) {
                    "the passes are in the same order");
     if (!image || (unsigned)pass > CLTRACE_PASS_ALBEDO || !(image->passes >> pass & 1))
         return (Image){0};
-    return *rendering_layer((Rendering *)&image->rendering, (Layer)pass);
+    return *rendering_layer(image_rendering(image), (Layer)pass);
 }
 
 static bool write_pass(const cltrace_image *image, cltrace_pass pass, const char *path,

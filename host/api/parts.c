@@ -37,7 +37,7 @@ cltrace_status cltrace_image_pack(const cltrace_image *image, void **bytes, size
         return api_null_argument(__func__, error);
     char *memory = NULL;
     FILE *stream = open_memstream(&memory, size);
-    bool ok = stream && checkpoint_write(stream, &image->rendering);
+    bool ok = stream && checkpoint_write(stream, image_rendering(image));
     ok = stream && fclose(stream) == 0 && ok && memory;
     if (!ok)
         free(memory);

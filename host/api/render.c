@@ -5,7 +5,6 @@
 #include "base/output_file.h"
 #include "base/text.h"
 #include "reference/reference.h"
-#include "render/render.h"
 #include "scene/checkpoint.h"
 #include "scene/fingerprint.h"
 
@@ -24,6 +23,7 @@ typedef struct {
 // A render that cannot be saved is still worth finishing.
 static void save_checkpoint(Watch *watch, Rendering *film) {
     const double start = clock_seconds();
+    gather_now(film->gather);
     output_write(watch->settings->checkpoint, checkpoint_write, film, &film->trouble);
     const double end = clock_seconds();
     watch->next_save =
@@ -36,15 +36,32 @@ static bool is_wider_than_crop(const Rendering *film, const Shot *shot) {
     return film->window.width != crop.width || film->window.height != crop.height;
 }
 
+// The image so far. Its pixels are gathered only if the caller asks for them.
+typedef struct {
+    cltrace_image image;
+    Rendering *film;
+    bool is_cut;
+} SoFar;
+
+static void gather_so_far(void *context) {
+    SoFar *so_far = context;
+    Rendering *shown = &so_far->image.rendering;
+    gather_now(so_far->film->gather);
+    so_far->is_cut = is_wider_than_crop(so_far->film, &so_far->image.shot);
+    if (so_far->is_cut &&
+        !rendering_cut(so_far->film, shot_window(&so_far->image.shot), shown, &shown->trouble))
+        rendering_free(shown);
+    shown->gather = (Gather){0};
+}
+
 static bool show_caller(Watch *watch, Rendering *film) {
-    cltrace_image view = *watch->image;
-    view.rendering = *film;
-    const bool is_cut = is_wider_than_crop(film, &view.shot);
-    const bool goes_on = (is_cut && !rendering_cut(film, shot_window(&view.shot), &view.rendering,
-                                                   &film->trouble)) ||
-                         watch->settings->keep_going(&view, watch->settings->progress_context);
-    if (is_cut)
-        rendering_free(&view.rendering);
+    SoFar so_far = {*watch->image, film};
+    so_far.image.rendering = *film;
+    so_far.image.rendering.gather = (Gather){gather_so_far, &so_far};
+    const bool goes_on =
+        watch->settings->keep_going(&so_far.image, watch->settings->progress_context);
+    if (so_far.is_cut)
+        rendering_free(&so_far.image.rendering);
     return goes_on;
 }
 
@@ -73,8 +90,8 @@ static bool render_on_devices(cltrace_renderer *renderer, const Shot *shot, Watc
     const double stored = checkpoint ? rendering_mean_count(film) : 0;
     watch->next_save =
         clock_seconds() + value_or(watch->settings->checkpoint_seconds, DEFAULT_CHECKPOINT_SECONDS);
-    const bool ok = render_film(renderer->packed, renderer->count, shot,
-                                (Progress){on_progress, watch}, film, error);
+    const bool ok = engine_render(renderer->device->engine, renderer->packed, renderer->count, shot,
+                                  (Progress){on_progress, watch}, film, error);
     // After a failure too, since the film holds all that was done until then.
     if (checkpoint && rendering_mean_count(film) > stored)
         save_checkpoint(watch, film);

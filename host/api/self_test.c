@@ -15,6 +15,7 @@
 enum { RAY_COUNT = 4096 };
 
 typedef struct {
+    Engine *engine;
     Scene scene;
     Shot shot;
     Reference reference;
@@ -52,7 +53,7 @@ static bool check_picture(Trial *trial, DeviceScene *packed, Error *error) {
         shot.seed = i;
         device_scene_aim(packed, &trial->scene, &shot);
         Rendering rendering;
-        ok = render_packed(packed, &shot, (Progress){0}, &rendering, error);
+        ok = render_packed(trial->engine, packed, &shot, &rendering, error);
         dropped += rendering.dropped_samples;
         image_free(&trial->tested[i]);
         trial->tested[i] = rendering_keep_color(rendering);
@@ -78,8 +79,10 @@ static void describe_device(cltrace_self_test *result, const DeviceInfo *info) {
 }
 
 static void describe_layout(cltrace_self_test *result, const Layout *layout) {
-    static const char *const schedules[] = {
-        [SCHEDULE_QUEUE] = "queue", [SCHEDULE_PIXEL] = "pixel", [SCHEDULE_FIXED] = "fixed"};
+    static const char *const schedules[] = {[SCHEDULE_QUEUE] = "queue",
+                                            [SCHEDULE_PIXEL] = "pixel",
+                                            [SCHEDULE_FIXED] = "fixed",
+                                            [SCHEDULE_STAGED] = "staged"};
     REPORT(result,
            "Tuning:  --profile %s --schedule %s --bvh %s --node-width %u --leaf-width %u "
            "--group-size %u%s\n",
@@ -131,6 +134,7 @@ static bool run_trial(cltrace_device *device, Layout wish, cltrace_self_test *re
         return FAIL_NO_MEMORY(error);
     trial->scene = scene_empty();
     trial->result = result;
+    trial->engine = device->engine;
     const double start = clock_seconds();
     struct utsname system = {0};
     uname(&system);

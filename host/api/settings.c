@@ -59,7 +59,7 @@ static bool check_ranges(const cltrace_settings *s, Error *error) {
         {"clamp", s->clamp, 1e-6, MAX_RADIANCE},
         {"tree builder", s->bvh, 0, CLTRACE_BVH_MEDIAN},
         {"profile", s->profile, 0, CLTRACE_PROFILE_GPU},
-        {"schedule", s->schedule, 0, CLTRACE_SCHEDULE_FIXED},
+        {"schedule", s->schedule, 0, CLTRACE_SCHEDULE_STAGED},
         {"group size", s->group_size, 0, 1024},
         {"view's height", s->view_height, MIN_RADIUS, MAX_COORDINATE},
         {"shift", s->shift[0], -MAX_IMAGE_SIDE, MAX_IMAGE_SIDE},

@@ -97,7 +97,7 @@ const Option option_table[] = {
     {COUNT, "--leaf-width", NULL, "N", SETTING(leaf_width), "shapes in a leaf: 1, 2, 4, 8 or 16"},
     {FLAG, "--compressed-nodes", NULL, NULL, SETTING(compressed_nodes), "boxes of bytes, for GPUs"},
     {COUNT, "--group-size", NULL, "N", SETTING(group_size), "work-items in a work-group"},
-    {CHOICE_OR_AUTO, "--schedule", NULL, "queue|pixel|fixed", SETTING(schedule),
+    {CHOICE_OR_AUTO, "--schedule", NULL, "queue|pixel|fixed|staged", SETTING(schedule),
      "how paths go to work-items"},
     {CHOICE_OR_AUTO, "--profile", NULL, "cpu|gpu", SETTING(profile), "whose defaults to use"},
 

@@ -36,10 +36,11 @@ bool buffer_create_from(Device *device, const void *content, size_t bytes, const
                         Buffer *buffer, Error *error) {
     if (!buffer_create(device, bytes, purpose, buffer, error))
         return false;
-    return bytes == 0 || opencl_ok(device,
-                                   clEnqueueWriteBuffer(device->queue, buffer->handle, CL_TRUE, 0,
-                                                        bytes, content, 0, NULL, NULL),
-                                   "take in data", error);
+    return bytes == 0 ||
+           opencl_ok(device,
+                     clEnqueueWriteBuffer(device->queues[QUEUE_SCENES], buffer->handle, CL_TRUE, 0,
+                                          bytes, content, 0, NULL, NULL),
+                     "take in data", error);
 }
 
 void buffer_free(Device *device, Buffer *buffer) {
@@ -54,12 +55,24 @@ uint64_t device_bytes_in_use(const Device *device) {
     return device->bytes_in_use;
 }
 
-void *buffer_map(Device *device, Buffer buffer, MapMode mode, Error *error) {
-    const cl_map_flags flags = mode == MAP_TO_READ ? CL_MAP_READ : CL_MAP_WRITE_INVALIDATE_REGION;
+bool buffer_reserve(Device *device, size_t bytes, const char *purpose, Buffer *buffer,
+                    Error *error) {
+    if (buffer->handle && buffer->bytes >= bytes)
+        return true;
+    buffer_free(device, buffer);
+    return buffer_create(device, bytes, purpose, buffer, error);
+}
+
+static void *map(Device *device, Buffer buffer, cl_map_flags flags, Error *error) {
     cl_int status = CL_SUCCESS;
-    void *mapped = clEnqueueMapBuffer(device->queue, buffer.handle, CL_TRUE, flags, 0, buffer.bytes,
-                                      0, NULL, NULL, &status);
+    void *mapped = clEnqueueMapBuffer(device->queues[QUEUE_SCENES], buffer.handle, CL_TRUE, flags,
+                                      0, buffer.bytes, 0, NULL, NULL, &status);
     return opencl_ok(device, status, "map a buffer", error) ? mapped : NULL;
+}
+
+void *buffer_map(Device *device, Buffer buffer, MapMode mode, Error *error) {
+    return map(device, buffer, mode == MAP_TO_READ ? CL_MAP_READ : CL_MAP_WRITE_INVALIDATE_REGION,
+               error);
 }
 
 void *buffer_create_mapped(Device *device, size_t bytes, const char *purpose, Buffer *buffer,
@@ -73,33 +86,38 @@ void *buffer_create_mapped(Device *device, size_t bytes, const char *purpose, Bu
 }
 
 bool buffer_unmap(Device *device, Buffer buffer, void *mapped, Error *error) {
-    return opencl_ok(device,
-                     clEnqueueUnmapMemObject(device->queue, buffer.handle, mapped, 0, NULL, NULL),
-                     "unmap a buffer", error);
+    cl_command_queue queue = device->queues[QUEUE_SCENES];
+    const cl_int status = clEnqueueUnmapMemObject(queue, buffer.handle, mapped, 0, NULL, NULL);
+    const cl_int finished = clFinish(queue);
+    return opencl_ok(device, status ? status : finished, "unmap a buffer", error);
 }
 
-bool buffer_clear(Device *device, Buffer buffer, size_t bytes, Error *error) {
-    const cl_uint zero = 0;
-    return opencl_ok(device,
-                     clEnqueueFillBuffer(device->queue, buffer.handle, &zero, sizeof zero, 0, bytes,
-                                         0, NULL, NULL),
-                     "clear a buffer", error);
-}
-
-bool buffer_queue_write(Device *device, Buffer buffer, const void *content, size_t bytes,
-                        Error *error) {
-    const cl_int status = clEnqueueWriteBuffer(device->queue, buffer.handle, CL_FALSE, 0, bytes,
-                                               content, 0, NULL, NULL);
-    return opencl_ok(device, status, "take in data", error);
-}
-
-bool buffer_queue_read(Device *device, Buffer buffer, void *content, size_t bytes, Launch **arrival,
-                       Error *error) {
-    cl_event event = NULL;
-    cl_int status = clEnqueueReadBuffer(device->queue, buffer.handle, CL_FALSE, 0, bytes, content,
-                                        0, NULL, &event);
-    *arrival = (Launch *)event;
-    if (status == CL_SUCCESS)
-        status = clFlush(device->queue);
+bool buffer_read(Device *device, Buffer buffer, size_t offset, void *content, size_t bytes,
+                 Error *error) {
+    const cl_int status = clEnqueueReadBuffer(device->queues[QUEUE_SCENES], buffer.handle, CL_TRUE,
+                                              offset, bytes, content, 0, NULL, NULL);
     return opencl_ok(device, status, "hand over results", error);
+}
+
+bool pinned_reserve(Device *device, size_t bytes, Pinned *pinned, Error *error) {
+    if (pinned->memory && pinned->buffer.bytes >= bytes)
+        return true;
+    pinned_free(device, pinned);
+    cl_int status = CL_SUCCESS;
+    pinned->buffer =
+        (Buffer){clCreateBuffer(device->context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes,
+                                NULL, &status),
+                 bytes};
+    if (opencl_ok(device, status, "allocate memory", error))
+        pinned->memory = map(device, pinned->buffer, CL_MAP_READ | CL_MAP_WRITE, error);
+    return pinned->memory != NULL;
+}
+
+void pinned_free(Device *device, Pinned *pinned) {
+    Error ignored;
+    if (pinned->memory)
+        buffer_unmap(device, pinned->buffer, pinned->memory, &ignored);
+    if (pinned->buffer.handle)
+        clReleaseMemObject(pinned->buffer.handle);
+    *pinned = (Pinned){0};
 }

@@ -48,11 +48,13 @@ static bool describe(cl_platform_id platform, cl_device_id device, DeviceInfo *i
                            clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof info->platform - 1,
                                              info->platform, NULL) == CL_SUCCESS};
     cl_device_type type = 0;
+    cl_uint vendor_id = 0; // as on the PCI bus
     size_t most_items[16] = {0};
     ask_text(&questions, CL_DEVICE_NAME, info->name, sizeof info->name);
     ask_text(&questions, CL_DRIVER_VERSION, info->driver, sizeof info->driver);
     ask_text(&questions, CL_DEVICE_VERSION, info->version, sizeof info->version);
     ask(&questions, CL_DEVICE_TYPE, &type, sizeof type);
+    ask(&questions, CL_DEVICE_VENDOR_ID, &vendor_id, sizeof vendor_id);
     ask(&questions, CL_DEVICE_MAX_COMPUTE_UNITS, &info->compute_units, sizeof(cl_uint));
     ask(&questions, CL_DEVICE_MAX_WORK_ITEM_SIZES, most_items, sizeof most_items);
     ask(&questions, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, &info->vector_width, sizeof(cl_uint));
@@ -62,6 +64,10 @@ static bool describe(cl_platform_id platform, cl_device_id device, DeviceInfo *i
     cl_bool is_unified = CL_FALSE;
     clGetDeviceInfo(device, CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof is_unified, &is_unified, NULL);
     info->shares_host_memory = is_unified;
+    info->vendor = vendor_id == 0x10DE   ? VENDOR_NVIDIA
+                   : vendor_id == 0x1002 ? VENDOR_AMD
+                   : vendor_id == 0x8086 ? VENDOR_INTEL
+                                         : VENDOR_OTHER;
     info->is_pocl = strcmp(info->platform, POCL_NAME) == 0;
     info->is_processor = type & CL_DEVICE_TYPE_CPU;
     // PoCL reports the processor's vectors even when it compiles for an older one.

@@ -41,9 +41,9 @@ static bool start(Device *device, Error *error) {
                                                 (cl_context_properties)platform, 0};
     if (status == CL_SUCCESS)
         device->context = clCreateContext(properties, 1, &id, NULL, NULL, &status);
-    if (status == CL_SUCCESS)
-        device->queue =
-            clCreateCommandQueue(device->context, id, CL_QUEUE_PROFILING_ENABLE, &status);
+    for (int i = 0; status == CL_SUCCESS && i < QUEUE_COUNT; i++)
+        device->queues[i] = clCreateCommandQueue(
+            device->context, id, i == QUEUE_KERNELS ? CL_QUEUE_PROFILING_ENABLE : 0, &status);
     return opencl_ok(device, status, "start", error);
 }
 
@@ -69,10 +69,9 @@ bool device_open(const char *selector, Device **device, Error *error) {
 void device_close(Device *device) {
     if (!device)
         return;
-    if (device->queue) {
-        device_finish(device);
-        clReleaseCommandQueue(device->queue);
-    }
+    device_finish(device);
+    for (int i = 0; i < QUEUE_COUNT && device->queues[i]; i++)
+        clReleaseCommandQueue(device->queues[i]);
     programs_free(device);
     if (device->context)
         clReleaseContext(device->context);
@@ -88,7 +87,9 @@ const char *device_advice(const Device *device) {
 }
 
 void device_finish(Device *device) {
-    // On rusticl 22.3, clFinish waits only if something was queued since the last flush.
-    clEnqueueBarrierWithWaitList(device->queue, 0, NULL, NULL);
-    clFinish(device->queue);
+    for (int i = 0; i < QUEUE_COUNT && device->queues[i]; i++) {
+        // On rusticl 22.3, clFinish waits only if something was queued since the last flush.
+        clEnqueueBarrierWithWaitList(device->queues[i], 0, NULL, NULL);
+        clFinish(device->queues[i]);
+    }
 }

@@ -1,4 +1,4 @@
-// OpenCL devices, buffers, programs and launches. Nothing here knows about rendering.
+// OpenCL devices, buffers and programs. Nothing here knows about rendering.
 #pragma once
 
 #include "base/error.h"
@@ -8,12 +8,15 @@
 
 typedef enum { DEVICE_GPU, DEVICE_ACCELERATOR, DEVICE_CPU } DeviceKind;
 
+typedef enum { VENDOR_OTHER, VENDOR_NVIDIA, VENDOR_AMD, VENDOR_INTEL } Vendor;
+
 typedef struct {
     char name[256];
     char platform[128];
     char driver[128];
     char version[128]; // of OpenCL
     DeviceKind kind;
+    Vendor vendor;
     bool is_processor; // a CPU, or a simulator that runs on one
     bool is_pocl;
     bool shares_host_memory;
@@ -58,34 +61,40 @@ void buffer_free(Device *device, Buffer *buffer);
 // Held in all the device's buffers now.
 uint64_t device_bytes_in_use(const Device *device);
 
+// Makes it anew, with its content lost, unless it is large enough.
+bool buffer_reserve(Device *device, size_t bytes, const char *purpose, Buffer *buffer,
+                    Error *error);
+
+// These wait until they are done, but not for kernels: see device/chain.h. They may be called while
+// other threads use other buffers.
 typedef enum { MAP_TO_READ, MAP_TO_REPLACE } MapMode;
-// Waits for earlier launches. Returns NULL on failure.
+// Returns NULL on failure.
 void *buffer_map(Device *device, Buffer buffer, MapMode mode, Error *error);
 // A new buffer, mapped so that its content is written once and in place.
 void *buffer_create_mapped(Device *device, size_t bytes, const char *purpose, Buffer *buffer,
                            Error *error);
 bool buffer_unmap(Device *device, Buffer buffer, void *mapped, Error *error);
-typedef struct Launch Launch;
+bool buffer_read(Device *device, Buffer buffer, size_t offset, void *content, size_t bytes,
+                 Error *error);
 
-// These return at once. The host's memory must stay until a later launch, or `arrival`, has ended.
-bool buffer_queue_write(Device *device, Buffer buffer, const void *content, size_t bytes,
-                        Error *error);
-bool buffer_queue_read(Device *device, Buffer buffer, void *content, size_t bytes, Launch **arrival,
-                       Error *error);
-// Waits for all that is queued, whatever becomes of it.
-void device_finish(Device *device);
+// Host memory that the device can reach while the host goes on. Zeroed, it may be freed.
+typedef struct {
+    Buffer buffer;
+    void *memory;
+} Pinned;
 
-// Queued behind earlier launches. `bytes` is a multiple of 4.
-bool buffer_clear(Device *device, Buffer buffer, size_t bytes, Error *error);
+bool pinned_reserve(Device *device, size_t bytes, Pinned *pinned, Error *error);
+void pinned_free(Device *device, Pinned *pinned);
 
-// Both belong to the device, which builds each source and options once.
+// Both belong to the device, which builds each source and options once. One thread at a time may
+// use them.
 typedef struct Program Program;
 typedef struct Kernel Kernel;
 
 bool program_get(Device *device, const char *source, const char *options, Program **program,
                  Error *error);
 bool kernel_get(Program *program, const char *name, Kernel **kernel, Error *error);
-uint32_t kernel_max_group_size(const Kernel *kernel);
+bool kernel_has_run(const Kernel *kernel);
 // Stores the binary for later processes, if it is not stored yet.
 void program_store(Program *program);
 
@@ -99,9 +108,3 @@ typedef struct {
 
 bool kernel_set_arguments(Kernel *kernel, uint32_t first, const KernelArgument *arguments,
                           size_t count, Error *error);
-
-// Queues `items` work-items, rounded up to whole groups. Pass the launch to launch_wait.
-bool kernel_launch(Device *device, Kernel *kernel, size_t items, size_t group_size, Launch **launch,
-                   Error *error);
-// Releases the launch, and gives the time for which it ran.
-bool launch_wait(Device *device, Launch *launch, double *seconds, Error *error);

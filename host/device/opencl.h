@@ -8,14 +8,22 @@
 #include <CL/cl.h>
 #endif
 
-#include "device/device.h"
+#include "device/chain.h"
+
+// A scene is uploaded through a queue of its own, so that it need not wait for a render.
+enum {
+    QUEUE_KERNELS,
+    QUEUE_SCENES,
+    QUEUE_TRANSFERS,
+    QUEUE_COUNT = QUEUE_TRANSFERS + TRANSFER_QUEUES
+};
 
 struct Device {
     DeviceInfo info;
     const char *advice;
     cl_context context;
-    cl_command_queue queue;
-    uint64_t bytes_in_use;
+    cl_command_queue queues[QUEUE_COUNT];
+    _Atomic uint64_t bytes_in_use;
     Program *programs; // a linked list
 };
 
@@ -23,6 +31,7 @@ struct Kernel {
     cl_kernel handle;
     char name[64];
     uint32_t max_group_size;
+    bool has_run;
     const Device *device;
     Kernel *next;
 };
@@ -36,6 +45,9 @@ static inline bool opencl_ok(const Device *device, cl_int status, const char *ac
         opencl_error(device, status, action, error);
     return status == CL_SUCCESS;
 }
+
+// Waits for all that is queued, whatever becomes of it.
+void device_finish(Device *device);
 
 void programs_free(Device *device);
 

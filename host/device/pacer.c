@@ -7,33 +7,23 @@
 #define TARGET_SECONDS 0.04
 #define MAX_GROWTH 8.0
 
-Pacer pacer_start(Device *device, uint64_t first_size, uint64_t max_size) {
-    return (Pacer){.device = device, .size = count_min(first_size, max_size), .max_size = max_size};
+Pacer pacer_start(uint64_t first_size, uint64_t max_size) {
+    return (Pacer){count_min(first_size, max_size), max_size};
 }
 
-uint64_t pacer_next_size(uint64_t planned, uint64_t size, double seconds, uint64_t max_size) {
-    double next = (double)size * smaller(MAX_GROWTH, TARGET_SECONDS / larger(seconds, 1e-9));
+// The host's own delays blur its clock, so the device's is believed while it tells of half as much.
+// Apple's drivers report times that are 42 times too short.
+static double checked_seconds(const Pacer *pacer, LaunchTimes launch) {
+    const double by_host = launch.ended - larger(launch.queued, pacer->last_end);
+    return larger(smaller(launch.kernel_seconds, launch.ended - launch.queued), by_host / 2);
+}
+
+void pacer_note(Pacer *pacer, LaunchTimes launch) {
+    const double seconds = checked_seconds(pacer, launch);
+    double next = (double)launch.size * smaller(MAX_GROWTH, TARGET_SECONDS / larger(seconds, 1e-9));
     // A quick launch that was only a remainder says nothing against the plan.
     if (seconds < TARGET_SECONDS / 2)
-        next = larger(next, (double)planned);
-    return (uint64_t)larger(1, smaller(next, (double)max_size));
-}
-
-bool pacer_finish(Pacer *pacer, Error *error) {
-    Launch *launch = pacer->running;
-    pacer->running = NULL;
-    if (!launch)
-        return true;
-    double seconds = 0;
-    if (!launch_wait(pacer->device, launch, &seconds, error))
-        return false;
-    pacer->size = pacer_next_size(pacer->size, pacer->running_size, seconds, pacer->max_size);
-    return true;
-}
-
-bool pacer_submit(Pacer *pacer, Launch *launch, uint64_t size, Error *error) {
-    const bool ok = pacer_finish(pacer, error);
-    pacer->running = launch;
-    pacer->running_size = size;
-    return ok;
+        next = larger(next, (double)pacer->size);
+    pacer->size = (uint64_t)larger(1, smaller(next, (double)pacer->max_size));
+    pacer->last_end = launch.ended;
 }

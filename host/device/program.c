@@ -128,6 +128,14 @@ bool kernel_get(Program *program, const char *name, Kernel **kernel, Error *erro
     return true;
 }
 
-uint32_t kernel_max_group_size(const Kernel *kernel) {
-    return kernel->max_group_size;
+bool kernel_has_run(const Kernel *kernel) {
+    return kernel->has_run;
+}
+
+bool kernel_set_arguments(Kernel *kernel, uint32_t first, const KernelArgument *arguments,
+                          size_t count, Error *error) {
+    cl_int status = CL_SUCCESS;
+    for (uint32_t i = 0; i < count && status == CL_SUCCESS; i++)
+        status = clSetKernelArg(kernel->handle, first + i, arguments[i].size, arguments[i].value);
+    return opencl_ok(kernel->device, status, "take a kernel's arguments", error);
 }

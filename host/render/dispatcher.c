@@ -1,217 +1,138 @@
 #include "render/dispatcher.h"
 
 #include "base/clock.h"
-#include "render/noise.h"
-#include "shared.h"
 
-// A small image needs large blocks to fill a GPU. This is by the whole image, not the crop. Larger
-// ones would pass llvmpipe's limit on loops when they are averaged.
-uint32_t largest_block(const Shot *shot) {
-    const uint64_t pixels = (uint64_t)shot->image.width * shot->image.height;
-    uint32_t block = 1024;
-    while (block < 8192 && block * pixels < 1 << 22)
-        block *= 2;
-    return block;
+bool dispatcher_create(Dispatcher *dispatcher, const Shot *shot, Rendering *film, uint32_t devices,
+                       uint32_t workers, Error *error) {
+    *dispatcher = (Dispatcher){film, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
+                               .workers = workers, .sound_devices = devices};
+    return board_create(&dispatcher->board, shot, film, error);
 }
 
-// 4, 64, 96, 128, 192, 256 and so on: an early picture, and then few rounds, since each brings the
-// scene through the caches again. A render that stops by itself takes smaller steps at first.
-static uint32_t block_end(const Shot *shot, uint32_t count) {
-    const uint32_t second = shot->noise > 0 || shot->time_limit > 0 ? 16 : 64;
-    if (count < second)
-        return count < 4 ? 4 : second;
-    const uint32_t power = 1U << (31 - __builtin_clz(count));
-    const uint32_t step = (uint32_t)count_min(power < 64 ? power : power / 2, largest_block(shot));
-    return (count / step + 1) * step;
+void dispatcher_free(Dispatcher *dispatcher) {
+    board_free(&dispatcher->board);
 }
 
-// Returns the lowest count that is short of the goal, or else the goal.
-static uint32_t survey(Dispatcher *dispatcher, uint32_t goal) {
-    const Rendering *film = dispatcher->film;
-    uint32_t lowest = goal;
-    uint64_t left = 0;
-    for (size_t i = 0; i < rendering_size(film); i++) {
-        const uint32_t count = film->counts[i] < goal ? film->counts[i] : goal;
-        lowest = count < lowest ? count : lowest;
-        left += goal - count;
-    }
-    dispatcher->samples_left = left;
-    return lowest;
-}
-
-static void begin_round(Dispatcher *dispatcher) {
-    Rendering *film = dispatcher->film;
-    const uint32_t goal = film->end_sample - film->first_sample;
-    uint32_t count = survey(dispatcher, goal);
-    if (can_judge_noise(count, dispatcher->shot->noise) && count > film->judged_at &&
-        count < goal) {
-        retire_smooth_pixels(film, dispatcher->shot->noise);
-        film->judged_at = count;
-        count = survey(dispatcher, goal);
-    }
-    dispatcher->is_for_centers = dispatcher->centers_left > 0;
-    dispatcher->centers_left = dispatcher->is_for_centers ? rendering_size(film) : 0;
-    dispatcher->is_over = count == goal && !dispatcher->is_for_centers;
-    dispatcher->count = count;
-    dispatcher->next_count = (uint32_t)count_min(block_end(dispatcher->shot, count), goal);
-    dispatcher->order = pixel_order_start(film->window.width, film->window.height);
-    dispatcher->unseen = rendering_size(film);
-}
-
-void dispatcher_start(Dispatcher *dispatcher, const Shot *shot, Rendering *film, uint32_t workers) {
-    *dispatcher = (Dispatcher){shot,
-                               film,
-                               PTHREAD_MUTEX_INITIALIZER,
-                               PTHREAD_COND_INITIALIZER,
-                               .centers_left = film->contents & HAS_CENTERS,
-                               .workers = workers};
-    dispatcher->samples_in_all = rendering_size(film) * (film->end_sample - film->first_sample);
-    begin_round(dispatcher);
+static void announce_and_unlock(Dispatcher *dispatcher) {
+    pthread_cond_broadcast(&dispatcher->changed);
+    pthread_mutex_unlock(&dispatcher->lock);
 }
 
 static double share_of_time(const Dispatcher *dispatcher) {
-    const double limit = dispatcher->shot->time_limit;
+    const double limit = dispatcher->board.shot->time_limit;
     return limit > 0 && dispatcher->start > 0 ? (clock_seconds() - dispatcher->start) / limit : 0;
 }
 
-static void fill_task(Dispatcher *dispatcher, uint64_t jobs, uint32_t capacity, Task *task) {
-    const Rendering *film = dispatcher->film;
-    task->first_sample = film->first_sample + dispatcher->count;
-    task->sample_count =
-        dispatcher->is_for_centers ? 0 : dispatcher->next_count - dispatcher->count;
-    const uint64_t fitting =
-        task->sample_count ? jobs / task->sample_count : jobs * CENTERS_PER_JOB;
-    const uint64_t most = count_min(count_max(fitting, 1), capacity);
-    const uint32_t corner = film->window.x | film->window.y << 16;
-    while (task->count < most && dispatcher->unseen > 0) {
-        const uint32_t seen = (uint32_t)count_min(most - task->count, dispatcher->unseen);
-        const uint32_t *pixels = task->pixels + task->count;
-        pixel_order_take(&dispatcher->order, seen, task->pixels + task->count);
-        dispatcher->unseen -= seen;
-        for (uint32_t i = 0; i < seen; i++) {
-            const size_t index =
-                (size_t)(pixels[i] >> 16) * film->window.width + (pixels[i] & 0xFFFF);
-            if (dispatcher->is_for_centers || film->counts[index] == dispatcher->count)
-                task->pixels[task->count++] = pixels[i] + corner;
-        }
-    }
+static bool find_task(Dispatcher *dispatcher, Appetite appetite, Task *task) {
+    const bool only_fetches = dispatcher->is_gathering || dispatcher->is_stopped ||
+                              dispatcher->is_broken[appetite.device];
+    // The first block is always finished, so that no pixel is left black.
+    const bool is_late = share_of_time(dispatcher) >= 1;
+    return (!only_fetches && board_take_work(&dispatcher->board, appetite,
+                                             2 * dispatcher->sound_devices, is_late, task)) ||
+           ((only_fetches || is_late) && board_take_fetch(&dispatcher->board, appetite, task));
 }
 
-bool dispatcher_take(Dispatcher *dispatcher, uint64_t jobs, uint32_t capacity, bool waits,
-                     Task *task) {
+bool dispatcher_take(Dispatcher *dispatcher, Appetite appetite, Task *task) {
     pthread_mutex_lock(&dispatcher->lock);
     if (dispatcher->start == 0)
         dispatcher->start = clock_seconds();
-    task->count = 0;
-    while (!dispatcher->is_over && !dispatcher->film->was_stopped) {
-        // The first round is always finished, so that no pixel is left black.
-        if (dispatcher->count > 0 && !dispatcher->is_for_centers &&
-            share_of_time(dispatcher) >= 1) {
-            dispatcher->is_over = true;
-            break;
-        }
-        fill_task(dispatcher, jobs, capacity, task);
-        if (task->count > 0 || (dispatcher->tasks_out > 0 && !waits))
-            break;
-        if (dispatcher->tasks_out > 0)
-            pthread_cond_wait(&dispatcher->changed, &dispatcher->lock);
-        else
-            begin_round(dispatcher);
+    bool has_task = find_task(dispatcher, appetite, task);
+    // Work that is out or held may be lost, and then needs doing again.
+    while (!has_task && !dispatcher->is_broken[appetite.device] &&
+           (dispatcher->tasks_out > 0 || dispatcher->board.tiles_held > 0 ||
+            dispatcher->is_gathering)) {
+        pthread_cond_wait(&dispatcher->changed, &dispatcher->lock);
+        has_task = find_task(dispatcher, appetite, task);
     }
-    dispatcher->tasks_out += task->count > 0;
+    dispatcher->tasks_out += has_task;
     pthread_mutex_unlock(&dispatcher->lock);
-    return task->count > 0;
+    return has_task;
 }
 
-static void join_means(const Image *layer, size_t index, uint32_t count, const Float4 *means,
-                       uint32_t added) {
-    const float other[4] = {means->x, means->y, means->z, means->w};
-    float *values = layer->values + index * layer->channels;
-    for (uint32_t channel = 0; channel < layer->channels; channel++)
-        values[channel] = joined_mean(values[channel], count, other[channel], added);
-}
-
-// On a page, a cut-out whose shadow reached its edges would show as a grey box.
-static float faded_share(const Shot *shot, uint32_t pixel) {
-    const double width = shot->image.width;
-    const double height = shot->image.height;
-    const double x = (pixel & 0xFFFF) + 0.5;
-    const double y = (pixel >> 16) + 0.5;
-    const double band = 0.15 * smaller(width, height);
-    const double inward[] = {smaller(x, width - x) / band, smaller(y, height - y) / band};
-    double kept = 1;
-    for (int axis = 0; axis < 2; axis++)
-        kept *= inward[axis] < 1 ? inward[axis] * inward[axis] * (3 - 2 * inward[axis]) : 1;
-    return (float)(1 - kept);
-}
-
-static void add_samples(Rendering *film, size_t index, const Float4 *rows, uint32_t added) {
-    const uint32_t count = film->counts[index];
-    const uint32_t finite = (uint32_t)rows[MEANS_SUMMARY].y;
-    if (finite > 0 && film->contents & HAS_SPREAD)
-        note_noise(film, index, rows, added);
-    if (finite > 0)
-        join_means(&film->color, index, count, &rows[MEANS_COLOR], added);
-    if (finite > 0 && film->contents & HAS_GUIDES) {
-        join_means(&film->normal, index, count, &rows[MEANS_NORMAL], added);
-        join_means(&film->albedo, index, count, &rows[MEANS_ALBEDO], added);
-    }
-    film->counts[index] += added;
-    film->dropped_samples += added - finite;
-}
-
-void dispatcher_return(Dispatcher *dispatcher, const Task *task, void *results, double scale) {
-    Rendering *film = dispatcher->film;
-    const size_t rows = MEANS_ROWS(film->contents & HAS_GUIDES);
+void dispatcher_await_film(Dispatcher *dispatcher) {
     pthread_mutex_lock(&dispatcher->lock);
-    for (size_t i = 0; results && i < task->count; i++) {
-        const size_t index =
-            (size_t)((task->pixels[i] >> 16) - film->window.y) * film->window.width +
-            (task->pixels[i] & 0xFFFF) - film->window.x;
-        if (task->sample_count > 0) {
-            Float4 *means = (Float4 *)results + i * rows;
-            if (dispatcher->shot->fades_shadow)
-                means[MEANS_COLOR].w -=
-                    means[MEANS_SUMMARY].z * faded_share(dispatcher->shot, task->pixels[i]);
-            add_samples(film, index, means, task->sample_count);
-            dispatcher->samples_left -= task->sample_count;
-        } else {
-            const PackedHit *hit = (const PackedHit *)results + i;
-            film->depth.values[index] = (float)(hit->distance / scale);
-            film->id.values[index] = (float)hit->id;
-            dispatcher->centers_left--;
-        }
-    }
+    while (dispatcher->is_viewed)
+        pthread_cond_wait(&dispatcher->changed, &dispatcher->lock);
+    pthread_mutex_unlock(&dispatcher->lock);
+}
+
+void dispatcher_return(Dispatcher *dispatcher, const Task *task, uint8_t device, bool is_done) {
+    pthread_mutex_lock(&dispatcher->lock);
+    board_return(&dispatcher->board, task, device, is_done);
     dispatcher->tasks_out--;
-    dispatcher->has_news |= results && task->sample_count > 0;
-    pthread_cond_broadcast(&dispatcher->changed);
-    pthread_mutex_unlock(&dispatcher->lock);
+    dispatcher->has_news |= is_done && task->kind == TASK_SAMPLES;
+    announce_and_unlock(dispatcher);
 }
 
-void dispatcher_leave(Dispatcher *dispatcher, const Error *failure) {
+void dispatcher_fail(Dispatcher *dispatcher, uint8_t device, const Error *failure) {
     pthread_mutex_lock(&dispatcher->lock);
-    if (failure)
+    if (!dispatcher->is_broken[device]) {
+        dispatcher->is_broken[device] = true;
         dispatcher->failure = *failure;
-    if (failure && dispatcher->workers > 1)
-        error_set(&dispatcher->film->trouble, failure->kind, "%.900s. The other devices go on",
-                  failure->message);
-    dispatcher->workers--;
-    pthread_cond_broadcast(&dispatcher->changed);
-    pthread_mutex_unlock(&dispatcher->lock);
+        if (--dispatcher->sound_devices > 0)
+            error_set(&dispatcher->trouble, failure->kind, "%.900s. The other devices go on",
+                      failure->message);
+    }
+    announce_and_unlock(dispatcher);
 }
 
-void dispatcher_watch(Dispatcher *dispatcher, Progress progress) {
+void dispatcher_leave(Dispatcher *dispatcher) {
+    pthread_mutex_lock(&dispatcher->lock);
+    dispatcher->workers--;
+    announce_and_unlock(dispatcher);
+}
+
+// Brings every sample to the host, and holds the film still until the report is over. The devices
+// go on meanwhile, as far as they need not write to it.
+static void gather(void *context) {
+    Dispatcher *dispatcher = context;
+    pthread_mutex_lock(&dispatcher->lock);
+    dispatcher->is_gathering = !dispatcher->is_viewed;
+    pthread_cond_broadcast(&dispatcher->changed);
+    while (dispatcher->is_gathering &&
+           (dispatcher->tasks_out > 0 || dispatcher->board.tiles_held > 0))
+        pthread_cond_wait(&dispatcher->changed, &dispatcher->lock);
+    dispatcher->has_news &= !dispatcher->is_gathering;
+    dispatcher->is_gathering = false;
+    dispatcher->is_viewed = true;
+    announce_and_unlock(dispatcher);
+}
+
+static void pass_on_trouble(Dispatcher *dispatcher) {
+    if (dispatcher->trouble.kind)
+        dispatcher->film->trouble = dispatcher->trouble;
+    dispatcher->trouble.kind = ERROR_NONE;
+}
+
+bool dispatcher_watch(Dispatcher *dispatcher, Progress progress, Error *error) {
+    Rendering *film = dispatcher->film;
+    const TileBoard *board = &dispatcher->board;
+    const double samples = (double)rendering_size(film) * board->goal;
+    double share = 0;
+    film->gather = (Gather){gather, dispatcher};
     pthread_mutex_lock(&dispatcher->lock);
     while (dispatcher->workers > 0) {
-        if (!dispatcher->has_news || dispatcher->film->was_stopped) {
+        if (!dispatcher->has_news || dispatcher->is_stopped) {
             pthread_cond_wait(&dispatcher->changed, &dispatcher->lock);
             continue;
         }
         dispatcher->has_news = false;
-        const double share =
-            1 - (double)dispatcher->samples_left / (double)dispatcher->samples_in_all;
-        progress_report(progress, smaller(larger(share, share_of_time(dispatcher)), 1),
-                        dispatcher->film);
+        pass_on_trouble(dispatcher);
+        share = larger(
+            share, larger(1 - (double)board->samples_left / samples, share_of_time(dispatcher)));
+        pthread_mutex_unlock(&dispatcher->lock);
+        progress_report(progress, smaller(share, 1), film);
+        pthread_mutex_lock(&dispatcher->lock);
+        dispatcher->is_stopped = film->was_stopped;
+        dispatcher->is_viewed = false;
+        pthread_cond_broadcast(&dispatcher->changed);
     }
     pthread_mutex_unlock(&dispatcher->lock);
+    film->gather = (Gather){0};
+    pass_on_trouble(dispatcher);
+    film->was_stopped &= board->samples_left > 0;
+    if (dispatcher->sound_devices == 0)
+        *error = dispatcher->failure;
+    return dispatcher->sound_devices > 0;
 }

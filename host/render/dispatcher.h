@@ -1,57 +1,44 @@
-// Hands out the work of a render to any number of devices, and adds their results to the film.
-//
-// The image is gone over in rounds, each of which gives every pixel its next block of samples. The
-// blocks are fixed, and a pixel's are added in order, so timing and devices change no sum. Work
-// that a device loses stays undone in the film, and a later round finds it there.
+// Hands out the tasks of a render to the workers of any number of devices, and tells the caller how
+// it goes. Its lock covers only the board: workers fill the film, and callbacks run, without it.
 #pragma once
 
-#include "render/pixel_order.h"
-#include "scene/rendering.h"
+#include "device/device.h"
+#include "render/tile_board.h"
 
 #include <pthread.h>
 
 typedef struct {
-    uint32_t *pixels; // each as x | y << 16 in the whole image
-    uint32_t count;
-    uint32_t first_sample, sample_count; // with no samples, it is for depth and ids
-} Task;
-
-// A ray for depth is far quicker than a path, so this many count as one job.
-enum { CENTERS_PER_JOB = 8 };
-
-typedef struct {
-    const Shot *shot;
     Rendering *film;
     pthread_mutex_t lock;
     pthread_cond_t changed;
 
-    PixelOrder order;
-    uint64_t unseen;            // pixels that the round has not looked at
-    uint32_t count, next_count; // of the pixels that it takes, before and after
-    uint64_t centers_left;
-    bool is_for_centers;
+    TileBoard board;
     uint32_t tasks_out, workers;
-    uint64_t samples_left, samples_in_all;
+    uint32_t sound_devices;
+    bool is_broken[MAX_DEVICES];
     double start; // of the first task
-    bool has_news, is_over;
-    Error failure; // of the last device to fail
+    bool has_news, is_stopped;
+    bool is_gathering; // all samples are wanted on the host
+    bool is_viewed;    // the caller is reading the film
+    Error failure;     // of the last device to fail
+    Error trouble;     // not yet passed on to the film
 } Dispatcher;
 
-void dispatcher_start(Dispatcher *dispatcher, const Shot *shot, Rendering *film, uint32_t workers);
-// Reports progress, with the film at rest, until every worker has left.
-void dispatcher_watch(Dispatcher *dispatcher, Progress progress);
+// Free it even if this fails.
+bool dispatcher_create(Dispatcher *dispatcher, const Shot *shot, Rendering *film, uint32_t devices,
+                       uint32_t workers, Error *error);
+void dispatcher_free(Dispatcher *dispatcher);
 
-// The most samples that a task gives one pixel.
-uint32_t largest_block(const Shot *shot);
+// Reports progress until every worker has left. Fails if no device got to the end.
+bool dispatcher_watch(Dispatcher *dispatcher, Progress progress, Error *error);
 
-// Fills a task of about `jobs` samples and at most `capacity` pixels. Returns false when the render
-// is over or, unless it `waits`, when there is no work just now.
-bool dispatcher_take(Dispatcher *dispatcher, uint64_t jobs, uint32_t capacity, bool waits,
-                     Task *task);
+// Waits for a task. Returns false when the device has no more to do.
+bool dispatcher_take(Dispatcher *dispatcher, Appetite appetite, Task *task);
+// Waits until the task's tiles may be written in the film.
+void dispatcher_await_film(Dispatcher *dispatcher);
+// A task that is not done loses what its tiles had on a device.
+void dispatcher_return(Dispatcher *dispatcher, const Task *task, uint8_t device, bool is_done);
 
-// `results` are PackedHits or rows of means, or NULL for a task that failed. Distances are divided
-// by `scale`.
-void dispatcher_return(Dispatcher *dispatcher, const Task *task, void *results, double scale);
-
-// `failure` may be NULL.
-void dispatcher_leave(Dispatcher *dispatcher, const Error *failure);
+// From then on, the device's workers only bring home what it holds.
+void dispatcher_fail(Dispatcher *dispatcher, uint8_t device, const Error *failure);
+void dispatcher_leave(Dispatcher *dispatcher);

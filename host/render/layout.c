@@ -38,9 +38,22 @@ Layout layout_for_device(const DeviceInfo *info, Layout wish) {
     const uint64_t filling = (uint64_t)info->compute_units << 19;
     layout.max_launch_jobs = chosen_or(
         wish.max_launch_jobs, count_min(count_min(filling, 1 << 26), room / sizeof(Float4)));
-    layout.max_tile_pixels =
-        chosen_or(wish.max_tile_pixels, count_min(layout.max_launch_jobs / 4 + 1,
-                                                  room / (MEANS_ROWS(true) * sizeof(Float4))));
+    enum {
+        LARGEST_PIXEL_BYTES = 48,
+        PATH_BYTES = 4 * (2 * PATH_WORDS(1) + HIT_WORDS + SHADOW_WORDS)
+    };
+    layout.max_task_pixels =
+        chosen_or(wish.max_task_pixels, count_min(count_min(layout.max_launch_jobs / 4, 1 << 19),
+                                                  room / LARGEST_PIXEL_BYTES));
+    const uint64_t wave = info->kind == DEVICE_CPU ? 1 << 15 : (uint64_t)info->compute_units << 14;
+    layout.max_wave_paths =
+        chosen_or(wish.max_wave_paths,
+                  divide_up(count_min(count_min(wave, 1 << 21), room / PATH_BYTES), 32) * 32);
+    // In the host's own memory, a second copy of a huge film would gain little.
+    const uint64_t film = count_min(layout.max_buffer_bytes, layout.memory_bytes / 8);
+    layout.max_film_bytes = wish.max_film_bytes        ? wish.max_film_bytes
+                            : info->shares_host_memory ? count_min(film, 1 << 27)
+                                                       : film;
     return layout;
 }
 

@@ -7,9 +7,10 @@
 
 typedef enum {
     SCHEDULE_AUTO,
-    SCHEDULE_QUEUE, // work-items take paths from a shared queue
-    SCHEDULE_PIXEL, // one work-item a pixel
-    SCHEDULE_FIXED, // a few paths for each work-item
+    SCHEDULE_QUEUE,  // work-items take paths from a shared queue
+    SCHEDULE_PIXEL,  // one work-item a pixel
+    SCHEDULE_FIXED,  // a few paths for each work-item
+    SCHEDULE_STAGED, // waves of paths go through small kernels
 } Schedule;
 
 // Whose habits the kernels are built and launched for. A CPU can run the GPU's, to test them.
@@ -28,8 +29,8 @@ typedef struct {
     // For tests and benchmarks.
     bool counts_visits;
     bool shares_meshes; // even where copies would be cheap
-    uint32_t max_launch_jobs, max_tile_pixels;
-    uint64_t max_buffer_bytes, memory_bytes;
+    uint32_t max_launch_jobs, max_task_pixels, max_wave_paths;
+    uint64_t max_film_bytes, max_buffer_bytes, memory_bytes;
 } Layout;
 
 Layout layout_for_device(const DeviceInfo *info, Layout wish);

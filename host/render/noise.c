@@ -1,11 +1,8 @@
-// Adaptive sampling. Samples are stratified, so their spread would overstate a pixel's error
-// several times. It is told instead by how far the mean of each round lies from that of the samples
-// before it.
+// Adaptive sampling, by the spread that kernels/entry_film.cl notes for each pixel.
 #include "render/noise.h"
 
-// Error is relative to the pixel's value, or to about this where it is darker.
-#define DARK 0.1F
-#define NEW_ROUNDS_SHARE 0.4F
+#include "shared.h"
+
 // A pixel that has not yet met a rare, bright path looks smooth. Stopping all such pixels, and
 // going on with those that have, would lose that light. So the pixels around it, and its whole
 // block, have a say in its variance.
@@ -17,29 +14,6 @@
 #define DEAR_COUNT 256.0
 #define DEAR_BOUNCES 1.2
 #define CAMERA_RAY_IN_BOUNCES 0.15
-
-enum { SPREAD_VARIANCE, SPREAD_BOUNCES };
-
-void note_noise(Rendering *film, size_t index, const Float4 *means, uint32_t added) {
-    const uint32_t count = film->counts[index];
-    const float *before = film->color.values + index * film->color.channels;
-    const Float4 color = means[MEANS_COLOR];
-    const float other[] = {color.x, color.y, color.z, color.w};
-    float apart = 0;
-    for (uint32_t channel = 0; channel < film->color.channels; channel++) {
-        const float mean = joined_mean(before[channel], count, other[channel], added);
-        const float difference =
-            (other[channel] - before[channel]) / hypotf(channel < 3 ? mean : 1, DARK);
-        apart += difference * difference / (channel < 3 ? 3.0F : 1.0F);
-    }
-    float *spread = film->spread.values + film->spread.channels * index;
-    const float variance = apart * (float)count * (float)added / (float)(count + added);
-    const float share = spread[SPREAD_VARIANCE] > 0 ? NEW_ROUNDS_SHARE : 1;
-    spread[SPREAD_VARIANCE] += share * (variance - spread[SPREAD_VARIANCE]);
-
-    spread[SPREAD_BOUNCES] =
-        joined_mean(spread[SPREAD_BOUNCES], count, means[MEANS_SUMMARY].x, added);
-}
 
 static double mean_variance(const Rendering *film, Window window) {
     double sum = 0;
@@ -58,7 +32,7 @@ static Window neighbourhood(Window block, uint32_t x, uint32_t y) {
                     (uint32_t)count_min(y + 2, block.y + block.height) - top};
 }
 
-static void judge_block(Rendering *film, Window block, double limit) {
+void retire_smooth_pixels(Rendering *film, Window block, double limit) {
     const double blocks_variance = mean_variance(film, block);
     for (uint32_t i = 0; i < block.width * block.height; i++) {
         const uint32_t x = block.x + i % block.width;
@@ -73,16 +47,5 @@ static void judge_block(Rendering *film, Window block, double limit) {
         const double cost = (spread[SPREAD_BOUNCES] + CAMERA_RAY_IN_BOUNCES) / DEAR_BOUNCES;
         if (variance / *count <= limit * limit * smaller(1, *count / DEAR_COUNT) * smaller(1, cost))
             *count |= PIXEL_IS_DONE;
-    }
-}
-
-void retire_smooth_pixels(Rendering *film, double limit) {
-    const Window whole = film->window;
-    for (uint32_t y = 0; y < whole.height; y += NOISE_BLOCK) {
-        for (uint32_t x = 0; x < whole.width; x += NOISE_BLOCK)
-            judge_block(film,
-                        (Window){x, y, (uint32_t)count_min(NOISE_BLOCK, whole.width - x),
-                                 (uint32_t)count_min(NOISE_BLOCK, whole.height - y)},
-                        limit);
     }
 }

@@ -4,7 +4,7 @@ bool ray_batch_create(const DeviceScene *scene, const Ray *rays, uint32_t count,
                       Error *error) {
     *batch = (RayBatch){.count = count};
     const EntryPoint entry = {.name = "trace_rays", .macro = "ENTRY_RAY_HITS"};
-    if (!tracer_create(scene, entry, &batch->tracer, error) ||
+    if (!tracer_prepare(&batch->tracer, scene, entry, error) ||
         !buffer_create(scene->device, count * sizeof(PackedHit), "the hits", &batch->hits, error))
         return false;
     program_store(batch->tracer.program);

@@ -1,10 +1,11 @@
 #include "render/tracer.h"
 
+#include "base/clock.h"
 #include "base/text.h"
 
 #include <stddef.h>
 
-enum { FIRST_SCENE_PARAMETER = 4, FIXED_CLAIM = 4 };
+enum { FIXED_CLAIM = 4 };
 _Static_assert(offsetof(Constants, padding) + sizeof(uint32_t) == sizeof(Constants),
                "a kernel's argument ends with a member");
 
@@ -42,29 +43,37 @@ static void write_options(const DeviceScene *scene, EntryPoint entry, char *opti
                     device_info(scene->device)->is_pocl ? " -D CLANG_BUILTINS" : "");
 }
 
-static bool bind_scene(const DeviceScene *scene, Kernel *kernel, Error *error) {
-    KernelArgument arguments[1 + SCENE_BUFFER_COUNT] = {VALUE_ARGUMENT(scene->constants)};
-    for (int i = 0; i < SCENE_BUFFER_COUNT; i++)
-        arguments[1 + i] = BUFFER_ARGUMENT(scene->buffers[i]);
-    return kernel_set_arguments(kernel, FIRST_SCENE_PARAMETER, arguments, COUNT_OF(arguments),
-                                error);
-}
-
-bool tracer_create(const DeviceScene *scene, EntryPoint entry, Tracer *tracer, Error *error) {
-    *tracer = (Tracer){.scene = scene};
+bool tracer_prepare(Tracer *tracer, const DeviceScene *scene, EntryPoint entry, Error *error) {
+    tracer->device = scene->device;
+    tracer->scene = scene;
     char options[512];
     write_options(scene, entry, options, sizeof options);
     const char *source = entry.source ? entry.source : cltrace_kernel_source;
     return program_get(scene->device, source, options, &tracer->program, error) &&
            kernel_get(tracer->program, entry.name, &tracer->kernel, error) &&
-           buffer_create(scene->device, sizeof(Counters), "counters", &tracer->counters, error) &&
-           buffer_clear(scene->device, tracer->counters, sizeof(Counters), error) &&
-           tracer_warm_up(tracer, tracer->kernel, error);
+           buffer_reserve(scene->device, sizeof(Counters), "counters", &tracer->counters, error);
 }
 
 void tracer_free(Tracer *tracer) {
-    if (tracer->scene)
-        buffer_free(tracer->scene->device, &tracer->counters);
+    buffer_free(tracer->device, &tracer->counters);
+}
+
+static bool bind_batch(const Tracer *tracer, Kernel *kernel, Batch batch, Buffer input,
+                       Buffer output, Error *error) {
+    const KernelArgument arguments[BATCH_PARAMETERS] = {
+        VALUE_ARGUMENT(batch), BUFFER_ARGUMENT(tracer->counters), BUFFER_ARGUMENT(input),
+        BUFFER_ARGUMENT(output)};
+    return kernel_set_arguments(kernel, 0, arguments, COUNT_OF(arguments), error);
+}
+
+// Tracers of one program share its kernels, so the scene is bound anew each time.
+bool tracer_bind(const Tracer *tracer, Kernel *kernel, Batch batch, Buffer input, Buffer output,
+                 Error *error) {
+    KernelArgument arguments[1 + SCENE_BUFFER_COUNT] = {VALUE_ARGUMENT(tracer->scene->constants)};
+    for (int i = 0; i < SCENE_BUFFER_COUNT; i++)
+        arguments[1 + i] = BUFFER_ARGUMENT(tracer->scene->buffers[i]);
+    return bind_batch(tracer, kernel, batch, input, output, error) &&
+           kernel_set_arguments(kernel, BATCH_PARAMETERS, arguments, COUNT_OF(arguments), error);
 }
 
 // Enough work-items to keep the device full. Those that start after the queue is empty just end.
@@ -74,63 +83,72 @@ static uint64_t resident_items(const DeviceScene *scene) {
     return info->compute_units * per_unit;
 }
 
-bool tracer_launch(const Tracer *tracer, Kernel *kernel, Batch batch, Buffer input, Buffer output,
-                   Launch **launch, Error *error) {
-    const DeviceScene *scene = tracer->scene;
-    const Layout *layout = &scene->layout;
-    const uint64_t jobs = (uint64_t)batch.count * batch.sample_count;
-    uint64_t items = resident_items(scene);
-    batch.is_fixed = layout->schedule != SCHEDULE_QUEUE;
-    if (batch.is_fixed) {
-        batch.claim = layout->schedule == SCHEDULE_PIXEL ? batch.sample_count : FIXED_CLAIM;
-        items = UINT64_MAX;
-    } else if (layout->profile == PROFILE_CPU) {
+// Fills in the batch's claim, and returns the number of work-items.
+static uint64_t share_out(const DeviceScene *scene, Schedule schedule, Batch *batch) {
+    const uint64_t jobs = (uint64_t)batch->count * batch->sample_count;
+    const uint64_t items = resident_items(scene);
+    batch->is_fixed = schedule != SCHEDULE_QUEUE;
+    if (batch->is_fixed)
+        batch->claim = schedule == SCHEDULE_FIXED ? FIXED_CLAIM : batch->sample_count;
+    else if (scene->layout.profile == PROFILE_CPU)
         // A core takes many jobs at once, which keeps it off the shared counter.
-        batch.claim = (uint32_t)count_min(256, 64 + jobs / (16 * items) / 64 * 64);
-    } else {
-        batch.claim = 1;
-    }
-    items = count_min(items, divide_up(jobs, batch.claim));
-    const KernelArgument arguments[] = {VALUE_ARGUMENT(batch), BUFFER_ARGUMENT(tracer->counters),
-                                        BUFFER_ARGUMENT(input), BUFFER_ARGUMENT(output)};
-    // Tracers of one program share its kernel, so the scene is bound anew each time.
-    if (kernel == tracer->kernel && !bind_scene(scene, kernel, error))
-        return false;
-    const size_t group_size = count_min(layout->group_size, kernel_max_group_size(kernel));
-    _Static_assert(offsetof(Counters, next_job) == 0, "the first word is cleared");
-    return buffer_clear(scene->device, tracer->counters, sizeof(uint32_t), error) &&
-           kernel_set_arguments(kernel, 0, arguments, COUNT_OF(arguments), error) &&
-           kernel_launch(scene->device, kernel, items, group_size, launch, error);
+        batch->claim = (uint32_t)count_min(256, 64 + jobs / (16 * items) / 64 * 64);
+    else
+        batch->claim = 1;
+    return count_min(batch->is_fixed ? UINT64_MAX : items, divide_up(jobs, batch->claim));
 }
 
-bool tracer_warm_up(const Tracer *tracer, Kernel *kernel, Error *error) {
-    const Buffer none = tracer->counters; // any buffer will do
-    Launch *launch = NULL;
-    double seconds = 0;
-    return tracer_launch(tracer, kernel, (Batch){.sample_count = 1}, none, none, &launch, error) &&
-           launch_wait(tracer->scene->device, launch, &seconds, error);
+static bool launch(const Tracer *tracer, Kernel *kernel, Chain *chain, Batch batch, uint64_t items,
+                   Error *error) {
+    _Static_assert(offsetof(Counters, waves[0].next_job) == 0, "the first word is cleared");
+    return (batch.is_fixed || chain_clear(chain, tracer->counters, sizeof(uint32_t), error)) &&
+           chain_launch(chain, kernel, items, tracer->scene->layout.group_size, error);
+}
+
+bool tracer_launch(const Tracer *tracer, Chain *chain, Batch batch, Buffer input, Buffer output,
+                   Error *error) {
+    const uint64_t items = share_out(tracer->scene, tracer->scene->layout.schedule, &batch);
+    return tracer_bind(tracer, tracer->kernel, batch, input, output, error) &&
+           launch(tracer, tracer->kernel, chain, batch, items, error);
+}
+
+bool tracer_launch_plain(const Tracer *tracer, Kernel *kernel, Chain *chain, Batch batch,
+                         Buffer input, Buffer output, Error *error) {
+    const bool are_groups_single = tracer->scene->layout.group_size == 1;
+    const uint64_t items =
+        share_out(tracer->scene, are_groups_single ? SCHEDULE_QUEUE : SCHEDULE_PIXEL, &batch);
+    return bind_batch(tracer, kernel, batch, input, output, error) &&
+           launch(tracer, kernel, chain, batch, items, error);
 }
 
 Pacer tracer_pacer(const Tracer *tracer, uint64_t max_jobs) {
     // The first launch gives each lane about one job, which is as short as a launch can be.
-    const DeviceInfo *info = device_info(tracer->scene->device);
-    const uint64_t first_jobs =
-        (uint64_t)info->compute_units * (info->kind == DEVICE_CPU ? 512 : 1024);
-    return pacer_start(tracer->scene->device, first_jobs,
-                       count_min(max_jobs, tracer->scene->layout.max_launch_jobs));
+    const DeviceInfo *info = device_info(tracer->device);
+    return pacer_start((uint64_t)info->compute_units * (info->kind == DEVICE_CPU ? 512 : 1024),
+                       max_jobs);
 }
 
+// Two launches stay queued, so that the device never waits for the host.
 bool tracer_run(const Tracer *tracer, Batch whole, Buffer input, Buffer output, Error *error) {
-    Pacer pacer = tracer_pacer(tracer, UINT32_MAX);
+    Pacer pacer = tracer_pacer(tracer, tracer->scene->layout.max_launch_jobs);
+    Chain chains[2] = {0};
+    LaunchTimes times[2] = {0};
     bool ok = true;
-    for (uint32_t first = 0; ok && first < whole.count;) {
+    for (uint32_t first = 0, turn = 0; (ok && first < whole.count) || chains[1 - turn].count > 0;
+         turn = 1 - turn) {
         const Batch batch = {first, (uint32_t)count_min(pacer.size, whole.count - first),
                              .sample_count = 1, .stops_at_any = whole.stops_at_any};
-        Launch *launch = NULL;
-        ok = tracer_launch(tracer, tracer->kernel, batch, input, output, &launch, error) &&
-             pacer_submit(&pacer, launch, batch.count, error);
+        chains[turn] = chain_start(tracer->device, NO_TRANSFER_QUEUE);
+        times[turn] = (LaunchTimes){batch.count, clock_seconds()};
+        ok = ok && (batch.count == 0 ||
+                    (tracer_launch(tracer, &chains[turn], batch, input, output, error) &&
+                     chain_flush(&chains[turn], error)));
         first += batch.count;
+        ok = chain_wait(&chains[1 - turn], ok, error);
+        times[1 - turn].ended = clock_seconds();
+        times[1 - turn].kernel_seconds = chains[1 - turn].kernel_seconds;
+        if (times[1 - turn].size > 0)
+            pacer_note(&pacer, times[1 - turn]);
     }
-    Error later_error;
-    return pacer_finish(&pacer, ok ? error : &later_error) && ok;
+    return ok;
 }

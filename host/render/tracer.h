@@ -2,6 +2,7 @@
 // counters, an input, an output, and the scene.
 #pragma once
 
+#include "device/chain.h"
 #include "device/pacer.h"
 #include "render/device_scene.h"
 
@@ -15,24 +16,31 @@ typedef struct {
 // All of kernels/, embedded by the build.
 extern const char cltrace_kernel_source[];
 
+// The first parameters of every kernel; and those with the scene's.
+enum { BATCH_PARAMETERS = 4, TRACER_PARAMETERS = BATCH_PARAMETERS + 1 + SCENE_BUFFER_COUNT };
+
 typedef struct {
+    Device *device;
     const DeviceScene *scene;
     Program *program;
     Kernel *kernel;
     Buffer counters;
 } Tracer;
 
-// Free the tracer even if this fails.
-bool tracer_create(const DeviceScene *scene, EntryPoint entry, Tracer *tracer, Error *error);
+// The tracer is zeroed, or was prepared for the same device. Free it even if this fails.
+bool tracer_prepare(Tracer *tracer, const DeviceScene *scene, EntryPoint entry, Error *error);
 void tracer_free(Tracer *tracer);
 
-// Queues `kernel`, which is the tracer's or another of its program with the same first four
-// parameters. Fills in the batch's claim. `launch` may be NULL.
-bool tracer_launch(const Tracer *tracer, Kernel *kernel, Batch batch, Buffer input, Buffer output,
-                   Launch **launch, Error *error);
+// Sets the parameters of a kernel of the tracer's program.
+bool tracer_bind(const Tracer *tracer, Kernel *kernel, Batch batch, Buffer input, Buffer output,
+                 Error *error);
 
-// Some drivers finish compiling at a kernel's first launch, so this makes one with no work.
-bool tracer_warm_up(const Tracer *tracer, Kernel *kernel, Error *error);
+// These fill in the batch's claim. The second is for a kernel of the tracer's program that takes no
+// scene, and whose jobs all cost the same.
+bool tracer_launch(const Tracer *tracer, Chain *chain, Batch batch, Buffer input, Buffer output,
+                   Error *error);
+bool tracer_launch_plain(const Tracer *tracer, Kernel *kernel, Chain *chain, Batch batch,
+                         Buffer input, Buffer output, Error *error);
 
 Pacer tracer_pacer(const Tracer *tracer, uint64_t max_jobs);
 

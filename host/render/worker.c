@@ -1,160 +1,65 @@
 #include "render/worker.h"
 
-#include "render/tracer.h"
-
-#include <stdlib.h>
-
-// One task runs while the other is added to the film and filled again.
-typedef struct {
-    Task task;
-    Float4 *results;
-    Launch *arrival; // of the results, while the task is out
-    bool is_out;
-} Tray;
-
-typedef struct {
-    const DeviceScene *scene;
-    Dispatcher *dispatcher;
-    Tracer paths, centers;
-    Kernel *average;
-    Pacer pacer;
-    Buffer pixels, samples, results;
-    uint32_t capacity; // pixels in a task
-    size_t result_bytes;
-    Tray trays[2];
-} Work;
-
-static bool compile(Work *work, const Shot *shot, Error *error) {
-    const EntryPoint paths = {"trace_paths", "ENTRY_RENDER", .writes_guides = shot->wants_guides};
-    const EntryPoint centers = {"trace_rays", "ENTRY_PIXEL_HITS"};
-    if (!tracer_create(work->scene, paths, &work->paths, error) ||
-        !kernel_get(work->paths.program, "average_samples", &work->average, error) ||
-        !tracer_warm_up(&work->paths, work->average, error))
-        return false;
-    program_store(work->paths.program);
-    if (!shot->wants_passes)
-        return true;
-    if (!tracer_create(work->scene, centers, &work->centers, error))
-        return false;
-    program_store(work->centers.program);
-    return true;
-}
-
-static bool allocate(Work *work, const Shot *shot, Error *error) {
-    Device *device = work->scene->device;
-    const Layout *layout = &work->scene->layout;
-    const Window window = shot_film_window(shot);
-    const uint64_t pixels = (uint64_t)window.width * window.height;
-    const uint64_t block = count_min(largest_block(shot), shot->image.samples);
-    const size_t sample_rows = SAMPLE_ROWS(shot->wants_guides);
-    work->pacer = tracer_pacer(
-        &work->paths, count_min(pixels * block, layout->max_launch_jobs / sample_rows + 1));
-    work->capacity = (uint32_t)count_min(pixels, layout->max_tile_pixels);
-    work->result_bytes = MEANS_ROWS(shot->wants_guides) * sizeof(Float4);
-    for (size_t i = 0; i < COUNT_OF(work->trays); i++) {
-        Tray *tray = &work->trays[i];
-        tray->task.pixels = malloc(work->capacity * sizeof *tray->task.pixels);
-        tray->results = malloc(work->capacity * work->result_bytes);
-        if (!tray->task.pixels || !tray->results)
-            return FAIL_NO_MEMORY(error);
+// Of an uneven tile, only the pixels that are due for the task's block are listed.
+static PixelList list_pixels(const TileBoard *board, const Task *task, uint32_t *pixels) {
+    PixelList list = {pixels, 0};
+    for (const TaskTile *tile = task->tiles; tile < task->tiles + task->tile_count; tile++) {
+        if (board->is_even || task->kind == TASK_CENTERS) {
+            list.count += tile_list_pixels(&board->order, tile->index, pixels + list.count);
+            continue;
+        }
+        uint32_t all[TILE_PIXELS];
+        const uint32_t count = tile_list_pixels(&board->order, tile->index, all);
+        for (uint32_t i = 0; i < count; i++) {
+            if (board->film->counts[film_index(board->film->window, all[i])] == task->count)
+                pixels[list.count++] = all[i];
+        }
     }
-    const size_t sample_bytes =
-        count_max(work->pacer.max_size, block) * sample_rows * sizeof(Float4);
-    return buffer_create(device, work->capacity * sizeof(uint32_t), "the pixels", &work->pixels,
-                         error) &&
-           buffer_create(device, work->capacity * work->result_bytes, "the film", &work->results,
-                         error) &&
-           buffer_create(device, sample_bytes, "the samples", &work->samples, error);
+    return list;
 }
 
-// Queues the tray's task, and waits for the launch before it.
-static bool send(Work *work, Tray *tray, Error *error) {
-    Device *device = work->scene->device;
-    const Task *task = &tray->task;
-    const bool is_for_centers = task->sample_count == 0;
-    const Tracer *tracer = is_for_centers ? &work->centers : &work->paths;
-    const Batch batch = {0, task->count, task->first_sample,
-                         (uint32_t)count_max(task->sample_count, 1)};
-    const Batch sums = {0, task->count, .sample_count = 1, .run = task->sample_count};
-    Launch *launch = NULL;
-    if (!buffer_queue_write(device, work->pixels, task->pixels, task->count * sizeof(uint32_t),
-                            error) ||
-        !tracer_launch(tracer, tracer->kernel, batch, work->pixels,
-                       is_for_centers ? work->results : work->samples, &launch, error))
-        return false;
-    const size_t bytes = task->count * (is_for_centers ? sizeof(PackedHit) : work->result_bytes);
-    const bool ok =
-        (is_for_centers ||
-         tracer_launch(tracer, work->average, sums, work->samples, work->results, NULL, error)) &&
-        buffer_queue_read(device, work->results, tray->results, bytes, &tray->arrival, error);
-    const uint64_t jobs = is_for_centers ? divide_up(task->count, CENTERS_PER_JOB)
-                                         : (uint64_t)task->count * task->sample_count;
-    Error later_error;
-    return pacer_submit(&work->pacer, launch, jobs, ok ? error : &later_error) && ok;
-}
-
-// Hands back the tray's task, if it is out: done if `ok` and its results arrive, and else lost.
-static bool receive(Work *work, Tray *tray, bool ok, Error *error) {
-    Error later_error;
-    double seconds = 0;
-    if (tray->arrival)
-        ok = launch_wait(work->scene->device, tray->arrival, &seconds, ok ? error : &later_error) &&
-             ok;
-    if (tray->is_out)
-        dispatcher_return(work->dispatcher, &tray->task, ok ? tray->results : NULL,
-                          work->scene->placement.scale);
-    tray->arrival = NULL;
-    tray->is_out = false;
-    return ok;
-}
-
-static bool do_tasks(Work *work, Error *error) {
-    bool ok = true;
-    for (size_t turn = 0; ok; turn++) {
-        Tray *tray = &work->trays[turn % 2];
-        Tray *previous = &work->trays[1 - turn % 2];
-        tray->is_out = dispatcher_take(work->dispatcher, work->pacer.size, work->capacity,
-                                       !previous->is_out, &tray->task);
-        if (!tray->is_out && !previous->is_out)
-            break;
-        ok = tray->is_out ? send(work, tray, error) : pacer_finish(&work->pacer, error);
-        ok = receive(work, previous, ok, error);
+static void bring_home(Dispatcher *dispatcher, const Integrator *integrator, const Task *task,
+                       PixelList list, const void *values) {
+    Rendering *film = dispatcher->film;
+    dispatcher_await_film(dispatcher);
+    if (task->kind == TASK_CENTERS) {
+        film_unpack_centers(film, list, values, integrator->scene->placement.scale);
+        return;
     }
-    Error later_error;
-    pacer_finish(&work->pacer, &later_error);
-    device_finish(work->scene->device);
-    for (size_t i = 0; i < COUNT_OF(work->trays); i++)
-        receive(work, &work->trays[i], false, error);
-    return ok;
+    film_unpack(film, list, values, task->next_count);
+    for (uint32_t i = 0; !dispatcher->board.is_even && i < task->tile_count; i++)
+        task->tiles[i].need = board_survey(&dispatcher->board, film, task->tiles[i].index);
 }
 
-static bool read_counters(const Work *work, Worker *worker, Error *error) {
-    Device *device = work->scene->device;
-    Counters *counters = buffer_map(device, work->paths.counters, MAP_TO_READ, error);
-    if (!counters)
-        return false;
-    worker->rays = (uint64_t)counters->rays_high << 32 | counters->rays_low;
-    worker->device_bytes = device_bytes_in_use(device);
-    return buffer_unmap(device, work->paths.counters, counters, error);
-}
-
-void *worker_run(void *worker) {
-    Worker *self = worker;
-    const Shot *shot = self->dispatcher->shot;
-    Device *device = self->scene->device;
-    Work work = {self->scene, self->dispatcher};
+static void do_task(const Worker *worker, Dispatcher *dispatcher, const Task *task) {
+    const uint8_t device = task->kind == TASK_FETCH ? task->holder : worker->device;
+    Integrator *own = &worker->integrators[worker->device];
+    float *values = own->trays[worker->tray].host_values.memory;
+    const PixelList list =
+        list_pixels(&dispatcher->board, task, own->trays[worker->tray].host_pixels.memory);
+    if (task_uploads(task))
+        film_pack(dispatcher->film, list, values);
     Error error;
-    const bool ok = compile(&work, shot, &error) && allocate(&work, shot, &error) &&
-                    do_tasks(&work, &error) && read_counters(&work, self, &error);
-    tracer_free(&work.paths);
-    tracer_free(&work.centers);
-    buffer_free(device, &work.pixels);
-    buffer_free(device, &work.samples);
-    buffer_free(device, &work.results);
-    for (size_t i = 0; i < COUNT_OF(work.trays); i++) {
-        free(work.trays[i].task.pixels);
-        free(work.trays[i].results);
-    }
-    dispatcher_leave(self->dispatcher, ok ? NULL : &error);
-    return NULL;
+    const bool ok =
+        task->kind == TASK_FETCH
+            ? integrator_fetch(&worker->integrators[device], task, list.count, values, &error)
+            : integrator_run(own, worker->tray, task, list.count, &error);
+    if (!ok)
+        dispatcher_fail(dispatcher, device, &error);
+    else if (task->returns_to_host)
+        bring_home(dispatcher, own, task, list, values);
+    dispatcher_return(dispatcher, task, worker->device, ok);
+}
+
+void worker_render(Worker *worker, Dispatcher *dispatcher) {
+    Integrator *integrator = &worker->integrators[worker->device];
+    Task task = {.tiles = worker->tiles};
+    Error error;
+    const bool is_ready = integrator_prepare(integrator, &error);
+    if (!is_ready)
+        dispatcher_fail(dispatcher, worker->device, &error);
+    while (is_ready &&
+           dispatcher_take(dispatcher, integrator_appetite(integrator, worker->device), &task))
+        do_task(worker, dispatcher, &task);
+    dispatcher_leave(dispatcher);
 }

@@ -1,18 +1,14 @@
-// One device's part in a render: it takes tasks until there are none. A task is as many pixels as
-// one launch can do, so the device never holds the whole image.
+// One thread's part in a render: it takes tasks until there are none.
 #pragma once
 
-#include "render/device_scene.h"
 #include "render/dispatcher.h"
+#include "render/integrator.h"
 
 typedef struct {
-    const DeviceScene *scene;
-    Dispatcher *dispatcher;
-    pthread_t thread;
-    bool has_thread;
-    // Results.
-    uint64_t rays, device_bytes;
+    Integrator *integrators; // of all the devices
+    uint8_t device;
+    uint32_t tray;
+    TaskTile tiles[MAX_TASK_TILES];
 } Worker;
 
-// The function of a Worker's thread.
-void *worker_run(void *worker);
+void worker_render(Worker *worker, Dispatcher *dispatcher);

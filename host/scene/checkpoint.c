@@ -14,7 +14,7 @@ typedef struct {
     uint32_t version, contents;
     Fingerprint fingerprint;
     Window window;
-    uint32_t first_sample, end_sample, judged_at, reading;
+    uint32_t first_sample, end_sample, unused, reading;
 } Header;
 _Static_assert(sizeof(Header) == 64, "the header has no padding");
 
@@ -48,7 +48,7 @@ static bool pass_pixels(Passage *passage, Rendering *rendering) {
 bool checkpoint_write(FILE *stream, const void *rendering) {
     Rendering view = *(const Rendering *)rendering;
     Header header = {"",          CHECKPOINT_VERSION, view.contents,   view.fingerprint,
-                     view.window, view.first_sample,  view.end_sample, view.judged_at,
+                     view.window, view.first_sample,  view.end_sample, 0,
                      READING};
     memcpy(header.magic, magic, sizeof magic);
     Passage passage = {stream, false, 0};
@@ -85,7 +85,6 @@ bool checkpoint_read(FILE *stream, uint64_t size, const char *name, Rendering *r
     rendering->fingerprint = header.fingerprint;
     rendering->first_sample = header.first_sample;
     rendering->end_sample = header.end_sample;
-    rendering->judged_at = header.judged_at;
     rendering->is_of_old_reading = header.reading < READING;
     return (is_whole && pass_pixels(&passage, rendering)) ||
            FAIL(error, ERROR_INPUT, "%s: the checkpoint is damaged; remove it to start again",
@@ -120,7 +119,7 @@ static void take_samples(Rendering *stored, Rendering *rendering) {
     uint32_t *zeros = rendering->counts;
     rendering->counts = stored->counts;
     stored->counts = zeros;
-    rendering->judged_at = stored->judged_at;
+    rendering->is_resumed = true;
 }
 
 bool checkpoint_resume(const char *path, bool has_new_reading, Rendering *rendering, Error *error) {

@@ -25,6 +25,18 @@ typedef struct {
     uint64_t scene, settings;
 } Fingerprint;
 
+// During a render the latest samples are on the devices. This brings them into the film, and holds
+// it still until the report of progress in which it is called has returned.
+typedef struct {
+    void (*call)(void *context);
+    void *context;
+} Gather;
+
+static inline void gather_now(Gather gather) {
+    if (gather.call)
+        gather.call(gather.context);
+}
+
 typedef struct {
     Window window;
     uint32_t contents;
@@ -34,10 +46,11 @@ typedef struct {
     Image spread;         // HAS_SPREAD: what render/noise.c knows of each pixel
     uint32_t *counts;
     uint32_t first_sample, end_sample;
-    uint32_t judged_at;      // the count at which the pixels' noise was last looked at
+    bool is_resumed;
     Fingerprint fingerprint; // only where the rendering is to be stored
     bool is_of_old_reading;  // it was stored by 0.2.0
 
+    Gather gather;
     bool was_stopped; // by the caller
     Error trouble;    // the last thing that went wrong without ending the render
     uint64_t rays;
@@ -81,7 +94,7 @@ static inline float joined_mean(float mean, uint32_t count, float other, uint32_
 }
 
 typedef struct {
-    // May be NULL. It returns false to stop the render.
+    // May be NULL. It returns false to stop the render, and reads pixels only after gather_now.
     bool (*report)(double share_done, Rendering *so_far, void *context);
     void *context;
 } Progress;

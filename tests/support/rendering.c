@@ -29,7 +29,7 @@ Shot shot_of(const Scene *scene, uint32_t width, uint32_t height, uint32_t sampl
 
 Rendering render_with(const Scene *scene, const Shot *shot, Layout layout) {
     Rendering rendering;
-    assert_ok(render(test_device(), scene, shot, layout, (Progress){0}, &rendering, &test_error));
+    assert_ok(render(test_device(), scene, shot, layout, &rendering, &test_error));
     assert_int_equal(rendering.dropped_samples, 0);
     return rendering;
 }
