@@ -12,10 +12,8 @@ typedef struct {
     bool is_instanced; // too large to copy, with one mesh
 } Workload;
 
-// Uniform in the cube from -2 to 2. A million have the radius 0.008, and any other number fills
-// the same share of the volume.
+// See trial/scenes.h.
 Workload cube_workload(size_t sphere_count);
-// A bumpy ball, seen as the cube is; or copies of it, turned at random and spread through the cube.
 Workload rock_workload(size_t triangle_count, size_t copies);
 // By its name in docs/performance.md. The apartment is read from the folder.
 Workload workload_named(const char *name, const char *data_folder);

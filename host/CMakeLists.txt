@@ -38,11 +38,11 @@ add_layer(bvh USES base shared
   SOURCES build.c compress.c flatten.c split_median.c split_sah.c split_space.c
   LIBRARIES OpenMP::OpenMP_C)
 add_layer(device USES base
-  SOURCES binary_cache.c buffer.c catalog.c chain.c device.c pacer.c program.c
+  SOURCES buffer.c cache.c catalog.c chain.c device.c pacer.c program.c
   LIBRARIES OpenCL::OpenCL ZLIB::ZLIB)
 add_layer(render USES scene bvh device
   SOURCES device_scene.c dispatcher.c engine.c film_transfer.c integrator.c large_array.c noise.c
-          tile_board.c tiles.c wavefront.c worker.c
+          tile_board.c tiles.c tuning.c wavefront.c worker.c
           layout.c light_tree.c mesh_plan.c pack_camera.c pack_far_lights.c
           pack_floor.c pack_geometry.c pack_materials.c pack_meshes.c pack_near_lights.c
           pack_shapes.c pack_textures.c placement.c ray_batch.c render.c tracer.c
@@ -50,9 +50,11 @@ add_layer(render USES scene bvh device
 add_layer(reference USES scene
   SOURCES agreement.c render.c scatter.c shapes.c sky.c tree.c trial_scene.c
   LIBRARIES OpenMP::OpenMP_C)
-add_layer(api USES header import render reference
+add_layer(trial USES import render reference
+  SOURCES forms.c report.c scenes.c self_test.c series.c swatches.c tune.c)
+add_layer(api USES header trial
   SOURCES building.c camera_file.c denoiser.c device.c image.c parts.c rays.c render.c renderer.c
-          reports.c scene.c self_test.c settings.c status.c
+          reports.c scene.c settings.c status.c trials.c
   LIBRARIES PkgConfig::JANSSON)
 
 add_feature(image JPEG libturbojpeg libturbojpeg0-dev)
@@ -97,7 +99,7 @@ add_library(cltrace_options STATIC cli/message.c cli/option_table.c cli/options.
 expose_folder(cltrace_options cli)
 target_link_libraries(cltrace_options PUBLIC cltrace_static)
 add_library(cltrace_command OBJECT cli/batch.c cli/cache_folder.c cli/interrupt.c cli/main.c
-                                   cli/picture.c cli/progress.c cli/self_test.c)
+                                   cli/picture.c cli/progress.c cli/trials.c)
 target_link_libraries(cltrace_command PUBLIC cltrace_options Threads::Threads)
 
 function(add_command target name source)

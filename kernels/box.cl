@@ -12,6 +12,13 @@ INLINE SlabAxis slab_axis(Real origin, Real direction, Real reach) {
     return axis;
 }
 
+// A lone path has fewer registers to spare than time.
+INLINE uint slab_near_row(const SlabAxis *ray, uint path) {
+    if (PATH_WIDTH == 1)
+        return PATH(ray->reciprocal, path) < 0.0f ? sizeof(NodeFloats) : 0;
+    return PATH(ray->near_row, path);
+}
+
 // The stretch of a ray that lies in each box. Distances are compared as integers, which is quicker.
 // That orders floats rightly unless both are negative, and then neither matters: it starts at 0.
 typedef struct {
@@ -35,7 +42,7 @@ INLINE void slabs_intersect(global const NodeFloats *node, int axis, const SlabA
     const float step = as_float((exponents >> 8 * axis & 0xFF) << 23) * reciprocal;
     const float start = axis == 0 ? grid.x : axis == 1 ? grid.y : grid.z;
     global const NodeBytes *rows = (global const NodeBytes *)((global const NodeGrid *)node + 1);
-    const uint near_row = 2 * axis + (PATH(ray->near_row, path) != 0);
+    const uint near_row = 2 * axis + (slab_near_row(ray, path) != 0);
     slab_narrow(to_node_floats(rows[near_row]) * step +
                     (start * reciprocal + PATH(ray->near_offset, path)),
                 to_node_floats(rows[near_row ^ 1]) * step +
@@ -50,7 +57,7 @@ INLINE void slabs_intersect(global const NodeFloats *node, int axis, const SlabA
 INLINE void slabs_intersect(global const NodeFloats *node, int axis, const SlabAxis *ray, uint path,
                             Stretches *inside) {
     global const NodeFloats *rows = node + 2 * axis;
-    const uint near_row = PATH(ray->near_row, path);
+    const uint near_row = slab_near_row(ray, path);
 #if NODE_WIDTH == 2
     const float4 both = *(global const float4 *)rows;
     const float2 near = near_row ? both.hi : both.lo, far = near_row ? both.lo : both.hi;

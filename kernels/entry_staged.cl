@@ -6,20 +6,24 @@
 
 typedef struct {
     Rays rays;
-    Shadows shadows;
-    uint job, bounces;
+    float limit;
 } ShadowRay;
 
-// Each word of an entry has a column of its own, so that neighbouring work-items share cache lines,
-// and a kernel loads only the fields that it uses.
+// Its columns follow the ray's. It is loaded after the walk, which then has more registers.
+typedef struct {
+    Vec light;
+    uint job, bounces;
+} ShadowLight;
+
+// A queue holds the first words of each entry. Each has a column of its own, so that neighbouring
+// work-items share cache lines, and a kernel loads only the fields that it uses.
 #define DEFINE_QUEUE(Entry, name, word_count)                                                      \
-    ASSERT_SIZE(Entry, 4 * (word_count));                                                          \
     typedef union {                                                                                \
         Entry entry;                                                                               \
         uint words[word_count];                                                                    \
     } Entry##Words;                                                                                \
     INLINE Entry name##_load(global const uint *queue, uint capacity, uint row) {                  \
-        Entry##Words all;                                                                          \
+        Entry##Words all = {0};                                                                    \
         _Pragma("unroll") for (uint i = 0; i < (word_count); i++) all.words[i] =                   \
             queue[i * capacity + row];                                                             \
         return all.entry;                                                                          \
@@ -29,9 +33,14 @@ typedef struct {
         _Pragma("unroll") for (uint i = 0; i < (word_count); i++) queue[i * capacity + row] =      \
             all.words[i];                                                                          \
     }
-DEFINE_QUEUE(Paths, path, PATH_WORDS(WRITES_GUIDES))
+ASSERT_SIZE(Paths, 4 * PATH_WORDS + 12 * SAMPLE_ROWS(WRITES_GUIDES));
+ASSERT_SIZE(Closest, 4 * HIT_WORDS);
+ASSERT_SIZE(ShadowRay, 4 * SHADOW_RAY_WORDS);
+ASSERT_SIZE(ShadowLight, 4 * (SHADOW_WORDS - SHADOW_RAY_WORDS));
+DEFINE_QUEUE(Paths, path, PATH_WORDS)
 DEFINE_QUEUE(Closest, hit, HIT_WORDS)
-DEFINE_QUEUE(ShadowRay, shadow, SHADOW_WORDS)
+DEFINE_QUEUE(ShadowRay, shadow_ray, SHADOW_RAY_WORDS)
+DEFINE_QUEUE(ShadowLight, shadow_light, SHADOW_WORDS - SHADOW_RAY_WORDS)
 
 // `turn` is 0 or 1, by turns.
 #define STAGE_PARAMETERS                                                                           \
@@ -42,11 +51,6 @@ DEFINE_QUEUE(ShadowRay, shadow, SHADOW_WORDS)
 
 INLINE uint wave_size(const Batch *batch, const Wave *wave, uint capacity) {
     return min(wave->survivors + (batch->count * batch->sample_count - wave->next_job), capacity);
-}
-
-// A path's light is gathered in its sample, where a shadow ray can add to it after the path's end.
-INLINE Vec sample_radiance(global const float4 *samples, uint job) {
-    return vec_of(samples[job * SAMPLE_ROWS(WRITES_GUIDES)]);
 }
 
 kernel void walk_paths(STAGE_PARAMETERS) {
@@ -81,17 +85,33 @@ kernel void shade_paths(STAGE_PARAMETERS) {
     if (row >= wave_size(&batch, &wave, capacity))
         return;
     Paths path = path_load(path_queue, capacity, row);
-    path.radiance = row < wave.survivors ? sample_radiance(samples, path.job) : grey(0.0f);
+    // A path's light is gathered in its sample, where a shadow ray can add to it after its end.
+    const bool is_new = row >= wave.survivors;
+    if (!is_new)
+        path.radiance = vec_of(*path_sample(&path, 0, samples));
     const Closest hit = hit_load(hit_queue, capacity, row);
-    ShadowRay shadow;
-    const Mask is_alive = paths_leave_scene(&scene, &path, hit.slot != NO_SLOT, TRUE_MASK);
-    const Mask goes_on = paths_shade(&scene, &path, &hit, is_alive, &shadow.rays, &shadow.shadows);
-    sample_store(&path, 0, samples);
     global Wave *next = &counters->waves[1 - turn];
-    if (HAS_LIGHTS && shadow.shadows.is_wanted) {
-        shadow.job = path.job;
-        shadow.bounces = path.bounces;
-        shadow_store(shadow_queue, capacity, atomic_add(&next->shadows, 1), shadow);
+    const Mask is_alive = paths_leave_scene(&scene, &path, hit.slot != NO_SLOT, TRUE_MASK);
+    if (!is_alive || (HAS_MESHES && path.is_probe)) {
+        sample_store(&path, 0, samples, is_new);
+        if (is_alive)
+            path_store(next_queue, capacity, atomic_add(&next->survivors, 1), path);
+        return;
+    }
+    Vertices vertex;
+    const Mask bounces = paths_meet_surface(&scene, &path, &hit, TRUE_MASK, &vertex);
+    sample_store(&path, 0, samples, is_new);
+    if (!bounces)
+        return;
+    Rays shadow_ray;
+    Shadows shadow;
+    const Mask goes_on = paths_bounce(&scene, &path, &vertex, TRUE_MASK, &shadow_ray, &shadow);
+    if (HAS_LIGHTS && shadow.is_wanted) {
+        const uint place = atomic_add(&next->shadows, 1);
+        const ShadowRay ray = {shadow_ray, shadow.limit};
+        const ShadowLight light = {shadow.light, path.job, path.bounces};
+        shadow_ray_store(shadow_queue, capacity, place, ray);
+        shadow_light_store(shadow_queue + SHADOW_RAY_WORDS * capacity, capacity, place, light);
     }
     if (goes_on)
         path_store(next_queue, capacity, atomic_add(&next->survivors, 1), path);
@@ -104,16 +124,20 @@ kernel void walk_shadows(STAGE_PARAMETERS) {
         tally_add(&counters->rays, size);
     if (!HAS_LIGHTS || row >= size)
         return;
-    const ShadowRay ray = shadow_load(shadow_queue, capacity, row);
+    const ShadowRay ray = shadow_ray_load(shadow_queue, capacity, row);
     Walks walk;
     walk.rays = ray.rays;
-    walks_start(&scene, &walk, ray.shadows.limit);
+    walks_start(&scene, &walk, ray.limit);
     walks_run(&scene, &walk, ALL_PATHS, true);
     if (walk.hit.slot != NO_SLOT)
         return;
-    Paths path = {.radiance = sample_radiance(samples, ray.job), .bounces = ray.bounces};
-    gather_light(&scene, &path, ray.shadows.light, TRUE_MASK);
-    samples[ray.job * SAMPLE_ROWS(WRITES_GUIDES)].xyz = path_vec(&path.radiance, 0);
+    const ShadowLight lit =
+        shadow_light_load(shadow_queue + SHADOW_RAY_WORDS * capacity, capacity, row);
+    Paths path = {lit.job, .bounces = lit.bounces};
+    global float4 *sample = path_sample(&path, 0, samples);
+    path.radiance = vec_of(*sample);
+    gather_light(&scene, &path, lit.light, TRUE_MASK);
+    sample->xyz = path_vec(&path.radiance, 0);
 }
 
 #endif

@@ -10,7 +10,7 @@
 #define TEXEL_BEFORE(n, size, mode) (n > 0 ? n - 1 : mode == WRAP_REPEAT ? size - 1 : 0)
 #define TEXEL_AFTER(n, size, mode) (n < size ? n : mode == WRAP_REPEAT ? 0 : size - 1)
 
-INLINE float texture_opacity(const Scene *scene, const PackedTexture *texture, float2 uv) {
+INLINE float texture_opacity(const Scene *scene, global const PackedTexture *texture, float2 uv) {
     const int2 size = (int2)(texture->width, texture->height);
     const int2 mode = (int2)(texture->flags, texture->flags >> 2) & WRAP_MASK;
     float2 place = (float2)(dot3(texture->u.xyz, (float3)(uv, 1.0f)),
@@ -31,23 +31,30 @@ INLINE float texture_opacity(const Scene *scene, const PackedTexture *texture, f
     return (rows.x + share.y * (rows.y - rows.x)) / 255.0f;
 }
 
+// Field by field, since this is where the walk needs the most registers on a GPU.
+#define INTERPOLATE(field)                                                                         \
+    mix_corners(scene->vertices[record.vertices[0]].field,                                         \
+                scene->vertices[record.vertices[1]].field,                                         \
+                scene->vertices[record.vertices[2]].field, weights)
+
+INLINE float mix_corners(float a, float b, float c, float2 weights) {
+    return a + weights.x * (b - a) + weights.y * (c - a);
+}
+
 INLINE float triangle_opacity(const Scene *scene, global const PackedMaterial *material, uint slot,
                               uint instance, float2 weights) {
     const TriangleRecord record = scene->records[slot - scene->constants->first_triangle_slot];
     const uint flags = scene->instances[instance != NO_INSTANCE ? instance : record.instance].flags;
-    const bool has_texture = material->opacity_texture != NO_TEXTURE;
-    const PackedTexture texture = scene->textures[has_texture ? material->opacity_texture : 0];
-    float3 corners[3];
-    for (int i = 0; i < 3; i++) {
-        global const PackedVertex *vertex = scene->vertices + record.vertices[i];
-        global const float *uv =
-            texture.flags & TEXTURE_USES_SECOND_UV ? vertex->second_uv : vertex->uv;
-        corners[i] = (float3)(uv[0], uv[1], (float)(vertex->blue_alpha >> 16));
-    }
-    const float3 mixed =
-        corners[0] + weights.x * (corners[1] - corners[0]) + weights.y * (corners[2] - corners[0]);
-    return material->color.w * (flags & INSTANCE_HAS_COLORS ? mixed.z / 65535.0f : 1.0f) *
-           (has_texture ? texture_opacity(scene, &texture, mixed.xy) : 1.0f);
+    float opacity = material->color.w;
+    if (flags & INSTANCE_HAS_COLORS)
+        opacity *= INTERPOLATE(blue_alpha >> 16) / 65535.0f;
+    if (material->opacity_texture == NO_TEXTURE)
+        return opacity;
+    global const PackedTexture *texture = scene->textures + material->opacity_texture;
+    const float2 uv = texture->flags & TEXTURE_USES_SECOND_UV
+                          ? (float2)(INTERPOLATE(second_uv[0]), INTERPOLATE(second_uv[1]))
+                          : (float2)(INTERPOLATE(uv[0]), INTERPOLATE(uv[1]));
+    return opacity * texture_opacity(scene, texture, uv);
 }
 
 INLINE bool ray_passes(const Scene *scene, uint slot, uint instance, float2 weights, bool is_front,

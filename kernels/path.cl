@@ -9,7 +9,6 @@ typedef struct {
     Rays rays;
     Sampler sampler;
     Vec throughput;
-    Vec radiance;
     Real alpha;
     Mask is_probe; // it left the floor, to find whether that lies in shadow
     Uints bounces;
@@ -17,6 +16,8 @@ typedef struct {
     Vec receiver_normal; // at the ray's origin
     Real squeeze;        // undoes refraction's scaling of the throughput, for Russian roulette
     Uints medium;        // the material that the ray is inside
+    // The staged form keeps the rest in the path's sample, not in its queue.
+    Vec radiance;
 #if WRITES_GUIDES
     Vec normal, albedo; // of the first surface
 #endif
@@ -142,11 +143,20 @@ INLINE Mask survive_roulette(Paths *paths, Real u) {
     return (u < chance) & (brightness > 0.0f);
 }
 
-// Returns which paths go on.
-INLINE Mask paths_bounce(const Scene *scene, Paths *paths, const Hits *hits, const Surface *surface,
-                         const Material *material, Mask is_active, Rays *shadow_rays,
-                         Shadows *shadows) {
-    paths->bounces = is_active ? paths->bounces + 1 : paths->bounces;
+// Where the paths have met surfaces.
+typedef struct {
+    Hits hits;
+    Surface surface;
+    Material material;
+} Vertices;
+
+// For the paths that paths_meet_surface has returned. Returns which go on. The others keep only
+// what goes into their samples.
+INLINE Mask paths_bounce(const Scene *scene, Paths *paths, const Vertices *vertices, Mask is_active,
+                         Rays *shadow_rays, Shadows *shadows) {
+    const Hits *hits = &vertices->hits;
+    const Surface *surface = &vertices->surface;
+    const Material *material = &vertices->material;
     const Uints set = 3 * paths->bounces;
     const Bounce bounce = scatter(scene, &paths->rays, surface, material, hits->is_front,
                                   &paths->sampler, set, is_active);
@@ -178,9 +188,11 @@ INLINE Mask paths_bounce(const Scene *scene, Paths *paths, const Hits *hits, con
     return is_active & survive_roulette(paths, sampler_number(&paths->sampler, set + 2));
 }
 
-// Returns which paths go on. The others keep only their radiance and alpha.
-INLINE Mask paths_meet_surface(const Scene *scene, Paths *paths, Hits *hits, Mask is_active,
-                               Rays *shadow_rays, Shadows *shadows) {
+// Gathers the light of the surfaces that were hit. Returns the paths that bounce off them.
+INLINE Mask paths_meet_surface(const Scene *scene, Paths *paths, const Closest *closest,
+                               Mask is_active, Vertices *vertices) {
+    vertices->hits = hits_fetch(scene, &paths->rays, closest, is_active);
+    Hits *hits = &vertices->hits;
     const Uints colors = hits->material;
     const Mask is_plain = (colors & MATERIAL_IS_COLOR) != 0;
     hits->material = is_plain ? scene->constants->plain_material : colors;
@@ -214,9 +226,10 @@ INLINE Mask paths_meet_surface(const Scene *scene, Paths *paths, Hits *hits, Mas
     if (ANY(emits))
         gather_emission(scene, paths, hits, material.emission, emits);
     is_active &= (material.kind != BSDF_NONE) & (paths->bounces + 1 < scene->constants->max_depth);
-    return ANY(is_active) ? paths_bounce(scene, paths, hits, &surface, &material, is_active,
-                                         shadow_rays, shadows)
-                          : is_active;
+    paths->bounces = is_active ? paths->bounces + 1 : paths->bounces;
+    vertices->surface = surface;
+    vertices->material = material;
+    return is_active;
 }
 
 // Deals with the rays that hit nothing, and those that only probe the floor. Returns the paths that
@@ -237,26 +250,18 @@ INLINE Mask paths_leave_scene(const Scene *scene, Paths *paths, Mask has_hit, Ma
     return (is_active & has_hit) | paths->is_probe;
 }
 
-// For the paths that paths_leave_scene has returned. Returns those that go on.
-INLINE Mask paths_shade(const Scene *scene, Paths *paths, const Closest *closest, Mask is_alive,
-                        Rays *shadow_rays, Shadows *shadows) {
-    const Mask is_probe = HAS_MESHES ? is_alive & paths->is_probe : 0;
-    Mask is_active = is_alive & !is_probe;
-    const Shadows none = {0};
-    *shadows = none;
-    if (ANY(is_active)) {
-        Hits hits = hits_fetch(scene, &paths->rays, closest, is_active);
-        is_active = paths_meet_surface(scene, paths, &hits, is_active, shadow_rays, shadows);
-    }
-    return is_active | is_probe;
+INLINE global float4 *path_sample(const Paths *paths, uint path, global float4 *samples) {
+    return samples + PATH(paths->job, path) * SAMPLE_ROWS(WRITES_GUIDES);
 }
 
-INLINE void sample_store(const Paths *paths, uint path, global float4 *samples) {
-    global float4 *rows = samples + PATH(paths->job, path) * SAMPLE_ROWS(WRITES_GUIDES);
+INLINE void sample_store(const Paths *paths, uint path, global float4 *samples, bool with_guides) {
+    global float4 *rows = path_sample(paths, path, samples);
     rows[0] = (float4)(path_vec(&paths->radiance, path),
                        PATH(paths->alpha, path) + 2 * PATH(paths->bounces, path));
 #if WRITES_GUIDES
-    rows[1] = (float4)(path_vec(&paths->normal, path), 0.0f);
-    rows[2] = (float4)(path_vec(&paths->albedo, path), 0.0f);
+    if (with_guides) {
+        rows[1] = (float4)(path_vec(&paths->normal, path), 0.0f);
+        rows[2] = (float4)(path_vec(&paths->albedo, path), 0.0f);
+    }
 #endif
 }

@@ -11,7 +11,7 @@ INLINE void pool_retire(Pool *pool, RaySet going_on, global float4 *samples) {
     for (uint group = 0; group < GROUP_COUNT; group++) {
         const Paths *paths = &pool->groups[group];
         FOR_EACH_PATH (path, group_bits(pool->alive & ~going_on, group))
-            sample_store(paths, path, samples);
+            sample_store(paths, path, samples, true);
     }
     pool->alive = going_on;
 }
@@ -82,9 +82,18 @@ INLINE RaySet pool_shade(const Scene *scene, Pool *pool, Walks *walks) {
     for (uint group = 0; group < GROUP_COUNT; group++) {
         Paths *paths = &pool->groups[group];
         const Mask is_alive = mask_of(group_bits(pool->alive, group));
-        going_on |= group_rays(paths_shade(scene, paths, &pool->hits[group], is_alive,
-                                           &walks[group].rays, &shadows[group]),
-                               group);
+        const Mask is_probe = HAS_MESHES ? is_alive & paths->is_probe : 0;
+        Mask is_active = is_alive & !is_probe;
+        const Shadows none = {0};
+        shadows[group] = none;
+        if (ANY(is_active)) {
+            Vertices vertices;
+            is_active = paths_meet_surface(scene, paths, &pool->hits[group], is_active, &vertices);
+            if (ANY(is_active))
+                is_active = paths_bounce(scene, paths, &vertices, is_active, &walks[group].rays,
+                                         &shadows[group]);
+        }
+        going_on |= group_rays(is_active | is_probe, group);
         lit |= group_rays(shadows[group].is_wanted, group);
         if (HAS_LIGHTS && group_bits(lit, group))
             walks_start(scene, &walks[group], shadows[group].limit);

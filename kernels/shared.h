@@ -316,9 +316,10 @@ typedef struct {
 ASSERT_SIZE(Counters, 40);
 
 // The staged form's queues are columns of words, with a row for each path.
-#define PATH_WORDS(guides) ((guides) ? 33U : 27U)
+#define PATH_WORDS 24U
 #define HIT_WORDS 6U
-#define SHADOW_WORDS 16U
+#define SHADOW_RAY_WORDS 10U
+#define SHADOW_WORDS 15U
 
 // A sample is rows of Float4: RGB with its alpha of 0 or 1 plus twice its bounces, and where guides
 // are wanted, a normal and an albedo. The floor's shadow is told apart by a half on top.

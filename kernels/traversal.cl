@@ -7,6 +7,7 @@
 // These look like leaves, so that one test ends a descent.
 #define LEAVE_INSTANCE 0xFFFFFFFEU
 #define WALK_DONE 0xFFFFFFFFU
+#define TRIANGLE_TREES (1 << SHAPE_TRIANGLE | 1 << SHAPE_INSTANCE)
 
 #if NODE_WIDTH == 2
 
@@ -23,13 +24,13 @@ INLINE uint stack_pop(const Scene *scene, Pending *stack, uint *top) {
 // Returns the nearest child met, and pushes the other.
 INLINE uint node_visit(const Scene *scene, uint node, Walks *walk, Pending *stack, uint *top) {
     const Stretches inside = boxes_intersect(scene_node(scene, node), walk, 0);
-    const int2 is_met = inside.near <= inside.far;
-    uint2 children = as_uint2(scene_node(scene, node)[NODE_CHILD_ROW(2, false)]);
-    if (!is_met.x || (is_met.y && inside.near.y < inside.near.x))
-        children = children.yx;
-    if (is_met.x && is_met.y)
-        stack_push(stack, top, children.y);
-    return is_met.x || is_met.y ? children.x : stack_pop(scene, stack, top);
+    const uint2 children = as_uint2(scene_node(scene, node)[NODE_CHILD_ROW(2, false)]);
+    const bool meets_x = inside.near.x <= inside.far.x, meets_y = inside.near.y <= inside.far.y;
+    const bool y_is_first = !meets_x | (meets_y & (inside.near.y < inside.near.x));
+    if (meets_x & meets_y)
+        stack_push(stack, top, y_is_first ? children.x : children.y);
+    return meets_x | meets_y ? (y_is_first ? children.y : children.x)
+                             : stack_pop(scene, stack, top);
 }
 
 #else
@@ -81,16 +82,16 @@ INLINE uint node_visit(const Scene *scene, uint node, Walks *walk, Pending *stac
 
 #endif
 
-// With `stops_at_any`, the ray only finds whether it has a hit.
-INLINE void walks_run(const Scene *scene, Walks *walk, RaySet rays, bool stops_at_any) {
-    if (!rays || (stops_at_any && walk->hit.slot != NO_SLOT))
+// `trees` has a bit for each SHAPE_.
+INLINE void walk_trees(const Scene *scene, Walks *walk, Pending *stack, int trees,
+                       bool stops_at_any) {
+    if (stops_at_any && walk->hit.slot != NO_SLOT)
         return;
-    Pending stack[STACK_SIZE];
     uint top = 0;
     stack_push(stack, &top, WALK_DONE);
 #pragma unroll
     for (int tree = SHAPE_COUNT - 1; tree >= 0; tree--) {
-        if (has_tree(tree))
+        if (trees >> tree & 1)
             stack_push(stack, &top, scene->constants->roots[tree]);
     }
     for (;;) {
@@ -99,9 +100,9 @@ INLINE void walks_run(const Scene *scene, Walks *walk, RaySet rays, bool stops_a
             next = node_visit(scene, next, walk, stack, &top);
         if (next == WALK_DONE)
             return;
-        const int shape = (next & ~LEAF_BIT) >> SHAPE_SHIFT;
+        const int tag = (next & ~LEAF_BIT) >> SHAPE_SHIFT;
         const uint leaf = next & LEAF_INDEX_MASK;
-        if (HAS_INSTANCES && shape == SHAPE_INSTANCE) {
+        if (trees >> SHAPE_INSTANCE & 1 && tag == SHAPE_INSTANCE) {
             walk->instance = next == LEAVE_INSTANCE ? NO_INSTANCE : leaf;
             walks_change_space(scene, walk);
             if (next != LEAVE_INSTANCE) {
@@ -110,12 +111,27 @@ INLINE void walks_run(const Scene *scene, Walks *walk, RaySet rays, bool stops_a
             }
             continue;
         }
+        const int shape = trees & TRIANGLE_TREES  ? SHAPE_TRIANGLE
+                          : tag == SHAPE_CYLINDER ? SHAPE_CYLINDER
+                                                  : SHAPE_SPHERE;
         const Candidates found =
             leaf_candidates(leaf_intersect(scene, shape, leaf, walk, 0), walk, 0);
         if (found.lanes)
             keep_nearest(scene, shape, &found, walk, 0);
         if (stops_at_any && walk->hit.slot != NO_SLOT)
             return;
+    }
+}
+
+// With `stops_at_any`, the ray only finds whether it has a hit. Round shapes and triangles have a
+// loop each, so that neither holds in registers what only the other needs.
+INLINE void walks_run(const Scene *scene, Walks *walk, RaySet rays, bool stops_at_any) {
+    Pending stack[STACK_SIZE];
+    if (rays && (HAS_SPHERES || HAS_CYLINDERS))
+        walk_trees(scene, walk, stack, SCENE_TREES & ~TRIANGLE_TREES, stops_at_any);
+    if (rays && HAS_TRIANGLES) {
+        walk->sheared = sheared_rays(walk->rays.origin, walk->rays.direction);
+        walk_trees(scene, walk, stack, SCENE_TREES & TRIANGLE_TREES, stops_at_any);
     }
 }
 

@@ -46,8 +46,11 @@ STAGE void walks_start(const Scene *scene, Walks *walks, Real limit) {
         loose_spheres_intersect(scene, walks);
 }
 
+// A bit for each SHAPE_.
+#define SCENE_TREES                                                                                \
+    (HAS_SPHERES << SHAPE_SPHERE | HAS_TRIANGLES << SHAPE_TRIANGLE |                               \
+     HAS_CYLINDERS << SHAPE_CYLINDER | HAS_INSTANCES << SHAPE_INSTANCE)
+
 INLINE bool has_tree(int shape) {
-    const int trees = HAS_SPHERES << SHAPE_SPHERE | HAS_TRIANGLES << SHAPE_TRIANGLE |
-                      HAS_CYLINDERS << SHAPE_CYLINDER | HAS_INSTANCES << SHAPE_INSTANCE;
-    return trees >> shape & 1;
+    return SCENE_TREES >> shape & 1;
 }

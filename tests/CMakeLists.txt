@@ -55,13 +55,19 @@ add_tests(processes interrupts ranks)
 if(TARGET cltrace_mpi)
   add_dependencies(test_ranks cltrace_mpi)
 endif()
-add_tests(kernels film hits images large_scenes lights materials meshes precision sampling textures
+add_tests(kernels film forms hits images large_scenes lights materials meshes precision sampling textures
           traversal)
 add_tests(oclgrind oclgrind)
+add_library(garbage MODULE faults/garbage.c)
+target_link_libraries(garbage PRIVATE ${CMAKE_DL_LIBS})
+target_sources(test_forms PRIVATE faults/garbage.c)
+set_tests_properties(forms PROPERTIES COST 150)
+add_dependencies(test_oclgrind garbage)
+set_property(TEST oclgrind APPEND PROPERTY ENVIRONMENT "GARBAGE_LIBRARY=$<TARGET_FILE:garbage>")
 # The longest tests start first.
 set_tests_properties(oclgrind PROPERTIES COST 200)
 if(CLTRACE_DATA)
-  add_tests(data real_files)
+  add_tests(data real_files real_forms)
 endif()
 
 if(CLTRACE_OIDN)

@@ -4,31 +4,6 @@
 #include "support/scenes.h"
 #include "support/test.h"
 
-TEST(every_configuration_matches_the_reference) {
-    const Layout layouts[] = {
-        {0},
-        {.profile = PROFILE_GPU},
-        {.profile = PROFILE_GPU, .schedule = SCHEDULE_STAGED},
-        {.profile = PROFILE_GPU, .compresses_nodes = true},
-        // llvmpipe does not get through compiling the shading of several paths at once.
-        {.profile = PROFILE_CPU, .node_width = 8, .path_width = test_device_is_llvmpipe() ? 1 : 8},
-        {.builder = BUILDER_MEDIAN,
-         .profile = PROFILE_GPU,
-         .node_width = 2,
-         .schedule = SCHEDULE_PIXEL},
-    };
-    Scene scene = sampler_scene();
-    const Shot shot = shot_of(&scene, 64, 36, 32);
-    Series expected = reference_series(&scene, &shot);
-    for (size_t i = 0; i < COUNT_OF(layouts); i++) {
-        Series tested = device_series(&scene, &shot, layouts[i]);
-        assert_series_agree(&tested, &expected);
-        series_free(&tested);
-    }
-    series_free(&expected);
-    scene_free(&scene);
-}
-
 TEST(the_demo_matches_the_reference) {
     Scene scene = load_scene("examples/bouncing-spheres.json");
     const Shot shot = shot_of(&scene, 80, 45, 16);
@@ -97,7 +72,6 @@ TEST(a_light_shines_from_its_front_only) {
     }
 }
 
-TEST_MAIN(RUN(every_configuration_matches_the_reference), RUN(the_demo_matches_the_reference),
-          RUN(the_turned_studio_matches_the_reference), RUN(rough_metals_match_the_reference),
-          RUN(matte_spheres_match_the_book), RUN(depth_counts_segments),
-          RUN(a_light_shines_from_its_front_only))
+TEST_MAIN(RUN(the_demo_matches_the_reference), RUN(the_turned_studio_matches_the_reference),
+          RUN(rough_metals_match_the_reference), RUN(matte_spheres_match_the_book),
+          RUN(depth_counts_segments), RUN(a_light_shines_from_its_front_only))

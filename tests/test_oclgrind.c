@@ -1,13 +1,14 @@
 // The kernels under Oclgrind, which reports stray accesses and races on standard error. They
-// are not optimised, since Oclgrind lacks instructions that the optimiser brings in.
+// run on buffers that start as garbage, and are not optimised, since Oclgrind lacks instructions
+// that the optimiser brings in.
 #include "support/command.h"
 #include "support/files.h"
 #include "support/rendering.h"
 #include "support/test.h"
 
 #define OCLGRIND                                                                                   \
-    "oclgrind --data-races --check-api --build-options '-O0 -DINLINE=static' cltrace --device "    \
-    "oclgrind"
+    "oclgrind --data-races --check-api --build-options '-O0 -DINLINE=static' sh -c "               \
+    "'LD_PRELOAD=$GARBAGE_LIBRARY:$LD_PRELOAD exec cltrace --device oclgrind \"$@\"' sh"
 
 static void assert_clean(const char *input, const char *options) {
     const char *common =

@@ -2,6 +2,7 @@
 #include "api/renderer.h"
 
 #include "base/clock.h"
+#include "render/tuning.h"
 
 #include <stdlib.h>
 
@@ -16,19 +17,13 @@ static bool is_same_sky(const Environment *a, const Environment *b) {
            a->rotate == b->rotate;
 }
 
-static bool is_same_tuning(const Layout *a, const Layout *b) {
-    return a->builder == b->builder && a->profile == b->profile && a->schedule == b->schedule &&
-           a->node_width == b->node_width && a->leaf_width == b->leaf_width &&
-           a->group_size == b->group_size && a->compresses_nodes == b->compresses_nodes;
-}
-
 bool renderer_is_packed(const cltrace_renderer *renderer) {
     return renderer->count > 0 && renderer->revision == renderer->scene->revision;
 }
 
 static bool is_packed_for(const cltrace_renderer *renderer, const Shot *shot, const Layout *wish) {
     const Shot *last = &renderer->shot;
-    return renderer_is_packed(renderer) && is_same_tuning(&renderer->wish, wish) &&
+    return renderer_is_packed(renderer) && layout_is_same_form(&renderer->wish, wish) &&
            is_same_sky(&last->environment, &shot->environment) &&
            last->camera.shutter[0] == shot->camera.shutter[0] &&
            last->camera.shutter[1] == shot->camera.shutter[1] && last->up_axis == shot->up_axis &&
@@ -37,6 +32,7 @@ static bool is_packed_for(const cltrace_renderer *renderer, const Shot *shot, co
 
 // It is enough that one device takes the scene.
 static bool pack(cltrace_renderer *renderer, const Shot *shot, Layout wish, Error *error) {
+    const Scene *scene = &renderer->scene->scene;
     unpack(renderer);
     renderer->revision = renderer->scene->revision;
     renderer->shot = *shot;
@@ -44,7 +40,8 @@ static bool pack(cltrace_renderer *renderer, const Shot *shot, Layout wish, Erro
     renderer->trouble = (Error){0};
     for (size_t i = 0; i < renderer->device->count; i++) {
         DeviceScene *packed = &renderer->packed[renderer->count];
-        if (device_scene_create(renderer->device->opencl[i], &renderer->scene->scene, shot, wish,
+        Device *device = renderer->device->opencl[i];
+        if (device_scene_create(device, scene, shot, tuned_form(device, scene_kind(scene), wish),
                                 packed, error)) {
             renderer->count++;
         } else {

@@ -4,7 +4,7 @@
 #include "cli/interrupt.h"
 #include "cli/message.h"
 #include "cli/progress.h"
-#include "cli/self_test.h"
+#include "cli/trials.h"
 
 #include <string.h>
 
@@ -109,8 +109,8 @@ static int execute(Run *run, int argument_count, char **arguments) {
          cltrace_settings_read_camera(&options->settings, options->camera_file, &error)) ||
         cltrace_check_settings(&options->settings, &error))
         return report_error(NULL, &error);
-    if (options->self_test)
-        return self_test(options);
+    if (options->self_test || options->tunes)
+        return run_trial(options);
     if (options->merges)
         return merge(run);
     return options->info ? batch_describe(run) : render(run, argument_count, arguments);

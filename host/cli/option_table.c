@@ -92,6 +92,7 @@ const Option option_table[] = {
      "an index, part of a name, a list, all or reference (0)"},
     {FLAG, "--list-devices", NULL, NULL, AT(list_devices), "list them and stop"},
     {FLAG, "--self-test", NULL, NULL, AT(self_test), "check the device against the reference"},
+    {FLAG, "--tune", NULL, NULL, AT(tunes), "find and save the device's fastest form"},
     {CHOICE, "--bvh", NULL, "sah|median", SETTING(bvh), "the tree builder (sah)"},
     {COUNT, "--node-width", NULL, "N", SETTING(node_width), "children of a node: 2, 4, 8 or 16"},
     {COUNT, "--leaf-width", NULL, "N", SETTING(leaf_width), "shapes in a leaf: 1, 2, 4, 8 or 16"},

@@ -14,7 +14,7 @@ typedef struct {
     uint64_t frames_end; // 0 without --frames
     uint32_t turntable;  // 0 without one
     bool merges, denoise, preview, writes_camera;
-    bool info, list_devices, self_test, help, version, quiet, verbose;
+    bool info, list_devices, self_test, tunes, help, version, quiet, verbose;
 } Options;
 
 // On wrong usage, says what is wrong on standard error and returns false. Free them either way.

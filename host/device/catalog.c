@@ -69,6 +69,7 @@ static bool describe(cl_platform_id platform, cl_device_id device, DeviceInfo *i
                    : vendor_id == 0x8086 ? VENDOR_INTEL
                                          : VENDOR_OTHER;
     info->is_pocl = strcmp(info->platform, POCL_NAME) == 0;
+    info->takes_register_limit = strcmp(info->platform, "NVIDIA CUDA") == 0;
     info->is_processor = type & CL_DEVICE_TYPE_CPU;
     // PoCL reports the processor's vectors even when it compiles for an older one.
     if (info->is_pocl && strstr(info->name, "-haswell-"))

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 
+#include <limits.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -19,6 +20,7 @@ typedef struct {
     Vendor vendor;
     bool is_processor; // a CPU, or a simulator that runs on one
     bool is_pocl;
+    bool takes_register_limit; // as -cl-nv-maxrregcount
     bool shares_host_memory;
     uint32_t compute_units;
     size_t max_group_size; // in one dimension
@@ -46,6 +48,12 @@ bool device_open(const char *selector, Device **device, Error *error);
 void device_close(Device *device);
 const DeviceInfo *device_info(const Device *device);
 const char *device_advice(const Device *device);
+
+// Bytes that are kept for this device and driver, beside its compiled kernels. `path` is set to the
+// file's.
+bool device_remember(const Device *device, const char *name, const void *bytes, size_t size,
+                     char path[PATH_MAX], Error *error);
+bool device_recall(const Device *device, const char *name, void *bytes, size_t size);
 
 // Zeroed, it is no buffer, and may be freed.
 typedef struct {

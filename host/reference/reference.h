@@ -36,6 +36,8 @@ ReferenceHit reference_trace(const Reference *reference, const Ray *ray);
 // ray is depth.
 Ray reference_camera_ray(const Shot *shot, double x, double y, double u, double v, double time);
 
-// Free the rendering even if this fails.
+// Free the rendering even if these fail.
 bool reference_render(const Scene *scene, const Shot *shot, Progress progress, Rendering *rendering,
                       Error *error);
+bool reference_render_built(const Reference *reference, const Shot *shot, Progress progress,
+                            Rendering *rendering, Error *error);

@@ -29,7 +29,7 @@ Ray reference_camera_ray(const Shot *shot, double x, double y, double u, double 
 }
 
 typedef struct {
-    Reference reference;
+    const Reference *reference;
     const Shot *shot;
     MetalAlbedo *albedos; // by material
 } Job;
@@ -38,14 +38,14 @@ static Vec3 trace_path(const Job *job, Ray ray, Random *random, uint64_t *rays) 
     Vec3 throughput = vec3_all(1);
     for (uint32_t depth = 0; depth < job->shot->image.max_depth; depth++) {
         ray.direction = vec3_unit(ray.direction);
-        const ReferenceHit hit = reference_trace(&job->reference, &ray);
+        const ReferenceHit hit = reference_trace(job->reference, &ray);
         ++*rays;
         if (hit.hit.id == 0) {
             const Vec3 sky = reference_sky(&job->shot->environment, ray.direction, depth == 0);
             return vec3_mul(throughput,
-                            vec3_add(sky, reference_suns(job->reference.scene, ray.direction)));
+                            vec3_add(sky, reference_suns(job->reference->scene, ray.direction)));
         }
-        const Material own = scene_material(job->reference.scene, hit.material);
+        const Material own = scene_material(job->reference->scene, hit.material);
         const Material *material = &own;
         if (material->kind == MATERIAL_LIGHT)
             return hit.is_front ? vec3_mul(throughput, material->emission) : vec3_all(0);
@@ -64,9 +64,9 @@ static Vec3 trace_path(const Job *job, Ray ray, Random *random, uint64_t *rays) 
 
 static void add_guides(const Job *job, const Ray *ray, uint32_t column, uint32_t row,
                        Rendering *rendering) {
-    const ReferenceHit hit = reference_trace(&job->reference, ray);
+    const ReferenceHit hit = reference_trace(job->reference, ray);
     for (int axis = 0; axis < 3 && hit.hit.id; axis++) {
-        const Vec3 albedo = scene_material(job->reference.scene, hit.material).color;
+        const Vec3 albedo = scene_material(job->reference->scene, hit.material).color;
         const double samples = job->shot->image.samples;
         image_pixel(&rendering->normal, column, row)[axis] +=
             (float)(vec3_axis(hit.normal, axis) / samples);
@@ -109,7 +109,7 @@ static void render_pixel(const Job *job, uint32_t column, uint32_t row, Renderin
 
     if (shot->wants_passes) {
         const Ray center = reference_camera_ray(shot, x + 0.5, y + 0.5, 0, 0, shutter[0]);
-        const RayHit hit = reference_trace(&job->reference, &center).hit;
+        const RayHit hit = reference_trace(job->reference, &center).hit;
         *image_pixel(&rendering->depth, column, row) = (float)hit.distance;
         *image_pixel(&rendering->id, column, row) = (float)hit.id;
     }
@@ -152,11 +152,13 @@ static const char *uncovered_feature(const Scene *scene, const Shot *shot) {
     return isfinite(shot->clamp) ? "clamping" : NULL;
 }
 
+static bool check_covered(const Scene *scene, const Shot *shot, Error *error) {
+    const char *uncovered = uncovered_feature(scene, shot);
+    return !uncovered || FAIL(error, ERROR_DEVICE,
+                              "the reference does not cover %s; use an OpenCL device", uncovered);
+}
+
 static bool prepare(const Scene *scene, Job *job, Error *error) {
-    const char *uncovered = uncovered_feature(scene, job->shot);
-    if (uncovered)
-        return FAIL(error, ERROR_DEVICE, "the reference does not cover %s; use an OpenCL device",
-                    uncovered);
     job->albedos = malloc((scene->materials.count + 1) * sizeof *job->albedos);
     if (!job->albedos)
         return FAIL_NO_MEMORY(error);
@@ -165,16 +167,16 @@ static bool prepare(const Scene *scene, Job *job, Error *error) {
         if (scene->materials.items[i].kind == MATERIAL_METAL)
             job->albedos[i] = reference_metal_albedo(scene->materials.items[i].roughness);
     }
-    return reference_create(scene, job->shot->camera.shutter, REFERENCE_TREE, &job->reference,
-                            error);
+    return true;
 }
 
-bool reference_render(const Scene *scene, const Shot *shot, Progress progress, Rendering *rendering,
-                      Error *error) {
+bool reference_render_built(const Reference *reference, const Shot *shot, Progress progress,
+                            Rendering *rendering, Error *error) {
+    Job job = {reference, shot};
+    const bool ok = rendering_create(rendering, shot, error) &&
+                    check_covered(reference->scene, shot, error) &&
+                    prepare(reference->scene, &job, error);
     const double start = clock_seconds();
-    Job job = {.shot = shot};
-    const bool ok = rendering_create(rendering, shot, error) && prepare(scene, &job, error);
-    const double built = clock_seconds();
     const uint64_t width = rendering->window.width;
     const uint64_t pixels = rendering_size(rendering);
     // In stretches, so that progress is reported from the caller's thread.
@@ -187,9 +189,21 @@ bool reference_render(const Scene *scene, const Shot *shot, Progress progress, R
             render_pixel(&job, (uint32_t)(i % width), (uint32_t)(i / width), rendering);
         progress_report(progress, (double)end / (double)pixels, rendering);
     }
-    rendering->build_seconds = built - start;
-    rendering->render_seconds = clock_seconds() - built;
-    reference_free(&job.reference);
+    rendering->render_seconds = clock_seconds() - start;
     free(job.albedos);
+    return ok;
+}
+
+bool reference_render(const Scene *scene, const Shot *shot, Progress progress, Rendering *rendering,
+                      Error *error) {
+    const double start = clock_seconds();
+    *rendering = (Rendering){0};
+    Reference reference = {0};
+    const bool ok =
+        check_covered(scene, shot, error) &&
+        reference_create(scene, shot->camera.shutter, REFERENCE_TREE, &reference, error) &&
+        reference_render_built(&reference, shot, progress, rendering, error);
+    rendering->build_seconds = clock_seconds() - start - rendering->render_seconds;
+    reference_free(&reference);
     return ok;
 }

@@ -66,7 +66,7 @@ static bool reserve_buffers(Integrator *integrator, Error *error) {
     bool ok = buffer_reserve(device, integrator->launch_jobs * rows * sizeof(Float4), "the samples",
                              &integrator->samples, error) &&
               (!is_staged(integrator) ||
-               wavefront_prepare(&integrator->wavefront, &integrator->paths, shot->wants_guides,
+               wavefront_prepare(&integrator->wavefront, &integrator->paths,
                                  integrator->launch_jobs, error)) &&
               reserve_film(integrator, error);
     const size_t values =

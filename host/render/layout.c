@@ -7,7 +7,29 @@ static uint32_t chosen_or(uint32_t chosen, uint64_t otherwise) {
     return chosen ? chosen : (uint32_t)otherwise;
 }
 
-// docs/performance.md has the sweeps behind these choices.
+Layout layout_over(Layout wish, Layout form) {
+    if (wish.profile && form.profile && wish.profile != form.profile)
+        return wish;
+    Layout layout = wish;
+    layout.profile = (Profile)chosen_or(wish.profile, form.profile);
+    layout.schedule = (Schedule)chosen_or(wish.schedule, form.schedule);
+    layout.leaf_width = chosen_or(wish.leaf_width, form.leaf_width);
+    layout.group_size = chosen_or(wish.group_size, form.group_size);
+    // A node's width and its compression go together.
+    if (!wish.node_width && (form.compresses_nodes || !wish.compresses_nodes)) {
+        layout.node_width = form.node_width;
+        layout.compresses_nodes = form.compresses_nodes;
+    }
+    return layout;
+}
+
+bool layout_is_same_form(const Layout *a, const Layout *b) {
+    return a->builder == b->builder && a->profile == b->profile && a->schedule == b->schedule &&
+           a->node_width == b->node_width && a->leaf_width == b->leaf_width &&
+           a->group_size == b->group_size && a->compresses_nodes == b->compresses_nodes;
+}
+
+// docs/performance.md has the figures behind these choices.
 Layout layout_for_device(const DeviceInfo *info, Layout wish) {
     Layout layout = wish;
     // Other CPU drivers run work-items in lockstep across SIMD lanes, as a GPU does.
@@ -38,17 +60,13 @@ Layout layout_for_device(const DeviceInfo *info, Layout wish) {
     const uint64_t filling = (uint64_t)info->compute_units << 19;
     layout.max_launch_jobs = chosen_or(
         wish.max_launch_jobs, count_min(count_min(filling, 1 << 26), room / sizeof(Float4)));
-    enum {
-        LARGEST_PIXEL_BYTES = 48,
-        PATH_BYTES = 4 * (2 * PATH_WORDS(1) + HIT_WORDS + SHADOW_WORDS)
-    };
+    enum { LARGEST_PIXEL_BYTES = 48, PATH_BYTES = 4 * (2 * PATH_WORDS + HIT_WORDS + SHADOW_WORDS) };
     layout.max_task_pixels =
         chosen_or(wish.max_task_pixels, count_min(count_min(layout.max_launch_jobs / 4, 1 << 19),
                                                   room / LARGEST_PIXEL_BYTES));
     const uint64_t wave = info->kind == DEVICE_CPU ? 1 << 15 : (uint64_t)info->compute_units << 14;
     layout.max_wave_paths =
-        chosen_or(wish.max_wave_paths,
-                  divide_up(count_min(count_min(wave, 1 << 21), room / PATH_BYTES), 32) * 32);
+        chosen_or(wish.max_wave_paths, count_min(count_min(wave, 1 << 21), room / PATH_BYTES));
     // In the host's own memory, a second copy of a huge film would gain little.
     const uint64_t film = count_min(layout.max_buffer_bytes, layout.memory_bytes / 8);
     layout.max_film_bytes = wish.max_film_bytes        ? wish.max_film_bytes

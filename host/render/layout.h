@@ -33,6 +33,11 @@ typedef struct {
     uint64_t max_film_bytes, max_buffer_bytes, memory_bytes;
 } Layout;
 
+// Takes from `form` the tuning that `wish` leaves open, unless they are of different profiles.
+Layout layout_over(Layout wish, Layout form);
+// Whether they have the same tuning options.
+bool layout_is_same_form(const Layout *a, const Layout *b);
+
 Layout layout_for_device(const DeviceInfo *info, Layout wish);
 // For a scene that is mostly triangles.
 void layout_suit_triangles(Layout *layout, size_t count);

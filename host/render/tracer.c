@@ -38,6 +38,9 @@ static void write_options(const DeviceScene *scene, EntryPoint entry, char *opti
     text_append(options, size, "-cl-std=CL1.2 -cl-denorms-are-zero -w -D %s", entry.macro);
     for (size_t i = 0; i < COUNT_OF(macros); i++)
         text_append(options, size, " -D %s=%u", macros[i].name, macros[i].value);
+    // Shading would take a few more, and a multiprocessor would then hold 12 warps in place of 16.
+    if (layout->schedule == SCHEDULE_STAGED && device_info(scene->device)->takes_register_limit)
+        text_append(options, size, " -cl-nv-maxrregcount=128");
     if (layout->profile == PROFILE_CPU)
         text_append(options, size, " -D CPU_DEVICE%s",
                     device_info(scene->device)->is_pocl ? " -D CLANG_BUILTINS" : "");

@@ -8,11 +8,12 @@ _Static_assert(WAVES_IN_SERIES % 2 == 0, "a series ends on the turn that it bega
 
 const EntryPoint staged_entry = {"walk_paths", "ENTRY_STAGED"};
 
-bool wavefront_prepare(Wavefront *wavefront, const Tracer *tracer, bool writes_guides,
-                       uint64_t max_jobs, Error *error) {
+bool wavefront_prepare(Wavefront *wavefront, const Tracer *tracer, uint64_t max_jobs,
+                       Error *error) {
     Device *device = tracer->device;
-    wavefront->capacity =
-        (uint32_t)count_min(tracer->scene->layout.max_wave_paths, divide_up(max_jobs, 32) * 32);
+    // Columns are an odd number of cache lines long, or they would all fall in one set of a cache.
+    const uint64_t paths = count_min(tracer->scene->layout.max_wave_paths, max_jobs);
+    wavefront->capacity = (uint32_t)(divide_up(paths, 32) | 1) * 32;
     const size_t column = wavefront->capacity * sizeof(uint32_t);
     const bool has_lights =
         tracer->scene->features.near_lights || tracer->scene->features.far_lights;
@@ -22,10 +23,8 @@ bool wavefront_prepare(Wavefront *wavefront, const Tracer *tracer, bool writes_g
     return kernel_get(tracer->program, "shade_paths", &wavefront->kernels[1], error) &&
            (!has_lights ||
             kernel_get(tracer->program, "walk_shadows", &wavefront->kernels[2], error)) &&
-           buffer_reserve(device, column * PATH_WORDS(writes_guides), purpose, &wavefront->paths[0],
-                          error) &&
-           buffer_reserve(device, column * PATH_WORDS(writes_guides), purpose, &wavefront->paths[1],
-                          error) &&
+           buffer_reserve(device, column * PATH_WORDS, purpose, &wavefront->paths[0], error) &&
+           buffer_reserve(device, column * PATH_WORDS, purpose, &wavefront->paths[1], error) &&
            buffer_reserve(device, column * HIT_WORDS, purpose, &wavefront->hits, error) &&
            buffer_reserve(device, has_lights ? column * SHADOW_WORDS : 0, purpose,
                           &wavefront->shadows, error) &&

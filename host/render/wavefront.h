@@ -16,8 +16,7 @@ typedef struct {
 extern const EntryPoint staged_entry;
 
 // For a tracer of staged_entry, and launches of up to `max_jobs`.
-bool wavefront_prepare(Wavefront *wavefront, const Tracer *tracer, bool writes_guides,
-                       uint64_t max_jobs, Error *error);
+bool wavefront_prepare(Wavefront *wavefront, const Tracer *tracer, uint64_t max_jobs, Error *error);
 void wavefront_free(Wavefront *wavefront, Device *device);
 
 // As tracer_launch, but it returns only when the last path has ended.

@@ -405,6 +405,19 @@ CLTRACE_API cltrace_status cltrace_device_self_test(cltrace_device *device,
                                                     cltrace_self_test *result,
                                                     cltrace_error *error);
 
+typedef struct {
+    bool agrees;      /* every form was right, and the fastest were saved */
+    char text[32768]; /* the self-test's lines, and a table of the forms' speeds */
+} cltrace_tuning;
+
+/* Times the forms of the kernels on each of the devices, checks each form against the reference,
+ * and saves the fastest for that device and driver. Later renders use it, in any process, as far as
+ * their settings leave the tuning open. Of `settings`, which may be NULL, `progress` is used, and
+ * the tuning, which then holds for each form that is tried. */
+CLTRACE_API cltrace_status cltrace_device_tune(cltrace_device *device,
+                                               const cltrace_settings *settings,
+                                               cltrace_tuning *result, cltrace_error *error);
+
 /* Images */
 
 CLTRACE_API void cltrace_image_free(cltrace_image *image);

@@ -90,37 +90,33 @@ void assert_matches_stored(const Image *image, const Image *stored, uint32_t blo
     assert_true(1.02 * ratio > 1 + mean_tolerance && 0.98 * ratio < 1 - mean_tolerance);
 }
 
-// No two series share a seed, so that their noise is independent.
 static Shot reseeded(const Shot *shot) {
-    static uint64_t next_seed;
+    static uint64_t series_count;
     Shot copy = *shot;
-    copy.seed = ++next_seed;
+    copy.seed = 1 + COMPARED_RENDERS * series_count++;
     return copy;
 }
 
 Series device_series(const Scene *scene, const Shot *shot, Layout layout) {
+    const Shot first = reseeded(shot);
+    Device *device = test_device();
+    Engine *engine = NULL;
+    DeviceScene packed;
     Series series;
-    for (int i = 0; i < COMPARED_RENDERS; i++) {
-        const Shot copy = reseeded(shot);
-        series.images[i] = rendering_keep_color(render_with(scene, &copy, layout));
-    }
+    assert_ok(engine_create(&device, 1, &engine, &test_error) &&
+              device_scene_create(device, scene, &first, layout, &packed, &test_error) &&
+              series_on_device(engine, &packed, scene, &first, &series, &test_error));
+    assert_int_equal(series.dropped_samples, 0);
+    device_scene_free(&packed);
+    engine_free(engine);
     return series;
 }
 
 Series reference_series(const Scene *scene, const Shot *shot) {
+    const Shot first = reseeded(shot);
     Series series;
-    for (int i = 0; i < COMPARED_RENDERS; i++) {
-        const Shot copy = reseeded(shot);
-        Rendering rendering;
-        assert_ok(reference_render(scene, &copy, (Progress){0}, &rendering, &test_error));
-        series.images[i] = rendering_keep_color(rendering);
-    }
+    assert_ok(series_on_reference(scene, &first, &series, &test_error));
     return series;
-}
-
-void series_free(Series *series) {
-    for (int i = 0; i < COMPARED_RENDERS; i++)
-        image_free(&series->images[i]);
 }
 
 void assert_series_agree(const Series *tested, const Series *expected) {

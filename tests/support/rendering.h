@@ -1,8 +1,8 @@
 // Renders for tests, on the device that CLTRACE_TEST_DEVICE names, or the first.
 #pragma once
 
-#include "reference/agreement.h"
 #include "render/render.h"
+#include "trial/series.h"
 
 const char *test_device_selector(void);
 Device *test_device(void);
@@ -27,14 +27,9 @@ void assert_same_picture(const Image *a, const Image *b);
 void assert_matches_stored(const Image *image, const Image *stored, uint32_t block,
                            double block_tolerance, double mean_tolerance);
 
-// Renders of one shot with different seeds.
-typedef struct {
-    Image images[COMPARED_RENDERS];
-} Series;
-
+// No two series share a seed, so that their noise is independent.
 Series device_series(const Scene *scene, const Shot *shot, Layout layout);
 Series reference_series(const Scene *scene, const Shot *shot);
-void series_free(Series *series);
 
 // Also shows that a planted error of 2% either way would have been caught.
 void assert_series_agree(const Series *tested, const Series *expected);

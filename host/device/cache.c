@@ -1,5 +1,6 @@
-// Keeps compiled programs in $XDG_CACHE_HOME/cltrace. An entry is a checksum and then the binary,
-// since some drivers crash on a damaged one instead of refusing it.
+// Keeps compiled programs, and what was learnt of a device, in $XDG_CACHE_HOME/cltrace. An entry is
+// a checksum and then the bytes, since some drivers crash on a damaged binary instead of refusing
+// it.
 #include "device/opencl.h"
 
 #include "base/output_file.h"
@@ -28,7 +29,7 @@ uint64_t binary_cache_key(const Device *device, const char *source, const char *
     return hash_text(hash_text(hash_text(key, info->name), info->platform), info->driver);
 }
 
-static bool entry_path(uint64_t key, bool make_folders, char path[PATH_MAX]) {
+static bool entry_path(uint64_t key, const char *ending, bool make_folders, char path[PATH_MAX]) {
     const char *cache = getenv("XDG_CACHE_HOME");
     const char *home = getenv("HOME");
     path[0] = '\0';
@@ -43,7 +44,7 @@ static bool entry_path(uint64_t key, bool make_folders, char path[PATH_MAX]) {
     text_append(path, PATH_MAX, "/cltrace");
     if (make_folders)
         mkdir(path, 0700);
-    text_append(path, PATH_MAX, "/%016" PRIx64 ".bin", key);
+    text_append(path, PATH_MAX, "/%016" PRIx64 ".%s", key, ending);
     return true;
 }
 
@@ -51,28 +52,37 @@ static uint64_t checksum(Binary binary) {
     return crc32_z(0, binary.bytes, binary.size);
 }
 
-cl_program binary_cache_load(const Device *device, uint64_t key) {
+// The bytes are NULL if there is no sound entry.
+static Binary read_entry(uint64_t key, const char *ending) {
     char path[PATH_MAX];
-    FILE *file = entry_path(key, false, path) ? fopen(path, "rb") : NULL;
+    FILE *file = entry_path(key, ending, false, path) ? fopen(path, "rb") : NULL;
+    Binary binary = {0};
     if (!file)
-        return NULL;
+        return binary;
     struct stat status;
     uint64_t expected = 0;
-    Binary binary = {0};
     if (fstat(fileno(file), &status) == 0 && status.st_size > (off_t)sizeof expected) {
         binary.size = (size_t)status.st_size - sizeof expected;
         binary.bytes = malloc(binary.size);
     }
-    cl_program program = NULL;
-    if (binary.bytes && fread(&expected, sizeof expected, 1, file) == 1 &&
-        fread(binary.bytes, binary.size, 1, file) == 1 && checksum(binary) == expected) {
-        cl_device_id id = device->info.handle;
-        const unsigned char *bytes = binary.bytes;
-        program =
-            clCreateProgramWithBinary(device->context, 1, &id, &binary.size, &bytes, NULL, NULL);
+    if (binary.bytes &&
+        !(fread(&expected, sizeof expected, 1, file) == 1 &&
+          fread(binary.bytes, binary.size, 1, file) == 1 && checksum(binary) == expected)) {
+        free(binary.bytes);
+        binary.bytes = NULL;
     }
-    free(binary.bytes);
     fclose(file);
+    return binary;
+}
+
+cl_program binary_cache_load(const Device *device, uint64_t key) {
+    const Binary binary = read_entry(key, "bin");
+    cl_device_id id = device->info.handle;
+    const unsigned char *bytes = binary.bytes;
+    cl_program program =
+        bytes ? clCreateProgramWithBinary(device->context, 1, &id, &binary.size, &bytes, NULL, NULL)
+              : NULL;
+    free(binary.bytes);
     return program;
 }
 
@@ -87,7 +97,7 @@ void binary_cache_store(cl_program program, uint64_t key) {
     char path[PATH_MAX];
     Error ignored;
     Binary binary = {0};
-    if (!entry_path(key, true, path) || !output_check(path, &ignored) ||
+    if (!entry_path(key, "bin", true, path) || !output_check(path, &ignored) ||
         clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof(size_t), &binary.size, NULL) ||
         binary.size == 0)
         return;
@@ -96,4 +106,20 @@ void binary_cache_store(cl_program program, uint64_t key) {
         !clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary.bytes, &binary.bytes, NULL))
         output_write(path, write_entry, &binary, &ignored);
     free(binary.bytes);
+}
+
+bool device_recall(const Device *device, const char *name, void *bytes, size_t size) {
+    const Binary entry = read_entry(binary_cache_key(device, name, ""), "tuning");
+    const bool is_found = entry.bytes && entry.size == size;
+    if (is_found)
+        memcpy(bytes, entry.bytes, size);
+    free(entry.bytes);
+    return is_found;
+}
+
+bool device_remember(const Device *device, const char *name, const void *bytes, size_t size,
+                     char path[PATH_MAX], Error *error) {
+    if (!entry_path(binary_cache_key(device, name, ""), "tuning", true, path))
+        return FAIL(error, ERROR_OUTPUT, "there is no folder to save in; set XDG_CACHE_HOME");
+    return output_write(path, write_entry, &(Binary){(unsigned char *)bytes, size}, error);
 }
