@@ -14,6 +14,12 @@ if(TARGET PkgConfig::ASSIMP)
   add_benchmark(loading PkgConfig::ASSIMP)
 endif()
 
+add_library(cltrace-stand-in MODULE stand_in/objects.c stand_in/timeline.c)
+target_link_libraries(cltrace-stand-in PRIVATE cltrace_shared Threads::Threads)
+target_include_directories(cltrace-stand-in PRIVATE "${PROJECT_SOURCE_DIR}/host")
+set_target_properties(cltrace-stand-in PROPERTIES C_VISIBILITY_PRESET default
+                                                  LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
 if(CLTRACE_PEERS)
   find_library(EMBREE_LIBRARY embree4 HINTS "${CLTRACE_PEERS}/lib" REQUIRED)
   find_library(OSPRAY_LIBRARY ospray HINTS "${CLTRACE_PEERS}/lib" REQUIRED)

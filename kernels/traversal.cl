@@ -127,9 +127,9 @@ INLINE void walk_trees(const Scene *scene, Walks *walk, Pending *stack, int tree
 // loop each, so that neither holds in registers what only the other needs.
 INLINE void walks_run(const Scene *scene, Walks *walk, RaySet rays, bool stops_at_any) {
     Pending stack[STACK_SIZE];
-    if (rays && (HAS_SPHERES || HAS_CYLINDERS))
+    if ((HAS_SPHERES || HAS_CYLINDERS) && rays)
         walk_trees(scene, walk, stack, SCENE_TREES & ~TRIANGLE_TREES, stops_at_any);
-    if (rays && HAS_TRIANGLES) {
+    if (HAS_TRIANGLES && rays) {
         walk->sheared = sheared_rays(walk->rays.origin, walk->rays.direction);
         walk_trees(scene, walk, stack, SCENE_TREES & TRIANGLE_TREES, stops_at_any);
     }

@@ -30,3 +30,11 @@ void prefer_huge_pages(void *memory, size_t bytes) {
         madvise((char *)memory - before, bytes + before, MADV_HUGEPAGE);
 #endif
 }
+
+void provide_pages(void *memory, size_t bytes) {
+#ifdef MADV_POPULATE_WRITE
+    const size_t before = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
+    if (memory)
+        madvise((char *)memory - before, bytes + before, MADV_POPULATE_WRITE);
+#endif
+}

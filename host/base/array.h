@@ -28,6 +28,10 @@ bool array_make_room(void *items_address, size_t count, size_t *capacity, size_t
 // For large memory that is still untouched: it then takes fewer page faults and TLB misses.
 void prefer_huge_pages(void *memory, size_t bytes);
 
+// Has the system provide its pages now, and not one by one as they are touched. Its content stays,
+// and other threads may use it meanwhile.
+void provide_pages(void *memory, size_t bytes);
+
 static inline uint64_t count_min(uint64_t a, uint64_t b) {
     return a < b ? a : b;
 }

@@ -110,6 +110,18 @@ static void start_workers(Engine *engine, Dispatcher *dispatcher) {
     pthread_mutex_unlock(&engine->lock);
 }
 
+// Tiles lie all over the film, so the first to come home would meet every page fault, while its
+// device ran dry. A huge film is left, as it would keep the caller from hearing of progress.
+static void provide_film(Rendering *film) {
+    if (rendering_size(film) > 1 << 24)
+        return;
+    provide_pages(film->counts, rendering_size(film) * sizeof *film->counts);
+    for (Layer layer = 0; layer < LAYER_COUNT; layer++) {
+        const Image *image = rendering_layer(film, layer);
+        provide_pages(image->values, image_value_count(image) * sizeof *image->values);
+    }
+}
+
 bool engine_render(Engine *engine, const DeviceScene *scenes, size_t count, const Shot *shot,
                    Progress progress, Rendering *film, Error *error) {
     const double start = clock_seconds();
@@ -118,6 +130,7 @@ bool engine_render(Engine *engine, const DeviceScene *scenes, size_t count, cons
     bool ok = dispatcher_create(&dispatcher, shot, film, (uint32_t)count, workers, error);
     if (ok) {
         start_workers(engine, &dispatcher);
+        provide_film(film);
         ok = dispatcher_watch(&dispatcher, progress, error);
     }
     for (size_t i = 0; ok && i < engine->device_count; i++) {
