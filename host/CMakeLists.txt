@@ -18,8 +18,8 @@ add_layer(base
   LIBRARIES PkgConfig::JANSSON ZLIB::ZLIB m)
 add_layer(image USES base
   SOURCES bitmap_read.c colormap.c denoise.c image.c image_read.c image_write.c layered.c pfm.c
-          tonemap.c
-  LIBRARIES ${CMAKE_DL_LIBS} PNG::PNG OpenMP::OpenMP_C)
+          png_write.c tonemap.c
+  LIBRARIES ${CMAKE_DL_LIBS} PkgConfig::DEFLATE PNG::PNG OpenMP::OpenMP_C)
 add_layer(scene USES image
   SOURCES camera_json.c checkpoint.c elements.c environment_map.c extent.c fingerprint.c framing.c
           material.c mesh.c part.c particles.c rendering.c scene.c shot.c stage.c
@@ -98,8 +98,8 @@ add_library(cltrace_options STATIC cli/message.c cli/option_table.c cli/options.
                                    cli/values.c)
 expose_folder(cltrace_options cli)
 target_link_libraries(cltrace_options PUBLIC cltrace_static)
-add_library(cltrace_command OBJECT cli/batch.c cli/cache_folder.c cli/interrupt.c cli/main.c
-                                   cli/picture.c cli/progress.c cli/trials.c)
+add_library(cltrace_command OBJECT cli/batch.c cli/cache_folder.c cli/helper.c cli/interrupt.c cli/main.c
+                                   cli/picture.c cli/progress.c cli/source.c cli/trials.c)
 target_link_libraries(cltrace_command PUBLIC cltrace_options Threads::Threads)
 
 function(add_command target name source)

@@ -1,5 +1,6 @@
 // Tone mapping, the image formats, and whole-or-nothing writes.
 #include "base/output_file.h"
+#include "base/random.h"
 #include "image/image_read.h"
 #include "image/image_write.h"
 #include "support/files.h"
@@ -30,6 +31,39 @@ TEST(tone_maps_give_known_values) {
     uint8_t brighter[3];
     tonemap_pixel((Look){TONEMAP_NONE, 4}, (float[]){0.125F, 0, 0}, brighter);
     assert_int_equal(brighter[0], 188);
+}
+
+TEST(a_whole_image_is_mapped_as_each_of_its_pixels) {
+    enum { COUNT = 300000 };
+    static float values[3 * COUNT] = {NAN, -1, INFINITY, 1, 0, 0x1p-13F};
+    static uint8_t bytes[3 * COUNT];
+    for (size_t i = 6; i < COUNT_OF(values); i++)
+        values[i] = exp2f(20.0F * (float)i / (3 * COUNT) - 15) * (i % 3 ? 1 : 0.7F);
+    for (Tonemap tonemap = TONEMAP_NONE; tonemap <= TONEMAP_AGX; tonemap++) {
+        tonemap_image((Look){tonemap, 1}, &(Image){COUNT, 1, 3, values}, bytes);
+        for (size_t i = 0; i < COUNT_OF(values); i += 3)
+            assert_maps(tonemap, values + i, bytes + i);
+    }
+}
+
+// Noise does not pack, so this takes several chunks.
+TEST(libpng_reads_back_a_large_png) {
+    Image image;
+    assert_ok(image_create(&image, 701, 600, 4, &test_error));
+    const size_t size = image_value_count(&image);
+    Random random = {1};
+    for (size_t i = 0; i < size; i++)
+        image.values[i] = (float)random_unit(&random);
+    uint8_t *bytes = malloc(2 * size);
+    tonemap_image((Look){TONEMAP_NONE, 1}, &image, bytes);
+    const char *path = scratch_path("large.png");
+    assert_ok(image_write(&image, (Look){TONEMAP_NONE, 1}, NULL, path, &test_error));
+    png_image png = {.version = PNG_IMAGE_VERSION};
+    assert_true(png_image_begin_read_from_file(&png, path) && png.format == PNG_FORMAT_RGBA &&
+                png_image_finish_read(&png, NULL, bytes + size, 0, NULL) && !png.warning_or_error);
+    assert_memory_equal(bytes, bytes + size, size);
+    free(bytes);
+    image_free(&image);
 }
 
 TEST(formats_hold_the_same_picture) {
@@ -135,6 +169,7 @@ TEST(a_write_keeps_links_and_permissions) {
     assert_int_equal(status.st_mode & 0777, 0640);
 }
 
-TEST_MAIN(RUN(tone_maps_give_known_values), RUN(formats_hold_the_same_picture),
+TEST_MAIN(RUN(tone_maps_give_known_values), RUN(a_whole_image_is_mapped_as_each_of_its_pixels),
+          RUN(libpng_reads_back_a_large_png), RUN(formats_hold_the_same_picture),
           RUN(float_formats_keep_every_bit_and_notice_a_cut), RUN(jpeg_holds_the_colour),
           RUN(a_failed_write_leaves_the_old_file), RUN(a_write_keeps_links_and_permissions))

@@ -88,3 +88,21 @@ void cltrace_renderer_free(cltrace_renderer *renderer) {
         unpack(renderer);
     free(renderer);
 }
+
+cltrace_status cltrace_renderer_prepare(cltrace_renderer *renderer,
+                                        const cltrace_settings *settings, cltrace_error *error) {
+    if (!renderer)
+        return api_null_argument(__func__, error);
+    const cltrace_settings defaults = cltrace_default_settings();
+    Shot shot;
+    Error cause;
+    return api_result(renderer_prepare(renderer, settings ? settings : &defaults, &shot, &cause),
+                      &cause, error);
+}
+
+uint64_t cltrace_renderer_bytes(const cltrace_renderer *renderer) {
+    uint64_t bytes = 0;
+    for (size_t i = 0; renderer && renderer->count > 0 && i < SCENE_BUFFER_COUNT; i++)
+        bytes += renderer->packed->buffers[i].bytes;
+    return bytes;
+}

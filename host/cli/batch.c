@@ -1,97 +1,195 @@
+// While one picture renders, the next scene is loaded and built, and the last picture is denoised
+// and written. Messages keep the order of the pictures.
 #include "cli/batch.h"
 
+#include "cli/helper.h"
 #include "cli/interrupt.h"
 #include "cli/message.h"
+#include "cli/picture.h"
+#include "cli/source.h"
 
-// Ranks take turns with the inputs or, where there is only one, with its frames or views.
-static bool is_own(const Run *run, bool is_input, uint64_t index) {
-    const bool is_shared_out = !run->shares_samples && is_input == (run->options.input_count > 1);
-    return !is_shared_out || index % run->cluster.size == run->cluster.rank;
+// Larger ones are held one at a time, so that what fits the memory alone fits it in a batch.
+#define MAX_OVERLAPPED_SCENE_BYTES (1ULL << 30)
+#define MAX_OVERLAPPED_PIXELS (1ULL << 25)
+
+typedef struct {
+    Loaded loaded;
+    cltrace_renderer *renderer;
+    bool exists;
+} Built;
+
+typedef struct {
+    Run *run;
+    Source source;
+    Helper loader, writer;
+    Built next; // the loader's
+    // The writer's.
+    Picture finished;
+    size_t finished_input;
+    cltrace_scene *spent_scene; // that it may still need
+    // Shared with the writer, and so used only when that is idle.
+    size_t failures, failed_input;
+    int status;
+} Batch;
+
+static void note_failure(Batch *batch, size_t input_index, const cltrace_error *error) {
+    const Options *options = &batch->run->options;
+    const bool are_several = options->input_count > 1;
+    const int status = report_error(are_several ? options->inputs[input_index] : NULL, error);
+    batch->status = are_several ? EXIT_FAILED : status;
+    batch->failed_input = input_index;
+    batch->failures++;
 }
 
-static cltrace_status load_scene(const Options *options, const char *input,
-                                 cltrace_sequence *sequence, cltrace_scene **scene,
-                                 cltrace_error *error) {
-    if (sequence)
-        cltrace_sequence_next(sequence, scene, error);
-    else if (input)
-        cltrace_scene_load(input, &options->load, scene, error);
-    else
-        cltrace_scene_demo(scene, error);
-    if (error->status ||
-        (options->env_file && cltrace_scene_load_environment(*scene, options->env_file, error)))
-        return error->status;
-    for (size_t i = 0; cltrace_scene_warning(*scene, i); i++)
-        print_warning(cltrace_scene_warning(*scene, i));
-    return CLTRACE_OK;
+static int conclude(const Batch *batch) {
+    const size_t count = batch->run->options.input_count;
+    if (batch->failures && count > 1)
+        say("cltrace: %zu of the %zu inputs failed", batch->failures, count);
+    return batch->status;
+}
+
+static void print_warnings(const cltrace_scene *scene) {
+    for (size_t i = 0; cltrace_scene_warning(scene, i); i++)
+        print_warning(cltrace_scene_warning(scene, i));
+}
+
+static uint64_t first_number(const Run *run, const Loaded *loaded) {
+    return !run->options.turntable   ? loaded->frame
+           : run_owns(run, false, 0) ? 0
+                                     : run->cluster.rank;
+}
+
+// If the tree cannot be built now, beside another, the render will try again and tell why not.
+static void build_next(void *context) {
+    Batch *batch = context;
+    Built *next = &batch->next;
+    Loaded *loaded = &next->loaded;
+    *next = (Built){0};
+    next->exists = source_next(&batch->source, loaded);
+    if (!loaded->scene ||
+        cltrace_renderer_create(batch->run->device, loaded->scene, &next->renderer, &loaded->error))
+        return;
+    const cltrace_settings settings =
+        picture_settings(batch->run, first_number(batch->run, loaded));
+    cltrace_renderer_prepare(next->renderer, &settings, NULL);
+}
+
+static void write_finished(void *context) {
+    Batch *batch = context;
+    cltrace_error error;
+    if (picture_deliver(batch->run, &batch->finished, &error))
+        note_failure(batch, batch->finished_input, &error);
+    interrupt_delay(false);
+}
+
+// Returns whether that input is still free of failures.
+static bool await_writer(Batch *batch, size_t input_index) {
+    helper_wait(&batch->writer);
+    cltrace_scene_free(batch->spent_scene);
+    batch->spent_scene = NULL;
+    return !batch->failures || batch->failed_input != input_index;
+}
+
+// Returns false if the input has failed, as far as is known.
+static bool make_picture(Batch *batch, const Built *built, uint64_t number) {
+    const Options *options = &batch->run->options;
+    const size_t input_index = built->loaded.input_index;
+    Picture picture = {built->loaded.input, built->loaded.scene, number};
+    cltrace_error error;
+    const bool is_rendered = !picture_render(batch->run, built->renderer, &picture, &error);
+    const bool is_sound = await_writer(batch, input_index);
+    if (is_sound && !is_rendered)
+        note_failure(batch, input_index, &error);
+    bool goes_on = is_sound && is_rendered;
+    if (goes_on) {
+        const cltrace_pixels pixels = cltrace_image_pixels(picture.image, CLTRACE_PASS_COLOR);
+        batch->finished = picture;
+        batch->finished_input = input_index;
+        interrupt_delay(true);
+        if ((options->input_count > 1 || options->frames_end || options->turntable) &&
+            (uint64_t)pixels.width * pixels.height <= MAX_OVERLAPPED_PIXELS) {
+            helper_start(&batch->writer, write_finished, batch);
+        } else {
+            write_finished(batch);
+            goes_on = await_writer(batch, input_index);
+        }
+    } else {
+        cltrace_image_free(picture.image);
+    }
+    interrupt_hold(false);
+    return goes_on;
 }
 
 // One tree serves all the views of a turntable.
-static cltrace_status render_views(Run *run, Picture picture, cltrace_error *error) {
-    const uint32_t views = run->options.turntable;
-    if (!cltrace_renderer_create(run->device, picture.scene, &picture.renderer, error) && !views)
-        picture_make(run, &picture, error);
-    for (uint32_t view = 0; view < views && !error->status && !interrupt_is_raised(); view++) {
-        picture.number = view;
-        if (is_own(run, false, view))
-            picture_make(run, &picture, error);
+static bool make_pictures(Batch *batch, const Built *built) {
+    const Loaded *loaded = &built->loaded;
+    if ((loaded->error.status || cltrace_scene_warning(loaded->scene, 0)) &&
+        !await_writer(batch, loaded->input_index))
+        return false;
+    if (loaded->error.status) {
+        note_failure(batch, loaded->input_index, &loaded->error);
+        return false;
     }
-    cltrace_renderer_free(picture.renderer);
-    return error->status;
+    print_warnings(loaded->scene);
+    const uint32_t views = batch->run->options.turntable;
+    bool ok = views || make_picture(batch, built, loaded->frame);
+    for (uint32_t view = 0; ok && view < views && !interrupt_is_raised(); view++)
+        ok = !run_owns(batch->run, false, view) || make_picture(batch, built, view);
+    return ok;
 }
 
-static cltrace_status render_input(Run *run, const char *input, cltrace_error *error) {
-    const Options *options = &run->options;
-    cltrace_sequence *sequence = NULL;
-    error->status = CLTRACE_OK;
-    if (options->frames_end &&
-        cltrace_sequence_open(input, &options->load, options->frames_end, &sequence, error))
-        return error->status;
-    const uint64_t count = sequence ? cltrace_sequence_end(sequence) - options->load.frame : 1;
-    for (uint64_t i = 0; i < count && !error->status && !interrupt_is_raised(); i++) {
-        cltrace_scene *scene = NULL;
-        if (!load_scene(options, input, sequence, &scene, error) &&
-            (!sequence || is_own(run, false, i)))
-            render_views(run, (Picture){input, scene, .number = options->load.frame + i}, error);
-        cltrace_scene_free(scene);
-    }
-    cltrace_sequence_close(sequence);
-    return error->status;
-}
-
-static cltrace_status describe_input(Run *run, const char *input, cltrace_error *error) {
-    cltrace_scene *scene = NULL;
-    if (!load_scene(&run->options, input, NULL, &scene, error))
-        cltrace_scene_write_info(scene, "-", error);
-    cltrace_scene_free(scene);
-    return error->status;
-}
-
-static int for_each_input(Run *run,
-                          cltrace_status (*handle)(Run *, const char *, cltrace_error *)) {
-    const size_t count = run->options.input_count;
-    cltrace_error error;
-    if (count <= 1)
-        return handle(run, count ? run->options.inputs[0] : NULL, &error)
-                   ? report_error(NULL, &error)
-                   : EXIT_DONE;
-    size_t failures = 0;
-    for (size_t i = 0; i < count && !interrupt_is_raised(); i++) {
-        const char *input = run->options.inputs[i];
-        if (!is_own(run, true, i) || !handle(run, input, &error))
-            continue;
-        failures++;
-        report_error(input, &error);
-    }
-    if (failures)
-        say("cltrace: %zu of the %zu inputs failed", failures, count);
-    return failures ? EXIT_FAILED : EXIT_DONE;
+static void release(Batch *batch, Built *built) {
+    cltrace_renderer_free(built->renderer);
+    if (batch->run->options.writes_camera && !batch->spent_scene &&
+        batch->finished.scene == built->loaded.scene)
+        batch->spent_scene = built->loaded.scene;
+    else
+        cltrace_scene_free(built->loaded.scene);
+    *built = (Built){0};
 }
 
 int batch_render(Run *run) {
-    return for_each_input(run, render_input);
+    Batch batch = {run, {run}};
+    build_next(&batch);
+    while (batch.next.exists && !interrupt_is_raised()) {
+        Built built = batch.next;
+        batch.next = (Built){0};
+        const bool looks_ahead =
+            (run->options.input_count > 1 || run->options.frames_end) &&
+            cltrace_renderer_bytes(built.renderer) <= MAX_OVERLAPPED_SCENE_BYTES;
+        if (looks_ahead)
+            helper_start(&batch.loader, build_next, &batch);
+        const bool ok = make_pictures(&batch, &built);
+        const size_t input_index = built.loaded.input_index;
+        release(&batch, &built);
+        helper_wait(&batch.loader);
+        if (!ok)
+            source_end_input(&batch.source, input_index);
+        const bool is_void =
+            !ok && batch.next.exists && batch.next.loaded.input_index == input_index;
+        if (is_void)
+            release(&batch, &batch.next);
+        if ((is_void || !looks_ahead) && !interrupt_is_raised())
+            build_next(&batch);
+    }
+    interrupt_hold(true);
+    release(&batch, &batch.next);
+    await_writer(&batch, 0);
+    helper_close(&batch.loader);
+    helper_close(&batch.writer);
+    source_close(&batch.source);
+    interrupt_hold(false);
+    return conclude(&batch);
 }
 
 int batch_describe(Run *run) {
-    return for_each_input(run, describe_input);
+    Batch batch = {run, {run}};
+    Loaded loaded;
+    while (!interrupt_is_raised() && source_next(&batch.source, &loaded)) {
+        print_warnings(loaded.scene);
+        if (loaded.error.status || cltrace_scene_write_info(loaded.scene, "-", &loaded.error))
+            note_failure(&batch, loaded.input_index, &loaded.error);
+        cltrace_scene_free(loaded.scene);
+    }
+    return conclude(&batch);
 }

@@ -3,18 +3,26 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <time.h>
 #include <unistd.h>
 
 static sigset_t signals;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static bool is_held;
-static atomic_bool is_raised;
+static atomic_bool is_raised, is_delayed;
+
+// The lock stays taken, so that no other work begins meanwhile.
+static void exit_after_delay(void) {
+    while (is_delayed)
+        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+    _exit(EXIT_INTERRUPTED);
+}
 
 static void *wait_for_signals(void *unused) {
     for (int number = 0; sigwait(&signals, &number) == 0;) {
         pthread_mutex_lock(&lock);
         if (!is_held && !is_raised)
-            _exit(EXIT_INTERRUPTED);
+            exit_after_delay();
         is_raised = true;
         pthread_mutex_unlock(&lock);
     }
@@ -43,6 +51,10 @@ void interrupt_hold(bool holds) {
     pthread_mutex_lock(&lock);
     is_held = holds;
     pthread_mutex_unlock(&lock);
+}
+
+void interrupt_delay(bool delays) {
+    is_delayed = delays;
 }
 
 bool interrupt_is_raised(void) {

@@ -11,4 +11,7 @@ bool interrupt_start(void);
 
 // While they are held, they only raise the flag.
 void interrupt_hold(bool holds);
+// While another thread writes a picture, a signal that is not held waits for that. Begin the delay
+// during a hold.
+void interrupt_delay(bool delays);
 bool interrupt_is_raised(void);

@@ -3,6 +3,7 @@
 #include "cli/cache_folder.h"
 #include "cli/interrupt.h"
 #include "cli/message.h"
+#include "cli/picture.h"
 #include "cli/progress.h"
 #include "cli/trials.h"
 

@@ -6,6 +6,12 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
+
+// Another thread may be showing its progress on this line.
+static const char *fresh_line(void) {
+    return isatty(STDERR_FILENO) ? "\r\033[K" : "";
+}
 
 void say(const char *format, ...) {
     char line[2 * PATH_MAX];
@@ -14,7 +20,7 @@ void say(const char *format, ...) {
     vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
     cltrace_make_printable(line);
-    fprintf(stderr, "%s\n", line);
+    fprintf(stderr, "%s%s\n", fresh_line(), line);
 }
 
 void print_warning(const char *message) {
@@ -28,7 +34,7 @@ int report_error(const char *subject, const cltrace_error *error) {
     cltrace_make_printable(name);
     const bool is_named = strstr(error->message, name);
     // Not through say, since a compiler's log has several lines.
-    fprintf(stderr, "cltrace: %s%s%s\n", is_named ? "" : name, is_named ? "" : ": ",
+    fprintf(stderr, "%scltrace: %s%s%s\n", fresh_line(), is_named ? "" : name, is_named ? "" : ": ",
             error->message);
     return error->status == CLTRACE_BAD_ARGUMENT ? EXIT_USAGE : EXIT_FAILED;
 }

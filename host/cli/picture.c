@@ -53,32 +53,55 @@ static bool keep_going(const cltrace_image *so_far, void *context) {
     return !interrupt_is_raised();
 }
 
-static cltrace_status render(const Run *run, const Picture *picture, const Outputs *outputs,
-                             cltrace_image **image, cltrace_error *error) {
+cltrace_settings picture_settings(const Run *run, uint64_t number) {
     const Options *options = &run->options;
+    cltrace_settings settings = options->settings;
+    if (options->denoise)
+        settings.passes |= 1U << CLTRACE_PASS_NORMAL | 1U << CLTRACE_PASS_ALBEDO;
+    if (options->turntable)
+        settings.turn = 360.0 * (double)number / options->turntable;
+    if (run->shares_samples) {
+        settings.part = run->cluster.rank;
+        settings.parts = run->cluster.size;
+    }
+    return settings;
+}
+
+static cltrace_status render(const Run *run, cltrace_renderer *renderer, Picture *picture,
+                             cltrace_error *error) {
+    const Options *options = &run->options;
+    const Outputs *outputs = &picture->outputs;
     const bool is_first_rank = run->cluster.rank == 0;
     Watcher watcher = {.shows_bar = !options->quiet && is_first_rank && isatty(STDERR_FILENO),
                        .next_preview = seconds_now() + LEAST_PREVIEW_SECONDS};
     if (options->preview && (is_first_rank || !run->shares_samples))
         watcher.preview = outputs->image;
-    cltrace_settings settings = options->settings;
+    cltrace_settings settings = picture_settings(run, picture->number);
     settings.progress = on_progress;
     settings.keep_going = keep_going;
     settings.progress_context = &watcher;
     settings.checkpoint = outputs->checkpoint[0] ? outputs->checkpoint : NULL;
-    if (options->denoise)
-        settings.passes |= 1U << CLTRACE_PASS_NORMAL | 1U << CLTRACE_PASS_ALBEDO;
-    if (options->turntable)
-        settings.turn = 360.0 * (double)picture->number / options->turntable;
-    if (run->shares_samples) {
-        settings.part = run->cluster.rank;
-        settings.parts = run->cluster.size;
-    }
     const cltrace_status status =
-        cltrace_renderer_render(picture->renderer, &settings, image, error);
+        cltrace_renderer_render(renderer, &settings, &picture->image, error);
     progress_erase(&watcher.bar);
-    warn_once(&watcher, cltrace_image_warning(*image));
+    warn_once(&watcher, cltrace_image_warning(picture->image));
     return status;
+}
+
+cltrace_status picture_render(const Run *run, cltrace_renderer *renderer, Picture *picture,
+                              cltrace_error *error) {
+    Outputs *outputs = &picture->outputs;
+    outputs_name(&run->options, picture->input, picture->number, outputs);
+    if (run->shares_samples && outputs->checkpoint[0]) {
+        const size_t used = strlen(outputs->checkpoint);
+        snprintf(outputs->checkpoint + used, PATH_MAX - used, ".%u-of-%u", run->cluster.rank,
+                 run->cluster.size);
+    }
+    const bool failed =
+        outputs_check(&run->options, picture->input, picture->scene, outputs, error) ||
+        render(run, renderer, picture, error) ||
+        (run->shares_samples && cluster_gather(run->cluster, picture->image, error));
+    return failed ? error->status : CLTRACE_OK;
 }
 
 cltrace_status picture_finish(const Run *run, cltrace_image *image, cltrace_error *error) {
@@ -126,37 +149,21 @@ static void add_stats(cltrace_stats *sum, cltrace_stats stats) {
     *sum = stats;
 }
 
-static cltrace_status deliver(Run *run, const Picture *picture, const Outputs *outputs,
-                              cltrace_image *image, cltrace_error *error) {
+cltrace_status picture_deliver(Run *run, const Picture *picture, cltrace_error *error) {
     const double start = seconds_now();
+    cltrace_image *image = picture->image;
     const bool writes = !run->shares_samples || run->cluster.rank == 0;
-    if ((run->shares_samples && cluster_gather(run->cluster, image, error)) ||
-        (writes && (picture_finish(run, image, error) ||
-                    outputs_write(&run->options, outputs, image, picture->scene, error))))
-        return error->status;
-    cltrace_stats stats = cltrace_image_stats(image);
-    stats.seconds.write = seconds_now() - start;
-    if (writes)
-        print_summary(run, outputs->image, image, &stats);
-    add_stats(&run->sum, stats);
-    run->picture_start = seconds_now();
-    return CLTRACE_OK;
-}
-
-cltrace_status picture_make(Run *run, const Picture *picture, cltrace_error *error) {
-    Outputs outputs;
-    outputs_name(&run->options, picture->input, picture->number, &outputs);
-    if (run->shares_samples && outputs.checkpoint[0]) {
-        const size_t used = strlen(outputs.checkpoint);
-        snprintf(outputs.checkpoint + used, PATH_MAX - used, ".%u-of-%u", run->cluster.rank,
-                 run->cluster.size);
-    }
-    cltrace_image *image = NULL;
     const bool failed =
-        outputs_check(&run->options, picture->input, picture->scene, &outputs, error) ||
-        render(run, picture, &outputs, &image, error) ||
-        deliver(run, picture, &outputs, image, error);
+        writes && (picture_finish(run, image, error) ||
+                   outputs_write(&run->options, &picture->outputs, image, picture->scene, error));
+    if (!failed) {
+        cltrace_stats stats = cltrace_image_stats(image);
+        stats.seconds.write = seconds_now() - start;
+        if (writes)
+            print_summary(run, picture->outputs.image, image, &stats);
+        add_stats(&run->sum, stats);
+        run->picture_start = seconds_now();
+    }
     cltrace_image_free(image);
-    interrupt_hold(false);
     return failed ? error->status : CLTRACE_OK;
 }

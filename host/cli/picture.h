@@ -1,28 +1,25 @@
-// Renders one picture and writes its files.
+// Renders one picture, and writes its files.
 #pragma once
 
-#include "cli/cluster.h"
 #include "cli/outputs.h"
-
-// What all the pictures of one command share.
-typedef struct {
-    Options options;
-    Cluster cluster;
-    bool shares_samples; // the ranks work on one picture, not each on its own
-    cltrace_device *device;
-    cltrace_denoiser *denoiser; // with --denoise
-    double start, picture_start;
-    cltrace_stats sum;
-} Run;
+#include "cli/run.h"
 
 typedef struct {
     const char *input; // NULL for the demo
     const cltrace_scene *scene;
-    cltrace_renderer *renderer;
     uint64_t number; // of the frame or view
+    Outputs outputs;
+    cltrace_image *image;
 } Picture;
 
-cltrace_status picture_make(Run *run, const Picture *picture, cltrace_error *error);
+// All but the callbacks and the checkpoint.
+cltrace_settings picture_settings(const Run *run, uint64_t number);
+
+// Fills in the outputs and the image, which must be freed even after a failure.
+cltrace_status picture_render(const Run *run, cltrace_renderer *renderer, Picture *picture,
+                              cltrace_error *error);
+// Denoises and writes it, counts it in the run's sum, and frees the image.
+cltrace_status picture_deliver(Run *run, const Picture *picture, cltrace_error *error);
 
 // Denoises the image if that was asked for, and drops the passes that were not.
 cltrace_status picture_finish(const Run *run, cltrace_image *image, cltrace_error *error);

@@ -20,6 +20,8 @@ bool image_check_bytes(int64_t pixels, Bytes bytes, uint32_t pixels_per_byte, co
 
 bool stb_decode(Bytes bytes, const char *name, bool wants_pixels, Bitmap *bitmap, Error *error);
 
+// `bytes` are sRGB, with the shape's size and channels.
+bool png_write(FILE *stream, const Image *shape, const uint8_t *bytes);
 bool pfm_write(FILE *stream, const Image *image);
 bool exr_write(FILE *stream, const void *layered);
 bool exr_decode_layers(Bytes bytes, const char *name, Layered *layered, Error *error);

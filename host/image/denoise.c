@@ -8,7 +8,7 @@
 #include <string.h>
 
 #define LIBRARY "libOpenImageDenoise.so.2"
-enum { OIDN_CPU = 1, OIDN_FLOAT3 = 3 };
+enum { OIDN_FASTEST = 0, OIDN_CPU = 1, OIDN_FLOAT3 = 3 };
 
 // In the order of `function_names`.
 typedef struct {
@@ -16,8 +16,12 @@ typedef struct {
     void (*commit_device)(void *device);
     int (*device_error)(void *device, const char **message);
     void (*release_device)(void *device);
+    void *(*new_buffer)(void *device, size_t bytes);
+    void (*write_buffer)(void *buffer, size_t offset, size_t bytes, const void *content);
+    void (*read_buffer)(void *buffer, size_t offset, size_t bytes, void *content);
+    void (*release_buffer)(void *buffer);
     void *(*new_filter)(void *device, const char *type);
-    void (*set_image)(void *filter, const char *name, void *values, int format, size_t width,
+    void (*set_image)(void *filter, const char *name, void *buffer, int format, size_t width,
                       size_t height, size_t offset, size_t pixel_bytes, size_t row_bytes);
     void (*set_flag)(void *filter, const char *name, bool value);
     void (*commit_filter)(void *filter);
@@ -26,8 +30,9 @@ typedef struct {
 } Oidn;
 
 static const char *const function_names[] = {
-    "oidnNewDevice",     "oidnCommitDevice",         "oidnGetDeviceError", "oidnReleaseDevice",
-    "oidnNewFilter",     "oidnSetSharedFilterImage", "oidnSetFilterBool",  "oidnCommitFilter",
+    "oidnNewDevice",     "oidnCommitDevice",   "oidnGetDeviceError", "oidnReleaseDevice",
+    "oidnNewBuffer",     "oidnWriteBuffer",    "oidnReadBuffer",     "oidnReleaseBuffer",
+    "oidnNewFilter",     "oidnSetFilterImage", "oidnSetFilterBool",  "oidnCommitFilter",
     "oidnExecuteFilter", "oidnReleaseFilter"};
 _Static_assert(sizeof(Oidn) == sizeof function_names, "each function has a name");
 
@@ -59,6 +64,15 @@ static bool load(Oidn *oidn, Error *error) {
                dlerror());
 }
 
+static bool start_device(Denoiser *denoiser, int type, Error *error) {
+    if (denoiser->device)
+        denoiser->oidn.release_device(denoiser->device);
+    denoiser->device = denoiser->oidn.new_device(type);
+    if (denoiser->device)
+        denoiser->oidn.commit_device(denoiser->device);
+    return check_device(denoiser, error);
+}
+
 bool denoiser_open(Denoiser **denoiser, Error *error) {
     *denoiser = NULL;
     Oidn oidn;
@@ -67,10 +81,8 @@ bool denoiser_open(Denoiser **denoiser, Error *error) {
     Denoiser *opened = malloc(sizeof *opened);
     if (!opened)
         return FAIL_NO_MEMORY(error);
-    *opened = (Denoiser){oidn, oidn.new_device(OIDN_CPU)};
-    if (opened->device)
-        oidn.commit_device(opened->device);
-    if (check_device(opened, error))
+    *opened = (Denoiser){oidn};
+    if (start_device(opened, OIDN_FASTEST, error) || start_device(opened, OIDN_CPU, error))
         *denoiser = opened;
     else
         denoiser_close(opened);
@@ -83,26 +95,51 @@ void denoiser_close(Denoiser *denoiser) {
     free(denoiser);
 }
 
-static bool filter_in_place(const Denoiser *denoiser, const Image *color, const Image *albedo,
-                            const Image *normal, bool is_radiance, Error *error) {
-    static const char *const names[] = {"color", "output", "albedo", "normal"};
-    const Image *const images[] = {color, color, albedo, normal};
+// A GPU cannot reach the host's memory, so the images go through buffers of the library's.
+static bool filter_on_device(const Denoiser *denoiser, const Image *const images[3],
+                             bool is_radiance, Error *error) {
+    static const char *const names[] = {"color", "albedo", "normal", "output"};
     const Oidn *oidn = &denoiser->oidn;
     void *filter = oidn->new_filter(denoiser->device, "RT");
-    if (!filter)
-        return check_device(denoiser, error) && FAIL_NO_MEMORY(error);
-    for (size_t i = 0; i < COUNT_OF(images); i++)
-        oidn->set_image(filter, names[i], images[i]->values, OIDN_FLOAT3, color->width,
-                        color->height, 0, images[i]->channels * sizeof(float), 0);
-    oidn->set_flag(filter, "hdr", is_radiance);
-    oidn->commit_filter(filter);
-    oidn->execute_filter(filter);
-    oidn->release_filter(filter);
-    return check_device(denoiser, error);
+    void *buffers[3] = {0};
+    bool ok = filter != NULL;
+    for (size_t i = 0; ok && i < COUNT_OF(buffers); i++) {
+        const size_t bytes = image_value_count(images[i]) * sizeof(float);
+        buffers[i] = oidn->new_buffer(denoiser->device, bytes);
+        ok = buffers[i] != NULL;
+        if (ok)
+            oidn->write_buffer(buffers[i], 0, bytes, images[i]->values);
+    }
+    if (ok) {
+        for (size_t i = 0; i < COUNT_OF(names); i++)
+            oidn->set_image(filter, names[i], buffers[i % 3], OIDN_FLOAT3, images[0]->width,
+                            images[0]->height, 0, images[i % 3]->channels * sizeof(float), 0);
+        oidn->set_flag(filter, "hdr", is_radiance);
+        oidn->commit_filter(filter);
+        oidn->execute_filter(filter);
+    }
+    ok = check_device(denoiser, error) && (ok || FAIL_NO_MEMORY(error));
+    if (ok)
+        oidn->read_buffer(buffers[0], 0, image_value_count(images[0]) * sizeof(float),
+                          images[0]->values);
+    if (filter)
+        oidn->release_filter(filter);
+    for (size_t i = 0; i < COUNT_OF(buffers) && buffers[i]; i++)
+        oidn->release_buffer(buffers[i]);
+    return ok && check_device(denoiser, error);
+}
+
+// A GPU may be too full, with the render's scene on it. The CPU then takes over.
+static bool filter_in_place(Denoiser *denoiser, const Image *color, const Image *albedo,
+                            const Image *normal, bool is_radiance, Error *error) {
+    const Image *const images[] = {color, albedo, normal};
+    return filter_on_device(denoiser, images, is_radiance, error) ||
+           (start_device(denoiser, OIDN_CPU, error) &&
+            filter_on_device(denoiser, images, is_radiance, error));
 }
 
 // The floor's shadow lies in alpha alone.
-static bool denoise_alpha(const Denoiser *denoiser, Image *color, const Image *albedo,
+static bool denoise_alpha(Denoiser *denoiser, Image *color, const Image *albedo,
                           const Image *normal, Error *error) {
     Image grey;
     bool ok = image_create(&grey, color->width, color->height, 3, error);

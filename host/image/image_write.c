@@ -5,8 +5,6 @@
 #include "base/text.h"
 #include "image/codecs.h"
 
-#include <math.h>
-#include <png.h>
 #include <stdlib.h>
 #include <string.h>
 #ifdef HAVE_JPEG
@@ -27,11 +25,7 @@ static bool write_ppm(FILE *stream, const void *content) {
 
 static bool write_png(FILE *stream, const void *content) {
     const Picture *picture = content;
-    png_image png = {.version = PNG_IMAGE_VERSION,
-                     .width = picture->image->width,
-                     .height = picture->image->height,
-                     .format = picture->image->channels == 4 ? PNG_FORMAT_RGBA : PNG_FORMAT_RGB};
-    return png_image_write_to_stdio(&png, stream, 0, picture->bytes, 0, NULL);
+    return png_write(stream, picture->image, picture->bytes);
 }
 
 #ifdef HAVE_JPEG
@@ -117,16 +111,6 @@ bool image_check_format(const char *path, bool needs_alpha, Error *error) {
     return usable_format(path, needs_alpha, error) != NULL;
 }
 
-// PNG's alpha is straight.
-static void encode_pixel(Look look, const float *values, size_t channels, uint8_t *bytes) {
-    if (channels == 4) {
-        const float alpha = fminf(values[3], 1);
-        look.gain = alpha > 0 ? look.gain / alpha : 0;
-        bytes[3] = (uint8_t)lrintf(255 * alpha);
-    }
-    tonemap_pixel(look, values, bytes);
-}
-
 bool image_write(const Image *image, Look look, const Legend *legend, const char *path,
                  Error *error) {
     const Format *format = usable_format(path, image->channels == 4, error);
@@ -140,9 +124,8 @@ bool image_write(const Image *image, Look look, const Legend *legend, const char
         picture.bytes = malloc(size);
         if (!picture.bytes)
             return FAIL_NO_MEMORY(error);
-#pragma omp parallel for if (size > 1000000)
-        for (size_t i = 0; i < size; i += image->channels)
-            encode_pixel(look, &image->values[i], image->channels, &picture.bytes[i]);
+        prefer_huge_pages(picture.bytes, size);
+        tonemap_image(look, image, picture.bytes);
         if (legend) {
 #ifdef HAVE_STB
             legend_draw(legend,

@@ -215,8 +215,9 @@ typedef struct {
 CLTRACE_API cltrace_status cltrace_list_devices(cltrace_device_info *devices, size_t capacity,
                                                 size_t *count, cltrace_error *error);
 /* `selector` is an index in that list or part of a name; several of those with commas between, or
- * "all", to share each render; or "reference" for the CPU reference. NULL is the first device. A
- * device keeps its compiled kernels until it is closed. */
+ * "all", which leaves out CPUs beside a GPU, to share each render; or "reference" for the CPU
+ * reference. NULL is the first device. A device keeps its threads, buffers and compiled kernels
+ * until it is closed. */
 CLTRACE_API cltrace_status cltrace_device_open(const char *selector, cltrace_device **device,
                                                cltrace_error *error);
 CLTRACE_API void cltrace_device_close(cltrace_device *device);
@@ -333,7 +334,8 @@ typedef struct {
     double checkpoint_seconds;
 
     /* Called after `progress`, with the same context, and with the image so far, which lasts until
-     * it returns. If it returns false, the render ends soon and succeeds with what it has. */
+     * it returns. If it returns false, the render ends soon and succeeds with what it has. The
+     * devices go on meanwhile. Reading or writing the image fetches its pixels from them. */
     bool (*keep_going)(const cltrace_image *so_far, void *context);
 } cltrace_settings;
 
@@ -367,6 +369,14 @@ CLTRACE_API void cltrace_renderer_free(cltrace_renderer *renderer);
 CLTRACE_API cltrace_status cltrace_renderer_render(cltrace_renderer *renderer,
                                                    const cltrace_settings *settings,
                                                    cltrace_image **image, cltrace_error *error);
+
+/* Builds the tree now, for a render with these settings. This, and creating and freeing a renderer,
+ * may be done on one thread while another renders a different renderer on the same device. */
+CLTRACE_API cltrace_status cltrace_renderer_prepare(cltrace_renderer *renderer,
+                                                    const cltrace_settings *settings,
+                                                    cltrace_error *error);
+/* What its scene takes on a device; 0 until the tree is built. */
+CLTRACE_API uint64_t cltrace_renderer_bytes(const cltrace_renderer *renderer);
 
 typedef struct {
     double origin[3];

@@ -1,0 +1,26 @@
+// The scenes of a command, one after another: each input, or each frame of each input.
+#pragma once
+
+#include "cli/run.h"
+
+typedef struct {
+    size_t input_index;
+    const char *input; // NULL for the demo
+    uint64_t frame;
+    cltrace_scene *scene; // NULL after a failure
+    cltrace_error error;
+} Loaded;
+
+// Start with only `run` set.
+typedef struct {
+    const Run *run;
+    size_t next_input;
+    cltrace_sequence *sequence; // of the input before that
+    uint64_t next_frame;
+} Source;
+
+// Returns false after the last. A failure ends its input. The caller frees the scene.
+bool source_next(Source *source, Loaded *loaded);
+// Leaves out the frames that remain of that input.
+void source_end_input(Source *source, size_t input_index);
+void source_close(Source *source);
