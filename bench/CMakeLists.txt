@@ -7,6 +7,8 @@ function(add_benchmark name)
   set_target_properties(cltrace-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 endfunction()
 
+add_benchmark(lanes)
+embed_text(cltrace-lanes lanes_kernel_source "${CMAKE_CURRENT_SOURCE_DIR}/lanes.cl")
 add_benchmark(scaling)
 add_benchmark(particles)
 add_benchmark(stage)

@@ -36,6 +36,13 @@ Workload rock_workload(size_t triangle_count, size_t copies) {
     return workload;
 }
 
+static Workload room_workload(void) {
+    Workload workload = {.scene = scene_empty(), .lift = 1e-4};
+    require(room_scene(&workload.scene, &bench_error));
+    take_shot(&workload);
+    return workload;
+}
+
 static Workload apartment_workload(const char *data_folder) {
     Workload workload = {"apartment", scene_empty(), .lift = 1e-4};
     char path[4096];
@@ -53,6 +60,8 @@ static Workload apartment_workload(const char *data_folder) {
 static Workload find_workload(const char *name, const char *data_folder) {
     if (strcmp(name, "demo") == 0)
         return demo_workload();
+    if (strcmp(name, "room") == 0)
+        return room_workload();
     if (strcmp(name, "apartment") == 0)
         return apartment_workload(data_folder);
     if (strcmp(name, "1M triangles") == 0)

@@ -92,7 +92,7 @@ kernel void shade_paths(STAGE_PARAMETERS) {
     const Closest hit = hit_load(hit_queue, capacity, row);
     global Wave *next = &counters->waves[1 - turn];
     const Mask is_alive = paths_leave_scene(&scene, &path, hit.slot != NO_SLOT, TRUE_MASK);
-    if (!is_alive || (HAS_MESHES && path.is_probe)) {
+    if ((HAS_MESHES && path.is_probe) || !is_alive) {
         sample_store(&path, 0, samples, is_new);
         if (is_alive)
             path_store(next_queue, capacity, atomic_add(&next->survivors, 1), path);

@@ -39,9 +39,10 @@ function(add_tests label)
 endfunction()
 
 add_tests(host api api_scenes atoms batches bvh camera camera_file command confinement devices
-          failures gltf image_files launches limits mesh_files particle_files particle_views parts
-          scene_file)
+          engine failures gltf image_files launches limits mesh_files particle_files particle_views parts
+          scene_file tile_board)
 target_link_libraries(test_devices PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
+target_link_libraries(test_engine PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
 target_sources(test_failures PRIVATE faults/allocator.c faults/faults.c faults/opencl.c)
 target_link_libraries(test_failures PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
 # The program defines all that it needs of OpenCL, but passes the calls on.
@@ -50,15 +51,17 @@ target_link_options(test_failures PRIVATE LINKER:--no-as-needed)
 set_property(TEST atoms camera_file command gltf image_files mesh_files particle_files particle_views
                   scene_file APPEND PROPERTY LABELS seeds)
 # scripts/test-drivers runs these too.
-set_property(TEST failures launches APPEND PROPERTY LABELS drivers)
+set_property(TEST engine failures launches APPEND PROPERTY LABELS drivers)
 add_tests(processes interrupts ranks)
 if(TARGET cltrace_mpi)
   add_dependencies(test_ranks cltrace_mpi)
 endif()
 add_tests(kernels film forms hits images large_scenes lights materials meshes precision sampling textures
           traversal)
+add_tests(tune tune)
 add_tests(oclgrind oclgrind)
 add_library(garbage MODULE faults/garbage.c)
+target_include_directories(garbage PRIVATE .)
 target_link_libraries(garbage PRIVATE ${CMAKE_DL_LIBS})
 target_sources(test_forms PRIVATE faults/garbage.c)
 set_tests_properties(forms PROPERTIES COST 150)

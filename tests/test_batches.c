@@ -23,6 +23,26 @@ TEST(a_bad_file_is_reported_and_the_rest_go_on) {
                     "$CLTRACE c.v2.OBJ.gz" SMALL "-o - | cmp - c.v2/c.v2.ppm");
 }
 
+// The second frame's camera file is a link to a full disk, which shows only when it is written.
+TEST(pictures_keep_their_order_and_a_failure_ends_only_its_own_input) {
+    const char *frames = "1\n\nC 0 0 0\n1\n\nC 1 0 0\n1\n\nC 2 0 0\n1\n\nC 3 0 0\n";
+    write_text("p.xyz", frames);
+    write_text("q.xyz", frames);
+    const Outcome outcome = run_shell(
+        "ln -s /dev/full p01.camera.json && $CLTRACE p.xyz gone.xyz q.xyz --frames all" SMALL
+        "--write-camera -o {name}##.ppm");
+    assert_int_equal(outcome.status, 1);
+    const char *lines[] = {"Wrote p00", "p01.camera.json", "gone.xyz",
+                           "Wrote q00", "Wrote q03",       "2 of the 3 inputs failed"};
+    const char *rest = outcome.messages;
+    for (size_t i = 0; i < COUNT_OF(lines); i++) {
+        assert_contains(rest, lines[i]);
+        rest = strstr(rest, lines[i]);
+    }
+    assert_succeeds("test ! -e p02.ppm && test ! -e p03.ppm && test -s q03.camera.json && "
+                    "$CLTRACE q.xyz --frames all" SMALL "-o - >all && cat q0?.ppm | cmp - all");
+}
+
 TEST(one_model_in_two_formats_gets_two_pictures) {
     write_ball_obj("chair.obj", 6, 0, false);
     write_text("chair.xyz", "1\n\nC 0 0 0\n");
@@ -66,6 +86,7 @@ TEST(a_turntable_goes_round_at_one_distance_with_all_in_view) {
 }
 
 TEST_MAIN(RUN(a_bad_file_is_reported_and_the_rest_go_on),
+          RUN(pictures_keep_their_order_and_a_failure_ends_only_its_own_input),
           RUN(one_model_in_two_formats_gets_two_pictures),
           RUN(a_picture_never_replaces_its_models_texture),
           RUN(a_turntable_goes_round_at_one_distance_with_all_in_view))

@@ -26,8 +26,12 @@ static cltrace_status render_and_write(cltrace_device *on, const cltrace_scene *
     return failed ? error.status : CLTRACE_OK;
 }
 
+static cltrace_schedule schedule;
+
 static cltrace_settings tiny_settings(void) {
     cltrace_settings settings = small_settings(2);
+    settings.schedule = schedule;
+    settings.profile = schedule ? CLTRACE_PROFILE_GPU : CLTRACE_PROFILE_AUTO;
     settings.width = settings.height = 8;
     return settings;
 }
@@ -86,6 +90,13 @@ static cltrace_status open_and_render(const char *selector) {
         cltrace_device_open(selector, &own, &error) || render_and_write(own, loaded, &settings);
     cltrace_device_close(own);
     return failed ? error.status : CLTRACE_OK;
+}
+
+static cltrace_status render_on_kept_device(const char *name) {
+    (void)name;
+    cltrace_settings settings = tiny_settings();
+    settings.max_depth = 2;
+    return render_and_write(device, loaded, &settings);
 }
 
 static cltrace_status build_and_trace(const char *input) {
@@ -251,8 +262,11 @@ TEST(while_opening_a_device) {
                    "{'objects': [{'type': 'sphere', 'center': [0, 0, 0], 'radius': 1}]}"),
         NULL, &loaded, &error));
     fail_each_call(FAULT_OPENCL_SETUP, open_and_render, test_device_selector());
+    fail_each_call(FAULT_OPENCL_WORK, open_and_render, test_device_selector());
     fail_each_call(FAULT_ALLOCATION, open_and_render, test_device_selector());
     fail_each_call(FAULT_ALLOCATION, open_and_render, "reference");
+    schedule = CLTRACE_SCHEDULE_STAGED;
+    fail_each_call(FAULT_OPENCL_WORK, render_on_kept_device, "the staged form");
     cltrace_scene_free(loaded);
 }
 

@@ -67,6 +67,20 @@ TEST(a_signal_writes_the_image_so_far) {
     }
 }
 
+TEST(a_signal_in_a_turntable_leaves_whole_pictures_and_no_gap) {
+    Random random = {21};
+    for (int turn = 0; turn < 8; turn++) {
+        assert_succeeds("rm -rf views && mkdir views");
+        const pid_t child = start(
+            "", "--spp 1 --max-depth 1 --resolution 600x400 --turntable 9999 -o views/####.ppm");
+        wait_for_change(child, scratch_path("views/0001.ppm"), 0);
+        pause_for(random_between(&random, 0, 0.05));
+        assert_int_equal(end_with(child, SIGINT), 130);
+        assert_succeeds("cd views && test -e $(printf %04d.ppm $(($(ls -A | wc -l) - 1))) && "
+                        "test -z \"$(find . -type f ! -size 720015c)\"");
+    }
+}
+
 // PoCL makes a folder in its cache as it starts to compile, and has its kernels only at the end.
 TEST(a_signal_during_a_cold_compile_ends_it_and_writes_nothing) {
     for (int number = SIGINT; number <= SIGTERM; number += SIGTERM - SIGINT) {
@@ -104,5 +118,6 @@ TEST(a_render_killed_twenty_times_equals_the_whole_one) {
 }
 
 TEST_MAIN(RUN(a_signal_writes_the_image_so_far),
+          RUN(a_signal_in_a_turntable_leaves_whole_pictures_and_no_gap),
           RUN(a_signal_during_a_cold_compile_ends_it_and_writes_nothing),
           RUN(a_render_killed_twenty_times_equals_the_whole_one))

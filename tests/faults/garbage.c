@@ -1,16 +1,13 @@
 // Every new buffer starts full of garbage, as on a GPU, where a CPU's driver gives zeros. Link this
 // file in, or preload it.
-#define CL_TARGET_OPENCL_VERSION 120
-#include <CL/cl.h>
-#include <dlfcn.h>
+#include "support/interposing.h"
+
 #include <stdlib.h>
-#include <string.h>
 
 __attribute__((visibility("default"))) cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags,
                                                              size_t size, void *host_ptr,
                                                              cl_int *errcode_ret) {
-    __typeof__(&clCreateBuffer) real = NULL;
-    memcpy(&real, &(void *){dlsym(RTLD_NEXT, "clCreateBuffer")}, sizeof real);
+    FIND_REAL(clCreateBuffer);
     void *garbage = malloc(size);
     if (!garbage || host_ptr)
         abort();

@@ -1,21 +1,14 @@
 // Every OpenCL function that cltrace calls. Each passes the call on, unless it is to fail.
 #include "faults/faults.h"
+#include "support/interposing.h"
 
-#define CL_TARGET_OPENCL_VERSION 120
-#include <CL/cl.h>
-#include <dlfcn.h>
 #include <stdatomic.h>
-#include <string.h>
 
 static atomic_long alive;
 
 long opencl_objects_alive(void) {
     return alive;
 }
-
-#define FIND_REAL(name)                                                                            \
-    __typeof__(&(name)) real = NULL;                                                               \
-    memcpy(&real, &(void *){dlsym(RTLD_NEXT, #name)}, sizeof real)
 
 // `made` is how many objects a call that succeeds has created.
 #define STATUS_CALL(kind, name, parameters, arguments, made)                                       \
