@@ -92,7 +92,7 @@ static void print_row(const char *name, Paths paths) {
 
 static void measure(Device *device, const char *source, Workload workload) {
     workload.shot.image = (ImageSettings){1920, 1080, SAMPLES, 50};
-    const TileOrder order = tile_order(shot_window(&workload.shot));
+    const TileOrder order = tile_order(shot_window(&workload.shot), TILE_SIDE);
     static uint32_t pixels[MOST_PIXELS];
     Batch batch = {.sample_count = SAMPLES};
     for (uint32_t tile = 0; tile < TILES; tile++)

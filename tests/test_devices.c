@@ -1,6 +1,7 @@
 // Several devices on one image, and the self-test. This program stands in for some OpenCL
 // functions, so that it can make a device slow, wrong or broken.
-#include "shared.h"
+#include "base/clock.h"
+#include "render/tracer.h"
 #include "support/api.h"
 #include "support/command.h"
 #include "support/files.h"
@@ -12,7 +13,7 @@
 // The first device to launch anything is the victim.
 static _Atomic(cl_context) victim;
 static atomic_int victims_launches, other_launches;
-static int fails_from, all_fail_from;
+static atomic_int fails_from, all_fail_from;
 static long delay;
 
 static cl_context context_of(cl_command_queue queue) {
@@ -38,18 +39,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, 
                 local_work_size, num_events_in_wait_list, event_wait_list, event);
 }
 
-static bool loses_memory; // when its launches fail
-
-cl_int clEnqueueReadBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bool blocking_read,
-                           size_t offset, size_t size, void *ptr, cl_uint num_events_in_wait_list,
-                           const cl_event *event_wait_list, cl_event *event) {
-    if (loses_memory && victims_launches >= fails_from && context_of(command_queue) == victim)
-        return CL_OUT_OF_RESOURCES;
-    FIND_REAL(clEnqueueReadBuffer);
-    return real(command_queue, buffer, blocking_read, offset, size, ptr, num_events_in_wait_list,
-                event_wait_list, event);
-}
-
+static cl_ulong small_memory;
 static bool poses_as_gpu; // the first device that is asked
 
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t param_value_size,
@@ -58,6 +48,8 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t pa
     FIND_REAL(clGetDeviceInfo);
     const cl_int status =
         real(device, param_name, param_value_size, param_value, param_value_size_ret);
+    if (small_memory && param_name == CL_DEVICE_GLOBAL_MEM_SIZE)
+        *(cl_ulong *)param_value = small_memory;
     if (poses_as_gpu && param_name == CL_DEVICE_TYPE) {
         first = first ? first : device;
         *(cl_device_type *)param_value = device == first ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU;
@@ -65,7 +57,7 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t pa
     return status;
 }
 
-static bool dims_sky, loses_plane, loses_holes;
+static bool dims_sky, loses_plane, loses_holes, loses_capacity;
 
 cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, const void *arg_value) {
     Constants constants;
@@ -75,8 +67,20 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, cons
         constants.plane_count *= !loses_plane;
         constants.has_hidden_parts *= !loses_holes;
     }
+    if (loses_capacity && arg_index == TRACER_PARAMETERS + 1)
+        arg_value = memset(&constants, 0, arg_size);
     FIND_REAL(clSetKernelArg);
     return real(kernel, arg_index, arg_size, arg_value);
+}
+
+static bool fails_once_gathered;
+
+// With a checkpoint, the samples are gathered after half a second.
+static void fail_after_a_second(double share_done, void *first_report) {
+    double *start = first_report;
+    *start = *start ? *start : clock_seconds();
+    if (share_done < 1 && clock_seconds() > *start + 1)
+        all_fail_from = 1;
 }
 
 static cltrace_status render_on(int devices, const char *checkpoint, cltrace_image **image) {
@@ -89,6 +93,8 @@ static cltrace_status render_on(int devices, const char *checkpoint, cltrace_ima
     settings.max_depth = 3;
     settings.passes = 1 << CLTRACE_PASS_ID;
     settings.checkpoint = checkpoint;
+    settings.progress = fails_once_gathered ? fail_after_a_second : NULL;
+    settings.progress_context = &(double){0};
     const char *one = test_device_selector();
     assert_api_ok(cltrace_scene_demo(&scene, &error));
     assert_api_ok(
@@ -98,7 +104,7 @@ static cltrace_status render_on(int devices, const char *checkpoint, cltrace_ima
     cltrace_scene_free(scene);
     fails_from = all_fail_from = 0;
     delay = 0;
-    loses_memory = false;
+    fails_once_gathered = false;
     return status;
 }
 
@@ -114,14 +120,12 @@ static void assert_as_on_one_device(cltrace_image *image) {
     cltrace_image_free(image);
 }
 
-// While it compiles, traces depth, traces paths, and adds them up; and with tiles in its film,
-// which can be read or cannot.
+// While it compiles, traces depth, traces paths, and adds them up; and with tiles in its film.
 TEST(the_others_take_over_from_a_device_that_fails) {
     const int moments[] = {1, 4, 5, 8, 9, 16, 17};
     for (size_t i = 0; i < COUNT_OF(moments); i++) {
         cltrace_image *image = NULL;
         fails_from = moments[i];
-        loses_memory = i % 2;
         assert_api_ok(render_on(2, NULL, &image));
         assert_non_null(cltrace_image_warning(image));
         assert_contains(cltrace_image_warning(image), "The other devices go on");
@@ -131,7 +135,8 @@ TEST(the_others_take_over_from_a_device_that_fails) {
 
 TEST(when_all_fail_the_checkpoint_keeps_what_was_done) {
     cltrace_image *image = NULL;
-    all_fail_from = 14;
+    fails_once_gathered = true;
+    delay = 50000000;
     assert_int_equal(render_on(1, scratch_path("saved"), &image), CLTRACE_DEVICE_FAILED);
     assert_contains(error.message, "failed to launch a kernel");
     assert_null(image);
@@ -170,6 +175,59 @@ TEST(all_devices_leaves_out_cpus_beside_a_gpu) {
     cltrace_device_close(device);
 }
 
+TEST(a_staged_form_that_makes_no_headway_fails) {
+    cltrace_scene *scene = NULL;
+    cltrace_device *device = NULL;
+    cltrace_image *image = NULL;
+    cltrace_settings settings = small_settings(1);
+    settings.profile = CLTRACE_PROFILE_GPU;
+    settings.schedule = CLTRACE_SCHEDULE_STAGED;
+    assert_api_ok(cltrace_scene_demo(&scene, &error));
+    assert_api_ok(cltrace_device_open(test_device_selector(), &device, &error));
+    loses_capacity = true;
+    assert_int_equal(cltrace_render(device, scene, &settings, &image, &error),
+                     CLTRACE_DEVICE_FAILED);
+    loses_capacity = false;
+    assert_contains(error.message, "does not finish its paths");
+    cltrace_device_close(device);
+    cltrace_scene_free(scene);
+}
+
+static cltrace_scene *row_of_spheres(size_t count) {
+    float *centers = calloc(3 * count, sizeof *centers);
+    for (size_t i = 0; i < count; i++)
+        centers[3 * i] = (float)i;
+    cltrace_scene *scene = NULL;
+    assert_api_ok(cltrace_scene_create(&scene, &error));
+    assert_api_ok(cltrace_scene_add_spheres(
+        scene, &(cltrace_spheres){count, {centers}, .radius = 0.5}, &error));
+    free(centers);
+    return scene;
+}
+
+TEST(what_one_picture_kept_makes_room_for_the_next_scene) {
+    cltrace_scene *scenes[] = {row_of_spheres(9), row_of_spheres(200000)};
+    cltrace_settings settings[] = {cltrace_default_settings(), small_settings(1)};
+    settings[0].width = settings[0].height = 200;
+    settings[0].samples = 4;
+    cltrace_device *device = NULL;
+    cltrace_image *image = NULL;
+    assert_api_ok(cltrace_device_open(test_device_selector(), &device, &error));
+    assert_api_ok(cltrace_render(device, scenes[1], &settings[1], &image, &error));
+    small_memory = cltrace_image_stats(image).device_bytes + 50000;
+    cltrace_image_free(image);
+    cltrace_device_close(device);
+    assert_api_ok(cltrace_device_open(test_device_selector(), &device, &error));
+    small_memory = 0;
+    for (size_t i = 0; i < COUNT_OF(scenes); i++) {
+        assert_api_ok(cltrace_render(device, scenes[i], &settings[i], &image, &error));
+        assert_null(cltrace_image_warning(image));
+        cltrace_image_free(image);
+        cltrace_scene_free(scenes[i]);
+    }
+    cltrace_device_close(device);
+}
+
 static void assert_self_test_says(cltrace_device *device, bool agrees, const char *words) {
     cltrace_self_test result;
     victim = NULL;
@@ -203,7 +261,9 @@ __attribute__((constructor)) static void double_pocl(void) {
     setenv("POCL_DEVICES", "pthread pthread", 1);
 }
 
-TEST_MAIN(RUN(all_devices_leaves_out_cpus_beside_a_gpu), RUN(the_self_test_notices_a_wrong_device),
+TEST_MAIN(RUN(what_one_picture_kept_makes_room_for_the_next_scene),
+          RUN(a_staged_form_that_makes_no_headway_fails),
+          RUN(all_devices_leaves_out_cpus_beside_a_gpu), RUN(the_self_test_notices_a_wrong_device),
           RUN(the_others_take_over_from_a_device_that_fails),
           RUN(when_all_fail_the_checkpoint_keeps_what_was_done),
           RUN(a_slow_device_gets_less_of_the_work), RUN(two_pocl_devices_equal_one))

@@ -1,5 +1,6 @@
 // Every form of the kernels against the reference, with buffers that start as garbage; and the
 // choice among them.
+#include "device/chain.h"
 #include "reference/trial_scene.h"
 #include "render/tuning.h"
 #include "support/command.h"

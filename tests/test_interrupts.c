@@ -81,6 +81,14 @@ TEST(a_signal_in_a_turntable_leaves_whole_pictures_and_no_gap) {
     }
 }
 
+TEST(a_signal_does_not_wait_for_the_next_input) {
+    assert_succeeds("printf '1\\n\\nC 0 0 0\\n' >first.xyz && mkfifo never.xyz");
+    const pid_t child = start(
+        "", "first.xyz never.xyz --spp 1000000000 --resolution 64x36 --preview -o {name}.pfm");
+    wait_for_change(child, scratch_path("first.pfm"), 0);
+    assert_int_equal(end_with(child, SIGTERM), 130);
+}
+
 // PoCL makes a folder in its cache as it starts to compile, and has its kernels only at the end.
 TEST(a_signal_during_a_cold_compile_ends_it_and_writes_nothing) {
     for (int number = SIGINT; number <= SIGTERM; number += SIGTERM - SIGINT) {
@@ -119,5 +127,6 @@ TEST(a_render_killed_twenty_times_equals_the_whole_one) {
 
 TEST_MAIN(RUN(a_signal_writes_the_image_so_far),
           RUN(a_signal_in_a_turntable_leaves_whole_pictures_and_no_gap),
+          RUN(a_signal_does_not_wait_for_the_next_input),
           RUN(a_signal_during_a_cold_compile_ends_it_and_writes_nothing),
           RUN(a_render_killed_twenty_times_equals_the_whole_one))

@@ -70,7 +70,7 @@ TEST(the_tiles_hold_each_pixel_once) {
         for (uint32_t height = 1; height < 70; height += 9) {
             uint8_t visits[70 * 90] = {0};
             const Window film = {5, 3, width, height};
-            const TileOrder order = tile_order(film);
+            const TileOrder order = tile_order(film, TILE_SIDE >> width % 3);
             uint32_t pixels[TILE_PIXELS];
             for (uint32_t tile = 0; tile < order.count; tile++) {
                 for (uint32_t i = tile_list_pixels(&order, tile, pixels); i-- > 0;)
@@ -84,7 +84,7 @@ TEST(the_tiles_hold_each_pixel_once) {
 
 TEST(a_work_group_covers_a_square) {
     uint32_t pixels[TILE_PIXELS];
-    const TileOrder order = tile_order((Window){0, 0, 32, 32});
+    const TileOrder order = tile_order((Window){0, 0, 32, 32}, TILE_SIDE);
     assert_int_equal(tile_list_pixels(&order, 1, pixels), TILE_PIXELS);
     for (uint32_t side = 2; side <= TILE_SIDE; side *= 2) {
         for (uint32_t i = 0; i < TILE_PIXELS; i++) {

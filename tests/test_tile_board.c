@@ -62,7 +62,7 @@ TEST(every_tile_comes_home_with_each_block_once_and_in_order) {
     static TaskTile room[WORKERS][MAX_TASK_TILES];
     for (uint64_t seed = 0; seed < 200; seed++) {
         Random random = {seed};
-        const Shot shot = {.image = {WIDTH, HEIGHT, (uint32_t)exp2(11 * random_unit(&random))},
+        const Shot shot = {.image = {WIDTH, HEIGHT, (uint32_t)exp2(9 * random_unit(&random))},
                            .wants_passes = seed % 2};
         Model model = {0};
         for (int i = 0; i < WORKERS; i++)

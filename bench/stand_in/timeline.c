@@ -14,6 +14,7 @@
 // About those of a card on PCIe 3.
 #define COMMAND_SECONDS 10e-6
 #define BYTES_A_SECOND 12e9
+#define COPIED_BYTES_A_SECOND 200e9
 
 #define EVENTS cl_uint count, const cl_event *waits, cl_event *event
 
@@ -64,6 +65,12 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
 cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pattern,
                            size_t length, size_t offset, size_t size, EVENTS) {
     return enqueue(queue, ENGINE_KERNELS, 0, false, count, waits, event);
+}
+
+cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset,
+                           size_t to_offset, size_t size, EVENTS) {
+    return enqueue(queue, ENGINE_KERNELS, (double)size / COPIED_BYTES_A_SECOND, false, count, waits,
+                   event);
 }
 
 cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset,

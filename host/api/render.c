@@ -81,6 +81,7 @@ static bool render_on_devices(cltrace_renderer *renderer, const Shot *shot, Watc
     if (!rendering_create(film, shot, error))
         return false;
     film->trouble = renderer->trouble;
+    film->has_checkpoint = checkpoint != NULL;
     if (checkpoint || shot->is_partial)
         film->fingerprint = shot_fingerprint(&renderer->scene->scene, shot);
     if (checkpoint &&
@@ -92,7 +93,7 @@ static bool render_on_devices(cltrace_renderer *renderer, const Shot *shot, Watc
         clock_seconds() + value_or(watch->settings->checkpoint_seconds, DEFAULT_CHECKPOINT_SECONDS);
     const bool ok = engine_render(renderer->device->engine, renderer->packed, renderer->count, shot,
                                   (Progress){on_progress, watch}, film, error);
-    // After a failure too, since the film holds all that was done until then.
+    // After a failure too, for the samples that had reached the film.
     if (checkpoint && rendering_mean_count(film) > stored)
         save_checkpoint(watch, film);
     return ok;

@@ -30,31 +30,46 @@ static bool is_packed_for(const cltrace_renderer *renderer, const Shot *shot, co
            last->is_transparent == shot->is_transparent && last->has_floor == shot->has_floor;
 }
 
-// It is enough that one device takes the scene.
-static bool pack(cltrace_renderer *renderer, const Shot *shot, Layout wish, Error *error) {
+static bool pack_on_device(cltrace_renderer *renderer, size_t index, Error *error) {
     const Scene *scene = &renderer->scene->scene;
+    Device *device = renderer->device->opencl[index];
+    DeviceScene *packed = &renderer->packed[renderer->count];
+    const bool ok =
+        device_scene_create(device, scene, &renderer->shot,
+                            tuned_form(device, scene_kind(scene), renderer->wish), packed, error);
+    if (ok)
+        renderer->count++;
+    else
+        device_scene_free(packed);
+    return ok;
+}
+
+// It is enough that one device takes the scene. But ahead of its turn, a device may lack only the
+// room that another render holds, so then all must take it.
+static bool pack(cltrace_renderer *renderer, const Shot *shot, Layout wish, bool is_ahead,
+                 Error *error) {
     unpack(renderer);
     renderer->revision = renderer->scene->revision;
     renderer->shot = *shot;
     renderer->wish = wish;
     renderer->trouble = (Error){0};
     for (size_t i = 0; i < renderer->device->count; i++) {
-        DeviceScene *packed = &renderer->packed[renderer->count];
-        Device *device = renderer->device->opencl[i];
-        if (device_scene_create(device, scene, shot, tuned_form(device, scene_kind(scene), wish),
-                                packed, error)) {
-            renderer->count++;
-        } else {
-            device_scene_free(packed);
+        if (pack_on_device(renderer, i, error))
+            continue;
+        if (is_ahead) {
+            unpack(renderer);
+            return false;
+        }
+        if (error->kind != ERROR_DEVICE || !engine_make_room(renderer->device->engine, i) ||
+            !pack_on_device(renderer, i, error))
             error_set(&renderer->trouble, error->kind, "%.900s. The other devices go on",
                       error->message);
-        }
     }
     return renderer->count > 0 || renderer->device->count == 0;
 }
 
-bool renderer_prepare(cltrace_renderer *renderer, const cltrace_settings *settings, Shot *shot,
-                      Error *error) {
+static bool prepare(cltrace_renderer *renderer, const cltrace_settings *settings, bool is_ahead,
+                    Shot *shot, Error *error) {
     const double start = clock_seconds();
     Request request;
     const Scene *scene = &renderer->scene->scene;
@@ -66,10 +81,15 @@ bool renderer_prepare(cltrace_renderer *renderer, const cltrace_settings *settin
         for (size_t i = 0; i < renderer->count; i++)
             device_scene_aim(&renderer->packed[i], scene, shot);
     } else {
-        ok = pack(renderer, shot, request.layout, error);
+        ok = pack(renderer, shot, request.layout, is_ahead, error);
     }
     renderer->build_seconds += clock_seconds() - start;
     return ok;
+}
+
+bool renderer_prepare(cltrace_renderer *renderer, const cltrace_settings *settings, Shot *shot,
+                      Error *error) {
+    return prepare(renderer, settings, false, shot, error);
 }
 
 cltrace_status cltrace_renderer_create(cltrace_device *device, const cltrace_scene *scene,
@@ -96,7 +116,7 @@ cltrace_status cltrace_renderer_prepare(cltrace_renderer *renderer,
     const cltrace_settings defaults = cltrace_default_settings();
     Shot shot;
     Error cause;
-    return api_result(renderer_prepare(renderer, settings ? settings : &defaults, &shot, &cause),
+    return api_result(prepare(renderer, settings ? settings : &defaults, true, &shot, &cause),
                       &cause, error);
 }
 

@@ -22,11 +22,13 @@ typedef struct {
     Run *run;
     Source source;
     Helper loader, writer;
+    bool may_look_ahead, looks_ahead;
     Built next; // the loader's
     // The writer's.
     Picture finished;
     size_t finished_input;
-    cltrace_scene *spent_scene; // that it may still need
+    const cltrace_scene *writers_scene;
+    cltrace_scene *spent_scene; // to be freed when the writer no longer needs it
     // Shared with the writer, and so used only when that is idle.
     size_t failures, failed_input;
     int status;
@@ -74,6 +76,14 @@ static void build_next(void *context) {
     cltrace_renderer_prepare(next->renderer, &settings, NULL);
 }
 
+static void look_ahead(void *context) {
+    Batch *batch = context;
+    if (batch->may_look_ahead && !batch->looks_ahead) {
+        batch->looks_ahead = true;
+        helper_start(&batch->loader, build_next, batch);
+    }
+}
+
 static void write_finished(void *context) {
     Batch *batch = context;
     cltrace_error error;
@@ -87,6 +97,7 @@ static bool await_writer(Batch *batch, size_t input_index) {
     helper_wait(&batch->writer);
     cltrace_scene_free(batch->spent_scene);
     batch->spent_scene = NULL;
+    batch->writers_scene = NULL;
     return !batch->failures || batch->failed_input != input_index;
 }
 
@@ -94,7 +105,7 @@ static bool await_writer(Batch *batch, size_t input_index) {
 static bool make_picture(Batch *batch, const Built *built, uint64_t number) {
     const Options *options = &batch->run->options;
     const size_t input_index = built->loaded.input_index;
-    Picture picture = {built->loaded.input, built->loaded.scene, number};
+    Picture picture = {built->loaded.input, built->loaded.scene, number, look_ahead, batch};
     cltrace_error error;
     const bool is_rendered = !picture_render(batch->run, built->renderer, &picture, &error);
     const bool is_sound = await_writer(batch, input_index);
@@ -104,6 +115,7 @@ static bool make_picture(Batch *batch, const Built *built, uint64_t number) {
     if (goes_on) {
         const cltrace_pixels pixels = cltrace_image_pixels(picture.image, CLTRACE_PASS_COLOR);
         batch->finished = picture;
+        batch->writers_scene = picture.scene;
         batch->finished_input = input_index;
         interrupt_delay(true);
         if ((options->input_count > 1 || options->frames_end || options->turntable) &&
@@ -140,44 +152,55 @@ static bool make_pictures(Batch *batch, const Built *built) {
 
 static void release(Batch *batch, Built *built) {
     cltrace_renderer_free(built->renderer);
-    if (batch->run->options.writes_camera && !batch->spent_scene &&
-        batch->finished.scene == built->loaded.scene)
+    if (batch->run->options.writes_camera && batch->writers_scene == built->loaded.scene &&
+        built->loaded.scene)
         batch->spent_scene = built->loaded.scene;
     else
         cltrace_scene_free(built->loaded.scene);
     *built = (Built){0};
 }
 
-int batch_render(Run *run) {
-    Batch batch = {run, {run}};
-    build_next(&batch);
-    while (batch.next.exists && !interrupt_is_raised()) {
-        Built built = batch.next;
-        batch.next = (Built){0};
-        const bool looks_ahead =
-            (run->options.input_count > 1 || run->options.frames_end) &&
-            cltrace_renderer_bytes(built.renderer) <= MAX_OVERLAPPED_SCENE_BYTES;
-        if (looks_ahead)
-            helper_start(&batch.loader, build_next, &batch);
-        const bool ok = make_pictures(&batch, &built);
-        const size_t input_index = built.loaded.input_index;
-        release(&batch, &built);
-        helper_wait(&batch.loader);
-        if (!ok)
-            source_end_input(&batch.source, input_index);
-        const bool is_void =
-            !ok && batch.next.exists && batch.next.loaded.input_index == input_index;
-        if (is_void)
-            release(&batch, &batch.next);
-        if ((is_void || !looks_ahead) && !interrupt_is_raised())
-            build_next(&batch);
+// Renders the scene that is built, and builds the next. Returns false if the loader was left at it.
+static bool advance(Batch *batch) {
+    const Options *options = &batch->run->options;
+    Built built = batch->next;
+    batch->next = (Built){0};
+    // One that could not be built ahead is large too.
+    const uint64_t bytes = cltrace_renderer_bytes(built.renderer);
+    batch->may_look_ahead = (options->input_count > 1 || options->frames_end) && bytes > 0 &&
+                            bytes <= MAX_OVERLAPPED_SCENE_BYTES;
+    batch->looks_ahead = false;
+    const bool ok = make_pictures(batch, &built);
+    const size_t input_index = built.loaded.input_index;
+    release(batch, &built);
+    if (!helper_wait_unless_interrupted(&batch->loader))
+        return false;
+    if (!ok)
+        source_end_input(&batch->source, input_index);
+    if (!ok && batch->next.loaded.input_index == input_index && batch->next.exists) {
+        release(batch, &batch->next);
+        batch->looks_ahead = false;
     }
+    if (!batch->looks_ahead && !interrupt_is_raised())
+        build_next(batch);
+    return true;
+}
+
+int batch_render(Run *run) {
+    // A loader that is left behind goes on using it.
+    static Batch batch;
+    batch = (Batch){run, {run}};
+    build_next(&batch);
+    while (!run->is_still_loading && batch.next.exists && !interrupt_is_raised())
+        run->is_still_loading = !advance(&batch);
     interrupt_hold(true);
-    release(&batch, &batch.next);
     await_writer(&batch, 0);
-    helper_close(&batch.loader);
     helper_close(&batch.writer);
-    source_close(&batch.source);
+    if (!run->is_still_loading) {
+        release(&batch, &batch.next);
+        helper_close(&batch.loader);
+        source_close(&batch.source);
+    }
     interrupt_hold(false);
     return conclude(&batch);
 }

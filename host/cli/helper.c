@@ -1,5 +1,7 @@
 #include "cli/helper.h"
 
+#include "cli/interrupt.h"
+
 #include <stddef.h>
 
 static void *serve(void *context) {
@@ -36,13 +38,24 @@ void helper_start(Helper *helper, void (*job)(void *context), void *context) {
     pthread_mutex_unlock(&helper->lock);
 }
 
-void helper_wait(Helper *helper) {
+static bool wait_for_job(Helper *helper, bool heeds_interrupts) {
     if (!helper->has_thread)
-        return;
+        return true;
     pthread_mutex_lock(&helper->lock);
-    while (helper->job)
+    while (helper->job && !(heeds_interrupts && interrupt_is_raised()))
         pthread_cond_wait(&helper->changed, &helper->lock);
+    const bool is_done = !helper->job;
     pthread_mutex_unlock(&helper->lock);
+    return is_done;
+}
+
+void helper_wait(Helper *helper) {
+    wait_for_job(helper, false);
+}
+
+// Signals must not be held, so that one which comes during the wait ends the process.
+bool helper_wait_unless_interrupted(Helper *helper) {
+    return wait_for_job(helper, true);
 }
 
 void helper_close(Helper *helper) {

@@ -16,4 +16,6 @@ typedef struct {
 // The last job must have been waited for. If no thread can be had, the job is done at once.
 void helper_start(Helper *helper, void (*job)(void *context), void *context);
 void helper_wait(Helper *helper);
+// Returns false, with the job not done, once an interrupt is raised.
+bool helper_wait_unless_interrupted(Helper *helper);
 void helper_close(Helper *helper);

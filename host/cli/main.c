@@ -8,6 +8,7 @@
 #include "cli/trials.h"
 
 #include <string.h>
+#include <unistd.h>
 
 static int list_devices(void) {
     cltrace_device_info devices[64];
@@ -128,6 +129,10 @@ int main(int argument_count, char **arguments) {
         status = execute(&run, argument_count, arguments);
     } else if (!run.options.inputs) {
         status = EXIT_FAILED; // for lack of memory
+    }
+    if (run.is_still_loading) {
+        fflush(NULL);
+        _exit(status == EXIT_DONE ? EXIT_INTERRUPTED : status);
     }
     cltrace_denoiser_close(run.denoiser);
     cltrace_device_close(run.device);

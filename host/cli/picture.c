@@ -13,6 +13,7 @@
 #define LEAST_PREVIEW_SECONDS 0.5
 
 typedef struct {
+    const Picture *picture;
     ProgressBar bar;
     bool shows_bar;
     const char *preview; // the path, or NULL
@@ -31,6 +32,7 @@ static void warn_once(Watcher *watcher, const char *message) {
 static void on_progress(double share_done, void *context) {
     Watcher *watcher = context;
     interrupt_hold(true);
+    watcher->picture->on_progress(watcher->picture->context);
     if (watcher->shows_bar)
         progress_draw(share_done, &watcher->bar);
     // The final image is about to be written.
@@ -72,7 +74,8 @@ static cltrace_status render(const Run *run, cltrace_renderer *renderer, Picture
     const Options *options = &run->options;
     const Outputs *outputs = &picture->outputs;
     const bool is_first_rank = run->cluster.rank == 0;
-    Watcher watcher = {.shows_bar = !options->quiet && is_first_rank && isatty(STDERR_FILENO),
+    Watcher watcher = {picture,
+                       .shows_bar = !options->quiet && is_first_rank && isatty(STDERR_FILENO),
                        .next_preview = seconds_now() + LEAST_PREVIEW_SECONDS};
     if (options->preview && (is_first_rank || !run->shares_samples))
         watcher.preview = outputs->image;

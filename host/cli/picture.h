@@ -8,6 +8,9 @@ typedef struct {
     const char *input; // NULL for the demo
     const cltrace_scene *scene;
     uint64_t number; // of the frame or view
+    // Called with each report of progress, by when the render has all its memory.
+    void (*on_progress)(void *context);
+    void *context;
     Outputs outputs;
     cltrace_image *image;
 } Picture;

@@ -10,6 +10,7 @@ typedef struct {
     bool shares_samples; // the ranks work on one picture, not each on its own
     cltrace_device *device;
     cltrace_denoiser *denoiser; // with --denoise
+    bool is_still_loading;      // after an interrupt; the device must then stay open
     double start, picture_start;
     cltrace_stats sum;
 } Run;

@@ -32,15 +32,22 @@ bool buffer_create(Device *device, size_t bytes, const char *purpose, Buffer *bu
     return true;
 }
 
+// Kernels run in another queue, and even a blocking write may return before the device has the
+// data.
+static bool finish_upload(Device *device, cl_int status, const char *action, Error *error) {
+    const cl_int finished = clFinish(device->queues[QUEUE_SCENES]);
+    return opencl_ok(device, status ? status : finished, action, error);
+}
+
 bool buffer_create_from(Device *device, const void *content, size_t bytes, const char *purpose,
                         Buffer *buffer, Error *error) {
     if (!buffer_create(device, bytes, purpose, buffer, error))
         return false;
-    return bytes == 0 ||
-           opencl_ok(device,
-                     clEnqueueWriteBuffer(device->queues[QUEUE_SCENES], buffer->handle, CL_TRUE, 0,
-                                          bytes, content, 0, NULL, NULL),
-                     "take in data", error);
+    if (bytes == 0)
+        return true;
+    const cl_int status = clEnqueueWriteBuffer(device->queues[QUEUE_SCENES], buffer->handle,
+                                               CL_TRUE, 0, bytes, content, 0, NULL, NULL);
+    return finish_upload(device, status, "take in data", error);
 }
 
 void buffer_free(Device *device, Buffer *buffer) {
@@ -88,15 +95,7 @@ void *buffer_create_mapped(Device *device, size_t bytes, const char *purpose, Bu
 bool buffer_unmap(Device *device, Buffer buffer, void *mapped, Error *error) {
     cl_command_queue queue = device->queues[QUEUE_SCENES];
     const cl_int status = clEnqueueUnmapMemObject(queue, buffer.handle, mapped, 0, NULL, NULL);
-    const cl_int finished = clFinish(queue);
-    return opencl_ok(device, status ? status : finished, "unmap a buffer", error);
-}
-
-bool buffer_read(Device *device, Buffer buffer, size_t offset, void *content, size_t bytes,
-                 Error *error) {
-    const cl_int status = clEnqueueReadBuffer(device->queues[QUEUE_SCENES], buffer.handle, CL_TRUE,
-                                              offset, bytes, content, 0, NULL, NULL);
-    return opencl_ok(device, status, "hand over results", error);
+    return finish_upload(device, status, "unmap a buffer", error);
 }
 
 bool pinned_reserve(Device *device, size_t bytes, Pinned *pinned, Error *error) {

@@ -35,13 +35,12 @@ static bool link_close(Chain *chain, cl_int status, const char *action, Error *e
     return opencl_ok(chain->device, status, action, error);
 }
 
-bool chain_write(Chain *chain, Buffer buffer, size_t offset, const void *content, size_t bytes,
-                 Error *error) {
+bool chain_write(Chain *chain, Buffer buffer, const void *content, size_t bytes, Error *error) {
     Link link;
     return link_open(chain, chain->transfer_queue, &link, error) &&
            link_close(chain,
-                      clEnqueueWriteBuffer(chain->last_queue, buffer.handle, CL_FALSE, offset,
-                                           bytes, content, link.wait_count, link.waits, link.event),
+                      clEnqueueWriteBuffer(chain->last_queue, buffer.handle, CL_FALSE, 0, bytes,
+                                           content, link.wait_count, link.waits, link.event),
                       "take in data", error);
 }
 
@@ -53,6 +52,17 @@ bool chain_read(Chain *chain, Buffer buffer, size_t offset, void *content, size_
                       clEnqueueReadBuffer(chain->last_queue, buffer.handle, CL_FALSE, offset, bytes,
                                           content, link.wait_count, link.waits, link.event),
                       "hand over results", error);
+}
+
+bool chain_copy(Chain *chain, Buffer from, size_t from_offset, Buffer to, size_t to_offset,
+                size_t bytes, Error *error) {
+    Link link;
+    return link_open(chain, chain->device->queues[QUEUE_KERNELS], &link, error) &&
+           link_close(chain,
+                      clEnqueueCopyBuffer(chain->last_queue, from.handle, to.handle, from_offset,
+                                          to_offset, bytes, link.wait_count, link.waits,
+                                          link.event),
+                      "copy data", error);
 }
 
 bool chain_clear(Chain *chain, Buffer buffer, size_t bytes, Error *error) {
@@ -127,4 +137,10 @@ bool chain_wait(Chain *chain, bool ok, Error *error) {
     }
     chain->count = chain->kernels = 0;
     return ok && opencl_ok(chain->device, status, "run a kernel", error);
+}
+
+bool buffer_read(Device *device, Buffer buffer, size_t offset, void *content, size_t bytes,
+                 Error *error) {
+    Chain chain = chain_start(device, NO_TRANSFER_QUEUE);
+    return chain_wait(&chain, chain_read(&chain, buffer, offset, content, bytes, error), error);
 }

@@ -20,10 +20,13 @@ typedef struct {
 Chain chain_start(Device *device, int transfer_queue);
 
 // These return at once, unless the chain is full. The host's memory must stay until chain_wait.
-bool chain_write(Chain *chain, Buffer buffer, size_t offset, const void *content, size_t bytes,
-                 Error *error);
+bool chain_write(Chain *chain, Buffer buffer, const void *content, size_t bytes, Error *error);
 bool chain_read(Chain *chain, Buffer buffer, size_t offset, void *content, size_t bytes,
                 Error *error);
+// These go in the kernels' queue. A buffer must not be used in two queues at once, even in
+// different places, so what kernels keep working on is copied before it is transferred.
+bool chain_copy(Chain *chain, Buffer from, size_t from_offset, Buffer to, size_t to_offset,
+                size_t bytes, Error *error);
 // `bytes` is a multiple of 4.
 bool chain_clear(Chain *chain, Buffer buffer, size_t bytes, Error *error);
 // `items` are rounded up to whole groups, and the groups are no larger than the kernel allows.
@@ -33,3 +36,7 @@ bool chain_launch(Chain *chain, Kernel *kernel, size_t items, size_t group_size,
 bool chain_flush(const Chain *chain, Error *error);
 // Call it after a failure too. It returns false if `ok` is, and then leaves the error alone.
 bool chain_wait(Chain *chain, bool ok, Error *error);
+
+// Waits for the kernels that are queued, and then reads. Any thread may call it.
+bool buffer_read(Device *device, Buffer buffer, size_t offset, void *content, size_t bytes,
+                 Error *error);

@@ -82,8 +82,6 @@ void *buffer_map(Device *device, Buffer buffer, MapMode mode, Error *error);
 void *buffer_create_mapped(Device *device, size_t bytes, const char *purpose, Buffer *buffer,
                            Error *error);
 bool buffer_unmap(Device *device, Buffer buffer, void *mapped, Error *error);
-bool buffer_read(Device *device, Buffer buffer, size_t offset, void *content, size_t bytes,
-                 Error *error);
 
 // Host memory that the device can reach while the host goes on. Zeroed, it may be freed.
 typedef struct {

@@ -2,6 +2,13 @@
 
 #include "base/clock.h"
 
+// A device that fails loses the samples that it holds. Where others would go on, or a checkpoint
+// would keep them, they are gathered whenever the render has grown by this share, within these
+// times.
+#define UNSAVED_SHARE 0.25
+#define LEAST_UNSAVED_SECONDS 0.5
+#define MOST_UNSAVED_SECONDS 60
+
 bool dispatcher_create(Dispatcher *dispatcher, const Shot *shot, Rendering *film, uint32_t devices,
                        uint32_t workers, Error *error) {
     *dispatcher = (Dispatcher){film, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
@@ -46,6 +53,7 @@ bool dispatcher_take(Dispatcher *dispatcher, Appetite appetite, Task *task) {
         has_task = find_task(dispatcher, appetite, task);
     }
     dispatcher->tasks_out += has_task;
+    task->is_lost = has_task && task->kind == TASK_FETCH && dispatcher->is_broken[task->holder];
     pthread_mutex_unlock(&dispatcher->lock);
     return has_task;
 }
@@ -95,6 +103,7 @@ static void gather(void *context) {
         pthread_cond_wait(&dispatcher->changed, &dispatcher->lock);
     dispatcher->has_news &= !dispatcher->is_gathering;
     dispatcher->is_gathering = false;
+    dispatcher->gathered = clock_seconds();
     dispatcher->is_viewed = true;
     announce_and_unlock(dispatcher);
 }
@@ -103,6 +112,15 @@ static void pass_on_trouble(Dispatcher *dispatcher) {
     if (dispatcher->trouble.kind)
         dispatcher->film->trouble = dispatcher->trouble;
     dispatcher->trouble.kind = ERROR_NONE;
+}
+
+static bool risks_too_much(const Dispatcher *dispatcher) {
+    const double gathered = larger(dispatcher->gathered, dispatcher->start);
+    const double allowed =
+        smaller(UNSAVED_SHARE * (gathered - dispatcher->start), MOST_UNSAVED_SECONDS);
+    return (dispatcher->sound_devices > 1 || dispatcher->film->has_checkpoint) &&
+           dispatcher->board.tiles_held > 0 &&
+           clock_seconds() > gathered + larger(allowed, LEAST_UNSAVED_SECONDS);
 }
 
 bool dispatcher_watch(Dispatcher *dispatcher, Progress progress, Error *error) {
@@ -121,7 +139,10 @@ bool dispatcher_watch(Dispatcher *dispatcher, Progress progress, Error *error) {
         pass_on_trouble(dispatcher);
         share = larger(
             share, larger(1 - (double)board->samples_left / samples, share_of_time(dispatcher)));
+        const bool gathers = risks_too_much(dispatcher);
         pthread_mutex_unlock(&dispatcher->lock);
+        if (gathers)
+            gather(dispatcher);
         progress_report(progress, smaller(share, 1), film);
         pthread_mutex_lock(&dispatcher->lock);
         dispatcher->is_stopped = film->was_stopped;

@@ -17,6 +17,7 @@ typedef struct {
     uint32_t sound_devices;
     bool is_broken[MAX_DEVICES];
     double start; // of the first task
+    double gathered;
     bool has_news, is_stopped;
     bool is_gathering; // all samples are wanted on the host
     bool is_viewed;    // the caller is reading the film
@@ -39,6 +40,6 @@ void dispatcher_await_film(Dispatcher *dispatcher);
 // A task that is not done loses what its tiles had on a device.
 void dispatcher_return(Dispatcher *dispatcher, const Task *task, uint8_t device, bool is_done);
 
-// From then on, the device's workers only bring home what it holds.
+// From then on, the device's workers only give up what it holds.
 void dispatcher_fail(Dispatcher *dispatcher, uint8_t device, const Error *failure);
 void dispatcher_leave(Dispatcher *dispatcher);

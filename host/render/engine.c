@@ -86,6 +86,10 @@ void engine_free(Engine *engine) {
     free(engine);
 }
 
+bool engine_make_room(Engine *engine, size_t device) {
+    return integrator_make_room(&engine->integrators[device]);
+}
+
 // Returns the number of workers that have a scene.
 static uint32_t assign_scenes(Engine *engine, const DeviceScene *scenes, size_t count,
                               const TileBoard *board) {

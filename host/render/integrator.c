@@ -10,10 +10,8 @@ void integrator_create(Integrator *integrator, Device *device) {
                                PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER};
 }
 
-void integrator_free(Integrator *integrator) {
+static void free_buffers(Integrator *integrator) {
     Device *device = integrator->device;
-    tracer_free(&integrator->paths);
-    tracer_free(&integrator->centers);
     wavefront_free(&integrator->wavefront, device);
     buffer_free(device, &integrator->samples);
     buffer_free(device, &integrator->film);
@@ -23,6 +21,20 @@ void integrator_free(Integrator *integrator) {
         buffer_free(device, &tray->pixels);
         buffer_free(device, &tray->values);
     }
+}
+
+void integrator_free(Integrator *integrator) {
+    tracer_free(&integrator->paths);
+    tracer_free(&integrator->centers);
+    free_buffers(integrator);
+}
+
+bool integrator_make_room(Integrator *integrator) {
+    const size_t held = integrator->samples.bytes + integrator->film.bytes;
+    const bool may_help = held > device_info(integrator->device)->memory_bytes / 256;
+    if (may_help)
+        free_buffers(integrator);
+    return may_help;
 }
 
 void integrator_assign(Integrator *integrator, const DeviceScene *scene, const TileBoard *board) {
@@ -63,12 +75,12 @@ static bool reserve_buffers(Integrator *integrator, Error *error) {
     integrator->task_pixels = (uint32_t)pixels;
     integrator->launch_jobs =
         (uint32_t)count_max(count_min(pixels * block, layout->max_launch_jobs / rows), block);
-    bool ok = buffer_reserve(device, integrator->launch_jobs * rows * sizeof(Float4), "the samples",
-                             &integrator->samples, error) &&
-              (!is_staged(integrator) ||
-               wavefront_prepare(&integrator->wavefront, &integrator->paths,
-                                 integrator->launch_jobs, error)) &&
-              reserve_film(integrator, error);
+    bool ok =
+        buffer_reserve(device, integrator->launch_jobs * rows * sizeof(Float4), "the samples",
+                       &integrator->samples, error) &&
+        (!is_staged(integrator) || wavefront_prepare(&integrator->wavefront, &integrator->paths,
+                                                     integrator->launch_jobs, error)) &&
+        reserve_film(integrator, error);
     const size_t values =
         pixels * count_max(pixel_bytes(integrator), shot->wants_passes ? sizeof(PackedHit) : 0);
     for (Tray *tray = integrator->trays; ok && tray < integrator->trays + integrator->worker_count;
@@ -77,8 +89,7 @@ static bool reserve_buffers(Integrator *integrator, Error *error) {
             pinned_reserve(device, pixels * sizeof(uint32_t), &tray->host_pixels, error) &&
             pinned_reserve(device, values, &tray->host_values, error) &&
             buffer_reserve(device, pixels * sizeof(uint32_t), "the pixels", &tray->pixels, error) &&
-            buffer_reserve(device, integrator->has_film && !shot->wants_passes ? 0 : values,
-                           "the pixels", &tray->values, error);
+            buffer_reserve(device, values, "the pixels", &tray->values, error);
     return ok;
 }
 
@@ -119,7 +130,9 @@ static bool prepare(Integrator *integrator, Error *error) {
         kernel_get(integrator->paths.program, "add_samples", &integrator->add_samples, error) &&
         (!shot->wants_passes ||
          tracer_prepare(&integrator->centers, integrator->scene, centers, error)) &&
-        reserve_buffers(integrator, error) && warm_up(integrator, &chain, error) &&
+        (reserve_buffers(integrator, error) ||
+         (integrator_make_room(integrator) && reserve_buffers(integrator, error))) &&
+        warm_up(integrator, &chain, error) &&
         chain_clear(&chain, integrator->paths.counters, sizeof(Counters), error);
     if (!chain_wait(&chain, ok, error))
         return false;
@@ -174,40 +187,52 @@ static bool queue_block(const Integrator *integrator, Chain *chain, const Tray *
     return ok;
 }
 
-bool integrator_run(Integrator *integrator, uint32_t tray_index, const Task *task, uint32_t count,
+static bool queue_task(const Integrator *integrator, Chain *chain, const Tray *tray,
+                       const Task *task, uint32_t count, uint64_t jobs, Error *error) {
+    void *values = tray->host_values.memory;
+    if (!chain_write(chain, tray->pixels, tray->host_pixels.memory, count * sizeof(uint32_t),
+                     error))
+        return false;
+    if (task->kind == TASK_CENTERS)
+        return tracer_launch(&integrator->centers, chain, (Batch){0, count, .sample_count = 1},
+                             tray->pixels, tray->values, error) &&
+               chain_read(chain, tray->values, 0, values, count * sizeof(PackedHit), error);
+    const size_t offset = task->place * pixel_bytes(integrator);
+    const size_t bytes = count * pixel_bytes(integrator);
+    const bool has_values =
+        !task_uploads(task) ||
+        (chain_write(chain, tray->values, values, bytes, error) &&
+         (!task->is_in_film ||
+          chain_copy(chain, tray->values, 0, integrator->film, offset, bytes, error)));
+    return has_values && queue_block(integrator, chain, tray, task, count, jobs, error) &&
+           (!task->returns_to_host ||
+            ((!task->is_in_film ||
+              chain_copy(chain, integrator->film, offset, tray->values, 0, bytes, error)) &&
+             chain_read(chain, tray->values, 0, values, bytes, error)));
+}
+
+bool integrator_run(Integrator *integrator, uint32_t tray, const Task *task, uint32_t count,
                     Error *error) {
-    const Tray *tray = &integrator->trays[tray_index];
-    const bool is_for_centers = task->kind == TASK_CENTERS;
-    const Buffer values = task->is_in_film ? integrator->film : tray->values;
-    const size_t offset = task->is_in_film ? task->place * pixel_bytes(integrator) : 0;
-    const size_t bytes = count * (is_for_centers ? sizeof(PackedHit) : pixel_bytes(integrator));
     // The pace may have dropped a little since the task was taken, which is no reason to split it.
     const uint64_t jobs =
         count_min(2 * integrator_appetite(integrator, 0).jobs, integrator->launch_jobs);
     // On a CPU a transfer needs a core, and would wait for the next kernel to end.
     const bool overlaps = integrator->scene->layout.profile == PROFILE_GPU;
-    Chain chain = chain_start(integrator->device, overlaps ? (int)tray_index : NO_TRANSFER_QUEUE);
+    Chain chain = chain_start(integrator->device, overlaps ? (int)tray : NO_TRANSFER_QUEUE);
 
     pthread_mutex_lock(&integrator->launching);
     const double queued = clock_seconds();
-    bool ok = chain_write(&chain, tray->pixels, 0, tray->host_pixels.memory,
-                          count * sizeof(uint32_t), error) &&
-              (!task_uploads(task) ||
-               chain_write(&chain, values, offset, tray->host_values.memory, bytes, error)) &&
-              (is_for_centers ? tracer_launch(&integrator->centers, &chain,
-                                              (Batch){0, count, .sample_count = 1}, tray->pixels,
-                                              values, error)
-                              : queue_block(integrator, &chain, tray, task, count, jobs, error)) &&
-              (!task->returns_to_host ||
-               chain_read(&chain, values, offset, tray->host_values.memory, bytes, error));
+    const bool ok =
+        queue_task(integrator, &chain, &integrator->trays[tray], task, count, jobs, error);
     pthread_mutex_unlock(&integrator->launching);
     if (!chain_wait(&chain, ok, error))
         return false;
 
     pthread_mutex_lock(&integrator->pacing);
     pacer_note(&integrator->pacer,
-               (LaunchTimes){is_for_centers ? divide_up(count, CENTERS_PER_JOB)
-                                            : (uint64_t)count * (task->next_count - task->count),
+               (LaunchTimes){task->kind == TASK_CENTERS
+                                 ? divide_up(count, CENTERS_PER_JOB)
+                                 : (uint64_t)count * (task->next_count - task->count),
                              queued, clock_seconds(), chain.kernel_seconds});
     pthread_mutex_unlock(&integrator->pacing);
     return true;

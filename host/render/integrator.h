@@ -36,6 +36,8 @@ typedef struct {
 
 void integrator_create(Integrator *integrator, Device *device);
 void integrator_free(Integrator *integrator);
+// Between pictures, frees the buffers, unless they are too small to matter. Returns whether it did.
+bool integrator_make_room(Integrator *integrator);
 
 // For each picture, this comes first, and then integrator_prepare from each worker. The first of
 // them compiles and allocates what is missing.

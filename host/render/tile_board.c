@@ -57,9 +57,19 @@ static uint64_t samples_lacking(const TileBoard *board, TileNeed need) {
     return (uint64_t)need.pixels * (board->goal - need.count);
 }
 
+// A tile's block is the least task, which Ctrl-C must wait for. Noise is judged in the largest
+// tiles.
+static uint32_t tile_side(const Shot *shot) {
+    const uint64_t block = count_min(largest_block(shot), shot->image.samples / 2);
+    uint32_t side = TILE_SIDE;
+    while (shot->noise == 0 && side > 4 && block * side * side > 1 << 16)
+        side /= 2;
+    return side;
+}
+
 bool board_create(TileBoard *board, const Shot *shot, Rendering *film, Error *error) {
     *board =
-        (TileBoard){shot, film, tile_order(film->window),
+        (TileBoard){shot, film, tile_order(film->window, tile_side(shot)),
                     .goal = film->end_sample - film->first_sample, .is_even = shot->noise == 0};
     board->tiles = malloc(board->order.count * sizeof *board->tiles);
     if (!board->tiles)
@@ -120,7 +130,8 @@ static void take_tiles(TileBoard *board, uint32_t first, uint64_t pixels, Task *
                 break;
             continue;
         }
-        taken += task->kind == TASK_CENTERS ? TILE_PIXELS : tile->need.pixels;
+        taken +=
+            task->kind == TASK_CENTERS ? board->order.side * board->order.side : tile->need.pixels;
         if (taken > pixels && task->tile_count > 0)
             break;
         tile->is_out = true;

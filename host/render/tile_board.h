@@ -59,6 +59,7 @@ typedef struct {
     bool is_in_film;
     uint32_t place;
     bool returns_to_host;
+    bool is_lost; // a fetch from a device that has failed, whose memory cannot be trusted
 } Task;
 
 enum { MAX_TASK_TILES = 1 << 14 };

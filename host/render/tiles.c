@@ -11,22 +11,22 @@ static uint32_t common_divisor(uint32_t a, uint32_t b) {
     return b ? common_divisor(b, a % b) : a;
 }
 
-TileOrder tile_order(Window film) {
-    const uint32_t across = (uint32_t)divide_up(film.width, TILE_SIDE);
-    const uint32_t count = across * (uint32_t)divide_up(film.height, TILE_SIDE);
+TileOrder tile_order(Window film, uint32_t side) {
+    const uint32_t across = (uint32_t)divide_up(film.width, side);
+    const uint32_t count = across * (uint32_t)divide_up(film.height, side);
     // Steps of the golden ratio spread most evenly, and visit every tile if they are coprime.
     uint32_t stride = (uint32_t)(count * 0.6180339887);
     while (common_divisor(count, stride) != 1)
         stride++;
-    return (TileOrder){film, across, count, stride};
+    return (TileOrder){film, side, across, count, stride};
 }
 
 Window tile_window(const TileOrder *order, uint32_t index) {
     const uint32_t tile = (uint32_t)((uint64_t)index * order->stride % order->count);
-    const uint32_t x = tile % order->across * TILE_SIDE;
-    const uint32_t y = tile / order->across * TILE_SIDE;
-    return (Window){x, y, (uint32_t)count_min(TILE_SIDE, order->film.width - x),
-                    (uint32_t)count_min(TILE_SIDE, order->film.height - y)};
+    const uint32_t x = tile % order->across * order->side;
+    const uint32_t y = tile / order->across * order->side;
+    return (Window){x, y, (uint32_t)count_min(order->side, order->film.width - x),
+                    (uint32_t)count_min(order->side, order->film.height - y)};
 }
 
 uint32_t tile_list_pixels(const TileOrder *order, uint32_t index, uint32_t *pixels) {
@@ -38,7 +38,7 @@ uint32_t tile_list_pixels(const TileOrder *order, uint32_t index, uint32_t *pixe
         return TILE_PIXELS;
     }
     uint32_t count = 0;
-    for (uint32_t i = 0; i < TILE_PIXELS; i++) {
+    for (uint32_t i = 0; i < order->side * order->side; i++) {
         if ((z_curve[i] & 0xFFFF) < tile.width && z_curve[i] >> 16 < tile.height)
             pixels[count++] = corner + z_curve[i];
     }

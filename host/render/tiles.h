@@ -4,14 +4,16 @@
 
 #include "scene/shot.h"
 
+// Those of the largest tile.
 enum { TILE_SIDE = NOISE_BLOCK, TILE_PIXELS = TILE_SIDE * TILE_SIDE };
 
 typedef struct {
     Window film;
-    uint32_t across, count, stride;
+    uint32_t side, across, count, stride;
 } TileOrder;
 
-TileOrder tile_order(Window film);
+// `side` is a power of two.
+TileOrder tile_order(Window film, uint32_t side);
 
 // Within the film, whose edges may cut it short.
 Window tile_window(const TileOrder *order, uint32_t index);

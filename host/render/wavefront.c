@@ -73,10 +73,18 @@ bool wavefront_trace(const Wavefront *wavefront, const Tracer *tracer, Chain *ch
     Chain series[2] = {chain_start(tracer->device, NO_TRANSFER_QUEUE),
                        chain_start(tracer->device, NO_TRANSFER_QUEUE)};
     ok = ok && queue_series(wavefront, tracer, &series[0], jobs, &left[0], error);
-    for (uint64_t paths = jobs, seen = 0; ok && paths > 0; seen = 1 - seen) {
+    // No path outlives max_depth waves and its probe of the floor. Wrong kernels must not hang.
+    const uint64_t most_waves =
+        (jobs / wavefront->capacity + 1) * (tracer->scene->constants.max_depth + 1);
+    for (uint64_t paths = jobs, waves = 0, seen = 0; ok && paths > 0; seen = 1 - seen) {
         ok = queue_series(wavefront, tracer, &series[1 - seen], paths, &left[1 - seen], error) &&
              chain_wait(&series[seen], true, error);
         paths = ok ? left[seen].survivors + jobs - left[seen].next_job : 0;
+        waves += WAVES_IN_SERIES;
+        if (paths > 0 && waves > most_waves)
+            ok = FAIL(error, ERROR_DEVICE,
+                      "%s does not finish its paths; try --schedule queue or a newer driver",
+                      device_info(tracer->device)->name);
     }
     for (int i = 0; i < 2; i++) {
         ok = chain_wait(&series[i], ok, error);

@@ -32,6 +32,10 @@ static void bring_home(Dispatcher *dispatcher, const Integrator *integrator, con
 }
 
 static void do_task(const Worker *worker, Dispatcher *dispatcher, const Task *task) {
+    if (task->is_lost) {
+        dispatcher_return(dispatcher, task, worker->device, false);
+        return;
+    }
     const uint8_t device = task->kind == TASK_FETCH ? task->holder : worker->device;
     Integrator *own = &worker->integrators[worker->device];
     float *values = own->trays[worker->tray].host_values.memory;

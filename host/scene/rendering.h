@@ -46,7 +46,7 @@ typedef struct {
     Image spread;         // HAS_SPREAD: what render/noise.c knows of each pixel
     uint32_t *counts;
     uint32_t first_sample, end_sample;
-    bool is_resumed;
+    bool has_checkpoint, is_resumed;
     Fingerprint fingerprint; // only where the rendering is to be stored
     bool is_of_old_reading;  // it was stored by 0.2.0
 

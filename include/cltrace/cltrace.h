@@ -371,7 +371,8 @@ CLTRACE_API cltrace_status cltrace_renderer_render(cltrace_renderer *renderer,
                                                    cltrace_image **image, cltrace_error *error);
 
 /* Builds the tree now, for a render with these settings. This, and creating and freeing a renderer,
- * may be done on one thread while another renders a different renderer on the same device. */
+ * may be done on one thread while another renders a different renderer on the same device. If it
+ * fails, as for lack of room beside that one, a render may still succeed. */
 CLTRACE_API cltrace_status cltrace_renderer_prepare(cltrace_renderer *renderer,
                                                     const cltrace_settings *settings,
                                                     cltrace_error *error);

@@ -104,6 +104,10 @@ STATUS_CALL(WORK, clEnqueueReadBuffer,
             (cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset, size_t size,
              void *bytes, EVENTS),
             (queue, buffer, blocks, offset, size, bytes, count, waits, event), event != NULL)
+STATUS_CALL(WORK, clEnqueueCopyBuffer,
+            (cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset, size_t to_offset,
+             size_t size, EVENTS),
+            (queue, from, to, from_offset, to_offset, size, count, waits, event), event != NULL)
 STATUS_CALL(WORK, clEnqueueFillBuffer,
             (cl_command_queue queue, cl_mem buffer, const void *pattern, size_t length, size_t offset,
              size_t size, EVENTS),
