@@ -5,31 +5,38 @@
 #include "support/files.h"
 #include "support/rendering.h"
 #include "support/test.h"
+#include "trial/forms.h"
+#include "trial/report.h"
 
 #define OCLGRIND                                                                                   \
     "oclgrind --data-races --check-api --build-options '-O0 -DINLINE=static' sh -c "               \
     "'LD_PRELOAD=$GARBAGE_LIBRARY:$LD_PRELOAD exec cltrace --device oclgrind \"$@\"' sh"
 
-static void assert_clean(const char *input, const char *options) {
-    const char *common =
-        format_text("%s -q --resolution 9x7 --spp 3 --passes depth,id %s", input, options);
+// So few samples say nothing beside the reference's, so the colours are set beside those of the
+// test's device, which draws the same paths.
+static void assert_clean(const char *input, const char *form) {
+    const char *common = format_text("%s -q --resolution 9x7 --spp 3 --passes depth,id", input);
     const Outcome outcome = assert_succeeds(format_text(
-        OCLGRIND
-        " %s -o found.pfm && "
-        "cltrace --device reference %s -o expected.pfm && cmp found.id.pfm expected.id.pfm",
-        common, common));
+        OCLGRIND " %s %s -o found.pfm && cltrace --device reference %s -o expected.pfm && "
+                 "cmp found.id.pfm expected.id.pfm && $CLTRACE %s -o usual.pfm 2>/dev/null",
+        common, form, common, common));
     assert_string_equal(outcome.messages, "");
+    assert_files_near("found.pfm", "usual.pfm", 0.01);
 }
 
-TEST(every_width_is_clean) {
-    const char *layouts[] = {"--node-width 2 --schedule pixel --bvh median",
-                             "--node-width 4 --compressed-nodes --schedule queue",
-                             "--node-width 2 --schedule staged", "--profile cpu --node-width 8",
-                             "--profile cpu --node-width 16 --schedule queue"};
-    for (size_t i = 0; i < COUNT_OF(layouts); i++) {
-        assert_clean("", layouts[i]);
-        assert_clean("$SOURCE/tests/data/every-material.json --shutter 0:0 --env studio",
-                     layouts[i]);
+TEST(every_form_is_clean_and_right) {
+    Layout forms[2 * MAX_FORMS] = {plain_form};
+    forms[0].profile = PROFILE_GPU;
+    size_t count = 1;
+    count += list_forms(PROFILE_GPU, forms + count);
+    count += list_forms(PROFILE_CPU, forms + count);
+    for (size_t i = 0; i < count; i++) {
+        char options[200] = "";
+        const Layout whole = layout_for_device(&(DeviceInfo){.kind = DEVICE_GPU}, forms[i]);
+        report_layout(&(Report){options, sizeof options}, &whole);
+        assert_clean(i % 3 ? "$SOURCE/tests/data/every-material.json --shutter 0:0 --env studio"
+                           : "",
+                     options);
     }
 }
 
@@ -57,8 +64,8 @@ TEST(a_damaged_kernel_cache_is_rebuilt) {
 }
 
 TEST(an_empty_scene_is_clean) {
-    assert_clean(write_json("empty.json", "{'objects': []}"), "");
+    assert_clean(write_json("empty.json", "{'objects': []}"), "--schedule staged");
 }
 
-TEST_MAIN(RUN(every_width_is_clean), RUN(lights_and_layered_materials_are_clean),
+TEST_MAIN(RUN(every_form_is_clean_and_right), RUN(lights_and_layered_materials_are_clean),
           RUN(a_damaged_kernel_cache_is_rebuilt), RUN(an_empty_scene_is_clean))
