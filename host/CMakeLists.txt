@@ -13,9 +13,9 @@ add_library(cltrace_header INTERFACE)
 target_include_directories(cltrace_header INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
 
 add_layer(base
-  SOURCES array.c error.c file_bytes.c json_output.c output_file.c path.c text.c text_file.c
-          transform.c
-  LIBRARIES PkgConfig::JANSSON ZLIB::ZLIB m)
+  SOURCES array.c destination.c error.c file_bytes.c file_lock.c json_output.c name_table.c
+          output_file.c path.c temporary.c text.c text_file.c transform.c
+  LIBRARIES PkgConfig::JANSSON ZLIB::ZLIB Threads::Threads m)
 add_layer(image USES base
   SOURCES bitmap_read.c colormap.c denoise.c image.c image_read.c image_write.c layered.c pfm.c
           png_write.c tonemap.c
@@ -25,7 +25,7 @@ add_layer(scene USES image
           material.c mesh.c part.c particles.c rendering.c scene.c shot.c stage.c
   LIBRARIES PkgConfig::JANSSON ZLIB::ZLIB)
 add_layer(import USES scene shared
-  SOURCES import.c assets.c camera_file.c name_table.c
+  SOURCES import.c assets.c camera_file.c
           json_fields.c json_lighting.c json_material.c json_model.c json_objects.c
           json_particles.c json_scene.c
           model.c gltf.c gltf_accessor.c gltf_buffers.c gltf_counts.c gltf_material.c gltf_mesh.c
@@ -34,12 +34,15 @@ add_layer(import USES scene shared
           particle_file.c particle_table.c atom_names.c bonds.c csv.c frame_arrange.c frame_style.c
           gro.c lammps.c mmcif.c pdb.c ply_cloud.c trajectory.c xyz.c
   LIBRARIES PkgConfig::JANSSON OpenMP::OpenMP_C ZLIB::ZLIB)
+add_layer(output USES import
+  SOURCES guard.c picture_files.c
+  LIBRARIES PkgConfig::JANSSON)
 add_layer(bvh USES base shared
   SOURCES build.c compress.c flatten.c split_median.c split_sah.c split_space.c
   LIBRARIES OpenMP::OpenMP_C)
 add_layer(device USES base
-  SOURCES buffer.c cache.c catalog.c chain.c device.c pacer.c program.c
-  LIBRARIES OpenCL::OpenCL ZLIB::ZLIB)
+  SOURCES buffer.c cache.c catalog.c chain.c device.c fork.c pacer.c program.c
+  LIBRARIES OpenCL::OpenCL OpenMP::OpenMP_C Threads::Threads ZLIB::ZLIB)
 add_layer(render USES scene bvh device
   SOURCES device_scene.c dispatcher.c engine.c film_transfer.c integrator.c large_array.c noise.c
           tile_board.c tiles.c tuning.c wavefront.c worker.c
@@ -52,10 +55,10 @@ add_layer(reference USES scene
   LIBRARIES OpenMP::OpenMP_C)
 add_layer(trial USES import render reference
   SOURCES forms.c report.c scenes.c self_test.c series.c swatches.c tune.c)
-add_layer(api USES header trial
-  SOURCES building.c camera_file.c denoiser.c device.c image.c parts.c rays.c render.c renderer.c
-          reports.c scene.c settings.c status.c trials.c
-  LIBRARIES PkgConfig::JANSSON)
+add_layer(api USES header output trial
+  SOURCES building.c camera_file.c command.c denoiser.c device.c image.c parts.c rays.c render.c
+          renderer.c reports.c scene.c settings.c status.c trials.c
+  LIBRARIES PkgConfig::JANSSON OpenMP::OpenMP_C)
 
 add_feature(image JPEG libturbojpeg libturbojpeg0-dev)
 add_feature(image WEBP libwebp libwebp-dev)
@@ -94,12 +97,12 @@ add_library(cltrace_internals INTERFACE)
 target_link_libraries(cltrace_internals INTERFACE cltrace_static)
 target_include_directories(cltrace_internals INTERFACE . "${PROJECT_SOURCE_DIR}/kernels")
 
-add_library(cltrace_options STATIC cli/message.c cli/option_table.c cli/options.c cli/outputs.c
-                                   cli/values.c)
+add_library(cltrace_options STATIC cli/idle_options.c cli/message.c cli/option_table.c cli/options.c
+                                   cli/outputs.c cli/values.c)
 expose_folder(cltrace_options cli)
 target_link_libraries(cltrace_options PUBLIC cltrace_static)
 add_library(cltrace_command OBJECT cli/batch.c cli/cache_folder.c cli/helper.c cli/interrupt.c cli/main.c
-                                   cli/picture.c cli/progress.c cli/source.c cli/trials.c)
+                                   cli/merge.c cli/picture.c cli/progress.c cli/source.c cli/trials.c)
 target_link_libraries(cltrace_command PUBLIC cltrace_options Threads::Threads)
 
 function(add_command target name source)

@@ -39,8 +39,8 @@ function(add_tests label)
 endfunction()
 
 add_tests(host api api_scenes atoms batches bvh camera camera_file command confinement devices
-          engine failures gltf image_files launches limits mesh_files particle_files particle_views parts
-          scene_file tile_board)
+          engine failures gltf image_files launches limits mesh_files outputs particle_files
+          particle_views parts scene_file tile_board)
 target_link_libraries(test_devices PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
 target_link_libraries(test_engine PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
 target_sources(test_failures PRIVATE faults/allocator.c faults/faults.c faults/opencl.c)
@@ -52,7 +52,7 @@ set_property(TEST atoms camera_file command gltf image_files mesh_files particle
                   scene_file APPEND PROPERTY LABELS seeds)
 # scripts/test-drivers runs these too.
 set_property(TEST engine failures launches APPEND PROPERTY LABELS drivers)
-add_tests(processes interrupts ranks)
+add_tests(processes interrupts processes ranks)
 if(TARGET cltrace_mpi)
   add_dependencies(test_ranks cltrace_mpi)
 endif()

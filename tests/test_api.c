@@ -139,9 +139,10 @@ TEST(every_function_refuses_null) {
         cltrace_image_add_packed(NULL, NULL, 0, &error),
         cltrace_denoiser_open(NULL, &error),
         cltrace_denoise(NULL, NULL, &error),
-        cltrace_check_image_path(NULL, &error),
-        cltrace_check_transparent_image_path(NULL, &error),
-        cltrace_check_path(NULL, NULL),
+        cltrace_guard_create(NULL, 1, NULL, NULL, &error),
+        cltrace_guard_check(NULL, NULL, &error),
+        cltrace_guard_write_picture(NULL, NULL, NULL, NULL, &error),
+        cltrace_guard_reserve(NULL, NULL, NULL),
         cltrace_stats_write(NULL, NULL, NULL),
     };
     for (size_t i = 0; i < COUNT_OF(statuses); i++)

@@ -51,17 +51,6 @@ TEST(one_model_in_two_formats_gets_two_pictures) {
         "-o - | cmp - chair.xyz.ppm && $CLTRACE chair.obj" SMALL "-o - | cmp - chair.obj.ppm");
 }
 
-TEST(a_picture_never_replaces_its_models_texture) {
-    const char *texture = write_png("crate.png", 1, 1, (uint8_t[]){1, 2, 3, 255});
-    write_text("crate.mtl", "newmtl wood\nmap_Kd crate.png\n");
-    write_text("crate.obj", "mtllib crate.mtl\nusemtl wood\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
-    size_t size = 0;
-    const char *before = read_file(texture, &size);
-    const Outcome outcome = run_shell("$CLTRACE crate.obj" SMALL "-o {name}.png");
-    assert_contains(outcome.messages, "crate.png: it is the input, or a file that the input uses");
-    assert_memory_equal(read_file(texture, NULL), before, size);
-}
-
 TEST(a_turntable_goes_round_at_one_distance_with_all_in_view) {
     write_text("rod.xyz", "3\n\nC 0 0 0\nC 9 0 0\nC 18 3 1\n");
     assert_succeeds(
@@ -88,5 +77,4 @@ TEST(a_turntable_goes_round_at_one_distance_with_all_in_view) {
 TEST_MAIN(RUN(a_bad_file_is_reported_and_the_rest_go_on),
           RUN(pictures_keep_their_order_and_a_failure_ends_only_its_own_input),
           RUN(one_model_in_two_formats_gets_two_pictures),
-          RUN(a_picture_never_replaces_its_models_texture),
           RUN(a_turntable_goes_round_at_one_distance_with_all_in_view))

@@ -137,7 +137,7 @@ TEST(each_mistake_gets_one_message_and_harms_nothing) {
         {"mkdir models &&", "models", 1, "models: it is a folder"},
         {"", "--device 0,63", 1, "there is no device \"63\""},
         {"", "--stats absent/a.json", 1, "cannot write absent/a.json"},
-        {"", "broken.json --stats ./broken.json", 2, "it is the input"},
+        {"", "broken.json --stats ./broken.json", 2, "it is an input"},
     };
     write_text("broken.json", "{");
     const char *kept = write_text("kept.png", "old");

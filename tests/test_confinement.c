@@ -109,6 +109,25 @@ TEST(no_reader_opens_a_file_outside_the_asset_root) {
     }
 }
 
+TEST(by_default_a_model_reaches_only_its_own_and_the_usual_folders) {
+    assert_succeeds("mkdir -p root/models root/Private root/textures-too");
+    write_targets("root/MATERIALS");
+    write_targets("root/Private");
+    write_targets("root/textures-too");
+    write_targets("root/models/maps");
+    for (size_t i = 0; i < COUNT_OF(references) && !strstr(references[i].model, ".json"); i++) {
+        const char *target = references[i].target;
+        assert_true(reaches(i, format_text("maps/%s", target), NULL));
+        assert_true(reaches(i, format_text("../MATERIALS/%s", target), NULL));
+        assert_false(reaches(i, format_text("../textures-too/%s", target), NULL));
+        assert_false(reaches(i, format_text("../Private/%s", target), NULL));
+    }
+    write_text("root/models/b.mtl", "newmtl a\nmap_Kd ../Private/far.png\n");
+    const char *advice = format_text("--asset-root %s", scratch_path("root"));
+    assert_contains(assert_succeeds("cltrace root/models/b.obj --info").messages, advice);
+    assert_succeeds(format_text("cltrace root/models/b.obj --info --strict %s", advice));
+}
+
 // An escape, a bell, the one-character form of an escape, quotes and a backslash.
 #define NAME                                                                                       \
     "a\x1B]0;\a\xC2\x9B"                                                                           \
@@ -164,5 +183,6 @@ TEST(names_stay_text_in_json_and_out_of_exr_headers) {
     assert_json_holds(camera, "ids", "2", "caf?");
 }
 
-TEST_MAIN(RUN(no_reader_opens_a_file_outside_the_asset_root), RUN(names_stay_text_on_a_terminal),
-          RUN(names_stay_text_in_json_and_out_of_exr_headers))
+TEST_MAIN(RUN(no_reader_opens_a_file_outside_the_asset_root),
+          RUN(by_default_a_model_reaches_only_its_own_and_the_usual_folders),
+          RUN(names_stay_text_on_a_terminal), RUN(names_stay_text_in_json_and_out_of_exr_headers))

@@ -57,7 +57,7 @@ TEST(libpng_reads_back_a_large_png) {
     uint8_t *bytes = malloc(2 * size);
     tonemap_image((Look){TONEMAP_NONE, 1}, &image, bytes);
     const char *path = scratch_path("large.png");
-    assert_ok(image_write(&image, (Look){TONEMAP_NONE, 1}, NULL, path, &test_error));
+    assert_ok(image_write(&image, (Look){TONEMAP_NONE, 1}, NULL, (Output){path}, &test_error));
     png_image png = {.version = PNG_IMAGE_VERSION};
     assert_true(png_image_begin_read_from_file(&png, path) && png.format == PNG_FORMAT_RGBA &&
                 png_image_finish_read(&png, NULL, bytes + size, 0, NULL) && !png.warning_or_error);
@@ -71,12 +71,12 @@ TEST(formats_hold_the_same_picture) {
     const uint8_t bytes[] = {255, 0, 0, 0,   188, 0,   0,   0,   255,
                              0,   0, 0, 255, 255, 255, 188, 188, 188};
     const Image image = {3, 2, 3, values};
-    assert_ok(
-        image_write(&image, (Look){TONEMAP_NONE, 1}, NULL, scratch_path("a.PPM"), &test_error));
-    assert_ok(
-        image_write(&image, (Look){TONEMAP_NONE, 1}, NULL, scratch_path("a.png"), &test_error));
-    assert_ok(
-        image_write(&image, (Look){TONEMAP_NEUTRAL, 1}, NULL, scratch_path("a.pfm"), &test_error));
+    assert_ok(image_write(&image, (Look){TONEMAP_NONE, 1}, NULL, (Output){scratch_path("a.PPM")},
+                          &test_error));
+    assert_ok(image_write(&image, (Look){TONEMAP_NONE, 1}, NULL, (Output){scratch_path("a.png")},
+                          &test_error));
+    assert_ok(image_write(&image, (Look){TONEMAP_NEUTRAL, 1}, NULL, (Output){scratch_path("a.pfm")},
+                          &test_error));
 
     const char *ppm = read_file(scratch_path("a.PPM"), NULL);
     assert_memory_equal(ppm, "P6\n3 2\n255\n", 11);
@@ -114,7 +114,8 @@ TEST(float_formats_keep_every_bit_and_notice_a_cut) {
     const Image image = {1, 2, 3, values};
     const char *paths[] = {scratch_path("a.exr"), scratch_path("a.pfm")};
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
-        assert_ok(image_write(&image, (Look){TONEMAP_AGX, 2}, NULL, paths[i], &test_error));
+        assert_ok(
+            image_write(&image, (Look){TONEMAP_AGX, 2}, NULL, (Output){paths[i]}, &test_error));
         assert_reads_as(paths[i], values, 6);
         size_t size = 0;
         const char *bytes = read_file(paths[i], &size);
@@ -134,7 +135,7 @@ TEST(float_formats_keep_every_bit_and_notice_a_cut) {
 TEST(jpeg_holds_the_colour) {
     float values[] = {0.5F, 0.2F, 0};
     assert_ok(image_write(&(Image){1, 1, 3, values}, (Look){TONEMAP_NONE, 1}, NULL,
-                          scratch_path("a.jpg"), &test_error));
+                          (Output){scratch_path("a.jpg")}, &test_error));
     int size[3];
     uint8_t *rgb = stbi_load(scratch_path("a.jpg"), &size[0], &size[1], &size[2], 3);
     assert_that(rgb, "it is no JPEG");
@@ -151,8 +152,8 @@ static bool write_unless_null(FILE *stream, const void *content) {
 TEST(a_failed_write_leaves_the_old_file) {
     assert_int_equal(mkdir(scratch_path("alone"), 0700), 0);
     const char *path = write_text("alone/kept", "old");
-    assert_ok(output_check(path, &test_error));
-    assert_false(output_write(path, write_unless_null, NULL, &test_error));
+    assert_ok(output_check(path, NULL, &test_error));
+    assert_false(output_write((Output){path}, write_unless_null, NULL, &test_error));
     assert_string_equal(read_file(path, NULL), "old");
     assert_int_equal(unlink(path), 0);
     assert_int_equal(rmdir(scratch_path("alone")), 0);
@@ -162,7 +163,7 @@ TEST(a_write_keeps_links_and_permissions) {
     const char *target = write_text("target", "old");
     assert_int_equal(chmod(target, 0640), 0);
     assert_int_equal(symlink(target, scratch_path("link")), 0);
-    assert_ok(output_write(scratch_path("link"), write_unless_null, "", &test_error));
+    assert_ok(output_write((Output){scratch_path("link")}, write_unless_null, "", &test_error));
     assert_string_equal(read_file(target, NULL), "new");
     struct stat status;
     assert_int_equal(stat(target, &status), 0);

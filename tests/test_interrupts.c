@@ -19,6 +19,7 @@ static pid_t start(const char *environment, const char *arguments) {
     assert_true(child >= 0);
     if (child == 0) {
         signal(SIGINT, SIG_DFL);
+        signal(SIGHUP, SIG_DFL);
         execl("/bin/sh", "sh", "-c", command, NULL);
         _exit(127);
     }
@@ -51,7 +52,7 @@ static int end_with(pid_t child, int number) {
 }
 
 TEST(a_signal_writes_the_image_so_far) {
-    const int numbers[] = {SIGINT, SIGTERM};
+    const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGXCPU};
     const char *image = scratch_path("so-far.pfm");
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
         unlink(image);
@@ -65,6 +66,51 @@ TEST(a_signal_writes_the_image_so_far) {
         assert_near(image_mean(&found), 0.39, 0.03);
         image_free(&found);
     }
+}
+
+// A launch or two reach only some of these pixels.
+TEST(a_picture_with_pixels_missing_spares_the_old_one) {
+    assert_succeeds("$CLTRACE --resolution 8x8 --spp 1 -o old.ppm && cp old.ppm spared.ppm");
+    const pid_t child = start("", "--resolution 6000x4000 --spp 1000 --checkpoint early "
+                                  "--checkpoint-every 0 --preview -o spared.ppm");
+    wait_for_change(child, scratch_path("early"), 0);
+    assert_int_equal(end_with(child, SIGINT), 130);
+    assert_succeeds("cmp old.ppm spared.ppm && rm early");
+}
+
+#define ENDLESS "--spp 1000000000 --resolution 64x36 "
+
+TEST(a_lost_checkpoint_shows_in_the_status_after_a_signal) {
+    assert_succeeds("mkdir gone");
+    const pid_t child = start("", ENDLESS "--checkpoint gone/saved --preview -o lost.pfm");
+    wait_for_change(child, scratch_path("lost.pfm"), 0);
+    assert_succeeds("rm -r gone");
+    assert_int_equal(end_with(child, SIGTERM), 1);
+}
+
+TEST(two_runs_cannot_share_a_checkpoint) {
+    const pid_t child = start("", ENDLESS "--checkpoint shared --preview -o one.pfm");
+    wait_for_change(child, scratch_path("one.pfm"), 0);
+    const Outcome second =
+        run_shell("ln -s shared alias && $CLTRACE " ENDLESS "--checkpoint alias");
+    assert_int_equal(end_with(child, SIGKILL), -SIGKILL);
+    assert_contains(second.messages, "alias: another run is using it");
+    assert_int_equal(second.status, 1);
+    assert_succeeds("$CLTRACE --resolution 64x36 --spp 1 --checkpoint shared");
+}
+
+TEST(a_second_signal_ends_a_wait_for_a_pipe) {
+    assert_succeeds("mkdir wait && mkfifo wait/unread.ppm");
+    const pid_t child = start("", ENDLESS "--checkpoint waiting --checkpoint-every 0 "
+                                          "--passes depth -o wait/unread.ppm");
+    wait_for_change(child, scratch_path("waiting"), 0);
+    kill(child, SIGTERM);
+    // The pass is written first, under a name of its own.
+    while (!strstr(run_shell("find wait -size +0").output, ".cltrace-"))
+        assert_int_equal(waitpid(child, NULL, WNOHANG), 0);
+    pause_for(0.2);
+    assert_int_equal(end_with(child, SIGTERM), 130);
+    assert_string_equal(run_shell("ls -A wait").output, "unread.ppm\n");
 }
 
 TEST(a_signal_in_a_turntable_leaves_whole_pictures_and_no_gap) {
@@ -126,6 +172,9 @@ TEST(a_render_killed_twenty_times_equals_the_whole_one) {
 }
 
 TEST_MAIN(RUN(a_signal_writes_the_image_so_far),
+          RUN(a_picture_with_pixels_missing_spares_the_old_one),
+          RUN(a_lost_checkpoint_shows_in_the_status_after_a_signal),
+          RUN(two_runs_cannot_share_a_checkpoint), RUN(a_second_signal_ends_a_wait_for_a_pipe),
           RUN(a_signal_in_a_turntable_leaves_whole_pictures_and_no_gap),
           RUN(a_signal_does_not_wait_for_the_next_input),
           RUN(a_signal_during_a_cold_compile_ends_it_and_writes_nothing),

@@ -120,13 +120,6 @@ TEST(a_legend_is_drawn_only_on_8_bit_pictures) {
     assert_int_equal(run_shell("$CLTRACE crystal.xyz --legend -o a.pfm").status, 2);
 }
 
-TEST(particle_options_on_another_input_are_named) {
-    write_json("empty.json", "{'objects': []}");
-    assert_contains(assert_succeeds("$CLTRACE empty.json --slice x=0: --info").messages,
-                    "particle options were not used");
-    assert_string_equal(assert_succeeds("$CLTRACE empty.json --info").messages, "");
-}
-
 TEST(a_scene_file_places_particles) {
     write_text("crystal.xyz", crystal);
     Scene scene = scene_from_json("{'objects': [{'type': 'particles', 'file': 'crystal.xyz', "
@@ -142,5 +135,4 @@ TEST_MAIN(RUN(particles_are_selected_sliced_wrapped_and_replicated),
           RUN(a_column_runs_from_one_end_of_viridis_to_the_other),
           RUN(frames_share_a_radius_a_colour_range_and_a_framing),
           RUN(whole_frames_render_and_a_cut_off_one_is_named),
-          RUN(a_legend_is_drawn_only_on_8_bit_pictures),
-          RUN(particle_options_on_another_input_are_named), RUN(a_scene_file_places_particles))
+          RUN(a_legend_is_drawn_only_on_8_bit_pictures), RUN(a_scene_file_places_particles))

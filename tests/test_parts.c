@@ -66,13 +66,16 @@ TEST(a_full_disk_leaves_the_checkpoint_and_the_output_whole) {
     assert_contains(outcome.messages, "warning: cannot write disk/saved");
     assert_contains(outcome.messages, "cltrace: cannot write disk/a.pfm");
     assert_succeeds("diff -r disk intact");
+    assert_refused("prlimit --fsize=3000000 " LARGE "--spp 2 -o small.ppm", "was not saved");
+    assert_succeeds("diff -r disk intact && test -s small.ppm");
 }
 
 #define PART DEMO "--spp 40 --passes depth,normal --exposure 1 --tonemap agx "
 
 TEST(merged_ranges_equal_the_single_render) {
     const Outcome outcome = assert_succeeds(
-        PART "-o single.pfm && " PART "-o single.ppm && for range in 0:1 1:25 25:40; do " PART
+        PART "-o single.pfm 2>/dev/null && " PART
+             "-o single.ppm && for range in 0:1 1:25 25:40; do " PART
              "--sample-range $range -o $range.exr || exit; done && cltrace merge -q 25:40.exr "
              "0:1.exr 1:25.exr -o merged.pfm && "
              "cltrace merge -q *:*.exr -o merged.ppm && test $(cmp -l single.ppm merged.ppm | wc "
@@ -119,18 +122,31 @@ TEST(files_of_version_1_still_open) {
         "cmp resumed.pfm expected.pfm && cltrace merge part.exr -o merged.pfm && cmp merged.pfm "
         "expected.pfm && " STORED
         "--spp 20 --sample-range 16:20 -o new.exr && cltrace merge part.exr new.exr && " STORED
-        "--spp 1 --camera expected.camera.json");
+        "--spp 1 --camera expected.camera.json && "
+        "cltrace merge $SOURCE/tests/data/version-1/checkpoint -o alone.pfm && "
+        "cmp alone.pfm expected.pfm");
 }
 
 // 0.2.0 gave this model the material of its last library, and so another fingerprint.
-TEST(a_checkpoint_of_a_model_that_is_now_read_differently_is_resumed) {
-#define CLASH "$CLTRACE -q clash.obj --resolution 8x6 --checkpoint clash.checkpoint "
-    assert_succeeds("cp $SOURCE/tests/data/version-1/clash* .");
-    assert_refused(CLASH "--spp 4 --seed 1", "other settings");
-    const Outcome outcome = assert_succeeds(CLASH "--spp 4 -o kept.pfm && cmp kept.pfm clash.pfm");
-    assert_contains(outcome.messages, "clash.checkpoint: cltrace 0.2.0 read this model");
-    assert_succeeds(CLASH "--spp 8");
-    assert_string_equal(assert_succeeds(CLASH "--spp 12").messages, "");
+TEST(a_checkpoint_of_another_picture_is_refused_and_still_gives_its_own) {
+    assert_succeeds("cp $SOURCE/tests/data/version-1/clash* . && cp clash.checkpoint before");
+    assert_refused("$CLTRACE -q clash.obj --resolution 8x6 --checkpoint clash.checkpoint --spp 8",
+                   "cltrace merge clash.checkpoint -o");
+    assert_refused(DEMO "--resolution 8x6 --checkpoint clash.checkpoint --spp 8", "another scene");
+    assert_succeeds("cltrace merge clash.checkpoint -o kept.pfm && cmp kept.pfm clash.pfm && "
+                    "cmp clash.checkpoint before");
+}
+
+TEST(merge_writes_a_checkpoint_as_its_render_did) {
+    const char *renders[] = {"--spp 9 --exposure 1 --tonemap agx", "--spp 64 --noise 0.1",
+                             "--spp 5 --transparent --crop 3,2,20,9"};
+    for (size_t i = 0; i < COUNT_OF(renders); i++)
+        assert_succeeds(format_text(
+            "rm -f kept && " DEMO "%s --passes depth,albedo --checkpoint kept -o first.png && "
+            "cltrace merge kept -o again.png && cmp first.png again.png && "
+            "cmp first.depth.pfm again.depth.pfm && cmp first.albedo.pfm again.albedo.pfm",
+            renders[i]));
+    assert_refused("truncate -s -9 kept && cltrace merge kept -o again.png", "damaged");
 }
 
 TEST_MAIN(RUN(more_samples_add_to_a_finished_checkpoint),
@@ -138,4 +154,5 @@ TEST_MAIN(RUN(more_samples_add_to_a_finished_checkpoint),
           RUN(a_full_disk_leaves_the_checkpoint_and_the_output_whole),
           RUN(merged_ranges_equal_the_single_render),
           RUN(merge_refuses_overlapping_or_mismatched_parts), RUN(files_of_version_1_still_open),
-          RUN(a_checkpoint_of_a_model_that_is_now_read_differently_is_resumed))
+          RUN(a_checkpoint_of_another_picture_is_refused_and_still_gives_its_own),
+          RUN(merge_writes_a_checkpoint_as_its_render_did))

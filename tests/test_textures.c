@@ -199,8 +199,8 @@ TEST(a_transparent_png_has_straight_alpha) {
     Shot shot = shot_of(&scene, 16, 16, 64);
     shot.is_transparent = true;
     Image image = render_color(&scene, &shot);
-    assert_ok(
-        image_write(&image, (Look){TONEMAP_NONE, 1}, NULL, scratch_path("out.png"), &test_error));
+    assert_ok(image_write(&image, (Look){TONEMAP_NONE, 1}, NULL, (Output){scratch_path("out.png")},
+                          &test_error));
     png_image png = {.version = PNG_IMAGE_VERSION};
     uint8_t pixels[16 * 16][4] = {{0}};
     assert_true(png_image_begin_read_from_file(&png, scratch_path("out.png")) &&

@@ -5,15 +5,18 @@
 
 #include <string.h>
 
+bool api_write_camera(const cltrace_image *image, const cltrace_scene *scene, Output output,
+                      Error *error) {
+    return image->has_shot ? camera_file_write(&image->shot, &scene->scene, output, error)
+                           : FAIL(error, ERROR_ARGUMENT, "an image that was read has no camera");
+}
+
 cltrace_status cltrace_image_write_camera(const cltrace_image *image, const cltrace_scene *scene,
                                           const char *path, cltrace_error *error) {
     if (!image || !scene || !path)
         return api_null_argument(__func__, error);
     Error cause;
-    const bool ok = image->has_shot
-                        ? camera_file_write(&image->shot, &scene->scene, path, &cause)
-                        : FAIL(&cause, ERROR_ARGUMENT, "an image that was read has no camera");
-    return api_result(ok, &cause, error);
+    return api_result(api_write_camera(image, scene, (Output){path}, &cause), &cause, error);
 }
 
 static void set_unless_given(double field[3], Vec3 value) {

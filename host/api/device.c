@@ -91,10 +91,11 @@ cltrace_status cltrace_device_open(const char *selector, cltrace_device **device
 }
 
 void cltrace_device_close(cltrace_device *device) {
-    if (device)
+    if (device && !drivers_are_inherited()) {
         engine_free(device->engine);
-    for (size_t i = 0; device && i < device->count; i++)
-        device_close(device->opencl[i]);
+        for (size_t i = 0; i < device->count; i++)
+            device_close(device->opencl[i]);
+    }
     free(device);
 }
 

@@ -1,6 +1,5 @@
 #include "api/handles.h"
 
-#include "base/output_file.h"
 #include "image/image_write.h"
 #include "scene/part.h"
 
@@ -20,23 +19,22 @@ static Image pass_image(const cltrace_image *image, cltrace_pass pass) {
     return *rendering_layer(image_rendering(image), (Layer)pass);
 }
 
-static bool write_pass(const cltrace_image *image, cltrace_pass pass, const char *path,
-                       Error *error) {
+bool api_write_pass(const cltrace_image *image, cltrace_pass pass, Output output, Error *error) {
     const Image pixels = pass_image(image, pass);
     if (!pixels.values)
         return FAIL(error, ERROR_ARGUMENT, "that pass was not rendered");
     if (pass != CLTRACE_PASS_COLOR)
-        return image_write(&pixels, (Look){TONEMAP_NONE, 1}, NULL, path, error);
-    if (!is_layered_format(path))
-        return image_write(&pixels, image->look, image->has_legend ? &image->legend : NULL, path,
+        return image_write(&pixels, (Look){TONEMAP_NONE, 1}, NULL, output, error);
+    if (!is_layered_format(output.path))
+        return image_write(&pixels, image->look, image->has_legend ? &image->legend : NULL, output,
                            error);
     if (image->is_partial)
         return part_write(&image->rendering,
-                          (PartNote){image->shot.image.samples, image->passes, image->look}, path,
+                          (PartNote){image->shot.image.samples, image->passes, image->look}, output,
                           error);
     Layered layered = {0};
     rendering_channels(&image->rendering, image->passes, &layered);
-    return layered_write(&layered, path, error);
+    return layered_write(&layered, output, error);
 }
 
 void cltrace_image_drop_pass(cltrace_image *image, cltrace_pass pass) {
@@ -58,28 +56,15 @@ cltrace_status cltrace_image_write(const cltrace_image *image, cltrace_pass pass
     if (!image || !path)
         return api_null_argument(__func__, error);
     Error cause;
-    return api_result(write_pass(image, pass, path, &cause), &cause, error);
+    return api_result(api_write_pass(image, pass, (Output){path}, &cause), &cause, error);
 }
 
-static cltrace_status check_image_path(const char *path, bool needs_alpha, cltrace_error *error) {
-    Error cause;
-    return api_result(image_check_format(path, needs_alpha, &cause) && output_check(path, &cause),
-                      &cause, error);
+bool cltrace_image_is_whole(const cltrace_image *image) {
+    return image && rendering_is_whole(image_rendering(image));
 }
 
-cltrace_status cltrace_check_image_path(const char *path, cltrace_error *error) {
-    return path ? check_image_path(path, false, error) : api_null_argument(__func__, error);
-}
-
-cltrace_status cltrace_check_transparent_image_path(const char *path, cltrace_error *error) {
-    return path ? check_image_path(path, true, error) : api_null_argument(__func__, error);
-}
-
-cltrace_status cltrace_check_path(const char *path, cltrace_error *error) {
-    if (!path)
-        return api_null_argument(__func__, error);
-    Error cause;
-    return api_result(output_check(path, &cause), &cause, error);
+bool cltrace_image_lost_checkpoint(const cltrace_image *image) {
+    return image && image->lost_checkpoint;
 }
 
 cltrace_stats cltrace_image_stats(const cltrace_image *image) {

@@ -8,10 +8,7 @@
 cltrace_status cltrace_image_merge(const char *const *paths, size_t count,
                                    const cltrace_settings *settings, cltrace_image **image,
                                    cltrace_error *error) {
-    bool has_all = paths && image && count > 0;
-    for (size_t i = 0; has_all && i < count; i++)
-        has_all = paths[i] != NULL;
-    if (!has_all)
+    if (!image || count == 0 || !api_has_paths(paths, count))
         return api_null_argument(__func__, error);
     *image = calloc(1, sizeof **image);
     Error cause;
@@ -22,7 +19,9 @@ cltrace_status cltrace_image_merge(const char *const *paths, size_t count,
                     parts_merge(paths, count, &(*image)->rendering, &note, &cause);
     if (ok) {
         (*image)->passes = note.layers;
-        (*image)->look = settings ? look_from_settings(settings, note.look) : note.look;
+        // Most renders are of models.
+        const Look look = note.look.gain > 0 ? note.look : (Look){TONEMAP_NEUTRAL, 1};
+        (*image)->look = settings ? look_from_settings(settings, look) : look;
         (*image)->stats.samples = (uint32_t)lrint(rendering_mean_count(&(*image)->rendering));
     } else {
         cltrace_image_free(*image);

@@ -54,7 +54,8 @@ static bool trace(cltrace_renderer *renderer, const cltrace_ray *rays, size_t co
                     "the reference traces no rays of yours; use an OpenCL device");
     const cltrace_settings defaults = cltrace_default_settings();
     Shot shot;
-    bool ok = renderer_is_packed(renderer) || renderer_prepare(renderer, &defaults, &shot, error);
+    bool ok = drivers_check_process(error) &&
+              (renderer_is_packed(renderer) || renderer_prepare(renderer, &defaults, &shot, error));
     const DeviceScene *packed = renderer->packed;
     for (size_t i = 0; ok && i < count; i++)
         ok = check_ray(&rays[i], i, packed->shutter, packed->features.motion, error);

@@ -2,7 +2,8 @@
 #include "api/renderer.h"
 
 #include "base/clock.h"
-#include "base/output_file.h"
+#include "base/destination.h"
+#include "base/file_lock.h"
 #include "base/text.h"
 #include "reference/reference.h"
 #include "scene/checkpoint.h"
@@ -17,6 +18,7 @@
 typedef struct {
     const cltrace_settings *settings;
     cltrace_image *image; // all but its rendering
+    Temporaries *temporaries;
     double next_save;
 } Watch;
 
@@ -24,7 +26,10 @@ typedef struct {
 static void save_checkpoint(Watch *watch, Rendering *film) {
     const double start = clock_seconds();
     gather_now(film->gather);
-    output_write(watch->settings->checkpoint, checkpoint_write, film, &film->trouble);
+    OutputGroup group = {watch->temporaries};
+    const bool is_written = output_write((Output){watch->settings->checkpoint, &group},
+                                         checkpoint_write, film, &film->trouble);
+    watch->image->lost_checkpoint = !output_group_finish(&group, is_written, &film->trouble);
     const double end = clock_seconds();
     watch->next_save =
         end + value_or(watch->settings->checkpoint_seconds,
@@ -47,6 +52,7 @@ static void gather_so_far(void *context) {
     SoFar *so_far = context;
     Rendering *shown = &so_far->image.rendering;
     gather_now(so_far->film->gather);
+    shown->lacks_centers = so_far->film->lacks_centers;
     so_far->is_cut = is_wider_than_crop(so_far->film, &so_far->image.shot);
     if (so_far->is_cut &&
         !rendering_cut(so_far->film, shot_window(&so_far->image.shot), shown, &shown->trouble))
@@ -75,28 +81,39 @@ static bool on_progress(double share_done, Rendering *film, void *context) {
     return !settings->keep_going || show_caller(watch, film);
 }
 
+static bool render_with_checkpoint(cltrace_renderer *renderer, const Shot *shot, Watch *watch,
+                                   Rendering *film, Error *error) {
+    const char *path = watch->settings->checkpoint;
+    if (destination_kind(path) != DESTINATION_FILE)
+        return FAIL(error, ERROR_INPUT, "%s: a checkpoint must be a plain file", path);
+    FileLock lock;
+    bool ok = file_lock_take(&lock, path, watch->temporaries, error) &&
+              checkpoint_resume(path, film, error) && output_check(path, watch->temporaries, error);
+    const double stored = rendering_mean_count(film);
+    film->has_checkpoint = true;
+    watch->next_save =
+        clock_seconds() + value_or(watch->settings->checkpoint_seconds, DEFAULT_CHECKPOINT_SECONDS);
+    ok = ok && engine_render(renderer->device->engine, renderer->packed, renderer->count, shot,
+                             (Progress){on_progress, watch}, film, error);
+    // After a failure too, for the samples that had reached the film.
+    if (rendering_mean_count(film) > stored)
+        save_checkpoint(watch, film);
+    file_lock_release(&lock);
+    return ok;
+}
+
 static bool render_on_devices(cltrace_renderer *renderer, const Shot *shot, Watch *watch,
                               Rendering *film, Error *error) {
-    const char *checkpoint = watch->settings->checkpoint;
     if (!rendering_create(film, shot, error))
         return false;
     film->trouble = renderer->trouble;
-    film->has_checkpoint = checkpoint != NULL;
-    if (checkpoint || shot->is_partial)
+    film->look = watch->image->look;
+    if (watch->settings->checkpoint || shot->is_partial)
         film->fingerprint = shot_fingerprint(&renderer->scene->scene, shot);
-    if (checkpoint &&
-        !(checkpoint_resume(checkpoint, renderer->scene->scene.has_new_reading, film, error) &&
-          output_check(checkpoint, error)))
-        return false;
-    const double stored = checkpoint ? rendering_mean_count(film) : 0;
-    watch->next_save =
-        clock_seconds() + value_or(watch->settings->checkpoint_seconds, DEFAULT_CHECKPOINT_SECONDS);
-    const bool ok = engine_render(renderer->device->engine, renderer->packed, renderer->count, shot,
-                                  (Progress){on_progress, watch}, film, error);
-    // After a failure too, for the samples that had reached the film.
-    if (checkpoint && rendering_mean_count(film) > stored)
-        save_checkpoint(watch, film);
-    return ok;
+    return watch->settings->checkpoint
+               ? render_with_checkpoint(renderer, shot, watch, film, error)
+               : engine_render(renderer->device->engine, renderer->packed, renderer->count, shot,
+                               (Progress){on_progress, watch}, film, error);
 }
 
 static cltrace_stats gather_stats(const cltrace_renderer *renderer, const Rendering *rendering) {
@@ -128,7 +145,7 @@ static bool render_image(cltrace_renderer *renderer, const cltrace_settings *set
     image->is_partial = image->shot.is_partial;
     image->has_shot = true;
 
-    Watch watch = {settings, image};
+    Watch watch = {settings, image, settings->guard ? &settings->guard->guard.temporaries : NULL};
     Rendering film = {0};
     bool ok = false;
     if (renderer->count > 0)

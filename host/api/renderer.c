@@ -73,7 +73,8 @@ static bool prepare(cltrace_renderer *renderer, const cltrace_settings *settings
     const double start = clock_seconds();
     Request request;
     const Scene *scene = &renderer->scene->scene;
-    if (!request_from_settings(settings, &request, error) ||
+    if ((renderer->device->count > 0 && !drivers_check_process(error)) ||
+        !request_from_settings(settings, &request, error) ||
         !shot_resolve(scene, &request.shot, shot, error))
         return false;
     bool ok = true;
@@ -104,7 +105,7 @@ cltrace_status cltrace_renderer_create(cltrace_device *device, const cltrace_sce
 }
 
 void cltrace_renderer_free(cltrace_renderer *renderer) {
-    if (renderer)
+    if (renderer && !drivers_are_inherited())
         unpack(renderer);
     free(renderer);
 }

@@ -2,11 +2,6 @@
 #include "api/handles.h"
 #include "base/json_output.h"
 
-static cltrace_status write_report(json_t *document, const char *path, cltrace_error *error) {
-    Error cause;
-    return api_result(json_write_file(document, TIDY_DIGITS, path, &cause), &cause, error);
-}
-
 static json_t *bounds_json(Bounds b) {
     if (bounds_is_empty(b))
         return json_null();
@@ -32,29 +27,34 @@ cltrace_status cltrace_scene_write_info(const cltrace_scene *scene, const char *
     shot_shutter(content, (const double[]){NAN, NAN}, shutter);
     json_t *frames =
         content->frame_count ? json_integer((json_int_t)content->frame_count) : json_null();
-    return write_report(json_pack("{s:I, s:I, s:I, s:o, s:o, s:o}", "spheres",
-                                  (json_int_t)scene_sphere_count(content), "triangles",
-                                  (json_int_t)scene_triangle_count(content), "planes",
-                                  (json_int_t)content->planes.count, "frames", frames, "columns",
-                                  columns_json(content), "bounds",
-                                  bounds_json(scene_bounds(content, shutter))),
-                        path, error);
+    json_t *info = json_pack(
+        "{s:I, s:I, s:I, s:o, s:o, s:o}", "spheres", (json_int_t)scene_sphere_count(content),
+        "triangles", (json_int_t)scene_triangle_count(content), "planes",
+        (json_int_t)content->planes.count, "frames", frames, "columns", columns_json(content),
+        "bounds", bounds_json(scene_bounds(content, shutter)));
+    Error cause;
+    return api_result(json_write_file(info, TIDY_DIGITS, (Output){path}, &cause), &cause, error);
+}
+
+bool api_write_stats(const cltrace_stats *stats, Output output, Error *error) {
+    json_t *seconds = json_pack("{s:f, s:f, s:f, s:f, s:f, s:f}", "load", stats->seconds.load,
+                                "build", stats->seconds.build, "compile", stats->seconds.compile,
+                                "render", stats->seconds.render, "write", stats->seconds.write,
+                                "total", stats->seconds.total);
+    return json_write_file(json_pack("{s:o, s:I, s:I, s:I, s:I, s:i, s:i, s:i, s:o}", "device",
+                                     json_of_name(stats->device), "rays", (json_int_t)stats->rays,
+                                     "samples", (json_int_t)stats->samples, "dropped_samples",
+                                     (json_int_t)stats->dropped_samples, "device_bytes",
+                                     (json_int_t)stats->device_bytes, "node_width",
+                                     (int)stats->node_width, "leaf_width", (int)stats->leaf_width,
+                                     "group_size", (int)stats->group_size, "seconds", seconds),
+                           TIDY_DIGITS, output, error);
 }
 
 cltrace_status cltrace_stats_write(const cltrace_stats *stats, const char *path,
                                    cltrace_error *error) {
     if (!stats || !path)
         return api_null_argument(__func__, error);
-    json_t *seconds = json_pack("{s:f, s:f, s:f, s:f, s:f, s:f}", "load", stats->seconds.load,
-                                "build", stats->seconds.build, "compile", stats->seconds.compile,
-                                "render", stats->seconds.render, "write", stats->seconds.write,
-                                "total", stats->seconds.total);
-    return write_report(json_pack("{s:o, s:I, s:I, s:I, s:I, s:i, s:i, s:i, s:o}", "device",
-                                  json_of_name(stats->device), "rays", (json_int_t)stats->rays,
-                                  "samples", (json_int_t)stats->samples, "dropped_samples",
-                                  (json_int_t)stats->dropped_samples, "device_bytes",
-                                  (json_int_t)stats->device_bytes, "node_width",
-                                  (int)stats->node_width, "leaf_width", (int)stats->leaf_width,
-                                  "group_size", (int)stats->group_size, "seconds", seconds),
-                        path, error);
+    Error cause;
+    return api_result(api_write_stats(stats, (Output){path}, &cause), &cause, error);
 }

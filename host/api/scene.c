@@ -104,8 +104,7 @@ cltrace_status cltrace_scene_load_environment(cltrace_scene *scene, const char *
         return api_null_argument(__func__, error);
     const double start = clock_seconds();
     Error cause;
-    const bool ok = scene_note_picture(&scene->scene, path, &cause) &&
-                    environment_load(path, &scene->scene.environment, &cause);
+    const bool ok = environment_load(path, &scene->scene.environment, &cause);
     scene->revision++;
     scene->load_seconds += clock_seconds() - start;
     return api_result(ok, &cause, error);
@@ -115,10 +114,6 @@ void cltrace_scene_free(cltrace_scene *scene) {
     if (scene)
         scene_free(&scene->scene);
     free(scene);
-}
-
-bool cltrace_scene_uses_picture(const cltrace_scene *scene, const char *path) {
-    return scene && path && scene_uses_picture(&scene->scene, path);
 }
 
 const char *cltrace_scene_warning(const cltrace_scene *scene, size_t index) {

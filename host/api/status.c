@@ -24,6 +24,13 @@ cltrace_status api_null_argument(const char *function, cltrace_error *error) {
     return CLTRACE_BAD_ARGUMENT;
 }
 
+bool api_has_paths(const char *const *paths, size_t count) {
+    bool has_all = paths || count == 0;
+    for (size_t i = 0; has_all && i < count; i++)
+        has_all = paths[i] != NULL;
+    return has_all;
+}
+
 void cltrace_make_printable(char *text) {
     if (text)
         text_make_printable(text);

@@ -51,7 +51,7 @@ static cltrace_status run_trial(Trial *trial, cltrace_device *device,
            system.sysname, system.release, system.machine);
     Request request;
     Error cause;
-    bool ok = request_from_settings(settings, &request, &cause) &&
+    bool ok = drivers_check_process(&cause) && request_from_settings(settings, &request, &cause) &&
               (device->count > 0 ||
                FAIL(&cause, ERROR_ARGUMENT,
                     "a device is checked against the reference; choose an OpenCL device"));

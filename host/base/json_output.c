@@ -1,7 +1,5 @@
 #include "base/json_output.h"
 
-#include "base/output_file.h"
-
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,13 +30,13 @@ static bool write_line(FILE *stream, const void *text) {
     return fputs(text, stream) != EOF && fputc('\n', stream) != EOF;
 }
 
-bool json_write_file(json_t *document, int digits, const char *path, Error *error) {
+bool json_write_file(json_t *document, int digits, Output output, Error *error) {
     const size_t flags = JSON_INDENT(2) | JSON_ENSURE_ASCII | (size_t)JSON_REAL_PRECISION(digits);
     // Whole before any of it is written, since standard output cannot be taken back.
     const size_t size = json_dumpb(document, NULL, 0, flags);
     char *text = size ? calloc(size + 1, 1) : NULL;
     const bool ok = text && json_dumpb(document, text, size, flags) == size
-                        ? output_write(path, write_line, text, error)
+                        ? output_write(output, write_line, text, error)
                         : FAIL_NO_MEMORY(error);
     free(text);
     json_decref(document);

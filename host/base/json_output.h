@@ -2,7 +2,7 @@
 // should have held it.
 #pragma once
 
-#include "base/error.h"
+#include "base/output_file.h"
 
 #include <jansson.h>
 
@@ -14,4 +14,4 @@ void json_add_member(json_t **object, const char *key, json_t *value);
 enum { TIDY_DIGITS = 15, EXACT_DIGITS = 17 };
 
 // Takes over the document. The file is ASCII, so it is safe to show on a terminal.
-bool json_write_file(json_t *document, int digits, const char *path, Error *error);
+bool json_write_file(json_t *document, int digits, Output output, Error *error);

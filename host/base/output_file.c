@@ -1,124 +1,132 @@
 #include "base/output_file.h"
 
-#include "base/clock.h"
-#include "base/random.h"
+#include "base/destination.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-typedef struct {
-    char target[PATH_MAX];
-    char temporary[PATH_MAX];
-} Replacement;
-
-static bool fail_to_write(const char *path, int cause, Error *error) {
-    if (cause == ENOMEM)
-        return FAIL(error, ERROR_MEMORY, "cannot write %s: " OUT_OF_MEMORY, path);
-    const char *advice = "choose another path";
-    if (cause == ENOENT)
-        advice = "create its folder or choose another path";
-    else if (cause == ENOSPC || cause == EDQUOT)
-        advice = "free some space or choose another path";
-    return FAIL(error, ERROR_OUTPUT, "cannot write %s: %s; %s", path, strerror(cause), advice);
-}
-
-static bool is_special(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
-}
-
 // Returns the temporary file's descriptor, or -1 with errno set.
-static int replacement_open(const char *path, Replacement *replacement) {
-    struct stat old;
-    const bool exists = stat(path, &old) == 0;
-    if (!exists && errno != ENOENT)
+static int replacement_open(const Destination *destination, Temporaries *temporaries,
+                            Replacement *replacement) {
+    *replacement = (Replacement){0};
+    memcpy(replacement->target, destination->path, PATH_MAX);
+    if ((destination->exists && access(destination->path, W_OK) != 0) ||
+        !temporary_name(&replacement->fresh, destination->path, NULL))
         return -1;
-    if (exists && S_ISDIR(old.st_mode)) {
-        errno = EISDIR;
-        return -1;
-    }
-    if (exists && (access(path, W_OK) != 0 || !realpath(path, replacement->target)))
-        return -1;
-    if (!exists)
-        snprintf(replacement->target, PATH_MAX, "%s", path);
-
-    const char *slash = strrchr(replacement->target, '/');
-    const int folder_length = slash ? (int)(slash - replacement->target) + 1 : 0;
-    const uint64_t unique =
-        scramble((uint64_t)(clock_seconds() * 1e9) ^ (uintptr_t)replacement) + (uint64_t)getpid();
-    snprintf(replacement->temporary, PATH_MAX, "%.*s.cltrace-%016" PRIx64, folder_length,
-             replacement->target, unique);
+    const mode_t mode = destination->exists ? destination->status.st_mode & 0777 : 0666;
+    temporaries_lock(temporaries);
     // Not mkstemp, which would ignore the umask and leave the image readable by its owner alone.
-    const int descriptor = open(replacement->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
-                                exists ? old.st_mode & 0777 : 0666);
-    if (descriptor >= 0 && exists)
-        fchmod(descriptor, old.st_mode & 0777);
+    const int descriptor =
+        open(replacement->fresh.path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    const int cause = errno;
+    if (descriptor >= 0)
+        temporaries_enter(temporaries, &replacement->fresh);
+    else
+        replacement->fresh.path[0] = '\0';
+    temporaries_unlock(temporaries);
+    if (descriptor >= 0 && destination->exists)
+        fchmod(descriptor, mode);
+    errno = cause;
     return descriptor;
 }
 
-// These return 0 or an errno.
-
-static int write_stream(FILE *stream, OutputWriter writer, const void *content) {
-    errno = 0;
-    if (writer(stream, content) && fflush(stream) == 0)
-        return 0;
-    return errno ? errno : EIO;
-}
-
-static int write_in_place(const char *path, OutputWriter writer, const void *content) {
-    FILE *stream = fopen(path, "wb");
-    if (!stream)
-        return errno;
-    const int cause = write_stream(stream, writer, content);
-    fclose(stream);
-    return cause;
-}
-
-static int write_by_replacing(const char *path, OutputWriter writer, const void *content) {
-    Replacement replacement;
-    const int descriptor = replacement_open(path, &replacement);
-    if (descriptor < 0)
-        return errno;
+// Closes the descriptor. Returns 0 or an errno.
+static int write_through(int descriptor, bool syncs, OutputWriter writer, const void *content) {
     FILE *stream = fdopen(descriptor, "wb");
-    int cause = stream ? write_stream(stream, writer, content) : ENOMEM;
-    if (!cause && fsync(descriptor) != 0)
-        cause = errno;
-    if ((stream ? fclose(stream) : close(descriptor)) != 0 && !cause)
-        cause = errno;
-    if (!cause && rename(replacement.temporary, replacement.target) != 0)
-        cause = errno;
-    if (cause)
-        unlink(replacement.temporary);
-    return cause;
+    errno = stream ? 0 : errno;
+    const bool ok = stream && writer(stream, content) && fflush(stream) == 0 &&
+                    (!syncs || fsync(descriptor) == 0);
+    const int cause = ok ? 0 : errno ? errno : EIO;
+    const bool is_closed = (stream ? fclose(stream) : close(descriptor)) == 0;
+    return cause || is_closed ? cause : errno;
 }
 
-bool output_write(const char *path, OutputWriter writer, const void *content, Error *error) {
-    int cause = 0;
-    if (strcmp(path, "-") == 0)
-        cause = write_stream(stdout, writer, content);
-    else if (is_special(path))
-        cause = write_in_place(path, writer, content);
-    else
-        cause = write_by_replacing(path, writer, content);
+static int open_in_place(const Destination *destination) {
+    if (destination->kind != DESTINATION_DESCRIPTOR)
+        return open(destination->path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
+    // What the caller has printed comes first.
+    if (destination->descriptor == STDOUT_FILENO)
+        fflush(stdout);
+    return fcntl(destination->descriptor, F_DUPFD_CLOEXEC, 0);
+}
+
+static bool write_in_group(const char *path, OutputGroup *group, OutputWriter writer,
+                           const void *content, Error *error) {
+    Destination destination;
+    if (!destination_find(path, &destination))
+        return fail_to_write(path, errno, error);
+    const bool is_file = destination.kind == DESTINATION_FILE;
+    const int descriptor =
+        is_file ? replacement_open(&destination, group->temporaries, &group->files[group->count++])
+                : open_in_place(&destination);
+    const int cause = descriptor < 0 ? errno : write_through(descriptor, is_file, writer, content);
     return !cause || fail_to_write(path, cause, error);
 }
 
-bool output_check(const char *path, Error *error) {
-    if (strcmp(path, "-") == 0)
-        return true;
-    if (is_special(path))
+bool output_write(Output output, OutputWriter writer, const void *content, Error *error) {
+    if (output.group)
+        return write_in_group(output.path, output.group, writer, content, error);
+    OutputGroup own = {0};
+    return output_group_finish(&own, write_in_group(output.path, &own, writer, content, error),
+                               error);
+}
+
+// Until the last has its place, each old file is kept under another name.
+static bool replace(Replacement *file, bool is_last) {
+    struct stat status;
+    if (!is_last && lstat(file->target, &status) == 0 && !S_ISDIR(status.st_mode) &&
+        !(temporary_name(&file->old, file->target, NULL) &&
+          rename(file->target, file->old.path) == 0)) {
+        file->old.path[0] = '\0';
+        return false;
+    }
+    return rename(file->fresh.path, file->target) == 0;
+}
+
+static bool replace_all(OutputGroup *group, Error *error) {
+    size_t done = 0;
+    while (done < group->count && replace(&group->files[done], done + 1 == group->count))
+        done++;
+    const bool ok = done == group->count || fail_to_write(group->files[done].target, errno, error);
+    for (size_t i = 0; i < group->count; i++) {
+        Replacement *file = &group->files[i];
+        if (file->old.path[0] && ok)
+            unlink(file->old.path);
+        else if (file->old.path[0])
+            rename(file->old.path, file->target);
+        else if (!ok && i < done)
+            unlink(file->target);
+        if (i < done)
+            temporaries_leave(group->temporaries, &file->fresh);
+    }
+    return ok;
+}
+
+bool output_group_finish(OutputGroup *group, bool is_complete, Error *error) {
+    temporaries_lock(group->temporaries);
+    const bool ok = is_complete && replace_all(group, error);
+    temporaries_unlock(group->temporaries);
+    while (group->count > 0)
+        temporary_remove(group->temporaries, &group->files[--group->count].fresh);
+    return ok;
+}
+
+bool output_check(const char *path, Temporaries *temporaries, Error *error) {
+    Destination destination;
+    if (!destination_find(path, &destination))
+        return fail_to_write(path, errno, error);
+    if (destination.kind == DESTINATION_DESCRIPTOR)
+        return (fcntl(destination.descriptor, F_GETFL) & O_ACCMODE) != O_RDONLY ||
+               fail_to_write(path, EBADF, error);
+    if (destination.kind != DESTINATION_FILE)
         return access(path, W_OK) == 0 || fail_to_write(path, errno, error);
     Replacement replacement;
-    const int descriptor = replacement_open(path, &replacement);
+    const int descriptor = replacement_open(&destination, temporaries, &replacement);
     if (descriptor < 0)
         return fail_to_write(path, errno, error);
     close(descriptor);
-    unlink(replacement.temporary);
+    temporary_remove(temporaries, &replacement.fresh);
     return true;
 }

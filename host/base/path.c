@@ -20,3 +20,8 @@ Span path_extension(const char *path) {
     return span_slice(name, start > 0 && name.start[start - 1] == '.' ? start : name.length,
                       SIZE_MAX);
 }
+
+const char *path_file_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}

@@ -8,3 +8,6 @@ bool path_beside(const char *file, Span name, char *path);
 
 // Without its dot, and without a ".gz" after it.
 Span path_extension(const char *path);
+
+// What follows the last slash.
+const char *path_file_name(const char *path);

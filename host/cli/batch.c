@@ -41,6 +41,7 @@ static void note_failure(Batch *batch, size_t input_index, const cltrace_error *
     batch->status = are_several ? EXIT_FAILED : status;
     batch->failed_input = input_index;
     batch->failures++;
+    interrupt_note_failure();
 }
 
 static int conclude(const Batch *batch) {
@@ -135,11 +136,14 @@ static bool make_picture(Batch *batch, const Built *built, uint64_t number) {
 // One tree serves all the views of a turntable.
 static bool make_pictures(Batch *batch, const Built *built) {
     const Loaded *loaded = &built->loaded;
-    if ((loaded->error.status || cltrace_scene_warning(loaded->scene, 0)) &&
+    cltrace_error error = loaded->error;
+    if (!error.status)
+        cltrace_guard_protect_scene(batch->run->guard, loaded->scene, loaded->input_index, &error);
+    if ((error.status || cltrace_scene_warning(loaded->scene, 0)) &&
         !await_writer(batch, loaded->input_index))
         return false;
-    if (loaded->error.status) {
-        note_failure(batch, loaded->input_index, &loaded->error);
+    if (error.status) {
+        note_failure(batch, loaded->input_index, &error);
         return false;
     }
     print_warnings(loaded->scene);

@@ -1,17 +1,24 @@
-// Ctrl-C and SIGTERM. While there is nothing to lose, they end the process at once.
+// The signals that ask the command to stop: Ctrl-C, SIGTERM, SIGHUP and SIGXCPU. A thread of its
+// own waits for them, since drivers replace handlers. The first ends the process, unless there is
+// work to save. The second ends it in any case.
 #pragma once
 
-#include <stdbool.h>
+#include <cltrace/command.h>
 
 enum { EXIT_DONE, EXIT_FAILED, EXIT_USAGE, EXIT_INTERRUPTED = 130 };
 
-// Call it before any thread starts. The signals are then blocked in all threads, so a handler that
-// a driver installs while it compiles never sees them.
+// Call it before any thread starts, so that all have the signals blocked.
 bool interrupt_start(void);
-
-// While they are held, they only raise the flag.
+// Its temporary files are removed before such an end. It may be NULL.
+void interrupt_set_guard(cltrace_guard *guard);
+// While they are held, a signal only raises the flag.
 void interrupt_hold(bool holds);
-// While another thread writes a picture, a signal that is not held waits for that. Begin the delay
-// during a hold.
+// While a picture is being written, the first signal waits for that. Begin the delay during a hold.
 void interrupt_delay(bool delays);
+// From now on, such an end has the status of a failure.
+void interrupt_note_failure(void);
 bool interrupt_is_raised(void);
+
+// A driver's compiler aborts when memory runs out, which this makes an ordinary failure. Call it
+// once the device is open, since the driver sets a handler too.
+void interrupt_catch_aborts(void);

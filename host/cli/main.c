@@ -1,13 +1,14 @@
 // The cltrace command. It uses the library through its public header alone.
 #include "cli/batch.h"
 #include "cli/cache_folder.h"
+#include "cli/idle_options.h"
 #include "cli/interrupt.h"
+#include "cli/merge.h"
 #include "cli/message.h"
 #include "cli/picture.h"
 #include "cli/progress.h"
 #include "cli/trials.h"
 
-#include <string.h>
 #include <unistd.h>
 
 static int list_devices(void) {
@@ -23,32 +24,15 @@ static int list_devices(void) {
     return EXIT_DONE;
 }
 
-static int merge(Run *run) {
+static cltrace_status start_guard(Run *run, cltrace_error *error) {
     const Options *options = &run->options;
-    Outputs outputs;
-    outputs_name(options, NULL, 0, &outputs);
-    cltrace_error error = {0};
-    for (size_t i = 0; i < options->input_count && !error.status; i++)
-        outputs_check(options, options->inputs[i], NULL, &outputs, &error);
-    cltrace_image *image = NULL;
-    bool ok = !error.status &&
-              !(options->denoise && cltrace_denoiser_open(&run->denoiser, &error)) &&
-              !cltrace_image_merge(options->inputs, options->input_count, &options->settings,
-                                   &image, &error);
-    print_warning(cltrace_image_warning(image));
-    ok = ok && !picture_finish(run, image, &error);
-    // Whatever passes the parts have are written.
-    for (cltrace_pass pass = CLTRACE_PASS_DEPTH; pass <= CLTRACE_PASS_ALBEDO; pass++)
-        run->options.settings.passes |= (uint32_t)(cltrace_image_pixels(image, pass).values != NULL)
-                                        << pass;
-    interrupt_hold(true);
-    ok = ok && !outputs_check(options, NULL, NULL, &outputs, &error) &&
-         !outputs_write(options, &outputs, image, NULL, &error);
-    if (ok && !options->quiet)
-        say("Wrote %s (%u samples from %zu parts)", outputs.image,
-            cltrace_image_stats(image).samples, options->input_count);
-    cltrace_image_free(image);
-    return ok ? EXIT_DONE : report_error(NULL, &error);
+    if (cltrace_guard_create(options->inputs, options->input_count, &options->load, &run->guard,
+                             error) ||
+        (options->env_file && cltrace_guard_protect(run->guard, options->env_file, error)) ||
+        (options->camera_file && cltrace_guard_protect(run->guard, options->camera_file, error)))
+        return error->status;
+    interrupt_set_guard(run->guard);
+    return CLTRACE_OK;
 }
 
 // The quick checks come first, so that a mistake is told before any long work.
@@ -56,17 +40,21 @@ static cltrace_status prepare(Run *run, cltrace_error *error) {
     Options *options = &run->options;
     if (outputs_check_patterns(options, error))
         return error->status;
-    if (run->cluster.size > 1 && strcmp(options->output, "-") == 0 && !run->shares_samples)
-        return refuse("-o -", "ranks would mix their pictures; name files", error);
+    if (run->cluster.size > 1 && cltrace_is_stream(options->output) && !run->shares_samples)
+        return refuse(options->output, "ranks would mix their pictures; name files", error);
     const char *input = options->input_count ? options->inputs[0] : NULL;
     Outputs outputs;
     outputs_name(options, input, options->turntable ? 0 : options->load.frame, &outputs);
     // A part keeps the passes that guide the denoiser, and is denoised when it is merged.
     const bool denoises = options->denoise && !options->settings.sample_range[1];
-    if (outputs_check(options, input, NULL, &outputs, error) ||
+    cltrace_outputs files = outputs_files(options, &outputs);
+    files.stats = options->stats;
+    if (cltrace_guard_check(run->guard, &files, error) ||
+        cltrace_guard_reserve(run->guard, &(cltrace_outputs){.stats = options->stats}, error) ||
         (denoises && cltrace_denoiser_open(&run->denoiser, error)) ||
         cltrace_device_open(options->device, &run->device, error))
         return error->status;
+    interrupt_catch_aborts();
     print_warning(cltrace_device_advice(run->device));
     if (!options->quiet && run->cluster.rank == 0)
         say("Rendering on %s", cltrace_device_name(run->device));
@@ -89,9 +77,9 @@ static int render(Run *run, int argument_count, char **arguments) {
     run->sum.seconds.total = seconds_now() - run->start;
     interrupt_hold(true);
     if (options->stats && run->cluster.rank == 0 && run->sum.device[0] &&
-        cltrace_stats_write(&run->sum, options->stats, &error))
+        cltrace_guard_write_stats(run->guard, options->stats, &run->sum, &error))
         status = report_error(NULL, &error);
-    return cluster_leave(status, false);
+    return cluster_leave(run->lost_checkpoint ? EXIT_FAILED : status, false);
 }
 
 static int execute(Run *run, int argument_count, char **arguments) {
@@ -105,16 +93,18 @@ static int execute(Run *run, int argument_count, char **arguments) {
         puts("cltrace " CLTRACE_VERSION);
         return EXIT_DONE;
     }
+    if (!report_idle_options(options))
+        return EXIT_FAILED;
     if (options->list_devices)
         return list_devices();
     if ((options->camera_file &&
          cltrace_settings_read_camera(&options->settings, options->camera_file, &error)) ||
-        cltrace_check_settings(&options->settings, &error))
+        cltrace_check_settings(&options->settings, &error) || start_guard(run, &error))
         return report_error(NULL, &error);
     if (options->self_test || options->tunes)
         return run_trial(options);
     if (options->merges)
-        return merge(run);
+        return run_merge(run);
     return options->info ? batch_describe(run) : render(run, argument_count, arguments);
 }
 
@@ -136,6 +126,8 @@ int main(int argument_count, char **arguments) {
     }
     cltrace_denoiser_close(run.denoiser);
     cltrace_device_close(run.device);
+    interrupt_set_guard(NULL);
+    cltrace_guard_free(run.guard);
     options_free(&run.options);
     return status == EXIT_DONE && interrupt_is_raised() ? EXIT_INTERRUPTED : status;
 }

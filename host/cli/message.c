@@ -38,3 +38,8 @@ int report_error(const char *subject, const cltrace_error *error) {
             error->message);
     return error->status == CLTRACE_BAD_ARGUMENT ? EXIT_USAGE : EXIT_FAILED;
 }
+
+cltrace_status refuse_strictly(const char *warning, cltrace_error *error) {
+    snprintf(error->message, sizeof error->message, "%.990s (an error under --strict)", warning);
+    return error->status = CLTRACE_BAD_INPUT;
+}

@@ -1,4 +1,5 @@
-// One table gives each option its name, its reader, its place in Options and its line of help.
+// One table gives each option its name, its reader, its place in Options, its line of help and
+// its needs.
 #pragma once
 
 #include "cli/options.h"
@@ -24,12 +25,31 @@ typedef enum {
     PASSES,
 } Kind;
 
+// What an option has no effect without.
+typedef enum {
+    NEEDS_INPUT = 1 << 0,
+    NEEDS_PICTURE = 1 << 1,
+    NEEDS_KERNELS = 1 << 2,
+    NEEDS_MODEL = 1 << 3,
+    NEEDS_PARTICLES = 1 << 4,
+    NEEDS_KEY = 1 << 5, // to the colours of particles, which a scene may have too
+    NEEDS_FILE = 1 << 6,
+    NEEDS_MOTION = 1 << 7,
+    NEEDS_LENS = 1 << 8,
+    NEEDS_FRAMING = 1 << 9,
+    NEEDS_SKY = 1 << 10,
+    NEEDS_8_BITS = 1 << 11,
+    NEEDS_COLUMN = 1 << 12,
+    NEEDS_CHECKPOINT = 1 << 13,
+} Need;
+
 typedef struct {
     Kind kind;
     const char *name, *alias;
     const char *value; // as the help shows it
     size_t offset;
     const char *help;
+    uint32_t needs; // those of a heading hold for all its options
 } Option;
 
 // It ends with an entry that has no help.

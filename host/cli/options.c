@@ -8,7 +8,8 @@
 void options_print_help(FILE *stream) {
     enum { HELP_COLUMN = 30 };
     fprintf(stream,
-            "Usage: cltrace [INPUT...] [options]\n       cltrace merge PART.exr... -o FILE\n\n%s",
+            "Usage: cltrace [INPUT...] [options]\n       cltrace merge PART.exr...|CHECKPOINT -o "
+            "FILE\n\n%s",
             command_description);
     for (const Option *option = option_table; option->help; option++) {
         if (option->kind == HEADING) {
@@ -121,11 +122,13 @@ static bool read_option(char ***next, Options *options) {
     const Option *option = find_option(text, length);
     if (!option)
         return false;
-    static const char merge_options[] = " --output --tonemap --exposure --denoise --quiet --help ";
+    static const char merge_options[] =
+        " --output --tonemap --exposure --denoise --strict --quiet --help ";
     if (options->merges && !strstr(merge_options, option->name)) {
         say("cltrace: merge takes only%s", merge_options);
         return false;
     }
+    options->is_given[option - option_table] = true;
     void *field = (char *)options + option->offset;
     if (option->kind == FLAG) {
         *(bool *)field = true;

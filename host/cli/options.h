@@ -1,9 +1,11 @@
 // The command line.
 #pragma once
 
-#include <cltrace/cltrace.h>
+#include <cltrace/command.h>
 
 #include <stdio.h>
+
+enum { MAX_OPTIONS = 128 };
 
 typedef struct {
     const char **inputs; // none for the demo
@@ -14,7 +16,8 @@ typedef struct {
     uint64_t frames_end; // 0 without --frames
     uint32_t turntable;  // 0 without one
     bool merges, denoise, preview, writes_camera;
-    bool info, list_devices, self_test, tunes, help, version, quiet, verbose;
+    bool info, list_devices, self_test, tunes, help, version, quiet, verbose, is_strict;
+    bool is_given[MAX_OPTIONS]; // by their place in the table
 } Options;
 
 // On wrong usage, says what is wrong on standard error and returns false. Free them either way.

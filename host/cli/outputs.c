@@ -5,11 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #define NAME_MARK "{name}"
 #define FILE_MARK "{file}"
-enum { PASS_COUNT = CLTRACE_PASS_ALBEDO + 1 };
 
 cltrace_status refuse(const char *subject, const char *problem, cltrace_error *error) {
     snprintf(error->message, sizeof error->message, "%.800s: %s", subject, problem);
@@ -129,8 +127,19 @@ static cltrace_status check_pattern(const Options *options, const char *pattern,
     return check_names_differ(options, pattern, error);
 }
 
+static cltrace_status check_format(const Options *options, cltrace_error *error) {
+    const char *image = options->output;
+    if (options->preview && cltrace_is_stream(image))
+        return refuse(image, "a preview needs a file; name one", error);
+    if (options->settings.legend && (ends_with(image, ".exr") || ends_with(image, ".pfm")))
+        return refuse(image, "a legend is drawn only on .png, .jpg and .ppm", error);
+    if (options->settings.sample_range[1] && !ends_with(image, ".exr"))
+        return refuse(image, "a part for merging must be an .exr", error);
+    return CLTRACE_OK;
+}
+
 cltrace_status outputs_check_patterns(const Options *options, cltrace_error *error) {
-    const bool is_stream = strcmp(options->output, "-") == 0;
+    const bool is_stream = cltrace_is_stream(options->output);
     const char *patterns[] = {is_stream ? NULL : options->output, options->settings.checkpoint};
     if (options->frames_end && options->turntable)
         return refuse("--turntable", "it takes one frame; give --frame in place of --frames",
@@ -141,105 +150,14 @@ cltrace_status outputs_check_patterns(const Options *options, cltrace_error *err
         if (patterns[i] && check_pattern(options, patterns[i], error))
             return error->status;
     }
-    return CLTRACE_OK;
+    return check_format(options, error);
 }
 
-// NAME.EXT becomes NAME.INFIX.SUFFIX.
-static void path_beside(const char *image, const char *infix, int length, const char *suffix,
-                        char path[PATH_MAX]) {
-    const char *dot = strrchr(image, '.');
-    snprintf(path, PATH_MAX, "%.*s.%.*s.%s", dot ? (int)(dot - image) : 0, image, length, infix,
-             suffix);
-}
-
-// Returns false if the pass has no file of its own.
-static bool pass_path(const Options *options, const char *image, int pass, char path[PATH_MAX]) {
-    if (pass == CLTRACE_PASS_COLOR) {
-        snprintf(path, PATH_MAX, "%s", image);
-        return true;
-    }
-    int length = 0;
-    const char *name = choice_name(PASS_NAMES, pass - 1, &length);
-    path_beside(image, name, length, "pfm", path);
-    return options->settings.passes >> pass & 1 && !ends_with(image, ".exr");
-}
-
-static void camera_path(const char *image, char path[PATH_MAX]) {
-    path_beside(image, "camera", PATH_MAX, "json", path);
-}
-
-static bool is_same_file(const char *a, const char *b) {
-    struct stat first;
-    struct stat second;
-    if (!a || !b)
-        return false;
-    return strcmp(a, b) == 0 ||
-           (stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
-            first.st_dev == second.st_dev && first.st_ino == second.st_ino);
-}
-
-static bool is_read(const Options *options, const char *input, const cltrace_scene *scene,
-                    const char *path) {
-    return is_same_file(path, input) || is_same_file(path, options->env_file) ||
-           is_same_file(path, options->camera_file) || cltrace_scene_uses_picture(scene, path);
-}
-
-static cltrace_status check_format(const Options *options, const char *image,
-                                   cltrace_error *error) {
-    const cltrace_settings *settings = &options->settings;
-    if (strcmp(image, "-") == 0) {
-        if (settings->passes || options->writes_camera || options->preview)
-            return refuse("-o -", "passes, a camera file and a preview need a file; name one",
-                          error);
-        if (isatty(STDOUT_FILENO))
-            return refuse("-o -", "standard output is a terminal; redirect it", error);
-    }
-    if (settings->legend && (ends_with(image, ".exr") || ends_with(image, ".pfm")))
-        return refuse(image, "a legend is drawn only on .png, .jpg and .ppm", error);
-    if (settings->sample_range[1] && !ends_with(image, ".exr"))
-        return refuse(image, "a part for merging must be an .exr", error);
-    return settings->transparent ? cltrace_check_transparent_image_path(image, error)
-                                 : cltrace_check_image_path(image, error);
-}
-
-cltrace_status outputs_check(const Options *options, const char *input, const cltrace_scene *scene,
-                             const Outputs *outputs, cltrace_error *error) {
-    if (check_format(options, outputs->image, error))
-        return error->status;
-    char paths[PASS_COUNT + 3][PATH_MAX];
-    size_t count = 0;
-    for (int pass = 0; pass < PASS_COUNT; pass++)
-        count += pass_path(options, outputs->image, pass, paths[count]);
-    if (options->writes_camera)
-        camera_path(outputs->image, paths[count++]);
-    if (outputs->checkpoint[0])
-        snprintf(paths[count++], PATH_MAX, "%s", outputs->checkpoint);
-    if (options->stats)
-        snprintf(paths[count++], PATH_MAX, "%s", options->stats);
-    for (size_t i = 0; i < count; i++) {
-        if (is_read(options, input, scene, paths[i]))
-            return refuse(paths[i],
-                          "it is the input, or a file that the input uses; write to another",
-                          error);
-        for (size_t earlier = 0; earlier < i; earlier++) {
-            if (is_same_file(paths[i], paths[earlier]))
-                return refuse(paths[i], "it is named twice; give the output another name", error);
-        }
-        if (i > 0 && cltrace_check_path(paths[i], error))
-            return error->status;
-    }
-    return CLTRACE_OK;
-}
-
-cltrace_status outputs_write(const Options *options, const Outputs *outputs, cltrace_image *image,
-                             const cltrace_scene *scene, cltrace_error *error) {
-    char path[PATH_MAX];
-    for (int pass = 0; pass < PASS_COUNT; pass++) {
-        if (pass_path(options, outputs->image, pass, path) &&
-            cltrace_image_write(image, (cltrace_pass)pass, path, error))
-            return error->status;
-    }
-    camera_path(outputs->image, path);
-    return options->writes_camera ? cltrace_image_write_camera(image, scene, path, error)
-                                  : CLTRACE_OK;
+cltrace_outputs outputs_files(const Options *options, const Outputs *outputs) {
+    return (cltrace_outputs){.picture = outputs->image,
+                             .passes = options->settings.passes,
+                             .transparent = options->settings.transparent,
+                             .camera = options->writes_camera,
+                             .merged = options->merges,
+                             .checkpoint = outputs->checkpoint[0] ? outputs->checkpoint : NULL};
 }

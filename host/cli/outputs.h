@@ -1,4 +1,4 @@
-// The files of one picture: their names, the checks of them, and the writing.
+// The files of one picture: their names, and the checks of those.
 #pragma once
 
 #include "cli/options.h"
@@ -10,20 +10,15 @@ typedef struct {
     char checkpoint[PATH_MAX]; // empty without one
 } Outputs;
 
-// Whether the patterns give each input, frame and view files of its own.
+// Whether the patterns give each input, frame and view files of its own, in a format that suits
+// the options.
 cltrace_status outputs_check_patterns(const Options *options, cltrace_error *error);
 
 // `input` is NULL for the demo. It makes the folders whose names come from the input.
 void outputs_name(const Options *options, const char *input, uint64_t number, Outputs *outputs);
 
-// Refuses, before any long work, paths that cannot be written, or that would overwrite each other
-// or something that is read. `scene` may be NULL.
-cltrace_status outputs_check(const Options *options, const char *input, const cltrace_scene *scene,
-                             const Outputs *outputs, cltrace_error *error);
-
-// `scene` is for the camera file.
-cltrace_status outputs_write(const Options *options, const Outputs *outputs, cltrace_image *image,
-                             const cltrace_scene *scene, cltrace_error *error);
+// For the guard. It points into `outputs`.
+cltrace_outputs outputs_files(const Options *options, const Outputs *outputs);
 
 // Sets the error to wrong usage.
 cltrace_status refuse(const char *subject, const char *problem, cltrace_error *error);

@@ -6,6 +6,7 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 // Previews lie this many times their own cost apart.
@@ -13,10 +14,11 @@
 #define LEAST_PREVIEW_SECONDS 0.5
 
 typedef struct {
+    const Run *run;
     const Picture *picture;
     ProgressBar bar;
     bool shows_bar;
-    const char *preview; // the path, or NULL
+    bool previews;
     double next_preview;
     char warning[sizeof(cltrace_error)]; // the last that was printed
 } Watcher;
@@ -37,16 +39,31 @@ static void on_progress(double share_done, void *context) {
         progress_draw(share_done, &watcher->bar);
     // The final image is about to be written.
     if (share_done >= 1)
-        watcher->preview = NULL;
+        watcher->previews = false;
+}
+
+// A picture with pixels missing is better than none, but not than the one that is there.
+static bool spares_old_picture(const Picture *picture, const cltrace_image *image) {
+    const char *path = picture->outputs.image;
+    struct stat status;
+    return !cltrace_is_stream(path) && stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+           !cltrace_image_is_whole(image);
+}
+
+static cltrace_status write_files(const Run *run, const Picture *picture,
+                                  const cltrace_image *image, cltrace_error *error) {
+    const cltrace_outputs files = outputs_files(&run->options, &picture->outputs);
+    return cltrace_guard_write_picture(run->guard, &files, image, picture->scene, error);
 }
 
 static bool keep_going(const cltrace_image *so_far, void *context) {
     Watcher *watcher = context;
     warn_once(watcher, cltrace_image_warning(so_far));
     const double start = seconds_now();
-    if (watcher->preview && start >= watcher->next_preview) {
+    if (watcher->previews && start >= watcher->next_preview) {
         cltrace_error error;
-        if (cltrace_image_write(so_far, CLTRACE_PASS_COLOR, watcher->preview, &error))
+        if (!spares_old_picture(watcher->picture, so_far) &&
+            write_files(watcher->run, watcher->picture, so_far, &error))
             warn_once(watcher, error.message);
         const double pause = PREVIEW_SPACING * (seconds_now() - start);
         watcher->next_preview =
@@ -69,29 +86,35 @@ cltrace_settings picture_settings(const Run *run, uint64_t number) {
     return settings;
 }
 
-static cltrace_status render(const Run *run, cltrace_renderer *renderer, Picture *picture,
+static cltrace_status render(Run *run, cltrace_renderer *renderer, Picture *picture,
                              cltrace_error *error) {
     const Options *options = &run->options;
     const Outputs *outputs = &picture->outputs;
     const bool is_first_rank = run->cluster.rank == 0;
-    Watcher watcher = {picture,
+    Watcher watcher = {run, picture,
                        .shows_bar = !options->quiet && is_first_rank && isatty(STDERR_FILENO),
+                       .previews = options->preview && (is_first_rank || !run->shares_samples),
                        .next_preview = seconds_now() + LEAST_PREVIEW_SECONDS};
-    if (options->preview && (is_first_rank || !run->shares_samples))
-        watcher.preview = outputs->image;
     cltrace_settings settings = picture_settings(run, picture->number);
     settings.progress = on_progress;
     settings.keep_going = keep_going;
     settings.progress_context = &watcher;
     settings.checkpoint = outputs->checkpoint[0] ? outputs->checkpoint : NULL;
+    settings.guard = run->guard;
     const cltrace_status status =
         cltrace_renderer_render(renderer, &settings, &picture->image, error);
     progress_erase(&watcher.bar);
-    warn_once(&watcher, cltrace_image_warning(picture->image));
+    if (cltrace_image_lost_checkpoint(picture->image)) {
+        say("cltrace: the checkpoint was not saved: %s", cltrace_image_warning(picture->image));
+        run->lost_checkpoint = true;
+        interrupt_note_failure();
+    } else {
+        warn_once(&watcher, cltrace_image_warning(picture->image));
+    }
     return status;
 }
 
-cltrace_status picture_render(const Run *run, cltrace_renderer *renderer, Picture *picture,
+cltrace_status picture_render(Run *run, cltrace_renderer *renderer, Picture *picture,
                               cltrace_error *error) {
     Outputs *outputs = &picture->outputs;
     outputs_name(&run->options, picture->input, picture->number, outputs);
@@ -100,9 +123,9 @@ cltrace_status picture_render(const Run *run, cltrace_renderer *renderer, Pictur
         snprintf(outputs->checkpoint + used, PATH_MAX - used, ".%u-of-%u", run->cluster.rank,
                  run->cluster.size);
     }
+    const cltrace_outputs files = outputs_files(&run->options, outputs);
     const bool failed =
-        outputs_check(&run->options, picture->input, picture->scene, outputs, error) ||
-        render(run, renderer, picture, error) ||
+        cltrace_guard_reserve(run->guard, &files, error) || render(run, renderer, picture, error) ||
         (run->shares_samples && cluster_gather(run->cluster, picture->image, error));
     return failed ? error->status : CLTRACE_OK;
 }
@@ -155,10 +178,14 @@ static void add_stats(cltrace_stats *sum, cltrace_stats stats) {
 cltrace_status picture_deliver(Run *run, const Picture *picture, cltrace_error *error) {
     const double start = seconds_now();
     cltrace_image *image = picture->image;
-    const bool writes = !run->shares_samples || run->cluster.rank == 0;
+    bool writes = !run->shares_samples || run->cluster.rank == 0;
+    if (writes && spares_old_picture(picture, image)) {
+        say("Interrupted before every pixel had a sample; %s is left as it was",
+            picture->outputs.image);
+        writes = false;
+    }
     const bool failed =
-        writes && (picture_finish(run, image, error) ||
-                   outputs_write(&run->options, &picture->outputs, image, picture->scene, error));
+        writes && (picture_finish(run, image, error) || write_files(run, picture, image, error));
     if (!failed) {
         cltrace_stats stats = cltrace_image_stats(image);
         stats.seconds.write = seconds_now() - start;

@@ -19,7 +19,7 @@ typedef struct {
 cltrace_settings picture_settings(const Run *run, uint64_t number);
 
 // Fills in the outputs and the image, which must be freed even after a failure.
-cltrace_status picture_render(const Run *run, cltrace_renderer *renderer, Picture *picture,
+cltrace_status picture_render(Run *run, cltrace_renderer *renderer, Picture *picture,
                               cltrace_error *error);
 // Denoises and writes it, counts it in the run's sum, and frees the image.
 cltrace_status picture_deliver(Run *run, const Picture *picture, cltrace_error *error);

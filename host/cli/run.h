@@ -8,9 +8,11 @@ typedef struct {
     Options options;
     Cluster cluster;
     bool shares_samples; // the ranks work on one picture, not each on its own
+    cltrace_guard *guard;
     cltrace_device *device;
     cltrace_denoiser *denoiser; // with --denoise
     bool is_still_loading;      // after an interrupt; the device must then stay open
+    bool lost_checkpoint;
     double start, picture_start;
     cltrace_stats sum;
 } Run;

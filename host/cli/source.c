@@ -1,5 +1,7 @@
 #include "cli/source.h"
 
+#include "cli/message.h"
+
 void source_close(Source *source) {
     cltrace_sequence_close(source->sequence);
     source->sequence = NULL;
@@ -44,8 +46,10 @@ static void load(Source *source, Loaded *loaded) {
     } else {
         cltrace_scene_demo(&loaded->scene, &loaded->error);
     }
-    if (loaded->scene && options->env_file &&
-        cltrace_scene_load_environment(loaded->scene, options->env_file, &loaded->error)) {
+    const char *warning = options->is_strict ? cltrace_scene_warning(loaded->scene, 0) : NULL;
+    if ((warning && refuse_strictly(warning, &loaded->error)) ||
+        (loaded->scene && options->env_file &&
+         cltrace_scene_load_environment(loaded->scene, options->env_file, &loaded->error))) {
         cltrace_scene_free(loaded->scene);
         loaded->scene = NULL;
     }

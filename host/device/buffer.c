@@ -24,7 +24,10 @@ bool buffer_create(Device *device, size_t bytes, const char *purpose, Buffer *bu
                     mebibytes(info->memory_bytes));
     }
     cl_int status = CL_SUCCESS;
-    cl_mem memory = clCreateBuffer(device->context, CL_MEM_READ_WRITE, bytes, NULL, &status);
+    // PoCL otherwise takes the memory at first use, and aborts if there is none.
+    const cl_mem_flags at_once = info->is_pocl && info->is_processor ? CL_MEM_ALLOC_HOST_PTR : 0;
+    cl_mem memory =
+        clCreateBuffer(device->context, CL_MEM_READ_WRITE | at_once, bytes, NULL, &status);
     if (!opencl_ok(device, status, "allocate memory", error))
         return false;
     *buffer = (Buffer){memory, bytes};

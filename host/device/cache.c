@@ -97,14 +97,14 @@ void binary_cache_store(cl_program program, uint64_t key) {
     char path[PATH_MAX];
     Error ignored;
     Binary binary = {0};
-    if (!entry_path(key, "bin", true, path) || !output_check(path, &ignored) ||
+    if (!entry_path(key, "bin", true, path) || !output_check(path, NULL, &ignored) ||
         clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof(size_t), &binary.size, NULL) ||
         binary.size == 0)
         return;
     binary.bytes = malloc(binary.size);
     if (binary.bytes &&
         !clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary.bytes, &binary.bytes, NULL))
-        output_write(path, write_entry, &binary, &ignored);
+        output_write((Output){path}, write_entry, &binary, &ignored);
     free(binary.bytes);
 }
 
@@ -121,5 +121,6 @@ bool device_remember(const Device *device, const char *name, const void *bytes, 
                      char path[PATH_MAX], Error *error) {
     if (!entry_path(binary_cache_key(device, name, ""), "tuning", true, path))
         return FAIL(error, ERROR_OUTPUT, "there is no folder to save in; set XDG_CACHE_HOME");
-    return output_write(path, write_entry, &(Binary){(unsigned char *)bytes, size}, error);
+    return output_write((Output){path}, write_entry, &(Binary){(unsigned char *)bytes, size},
+                        error);
 }

@@ -6,6 +6,7 @@
 
 #include <pthread.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #define POCL_NAME "Portable Computing Language"
@@ -116,7 +117,6 @@ static bool is_pocl(cl_platform_id platform) {
 }
 
 static bool find_devices(DeviceCatalog *catalog, Error *error) {
-    catalog->count = 0;
     cl_platform_id platforms[MAX_DEVICES];
     cl_uint platform_count = 0;
     if (clGetPlatformIDs(MAX_DEVICES, platforms, &platform_count) != CL_SUCCESS)
@@ -148,9 +148,24 @@ static bool find_devices(DeviceCatalog *catalog, Error *error) {
                                   "install pocl-opencl-icd), or use --device reference");
 }
 
+// PoCL aborts under a lower limit, as soon as it is listed.
+static bool check_memory_limit(Error *error) {
+    enum { LEAST_MEBIBYTES = 128 };
+    struct rlimit limit;
+    return getrlimit(RLIMIT_DATA, &limit) != 0 || limit.rlim_cur >= LEAST_MEBIBYTES << 20 ||
+           FAIL(error, ERROR_MEMORY,
+                "this process may use less than %d MiB, which is too little for OpenCL; raise "
+                "ulimit -d",
+                LEAST_MEBIBYTES);
+}
+
 // While one thread's question starts PoCL, another's gets no devices, or half-made ones.
 bool device_catalog(DeviceCatalog *catalog, Error *error) {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    catalog->count = 0;
+    drivers_start();
+    if (!drivers_check_process(error) || !check_memory_limit(error))
+        return false;
     pthread_mutex_lock(&lock);
     const bool ok = find_devices(catalog, error);
     pthread_mutex_unlock(&lock);

@@ -38,6 +38,12 @@ typedef struct {
     const char *advice; // about a device that should be here and is not; may be NULL
 } DeviceCatalog;
 
+// A driver serves only the process that started it. In a child of that one, nothing here may be
+// called, not even to free something.
+void drivers_start(void);
+bool drivers_are_inherited(void);
+bool drivers_check_process(Error *error);
+
 // Fails if there is none.
 bool device_catalog(DeviceCatalog *catalog, Error *error);
 

@@ -1,8 +1,8 @@
 #include "image/image_write.h"
 
 #include "base/array.h"
-#include "base/output_file.h"
-#include "base/text.h"
+#include "base/destination.h"
+#include "base/path.h"
 #include "image/codecs.h"
 
 #include <stdlib.h>
@@ -83,7 +83,7 @@ static const Format formats[] = {
 };
 
 static const Format *find_format(const char *path, Error *error) {
-    if (strcmp(path, "-") == 0)
+    if (path_extension(path).length == 0 && destination_kind(path) != DESTINATION_FILE)
         return &formats[0];
     char known[100] = "";
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
@@ -111,8 +111,8 @@ bool image_check_format(const char *path, bool needs_alpha, Error *error) {
     return usable_format(path, needs_alpha, error) != NULL;
 }
 
-bool image_write(const Image *image, Look look, const Legend *legend, const char *path,
-                 Error *error) {
+bool image_write(const Image *image, Look look, const Legend *legend, Output output, Error *error) {
+    const char *path = output.path;
     const Format *format = usable_format(path, image->channels == 4, error);
     if (!format)
         return false;
@@ -136,7 +136,7 @@ bool image_write(const Image *image, Look look, const Legend *legend, const char
 #endif
         }
     }
-    const bool ok = output_write(path, format->write, &picture, error);
+    const bool ok = output_write(output, format->write, &picture, error);
     free(picture.bytes);
     return ok;
 }

@@ -1,6 +1,7 @@
-// Image files, by the extension of the path. "-" is PPM on standard output.
+// Image files, by the extension of the path. A stream that has none gets PPM.
 #pragma once
 
+#include "base/output_file.h"
 #include "image/image.h"
 #include "image/legend.h"
 #include "image/tonemap.h"
@@ -9,5 +10,4 @@ bool image_check_format(const char *path, bool needs_alpha, Error *error);
 
 // 8-bit formats are tone-mapped and need three channels. The legend may be NULL. Float formats hold
 // the values as they are.
-bool image_write(const Image *image, Look look, const Legend *legend, const char *path,
-                 Error *error);
+bool image_write(const Image *image, Look look, const Legend *legend, Output output, Error *error);

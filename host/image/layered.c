@@ -1,6 +1,5 @@
 #include "image/layered.h"
 
-#include "base/output_file.h"
 #include "base/text.h"
 #include "image/codecs.h"
 
@@ -12,8 +11,8 @@ bool is_layered_format(const char *path) {
 
 #ifdef HAVE_EXR
 
-bool layered_write(const Layered *layered, const char *path, Error *error) {
-    return output_write(path, exr_write, layered, error);
+bool layered_write(const Layered *layered, Output output, Error *error) {
+    return output_write(output, exr_write, layered, error);
 }
 
 bool layered_decode(Bytes bytes, const char *name, Layered *layered, Error *error) {
@@ -28,9 +27,9 @@ bool layered_decode(Bytes bytes, const char *name, Layered *layered, Error *erro
 
 #else
 
-bool layered_write(const Layered *layered, const char *path, Error *error) {
+bool layered_write(const Layered *layered, Output output, Error *error) {
     (void)layered;
-    return FAIL_LEFT_OUT(error, path, "libopenexr-dev");
+    return FAIL_LEFT_OUT(error, output.path, "libopenexr-dev");
 }
 
 bool layered_decode(Bytes bytes, const char *name, Layered *layered, Error *error) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/file_bytes.h"
+#include "base/output_file.h"
 
 #include <stdbool.h>
 
@@ -22,7 +23,7 @@ typedef struct Layered {
 } Layered;
 
 bool is_layered_format(const char *path);
-bool layered_write(const Layered *layered, const char *path, Error *error);
+bool layered_write(const Layered *layered, Output output, Error *error);
 
 // With no channels, this reads only the size and the note. Otherwise it fills them, and fails if
 // the size is another or one is missing. `name` is for messages.

@@ -94,6 +94,10 @@ static bool convert_file(Model *model, Isolation *isolation) {
     if (!source)
         return false;
     isolation_lift_memory_limit(isolation);
+    if (!assimp_note_textures(model, source))
+        return false;
+    if (model->options->only_names)
+        return true;
     model->scene->up_axis = up_axis(model, source);
     Conversion job = {model, source, calloc(source->mNumMaterials + 1, sizeof(uint32_t)),
                       calloc(source->mNumMeshes + 1, sizeof(Instance))};

@@ -64,8 +64,16 @@ static struct aiFile *file_open(struct aiFileIO *system, const char *name, const
     const bool is_model = strlen(name) == own.length && memcmp(name, own.start, own.length) == 0;
     char path[PATH_MAX];
     Error cause;
-    if (mode[0] != 'r' || (!is_model && !asset_check(&model->root, name, path, &cause)))
+    if (mode[0] != 'r')
         return NULL;
+    if (!is_model && !asset_check(&model->assets, name, path, &cause)) {
+        // Assimp guesses at many names, so only a file that is there is worth a word.
+        const bool warns = model->assets.is_default && access(name, F_OK) == 0;
+        files->is_out_of_memory |=
+            cause.kind == ERROR_MEMORY ||
+            (warns && !model_warn(model, "a file is left out: %s", cause.message));
+        return NULL;
+    }
     uint32_t count = 0;
     name_table_find(&files->openings, span_of(name), &count);
     // Assimp would take minutes to wind its way back. This process is only a child.

@@ -95,6 +95,24 @@ static bool add_textures(Model *model, const struct aiScene *source, const struc
     return true;
 }
 
+bool assimp_note_textures(const Model *model, const struct aiScene *source) {
+    bool ok = true;
+    for (unsigned m = 0; m < source->mNumMaterials; m++) {
+        const struct aiMaterial *given = source->mMaterials[m];
+        for (unsigned i = 0; ok && i < given->mNumProperties; i++) {
+            const struct aiMaterialProperty *property = given->mProperties[i];
+            const Span key = span_of(property->mKey.data);
+            struct aiString name;
+            // The maps of an FBX that assimp has no word for are under keys such as "$raw.x|file".
+            if ((span_is(key, _AI_MATKEY_TEXTURE_BASE) || span_ends_with(key, "|file")) &&
+                aiGetMaterialString(given, key.start, property->mSemantic, property->mIndex,
+                                    &name) == aiReturn_SUCCESS)
+                ok = asset_note(&model->assets, model->path, span_of(name.data), model->error);
+        }
+    }
+    return ok;
+}
+
 bool assimp_material(Model *model, const struct aiScene *source, const struct aiMaterial *given,
                      uint32_t *index) {
     struct aiString name = {0};

@@ -14,3 +14,5 @@ bool assimp_material(Model *model, const struct aiScene *source, const struct ai
 
 bool assimp_stage(Model *model, const struct aiScene *source, const struct aiNode *node,
                   const Transform *world);
+// Those of every kind, used or not.
+bool assimp_note_textures(const Model *model, const struct aiScene *source);

@@ -1,6 +1,6 @@
 // Gives a frame's particles their colours and radii, its legend, its bonds and its cell's outline.
+#include "base/name_table.h"
 #include "import/frame_edit.h"
-#include "import/name_table.h"
 
 #include "image/colormap.h"
 #include "scene/elements.h"

@@ -61,6 +61,22 @@ static bool check_extensions(const Gltf *gltf, const char *list, bool is_require
     return true;
 }
 
+// Buffers and images have a "uri", and so have the sounds and light profiles of extensions.
+static bool note_files(const Model *model, const json_t *value) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < json_array_size(value); i++)
+        ok = note_files(model, json_array_get(value, i));
+    for (void *member = json_object_iter((json_t *)value); ok && member;
+         member = json_object_iter_next((json_t *)value, member))
+        ok = note_files(model, json_object_iter_value(member));
+    const char *uri = json_string_value(json_object_get(value, "uri"));
+    if (!ok || !uri || span_starts_with(span_of(uri), "data:"))
+        return ok;
+    char name[PATH_MAX];
+    gltf_unescape(uri, name);
+    return asset_note(&model->assets, model->path, span_of(name), model->error);
+}
+
 static bool read_document(Gltf *gltf) {
     const json_t *asset = json_object_get(gltf->root.value, "asset");
     const char *version = json_string_value(json_object_get(asset, "version"));
@@ -128,7 +144,8 @@ bool read_gltf(Model *model) {
         text.length--;
     gltf.root = place_root(ok ? json_parse(text, JSON_ALLOW_NUL, model->path, model->error) : NULL,
                            model->path, model->error);
-    ok = gltf.root.value && read_document(&gltf);
+    ok = gltf.root.value && note_files(model, gltf.root.value) &&
+         (model->options->only_names || read_document(&gltf));
     name_table_free(&gltf.buffer_by_path);
     free_blocks(gltf.buffers, gltf_count(&gltf, "buffers"));
     free_blocks(gltf.views, gltf_count(&gltf, "bufferViews"));

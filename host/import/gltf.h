@@ -54,6 +54,7 @@ bool gltf_view(Gltf *gltf, const JsonPlace *object, const char *key, Bytes *byte
 // Decodes a data URI into bytes that the caller frees. Anything else gives NULL, and in `name` the
 // file's name without its escapes.
 bool gltf_uri(const JsonPlace *uri, Bytes *bytes, char name[PATH_MAX]);
+void gltf_unescape(const char *text, char name[PATH_MAX]);
 
 typedef struct {
     void *values; // floats, or for indices uint32_t; the caller frees them

@@ -27,6 +27,17 @@ static bool decode_base64(const JsonPlace *place, Span text, Bytes *bytes) {
     return true;
 }
 
+void gltf_unescape(const char *text, char name[PATH_MAX]) {
+    size_t length = 0;
+    for (; *text && length + 1 < PATH_MAX; text++) {
+        const bool is_escape = text[0] == '%' && strspn(text + 1, "0123456789abcdefABCDEF") >= 2;
+        name[length++] =
+            (char)(is_escape ? strtol((const char[]){text[1], text[2], '\0'}, NULL, 16) : *text);
+        text += is_escape ? 2 : 0;
+    }
+    name[length] = '\0';
+}
+
 bool gltf_uri(const JsonPlace *uri, Bytes *bytes, char name[PATH_MAX]) {
     *bytes = (Bytes){0};
     const char *text = json_string_value(uri->value);
@@ -37,14 +48,7 @@ bool gltf_uri(const JsonPlace *uri, Bytes *bytes, char name[PATH_MAX]) {
         return data.start ? decode_base64(uri, data, bytes)
                           : FAIL_AT(uri, "the data must be base64");
     }
-    size_t length = 0;
-    for (; *text && length + 1 < PATH_MAX; text++) {
-        const bool is_escape = text[0] == '%' && strspn(text + 1, "0123456789abcdefABCDEF") >= 2;
-        name[length++] =
-            (char)(is_escape ? strtol((const char[]){text[1], text[2], '\0'}, NULL, 16) : *text);
-        text += is_escape ? 2 : 0;
-    }
-    name[length] = '\0';
+    gltf_unescape(text, name);
     return true;
 }
 
@@ -54,7 +58,7 @@ static bool load_file(Gltf *gltf, const JsonPlace *uri, const char *name, size_t
     char path[PATH_MAX];
     Error cause;
     uint32_t earlier = 0;
-    if (!asset_find(&gltf->model->root, gltf->model->path, span_of(name), path, &cause))
+    if (!asset_find(&gltf->model->assets, gltf->model->path, span_of(name), path, &cause))
         return fail_because(uri, &cause);
     if (name_table_find(&gltf->buffer_by_path, span_of(path), &earlier)) {
         *block = (GltfBlock){gltf->buffers[earlier].bytes};

@@ -99,11 +99,6 @@ bool find_frame_reader(const char *path, FrameReader **read, Error *error) {
     return *read || FAIL(error, ERROR_INPUT, "%s: it is not a particle file", path);
 }
 
-static bool has_particle_options(const ImportOptions *options) {
-    return options->frame > 0 || is_set(options->radius) || options->color_by || options->select ||
-           options->shows_bonds || import_needs_cell(options) || import_slices(options);
-}
-
 bool import_file(const char *path, const ImportOptions *options, Scene *scene, Error *error) {
     Format format;
     if (!find_format(path, &format, error))
@@ -111,16 +106,42 @@ bool import_file(const char *path, const ImportOptions *options, Scene *scene, E
     if (format.read_frame) {
         scene->tonemap = TONEMAP_NEUTRAL;
         scene->frame_count = 0;
-        return import_particles(format.read_frame, path, options,
-                                &(ParticlePlace){transform_identity()}, scene, error);
+        return (format.read_frame != read_ply_frame ||
+                ply_note_textures(path, &scene->named_files, error)) &&
+               (options->only_names ||
+                import_particles(format.read_frame, path, options,
+                                 &(ParticlePlace){transform_identity()}, scene, error));
     }
-    if (has_particle_options(options) &&
-        !scene_warn_of(scene, path,
-                       "the particle options were not used, as the input is not a particle file",
-                       error))
-        return false;
     if (format.read_model)
         return import_model(path, options, scene, error) &&
                stage_model(scene, path, !options->ignore_file_lights, error);
     return read_json_scene(path, options, scene, error);
+}
+
+// A pipe can be read only once, so it is not looked at.
+static bool peek_at_format(const char *path, Format *format, Error *error) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && find_format(path, format, error);
+}
+
+InputKind import_kind(const char *path) {
+    Format format;
+    Error ignored;
+    if (!peek_at_format(path, &format, &ignored))
+        return INPUT_UNKNOWN;
+    return format.read_frame ? INPUT_PARTICLES : format.read_model ? INPUT_MODEL : INPUT_SCENE;
+}
+
+bool import_names(const char *path, const ImportOptions *options, NameTable *named, Error *error) {
+    ImportOptions quick = *options;
+    quick.only_names = true;
+    Scene scene = scene_empty();
+    Format format;
+    Error cause = {ERROR_NONE};
+    if (peek_at_format(path, &format, &cause))
+        import_file(path, &quick, &scene, &cause);
+    *named = scene.named_files;
+    scene.named_files = (NameTable){0};
+    scene_free(&scene);
+    return cause.kind != ERROR_MEMORY || FAIL_NO_MEMORY(error);
 }

@@ -19,6 +19,8 @@ typedef struct {
     Bounds slice;
     uint32_t replicate[3];
     bool wrap, shows_cell, shows_bonds;
+
+    bool only_names; // readers stop once they have noted the files that are referred to
 } ImportOptions;
 
 // The axis that a column's name means, or -1.
@@ -45,6 +47,11 @@ ImportOptions import_defaults(void);
 // The scene starts as scene_empty(), and must be freed even if these fail.
 bool import_file(const char *path, const ImportOptions *options, Scene *scene, Error *error);
 bool import_demo(Scene *scene, Error *error);
+
+typedef enum { INPUT_UNKNOWN, INPUT_SCENE, INPUT_MODEL, INPUT_PARTICLES } InputKind;
+InputKind import_kind(const char *path);
+// The paths that the file refers to, as far as it can be read. It fails only for lack of memory.
+bool import_names(const char *path, const ImportOptions *options, NameTable *named, Error *error);
 
 // The frames of a particle file from options->frame up to `end`, or to the file's own end. They
 // share one framing, one radius and one colour range. Close it even if opening fails.

@@ -81,6 +81,7 @@ bool read_in_isolation(Model *model, IsolatedReader *read) {
     if (child == 0) {
         close(ends[0]);
         Isolation isolation = confine(ends[1]);
+        model->scene->named_files = (NameTable){0};
         model_send(ends[1], model, read(model, &isolation), &start, &before);
         _exit(0);
     }

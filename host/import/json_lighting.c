@@ -73,7 +73,7 @@ static bool read_map(const JsonPlace *place, const ImportOptions *options, Scene
     char path[PATH_MAX];
     Error cause;
     return fields_allow(place, WORDS("type", "file", "strength", "rotate")) &&
-           json_asset(place, options, path) && scene_note_picture(scene, path, place->error) &&
+           json_asset(place, options, scene, path) &&
            (environment_load(path, sky, &cause) || fail_because(place, &cause)) &&
            read_strength_and_rotation(place, sky);
 }

@@ -47,15 +47,16 @@ bool read_json_transform(const JsonPlace *object, Transform *transform) {
     return true;
 }
 
-bool json_asset(const JsonPlace *object, const ImportOptions *options, char *path) {
-    if (!fields_require(object, WORDS("file")) || !field_path(object, "file", path))
+bool json_asset(const JsonPlace *object, const ImportOptions *options, Scene *scene, char *path) {
+    if (!fields_require(object, WORDS("file")) || !field_path(object, "file", path) ||
+        !name_table_set(&scene->named_files, span_of(path), 0, object->error))
         return false;
-    AssetRoot root;
+    Assets assets;
     char resolved[PATH_MAX];
     Error cause;
     if (options->asset_root)
-        return asset_root_for(path, options->asset_root, &root, object->error) &&
-               (asset_check(&root, path, resolved, &cause) || fail_because(object, &cause));
+        return assets_for(path, options->asset_root, &scene->named_files, &assets, object->error) &&
+               (asset_check(&assets, path, resolved, &cause) || fail_because(object, &cause));
     // A pipe or a device might never end.
     struct stat status;
     return stat(path, &status) != 0 || S_ISREG(status.st_mode) ||
@@ -93,7 +94,8 @@ bool read_json_model(ModelLibrary *library, const JsonPlace *object, const uint3
     Transform transform;
     if (!fields_allow(object, WORDS("type", "file", "scale", "rotate", "translate", "matrix",
                                     "material", "name")) ||
-        !json_asset(object, library->options, path) || !read_json_transform(object, &transform))
+        !json_asset(object, library->options, scene, path) ||
+        !read_json_transform(object, &transform))
         return false;
     if (!realpath(path, key))
         memcpy(key, path, sizeof key);

@@ -37,7 +37,7 @@ bool read_json_particles(const JsonPlace *object, const ImportOptions *given,
     size_t frame = 0;
     if (!fields_allow(object, WORDS("type", "file", "radius", "color_by", "frame", "scale",
                                     "rotate", "translate", "matrix", "material", "name")) ||
-        !json_asset(object, given, path) || !read_json_transform(object, &place.transform) ||
+        !json_asset(object, given, scene, path) || !read_json_transform(object, &place.transform) ||
         !field_number(object, "radius", LENGTHS, &options.radius) ||
         !field_size(object, "frame", &frame))
         return false;

@@ -3,6 +3,7 @@
 
 #include "import/readers.h"
 
+#include <limits.h>
 #include <string.h>
 
 enum { SCENE_FORMAT_VERSION = 1 };
@@ -44,16 +45,35 @@ static bool read_image(const JsonPlace *root, ImageSettings *image) {
             field_count(&place, "max_depth", MAX_PATH_DEPTH, &image->max_depth));
 }
 
+// A fault in one object or model hides nothing of the others.
+static bool note_files(const JsonPlace *root, const ImportOptions *options, Scene *scene) {
+    const JsonPlace objects = place_member(root, "objects");
+    const size_t count = json_array_size(objects.value);
+    for (size_t i = 0; i <= count && root->error->kind != ERROR_MEMORY; i++) {
+        const JsonPlace place =
+            i < count ? place_element(&objects, i) : place_member(root, "environment");
+        const size_t known = name_table_count(&scene->named_files);
+        char path[PATH_MAX];
+        if (json_object_get(place.value, "file") && json_asset(&place, options, scene, path) &&
+            name_table_count(&scene->named_files) > known)
+            import_model(path, options, scene, root->error);
+    }
+    return root->error->kind != ERROR_MEMORY;
+}
+
 // Takes over the document.
 static bool read_document(json_t *document, const char *path, const ImportOptions *options,
                           Scene *scene, Error *error) {
     const JsonPlace root = place_root(document, path, error);
-    const bool ok = field_version(&root, "scene", SCENE_FORMAT_VERSION) &&
-                    fields_allow(&root, WORDS("$schema", "version", "camera", "image",
-                                              "environment", "materials", "objects", "lights")) &&
-                    fields_require(&root, WORDS("objects")) && read_camera(&root, &scene->camera) &&
-                    read_image(&root, &scene->image) && read_json_objects(&root, options, scene) &&
-                    read_json_lighting(&root, options, scene);
+    const bool ok =
+        options->only_names
+            ? note_files(&root, options, scene)
+            : field_version(&root, "scene", SCENE_FORMAT_VERSION) &&
+                  fields_allow(&root, WORDS("$schema", "version", "camera", "image", "environment",
+                                            "materials", "objects", "lights")) &&
+                  fields_require(&root, WORDS("objects")) && read_camera(&root, &scene->camera) &&
+                  read_image(&root, &scene->image) && read_json_objects(&root, options, scene) &&
+                  read_json_lighting(&root, options, scene);
     json_decref(document);
     return ok;
 }

@@ -1,9 +1,9 @@
 // The parts of the scene file's reader. docs/scene-format.md defines the format.
 #pragma once
 
+#include "base/name_table.h"
 #include "import/import.h"
 #include "import/json_fields.h"
-#include "import/name_table.h"
 
 #define COORDINATES ((Range){-MAX_COORDINATE, MAX_COORDINATE})
 #define LENGTHS ((Range){MIN_RADIUS, MAX_COORDINATE})
@@ -17,7 +17,7 @@ bool read_json_objects(const JsonPlace *root, const ImportOptions *options, Scen
 bool read_json_lighting(const JsonPlace *root, const ImportOptions *options, Scene *scene);
 
 // The path at the object's "file": a plain file, under the asset root if one was given.
-bool json_asset(const JsonPlace *object, const ImportOptions *options, char *path);
+bool json_asset(const JsonPlace *object, const ImportOptions *options, Scene *scene, char *path);
 bool read_json_transform(const JsonPlace *object, Transform *transform);
 
 typedef struct {

@@ -3,6 +3,7 @@
 #include "base/path.h"
 
 #include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -54,11 +55,9 @@ static bool leave_texture_out(const Model *model, const Error *cause) {
 bool model_bitmap_from_file(Model *model, const char *referrer, Span name, uint32_t *bitmap) {
     char path[PATH_MAX];
     Error cause;
-    const bool is_found = asset_find(&model->root, referrer, name, path, &cause);
+    const bool is_found = asset_find(&model->assets, referrer, name, path, &cause);
     if (model_knows_bitmap(model, is_found ? path : cause.message, bitmap))
         return true;
-    if (is_found && !scene_note_picture(model->scene, path, model->error))
-        return false;
     Bytes bytes = {0};
     if ((!is_found || !file_bytes(path, &bytes, &cause)) && !leave_texture_out(model, &cause))
         return false;
@@ -240,8 +239,8 @@ bool model_read(ModelReader *read, const char *path, const ImportOptions *option
                    .first_bitmap = scene->bitmaps.count,
                    .first_material = scene->materials.count,
                    .default_materials = {NO_MATERIAL, NO_MATERIAL}};
-    bool ok = asset_root_for(path, options->asset_root, &model.root, error) && read(&model) &&
-              check_texel_count(&model) && decode_images(&model);
+    bool ok = assets_for(path, options->asset_root, &scene->named_files, &model.assets, error) &&
+              read(&model) && check_texel_count(&model) && decode_images(&model);
     for (size_t i = model.first_material; ok && i < scene->materials.count; i++)
         ok = settle_textures(&model, &scene->materials.items[i]);
     for (size_t i = 0; i < model.images.count; i++) {

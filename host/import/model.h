@@ -1,9 +1,9 @@
 // What the readers of models share: the way to other files, textures, and the default material.
 #pragma once
 
+#include "base/name_table.h"
 #include "import/assets.h"
 #include "import/import.h"
-#include "import/name_table.h"
 #include "shared.h"
 
 typedef struct {
@@ -16,7 +16,7 @@ typedef struct {
     const ImportOptions *options;
     Scene *scene;
     Error *error;
-    AssetRoot root;
+    Assets assets;
 
     // The images are decoded together at the end, on all cores.
     ARRAY(EncodedImage) images;

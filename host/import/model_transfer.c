@@ -82,7 +82,6 @@ static void pass_additions(Channel *channel, Model *model, const Model *start,
     PASS_ADDED(channel, scene, before, instances);
     PASS_ADDED(channel, scene, before, lamps);
     PASS_ADDED(channel, scene, before, cameras);
-    PASS_ADDED(channel, scene, before, pictures);
     PASS_ADDED(channel, scene, before, meshes);
     for (size_t i = before->meshes.count; i < scene->meshes.count; i++)
         pass_mesh(channel, &scene->meshes.items[i]);
@@ -100,8 +99,25 @@ static void pass_additions(Channel *channel, Model *model, const Model *start,
     }
 }
 
+static void pass_paths(Channel *channel, NameTable *paths) {
+    size_t count = name_table_count(paths);
+    pass(channel, &count, sizeof count);
+    const char *own = NULL;
+    for (size_t i = 0; i < count && !channel->is_broken; i++) {
+        own = channel->receives ? "" : name_table_next(paths, own);
+        char *path = pass_text(channel, (char *)own);
+        Error ignored;
+        if (!channel->receives)
+            continue;
+        if (!channel->is_broken && !name_table_set(paths, span_of(path), 0, &ignored))
+            channel->is_broken = channel->is_out_of_memory = true;
+        free(path);
+    }
+}
+
 void model_send(int pipe, Model *model, bool ok, const Model *start, const Scene *before) {
     Channel channel = {pipe};
+    pass_paths(&channel, &model->scene->named_files);
     pass(&channel, ok ? &(Error){ERROR_NONE} : model->error, sizeof(Error));
     if (ok)
         pass_additions(&channel, model, start, before);
@@ -110,6 +126,7 @@ void model_send(int pipe, Model *model, bool ok, const Model *start, const Scene
 bool model_receive(int pipe, Model *model, const Model *start, const Scene *before) {
     Channel channel = {pipe, .receives = true};
     Error outcome = {ERROR_NONE};
+    pass_paths(&channel, &model->scene->named_files);
     pass(&channel, &outcome, sizeof outcome);
     if (!channel.is_broken && outcome.kind) {
         *model->error = outcome;

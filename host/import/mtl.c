@@ -66,7 +66,6 @@ static bool end_entry(Mtl *mtl) {
     uint32_t other = 0;
     const bool is_taken = name_table_find(mtl->by_name, span_of(entry->name), &other) &&
                           other >= mtl->first_kept && other < mtl->first_own;
-    mtl->model->scene->has_new_reading |= is_taken;
     return ok && scene_add_material(mtl->model->scene, material, &index, mtl->model->error) &&
            (is_taken ||
             name_table_set(mtl->by_name, span_of(entry->name), index, mtl->model->error));
@@ -84,12 +83,8 @@ static void take_numbers(Span *rest, double *numbers, size_t most) {
     }
 }
 
-// Options come first, and the rest of the line is the file's name, spaces and all.
-static bool read_map(Mtl *mtl, int map, bool may_be_heights, Span rest) {
-    static const uint32_t roles[MAP_COUNT] = {ROLE_COLOR,    ROLE_EMISSION, ROLE_ROUGHNESS,
-                                              ROLE_METALLIC, ROLE_NORMAL,   ROLE_OPACITY};
-    Texture texture = texture_of(0, roles[map]);
-    texture.may_be_heights = may_be_heights;
+// Options come first, and the rest of the line is the file's name, spaces and all. Returns that.
+static Span read_map_options(Span rest, Texture *texture) {
     double scale[3] = {1, 1, 1};
     double offset[3] = {0};
     double ignored[3];
@@ -104,17 +99,25 @@ static bool read_map(Mtl *mtl, int map, bool may_be_heights, Span rest) {
             double *others = span_is(option, "-o") ? offset : ignored;
             take_numbers(&rest, span_is(option, "-s") ? scale : others, 3);
         } else if (span_is(option, "-bm")) {
-            take_numbers(&rest, &texture.strength, 1);
+            take_numbers(&rest, &texture->strength, 1);
         } else if (span_is(span_next_word(&rest), "on") && span_is(option, "-clamp")) {
-            texture.wrap[0] = texture.wrap[1] = TEXTURE_CLAMPS;
+            texture->wrap[0] = texture->wrap[1] = TEXTURE_CLAMPS;
         }
     }
     // OBJ's v runs upward.
-    texture.transform[0][0] = scale[0];
-    texture.transform[0][2] = offset[0];
-    texture.transform[1][1] = scale[1];
-    texture.transform[1][2] = 1 - scale[1] - offset[1];
-    rest = span_unquote(span_trim(rest));
+    texture->transform[0][0] = scale[0];
+    texture->transform[0][2] = offset[0];
+    texture->transform[1][1] = scale[1];
+    texture->transform[1][2] = 1 - scale[1] - offset[1];
+    return span_unquote(span_trim(rest));
+}
+
+static bool read_map(Mtl *mtl, int map, bool may_be_heights, Span rest) {
+    static const uint32_t roles[MAP_COUNT] = {ROLE_COLOR,    ROLE_EMISSION, ROLE_ROUGHNESS,
+                                              ROLE_METALLIC, ROLE_NORMAL,   ROLE_OPACITY};
+    Texture texture = texture_of(0, roles[map]);
+    texture.may_be_heights = may_be_heights;
+    rest = read_map_options(rest, &texture);
     mtl->entry.has_map[map] = rest.length > 0;
     const bool ok = rest.length == 0 ||
                     model_bitmap_from_file(mtl->model, mtl->file.path, rest, &texture.bitmap);
@@ -164,6 +167,14 @@ static bool read_line(Mtl *mtl, Span rest) {
     static const char *const maps[MAP_COUNT] = {"map_Kd", "map_Ke", "map_Pr",
                                                 "map_Pm", "norm",   "map_d"};
     const Span keyword = obj_keyword(&rest);
+    const Model *model = mtl->model;
+    if ((span_starts_with(keyword, "map_") ||
+         span_is_among(keyword, "bump norm disp decal refl")) &&
+        !asset_note(&model->assets, mtl->file.path, read_map_options(rest, &(Texture){0}),
+                    model->error))
+        return false;
+    if (model->options->only_names)
+        return true;
     if (span_is(keyword, "newmtl")) {
         const bool ok = end_entry(mtl);
         mtl->has_entry = true;

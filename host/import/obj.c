@@ -150,10 +150,8 @@ static bool read_library(Obj *obj, const char *path, size_t first_material) {
     enum { CHEAP_LINES = 100000, MOST_LINES = 500000 };
     Model *model = obj->model;
     const bool is_repeat = name_table_find(&obj->libraries, span_of(path), &(uint32_t){0});
-    if (obj->repeated_lines > CHEAP_LINES && strcmp(path, obj->last_library) == 0) {
-        model->scene->has_new_reading = true;
+    if (obj->repeated_lines > CHEAP_LINES && strcmp(path, obj->last_library) == 0)
         return true;
-    }
     if (obj->repeated_lines > MOST_LINES)
         return FAIL_AT_LINE(
             &obj->file, model->error,
@@ -171,15 +169,19 @@ static bool read_libraries(Obj *obj, Span rest) {
     char path[PATH_MAX];
     Error cause;
     Error word_cause;
-    if (asset_find(&model->root, model->path, span_unquote(rest), path, &cause))
+    if (asset_find(&model->assets, model->path, span_unquote(rest), path, &cause))
         return read_library(obj, path, first_material);
     bool found_all = true;
-    while (rest.length > 0) {
-        if (!asset_find(&model->root, model->path, span_next_word(&rest), path, &word_cause))
-            found_all = false;
-        else if (!read_library(obj, path, first_material))
+    while (rest.length > 0 && cause.kind != ERROR_MEMORY) {
+        const bool is_found =
+            asset_find(&model->assets, model->path, span_next_word(&rest), path, &word_cause);
+        if (is_found && !read_library(obj, path, first_material))
             return false;
+        found_all &= is_found;
+        cause.kind = !is_found && word_cause.kind == ERROR_MEMORY ? ERROR_MEMORY : cause.kind;
     }
+    if (cause.kind == ERROR_MEMORY)
+        return FAIL_NO_MEMORY(model->error);
     return found_all || model_warn(model, "materials are left out: %s", cause.message);
 }
 
@@ -214,6 +216,8 @@ static bool resolve_materials(Obj *obj) {
 static bool read_line(Obj *obj, Span rest) {
     const Span keyword = obj_keyword(&rest);
     uint64_t group = 0;
+    if (obj->model->options->only_names && keyword.length <= 2)
+        return true;
     if (span_is(keyword, "v"))
         return read_position(obj, rest);
     if (span_is(keyword, "f"))
@@ -224,6 +228,9 @@ static bool read_line(Obj *obj, Span rest) {
         return read_normal(obj, rest);
     if (span_is(keyword, "mtllib"))
         return read_libraries(obj, rest);
+    if (span_is_among(keyword, "maplib shadow_obj trace_obj call"))
+        return asset_note(&obj->model->assets, obj->file.path, span_unquote(rest),
+                          obj->model->error);
     if (span_is(keyword, "usemtl"))
         return use_material(obj, rest);
     if (span_is(keyword, "s")) {
@@ -271,7 +278,8 @@ static bool read_lines(Obj *obj) {
 bool read_obj(Model *model) {
     Obj obj = {model, .polygons = polygons_empty(), .part_is_new = true, .smoothing = NO_INDEX};
     const bool ok = text_file_open(&obj.file, model->path, model->error) && read_lines(&obj) &&
-                    resolve_materials(&obj) && polygons_add_to_scene(&obj.polygons, model);
+                    (model->options->only_names ||
+                     (resolve_materials(&obj) && polygons_add_to_scene(&obj.polygons, model)));
     text_file_close(&obj.file);
     polygons_free(&obj.polygons);
     name_table_free(&obj.materials);

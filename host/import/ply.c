@@ -148,20 +148,30 @@ static bool read_element(Ply *ply, const PlyElement *element) {
 static bool use_texture(Ply *ply) {
     Material material = material_from_phong((Phong){vec3_all(1), vec3_all(0.2), 10});
     Texture texture = texture_of(0, ROLE_COLOR);
-    return model_bitmap_from_file(ply->model, ply->file.path, ply->file.texture, &texture.bitmap) &&
+    return model_bitmap_from_file(ply->model, ply->file.path, ply->file.textures.items[0],
+                                  &texture.bitmap) &&
            model_add_texture(ply->model, &material, texture) &&
            scene_add_material(ply->model->scene, material, &ply->polygons.material,
                               ply->model->error);
 }
 
+static bool read_mesh(Ply *ply) {
+    bool ok = ply->file.textures.count == 0 || ply->file.textures.items[0].length == 0 ||
+              use_texture(ply);
+    for (size_t i = 0; ok && i < ply->file.elements.count; i++)
+        ok = read_element(ply, &ply->file.elements.items[i]);
+    return ok;
+}
+
 bool read_ply(Model *model) {
     Ply ply = {model, .polygons = polygons_empty()};
-    bool ok = ply_open(&ply.file, model->path, model->error) &&
-              (ply.file.texture.length == 0 || use_texture(&ply));
-    for (size_t i = 0; ok && i < ply.file.elements.count; i++)
-        ok = read_element(&ply, &ply.file.elements.items[i]);
+    const bool is_open = ply_open(&ply.file, model->path, model->error);
+    bool ok = true;
+    for (size_t i = 0; ok && i < ply.file.textures.count; i++)
+        ok = asset_note(&model->assets, model->path, ply.file.textures.items[i], model->error);
+    ok = ok && is_open && (model->options->only_names || read_mesh(&ply));
     ply_close(&ply.file);
-    ok = ok && polygons_add_to_scene(&ply.polygons, model);
+    ok = ok && (model->options->only_names || polygons_add_to_scene(&ply.polygons, model));
     polygons_free(&ply.polygons);
     free(ply.item.lists.items);
     return ok;

@@ -1,4 +1,5 @@
 // PLY files that have points and no faces.
+#include "import/assets.h"
 #include "import/particle_file.h"
 #include "import/ply_file.h"
 #include "import/readers.h"
@@ -6,20 +7,22 @@
 #include <stdlib.h>
 #include <zlib.h>
 
-bool ply_is_cloud(const char *path, bool *is_cloud, Error *error) {
+static bool scan_header(const char *path, const Assets *assets, bool *is_cloud, Error *error) {
     // Far more than any real header. A longer one is left to the reader of meshes.
     enum { HEADER_SIZE = 1 << 18 };
     char *start = malloc(HEADER_SIZE);
     gzFile file = start ? input_open(path, error) : NULL;
     size_t size = 0;
-    const bool ok = start ? file && input_read(file, path, start, HEADER_SIZE, &size, error)
-                          : FAIL_NO_MEMORY(error);
+    bool ok = start ? file && input_read(file, path, start, HEADER_SIZE, &size, error)
+                    : FAIL_NO_MEMORY(error);
     *is_cloud = false;
     for (size_t at = 0, end = 0; ok && at < size; at = ++end) {
         while (end < size && start[end] != '\n' && start[end] != '\r')
             end++;
         Span line = {start + at, end - at};
         const Span keyword = span_next_word(&line);
+        if (assets && span_is(keyword, "comment") && span_is(span_next_word(&line), "TextureFile"))
+            ok = asset_note(assets, path, span_trim(line), error);
         uint64_t faces = 0;
         *is_cloud = span_is(keyword, "end_header");
         if (*is_cloud || (span_is(keyword, "element") && span_is(span_next_word(&line), "face") &&
@@ -30,6 +33,16 @@ bool ply_is_cloud(const char *path, bool *is_cloud, Error *error) {
         gzclose(file);
     free(start);
     return ok;
+}
+
+bool ply_is_cloud(const char *path, bool *is_cloud, Error *error) {
+    return scan_header(path, NULL, is_cloud, error);
+}
+
+bool ply_note_textures(const char *path, NameTable *named, Error *error) {
+    Assets assets;
+    return assets_for(path, NULL, named, &assets, error) &&
+           scan_header(path, &assets, &(bool){false}, error);
 }
 
 static bool read_points(ParticleFile *file, PlyFile *ply, const PlyElement *element,

@@ -94,9 +94,8 @@ static bool read_header_line(PlyFile *ply, Span keyword) {
             return FAIL_IN_PLY(ply, TOO_SHORT, element.count);
         return ARRAY_PUSH(&ply->elements, element, ply->error);
     }
-    if (span_is(keyword, "comment") && span_is(span_next_word(&ply->line), "TextureFile") &&
-        !ply->texture.start)
-        ply->texture = span_trim(ply->line);
+    if (span_is(keyword, "comment") && span_is(span_next_word(&ply->line), "TextureFile"))
+        return ARRAY_PUSH(&ply->textures, span_trim(ply->line), ply->error);
     return !span_is(keyword, "property") || read_property(ply);
 }
 
@@ -143,6 +142,7 @@ void ply_close(PlyFile *ply) {
     for (size_t i = 0; i < ply->elements.count; i++)
         free(ply->elements.items[i].properties.items);
     free(ply->elements.items);
+    free(ply->textures.items);
     free(ply->bytes.data);
 }
 

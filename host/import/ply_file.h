@@ -29,8 +29,8 @@ typedef struct {
     Error *error;
     Bytes bytes;
     ARRAY(PlyElement) elements;
-    uint64_t item_count; // of them all
-    Span texture;        // from a TextureFile comment
+    uint64_t item_count;  // of them all
+    ARRAY(Span) textures; // from TextureFile comments
     bool is_text, is_big_endian;
     Span rest, line; // what is still to be read, and of the current line
     size_t line_number;

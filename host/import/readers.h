@@ -13,3 +13,5 @@ bool import_particles(FrameReader *read, const char *path, const ImportOptions *
 // Fails if it is no particle file.
 bool find_frame_reader(const char *path, FrameReader **read, Error *error);
 bool ply_is_cloud(const char *path, bool *is_cloud, Error *error);
+// A cloud uses none, but may name some.
+bool ply_note_textures(const char *path, NameTable *named, Error *error);

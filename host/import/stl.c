@@ -99,6 +99,8 @@ static bool read_text(Model *model) {
 
 // A binary file may start with "solid" too, so the size decides.
 bool read_stl(Model *model) {
+    if (model->options->only_names)
+        return true;
     model->scene->up_axis = 2;
     Bytes bytes;
     if (!file_bytes(model->path, &bytes, model->error))

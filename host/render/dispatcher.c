@@ -105,6 +105,7 @@ static void gather(void *context) {
     dispatcher->is_gathering = false;
     dispatcher->gathered = clock_seconds();
     dispatcher->is_viewed = true;
+    dispatcher->film->lacks_centers = board_lacks_centers(&dispatcher->board);
     announce_and_unlock(dispatcher);
 }
 
@@ -152,7 +153,8 @@ bool dispatcher_watch(Dispatcher *dispatcher, Progress progress, Error *error) {
     pthread_mutex_unlock(&dispatcher->lock);
     film->gather = (Gather){0};
     pass_on_trouble(dispatcher);
-    film->was_stopped &= board->samples_left > 0;
+    film->lacks_centers = board_lacks_centers(board);
+    film->was_stopped &= board->samples_left > 0 || film->lacks_centers;
     if (dispatcher->sound_devices == 0)
         *error = dispatcher->failure;
     return dispatcher->sound_devices > 0;

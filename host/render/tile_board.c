@@ -238,3 +238,10 @@ void board_return(TileBoard *board, const Task *task, uint8_t device, bool is_do
     if (!is_done)
         board->lowest = board->cursor = 0;
 }
+
+bool board_lacks_centers(const TileBoard *board) {
+    bool lacks = false;
+    for (uint32_t i = 0; !lacks && i < board->order.count; i++)
+        lacks = board->tiles[i].lacks_centers;
+    return lacks;
+}

@@ -91,6 +91,8 @@ bool board_take_fetch(TileBoard *board, Appetite appetite, Task *task);
 
 void board_return(TileBoard *board, const Task *task, uint8_t device, bool is_done);
 
+bool board_lacks_centers(const TileBoard *board);
+
 // Whether the host must send what the task's pixels have so far.
 static inline bool task_uploads(const Task *task) {
     return task->kind == TASK_SAMPLES && task->holder == ON_HOST && task->count > 0;

@@ -41,6 +41,6 @@ static json_t *camera_json(const Shot *shot, const Scene *scene) {
                      camera->aperture, "focus", camera->focus, "ids", names_json(scene));
 }
 
-bool camera_file_write(const Shot *shot, const Scene *scene, const char *path, Error *error) {
-    return json_write_file(camera_json(shot, scene), EXACT_DIGITS, path, error);
+bool camera_file_write(const Shot *shot, const Scene *scene, Output output, Error *error) {
+    return json_write_file(camera_json(shot, scene), EXACT_DIGITS, output, error);
 }

@@ -2,8 +2,9 @@
 // numbers. docs/pipelines.md defines the file.
 #pragma once
 
+#include "base/output_file.h"
 #include "scene/shot.h"
 
 enum { CAMERA_FILE_VERSION = 1 };
 
-bool camera_file_write(const Shot *shot, const Scene *scene, const char *path, Error *error);
+bool camera_file_write(const Shot *shot, const Scene *scene, Output output, Error *error);

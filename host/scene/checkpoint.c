@@ -1,12 +1,13 @@
 #include "scene/checkpoint.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 #include <zlib.h>
 
-// The reading goes up with a release that makes other scenes of some files.
-enum { CHECKPOINT_VERSION = 1, READING = 1 };
+enum { CHECKPOINT_VERSION = 1, FIRST_TONEMAP = 2 };
 static const char magic[8] = {'c', 'l', 't', 'r', 'a', 'c', 'e', '\n'};
 
 typedef struct {
@@ -14,7 +15,9 @@ typedef struct {
     uint32_t version, contents;
     Fingerprint fingerprint;
     Window window;
-    uint32_t first_sample, end_sample, unused, reading;
+    uint32_t first_sample, end_sample;
+    float gain;
+    uint32_t tonemap; // from FIRST_TONEMAP on; below that, neither it nor the gain is known
 } Header;
 _Static_assert(sizeof(Header) == 64, "the header has no padding");
 
@@ -47,9 +50,15 @@ static bool pass_pixels(Passage *passage, Rendering *rendering) {
 
 bool checkpoint_write(FILE *stream, const void *rendering) {
     Rendering view = *(const Rendering *)rendering;
-    Header header = {"",          CHECKPOINT_VERSION, view.contents,   view.fingerprint,
-                     view.window, view.first_sample,  view.end_sample, 0,
-                     READING};
+    Header header = {"",
+                     CHECKPOINT_VERSION,
+                     view.contents,
+                     view.fingerprint,
+                     view.window,
+                     view.first_sample,
+                     view.end_sample,
+                     view.look.gain,
+                     FIRST_TONEMAP + view.look.tonemap};
     memcpy(header.magic, magic, sizeof magic);
     Passage passage = {stream, false, 0};
     return pass(&passage, &header, sizeof header) && pass_pixels(&passage, &view);
@@ -85,11 +94,14 @@ bool checkpoint_read(FILE *stream, uint64_t size, const char *name, Rendering *r
     rendering->fingerprint = header.fingerprint;
     rendering->first_sample = header.first_sample;
     rendering->end_sample = header.end_sample;
-    rendering->is_of_old_reading = header.reading < READING;
+    if (header.tonemap - FIRST_TONEMAP <= TONEMAP_AGX && header.gain > 0 && header.gain < 1e30F)
+        rendering->look = (Look){(Tonemap)(header.tonemap - FIRST_TONEMAP), header.gain};
     return (is_whole && pass_pixels(&passage, rendering)) ||
            FAIL(error, ERROR_INPUT, "%s: the checkpoint is damaged; remove it to start again",
                 name);
 }
+
+#define SALVAGE ", or write out its picture with cltrace merge %s -o IMAGE"
 
 static bool check_fit(const char *path, const Rendering *stored, const Rendering *wanted,
                       Error *error) {
@@ -97,14 +109,15 @@ static bool check_fit(const char *path, const Rendering *stored, const Rendering
     if (!other && stored->first_sample != wanted->first_sample)
         other = "another range of samples";
     if (other)
-        return FAIL(error, ERROR_INPUT, "%s: the checkpoint is of %s; name another file", path,
-                    other);
+        return FAIL(error, ERROR_INPUT, "%s: the checkpoint is of %s. Name another file" SALVAGE,
+                    path, other, path);
     uint32_t most = 0;
     for (size_t i = 0; i < rendering_size(stored); i++)
         most = (uint32_t)count_max(most, stored->counts[i] & ~PIXEL_IS_DONE);
     return most <= wanted->end_sample - wanted->first_sample ||
-           FAIL(error, ERROR_INPUT, "%s: the checkpoint has %u samples; ask for that many or more",
-                path, most);
+           FAIL(error, ERROR_INPUT,
+                "%s: the checkpoint has %u samples. Ask for that many or more" SALVAGE, path, most,
+                path);
 }
 
 // Depth and ids are not taken over, since a render always traces them anew.
@@ -122,29 +135,35 @@ static void take_samples(Rendering *stored, Rendering *rendering) {
     rendering->is_resumed = true;
 }
 
-bool checkpoint_resume(const char *path, bool has_new_reading, Rendering *rendering, Error *error) {
+bool is_checkpoint(const char *path) {
     struct stat status;
-    const bool exists = stat(path, &status) == 0;
-    if (!exists && errno == ENOENT)
-        return true;
-    if (exists && !S_ISREG(status.st_mode))
-        return FAIL(error, ERROR_INPUT, "%s: a checkpoint must be a plain file", path);
-    FILE *stream = exists ? fopen(path, "rb") : NULL;
+    char start[sizeof magic] = "";
+    const int file =
+        stat(path, &status) == 0 && S_ISREG(status.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (file < 0)
+        return false;
+    const bool has_start = read(file, start, sizeof start) == sizeof start;
+    close(file);
+    return has_start && memcmp(start, magic, sizeof magic) == 0;
+}
+
+bool checkpoint_load(const char *path, Rendering *rendering, Error *error) {
+    *rendering = (Rendering){0};
+    struct stat status;
+    FILE *stream = stat(path, &status) == 0 ? fopen(path, "rb") : NULL;
     if (!stream)
         return FAIL(error, ERROR_INPUT, "%s: cannot open it: %s", path, strerror(errno));
-    Rendering stored;
-    bool ok = checkpoint_read(stream, (uint64_t)status.st_size, path, &stored, error);
-    // The scene that 0.2.0 made of such a file is not at hand, so only the settings can be
-    // compared.
-    if (ok && has_new_reading && stored.is_of_old_reading) {
-        stored.fingerprint.scene = rendering->fingerprint.scene;
-        error_set(&rendering->trouble, ERROR_INPUT,
-                  "%s: cltrace 0.2.0 read this model's lights or materials differently, and its "
-                  "samples are kept; remove the file to start afresh",
-                  path);
-    }
-    ok = ok && check_fit(path, &stored, rendering, error);
+    const bool ok = checkpoint_read(stream, (uint64_t)status.st_size, path, rendering, error);
     fclose(stream);
+    return ok;
+}
+
+bool checkpoint_resume(const char *path, Rendering *rendering, Error *error) {
+    if (access(path, F_OK) != 0 && errno == ENOENT)
+        return true;
+    Rendering stored;
+    const bool ok =
+        checkpoint_load(path, &stored, error) && check_fit(path, &stored, rendering, error);
     if (ok)
         take_samples(&stored, rendering);
     rendering_free(&stored);

@@ -13,6 +13,9 @@ bool checkpoint_write(FILE *stream, const void *rendering);
 bool checkpoint_read(FILE *stream, uint64_t size, const char *name, Rendering *rendering,
                      Error *error);
 
-// Gives a new rendering, with its fingerprint set, the samples in the file, if there is one.
-// `has_new_reading` is the scene's.
-bool checkpoint_resume(const char *path, bool has_new_reading, Rendering *rendering, Error *error);
+bool is_checkpoint(const char *path);
+// Free the rendering even if this fails.
+bool checkpoint_load(const char *path, Rendering *rendering, Error *error);
+// Gives a new rendering, with its fingerprint set, the samples in the file, if there is one. They
+// must be of the same picture.
+bool checkpoint_resume(const char *path, Rendering *rendering, Error *error);

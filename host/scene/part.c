@@ -1,5 +1,7 @@
 #include "scene/part.h"
 
+#include "scene/checkpoint.h"
+
 #include <errno.h>
 #include <inttypes.h>
 #include <jansson.h>
@@ -28,7 +30,7 @@ static void part_channels(const Rendering *rendering, uint32_t layers, Layered *
     layered->channels[layered->count++] = (Channel){"samples", rendering->counts, 1, true};
 }
 
-bool part_write(const Rendering *rendering, PartNote note, const char *path, Error *error) {
+bool part_write(const Rendering *rendering, PartNote note, Output output, Error *error) {
     char scene[20];
     char settings[20];
     snprintf(scene, sizeof scene, "%016" PRIx64, rendering->fingerprint.scene);
@@ -43,7 +45,7 @@ bool part_write(const Rendering *rendering, PartNote note, const char *path, Err
     const size_t length = json_dumpb(text, layered.note, sizeof layered.note - 1, 0);
     json_decref(text);
     part_channels(rendering, note.layers, &layered);
-    return length > 0 ? layered_write(&layered, path, error) : FAIL_NO_MEMORY(error);
+    return length > 0 ? layered_write(&layered, output, error) : FAIL_NO_MEMORY(error);
 }
 
 static bool read_note(const Layered *layered, const char *path, Rendering *part, PartNote *note,
@@ -85,7 +87,32 @@ static bool read_note(const Layered *layered, const char *path, Rendering *part,
     return ok;
 }
 
+// It does not tell how many samples the whole render has.
+static bool read_checkpoint(const char *path, Rendering *part, PartNote *note, Error *error) {
+    if (!checkpoint_load(path, part, error))
+        return false;
+    *note = (PartNote){.look = part->look};
+    for (Layer layer = 0; layer <= LAYER_ALBEDO; layer++)
+        note->layers |= (uint32_t)(layer_channels(layer, part->contents) > 0) << layer;
+    for (size_t i = 0; i < rendering_size(part); i++)
+        part->counts[i] &= ~PIXEL_IS_DONE;
+    return true;
+}
+
+bool holds_samples(const char *path) {
+    Bytes bytes = {0};
+    Layered layered = {0};
+    Error ignored;
+    const bool holds =
+        is_checkpoint(path) || (is_layered_format(path) && file_bytes(path, &bytes, &ignored) &&
+                                layered_decode(bytes, path, &layered, &ignored) && layered.note[0]);
+    free(bytes.data);
+    return holds;
+}
+
 static bool part_read(const char *path, Rendering *part, PartNote *note, Error *error) {
+    if (is_checkpoint(path))
+        return read_checkpoint(path, part, note, error);
     Bytes bytes;
     Layered layered = {0};
     bool ok = file_bytes(path, &bytes, error) && layered_decode(bytes, path, &layered, error) &&
@@ -149,5 +176,7 @@ bool parts_merge(const char *const *paths, size_t count, Rendering *sum, PartNot
         error_set(&sum->trouble, ERROR_INPUT,
                   "the parts hold %u of the %u samples; one is missing or was stopped",
                   (uint32_t)rendering_mean_count(sum), note->samples);
+    else if (ok && !rendering_is_whole(sum))
+        error_set(&sum->trouble, ERROR_INPUT, "some pixels have no sample yet, and are black");
     return ok;
 }

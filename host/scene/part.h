@@ -14,8 +14,11 @@ typedef struct {
 
 // Adds those of the layers as channels.
 void rendering_channels(const Rendering *rendering, uint32_t layers, Layered *layered);
-bool part_write(const Rendering *rendering, PartNote note, const char *path, Error *error);
-// Free `sum` even if this fails. If samples are missing, its `trouble` says so.
+bool part_write(const Rendering *rendering, PartNote note, Output output, Error *error);
+// Whether the file is a part or a checkpoint.
+bool holds_samples(const char *path);
+// Each file may be either. Free `sum` even if this fails. If samples are missing, its `trouble`
+// says so.
 bool parts_merge(const char *const *paths, size_t count, Rendering *sum, PartNote *note,
                  Error *error);
 

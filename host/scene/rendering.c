@@ -67,6 +67,13 @@ double rendering_mean_count(const Rendering *rendering) {
     return (double)sum / (double)rendering_size(rendering);
 }
 
+bool rendering_is_whole(const Rendering *rendering) {
+    bool is_whole = rendering->counts && !rendering->lacks_centers;
+    for (size_t i = 0; is_whole && i < rendering_size(rendering); i++)
+        is_whole = rendering->counts[i] > 0;
+    return is_whole;
+}
+
 bool rendering_cut(Rendering *whole, Window window, Rendering *part, Error *error) {
     Rendering fresh;
     const bool ok = rendering_allocate(&fresh, window, whole->contents, error);

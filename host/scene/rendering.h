@@ -48,7 +48,8 @@ typedef struct {
     uint32_t first_sample, end_sample;
     bool has_checkpoint, is_resumed;
     Fingerprint fingerprint; // only where the rendering is to be stored
-    bool is_of_old_reading;  // it was stored by 0.2.0
+    Look look;               // likewise; a gain of 0 where it is not known
+    bool lacks_centers;      // it was stopped before all its depths and ids were traced
 
     Gather gather;
     bool was_stopped; // by the caller
@@ -78,6 +79,8 @@ static inline size_t rendering_size(const Rendering *rendering) {
 }
 
 double rendering_mean_count(const Rendering *rendering);
+// Whether every pixel has something to show, in every layer.
+bool rendering_is_whole(const Rendering *rendering);
 
 // Copies a window that lies within the whole's.
 bool rendering_cut(Rendering *whole, Window window, Rendering *part, Error *error);

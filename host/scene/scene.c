@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 Scene scene_empty(void) {
     return (Scene){.camera = camera_spec_unset(),
@@ -39,7 +38,7 @@ void scene_free(Scene *scene) {
     free(scene->warnings.items);
     scene_forget_names(scene, 0);
     free(scene->names.items);
-    free(scene->pictures.items);
+    name_table_free(&scene->named_files);
     *scene = scene_empty();
 }
 
@@ -149,21 +148,4 @@ bool scene_name_object(Scene *scene, uint32_t id, const char *name, Error *error
 void scene_forget_names(Scene *scene, size_t kept) {
     while (scene->names.count > kept)
         free(scene->names.items[--scene->names.count].name);
-}
-
-bool scene_note_picture(Scene *scene, const char *path, Error *error) {
-    struct stat status;
-    return stat(path, &status) != 0 ||
-           ARRAY_PUSH(&scene->pictures, ((FileIdentity){status.st_dev, status.st_ino}), error);
-}
-
-bool scene_uses_picture(const Scene *scene, const char *path) {
-    struct stat status;
-    const bool exists = stat(path, &status) == 0;
-    for (size_t i = 0; exists && i < scene->pictures.count; i++) {
-        const FileIdentity file = scene->pictures.items[i];
-        if (file.device == status.st_dev && file.inode == status.st_ino)
-            return true;
-    }
-    return false;
 }

@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "base/bounds.h"
+#include "base/name_table.h"
 #include "image/image.h"
 #include "image/legend.h"
 #include "image/tonemap.h"
@@ -85,10 +86,6 @@ typedef struct {
     char *name;
 } ObjectName;
 
-typedef struct {
-    uint64_t device, inode;
-} FileIdentity;
-
 // Of a particle file.
 typedef struct {
     char name[64];
@@ -122,9 +119,8 @@ typedef struct {
 
     uint64_t frame_count; // in the file; 0 if they were not counted
     ARRAY(ObjectName) names;
-    ARRAY(FileIdentity) pictures; // the textures and maps that it was made from
+    NameTable named_files; // the paths that its file refers to, used or not
     ARRAY(char *) warnings;
-    bool has_new_reading; // 0.2.0 made another scene of its file, with another fingerprint
 } Scene;
 
 // An empty scene with every default.
@@ -143,9 +139,6 @@ bool scene_add_instance(Scene *scene, Instance instance, const char *name, Error
 // `name` may be NULL or empty, which names nothing.
 bool scene_name_object(Scene *scene, uint32_t id, const char *name, Error *error);
 void scene_forget_names(Scene *scene, size_t kept);
-// So that no render is written over it.
-bool scene_note_picture(Scene *scene, const char *path, Error *error);
-bool scene_uses_picture(const Scene *scene, const char *path);
 bool scene_warn(Scene *scene, const char *message, Error *error);
 bool scene_warn_of(Scene *scene, const char *path, const char *problem, Error *error);
 

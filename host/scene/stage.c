@@ -86,7 +86,6 @@ static double irradiance_in_reach(Scene *scene) {
     for (size_t i = 0; i < scene->lamps.count; i++) {
         Lamp *lamp = &scene->lamps.items[i];
         lamp->range = irradiance > 0 ? lamp->range : 0;
-        scene->has_new_reading |= lamp->range > 0;
     }
     return irradiance > 0 ? irradiance : typical_irradiance(scene);
 }

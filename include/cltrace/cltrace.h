@@ -59,7 +59,7 @@ typedef struct {
     double color[3];   /* of surfaces with no material of their own; NaN is the default */
     bool ignore_file_lights;
     /* Files that the input refers to must lie under this folder. With NULL, those of a model must
-     * lie under the parent of its folder. */
+     * lie under its own folder, or under one beside that called "textures" or "materials". */
     const char *asset_root;
 
     /* For particles. They are selected, wrapped, replicated and sliced, in that order. */
@@ -85,9 +85,6 @@ CLTRACE_API void cltrace_scene_free(cltrace_scene *scene);
 /* Replaces the environment with a latitude-longitude map: .hdr, .exr or .pfm. */
 CLTRACE_API cltrace_status cltrace_scene_load_environment(cltrace_scene *scene, const char *path,
                                                           cltrace_error *error);
-
-/* Whether the file is a texture or map of the scene, which an image must not be written over. */
-CLTRACE_API bool cltrace_scene_uses_picture(const cltrace_scene *scene, const char *path);
 
 /* What the reader had to guess or leave out. Returns NULL after the last. */
 CLTRACE_API const char *cltrace_scene_warning(const cltrace_scene *scene, size_t index);
@@ -267,6 +264,7 @@ typedef enum {
 } cltrace_pass;
 
 typedef struct cltrace_image cltrace_image;
+typedef struct cltrace_guard cltrace_guard; /* see command.h */
 
 /* Start from cltrace_default_settings(), since later versions add fields. In it, counts are 0 and
  * real numbers NaN, which leaves each to the scene or the device. */
@@ -329,7 +327,8 @@ typedef struct {
     uint32_t sample_range[2]; /* only from the first sample up to, but without, the second */
     uint32_t part, parts;     /* only that one, from 0, of so many equal shares of the samples */
 
-    /* A file to go on from if it exists, and to save to at intervals and at the end. */
+    /* A file to go on from if it exists, and to save to at intervals and at the end. Only one
+     * render can use it at a time. Ask cltrace_image_lost_checkpoint afterwards. */
     const char *checkpoint;
     double checkpoint_seconds;
 
@@ -337,6 +336,8 @@ typedef struct {
      * it returns. If it returns false, the render ends soon and succeeds with what it has. The
      * devices go on meanwhile. Reading or writing the image fetches its pixels from them. */
     bool (*keep_going)(const cltrace_image *so_far, void *context);
+
+    cltrace_guard *guard; /* lets cltrace_guard_abandon clean up after the checkpoint */
 } cltrace_settings;
 
 CLTRACE_API cltrace_settings cltrace_default_settings(void);
@@ -435,6 +436,11 @@ CLTRACE_API void cltrace_image_free(cltrace_image *image);
 
 /* What went wrong without ending the render, such as the loss of a device; or NULL. */
 CLTRACE_API const char *cltrace_image_warning(const cltrace_image *image);
+/* Whether the last save failed, as the warning tells. The image then has samples that no file has.
+ */
+CLTRACE_API bool cltrace_image_lost_checkpoint(const cltrace_image *image);
+/* Whether every pixel has a sample. Only a render that is stopped early lacks some. */
+CLTRACE_API bool cltrace_image_is_whole(const cltrace_image *image);
 
 typedef struct {
     const float *values; /* rows from the top; NULL if the pass was not rendered */
@@ -457,8 +463,9 @@ CLTRACE_API cltrace_status cltrace_image_write_camera(const cltrace_image *image
                                                       const cltrace_scene *scene, const char *path,
                                                       cltrace_error *error);
 
-/* Adds up partial images that were written as .exr. It refuses those that overlap or do not match.
- * Of `settings`, which may be NULL, only the tone map and the exposure are used. */
+/* Adds up checkpoints, or partial images that were written as .exr. It refuses those that overlap
+ * or do not match. Of `settings`, which may be NULL, only the tone map and the exposure are used.
+ */
 CLTRACE_API cltrace_status cltrace_image_merge(const char *const *paths, size_t count,
                                                const cltrace_settings *settings,
                                                cltrace_image **image, cltrace_error *error);
@@ -478,12 +485,6 @@ CLTRACE_API void cltrace_denoiser_close(cltrace_denoiser *denoiser);
 /* Replaces the colour. The image needs the normal and albedo passes. */
 CLTRACE_API cltrace_status cltrace_denoise(cltrace_denoiser *denoiser, cltrace_image *image,
                                            cltrace_error *error);
-
-/* These tell, before a long render, whether its results could be written. They change nothing. */
-CLTRACE_API cltrace_status cltrace_check_image_path(const char *path, cltrace_error *error);
-CLTRACE_API cltrace_status cltrace_check_transparent_image_path(const char *path,
-                                                                cltrace_error *error);
-CLTRACE_API cltrace_status cltrace_check_path(const char *path, cltrace_error *error);
 
 typedef struct {
     char device[256];

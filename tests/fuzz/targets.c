@@ -60,6 +60,15 @@ static bool load_and_pack(const char *path, ImportOptions options, size_t varian
         pack(&scene, variant);
     else
         check_refusal(error.message, path);
+    // The guard relies on the quick reading to find all that the whole one does.
+    NameTable named = {0};
+    const bool has_names = import_names(path, &options, &named, &error);
+    for (const char *name = NULL;
+         ok && has_names && (name = name_table_next(&scene.named_files, name));) {
+        if (!name_table_find(&named, span_of(name), &(uint32_t){0}))
+            report_finding("a named file is missed by the quick reading", name);
+    }
+    name_table_free(&named);
     scene_free(&scene);
     return ok;
 }
@@ -151,7 +160,7 @@ void fuzz_checkpoint(const char *path, Bytes bytes) {
     resumed.fingerprint = stored.fingerprint;
     resumed.first_sample = stored.first_sample;
     resumed.end_sample = stored.end_sample;
-    if (ok && checkpoint_resume(path, bytes.size % 8, &resumed, &error))
+    if (ok && checkpoint_resume(path, &resumed, &error))
         rendering_add(&resumed, &stored);
     else
         check_refusal(error.message, path);

@@ -4,7 +4,7 @@
 #include "support/rendering.h"
 #include "support/test.h"
 
-#include <cltrace/cltrace.h>
+#include <cltrace/command.h>
 
 static cltrace_error error;
 #define assert_api_ok(call) assert_that((call) == CLTRACE_OK, "%s", error.message)

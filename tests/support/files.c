@@ -100,7 +100,7 @@ void keep_file_as_seed(const char *name) {
 
 const char *write_pfm(const char *name, const Image *image) {
     const char *path = scratch_path(name);
-    assert_ok(image_write(image, (Look){0}, NULL, path, &test_error));
+    assert_ok(image_write(image, (Look){0}, NULL, (Output){path}, &test_error));
     keep_file_as_seed(name);
     return path;
 }

@@ -4,10 +4,8 @@
 #include "base/error.h"
 #include "base/text.h"
 
-#include <jansson.h>
-
 typedef struct {
-    json_t *object;
+    struct json_t *object;
 } NameTable;
 
 void name_table_free(NameTable *table);

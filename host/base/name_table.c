@@ -1,4 +1,6 @@
-#include "import/name_table.h"
+#include "base/name_table.h"
+
+#include <jansson.h>
 
 void name_table_free(NameTable *table) {
     json_decref(table->object);

@@ -1,0 +1,89 @@
+#include "cli/idle_options.h"
+
+#include "cli/message.h"
+#include "cli/option_table.h"
+#include "cli/values.h"
+
+#include <math.h>
+#include <string.h>
+
+// `kinds` has a bit for each. An input of unknown kind gets the benefit of the doubt.
+static bool has_input(const Options *options, uint32_t kinds) {
+    bool has = options->input_count == 0 && kinds >> CLTRACE_SCENE_INPUT & 1;
+    kinds |= 1U << CLTRACE_UNKNOWN_INPUT;
+    for (size_t i = 0; !has && i < options->input_count; i++)
+        has = kinds >> cltrace_input_kind_of(options->inputs[i]) & 1;
+    return has;
+}
+
+#define SCENES (1U << CLTRACE_SCENE_INPUT)
+#define MODELS (1U << CLTRACE_MODEL_INPUT)
+#define PARTICLES (1U << CLTRACE_PARTICLE_INPUT)
+
+// Completes "it has no effect ...", or is NULL if the need is met.
+static const char *lack(const Options *options, Need need) {
+    const cltrace_settings *settings = &options->settings;
+    const bool is_trial = options->self_test || options->tunes;
+    const bool reads = !is_trial && !options->list_devices;
+    const bool is_linear = ends_with(options->output, ".exr") || ends_with(options->output, ".pfm");
+    const bool stores_look = settings->checkpoint || settings->sample_range[1];
+    const bool is_placed =
+        !settings->view && (!isnan(settings->from[0]) || settings->camera || options->camera_file);
+    switch (need) {
+    case NEEDS_INPUT:
+        return reads ? NULL : "where no input is read";
+    case NEEDS_PICTURE:
+        return reads && !options->info ? NULL : "where no picture is rendered";
+    case NEEDS_KERNELS:
+        return !options->list_devices && !options->info &&
+                       !(options->device &&
+                         parse_choice(options->device, strlen(options->device), "reference") == 0)
+                   ? NULL
+                   : "where no kernel runs";
+    case NEEDS_MODEL:
+        return has_input(options, MODELS) ? NULL : "without a model file";
+    case NEEDS_PARTICLES:
+        return has_input(options, PARTICLES) ? NULL : "without a particle file";
+    case NEEDS_KEY:
+        return options->input_count && has_input(options, PARTICLES | SCENES) ? NULL
+                                                                              : "without particles";
+    case NEEDS_FILE:
+        return options->input_count ? NULL : "on the demo";
+    case NEEDS_MOTION:
+        return has_input(options, SCENES) ? NULL : "without a scene file, since nothing moves";
+    case NEEDS_LENS:
+        return settings->aperture > 0 || options->camera_file ||
+                       (isnan(settings->aperture) && has_input(options, SCENES))
+                   ? NULL
+                   : "without --aperture";
+    case NEEDS_FRAMING:
+        return is_placed ? "on a camera that is placed" : NULL;
+    case NEEDS_SKY:
+        return settings->env == CLTRACE_ENV_NONE ? "with --env none" : NULL;
+    case NEEDS_8_BITS:
+        return is_linear && !stores_look ? "on .exr and .pfm, which stay linear" : NULL;
+    case NEEDS_COLUMN:
+        return options->load.color_by ? NULL : "without --color-by";
+    case NEEDS_CHECKPOINT:
+        return settings->checkpoint ? NULL : "without --checkpoint";
+    }
+    return NULL;
+}
+
+bool report_idle_options(const Options *options) {
+    bool ok = true;
+    uint32_t section_needs = 0;
+    for (const Option *option = option_table; option->help; option++) {
+        section_needs = option->kind == HEADING ? option->needs : section_needs;
+        const uint32_t needs =
+            options->is_given[option - option_table] ? section_needs | option->needs : 0;
+        const char *lacking = NULL;
+        for (uint32_t need = 1; !lacking && need <= needs; need *= 2)
+            lacking = needs & need ? lack(options, (Need)need) : NULL;
+        if (lacking)
+            say("cltrace: %s%s has no effect %s",
+                options->is_strict ? "" : "warning: ", option->name, lacking);
+        ok &= !lacking || !options->is_strict;
+    }
+    return ok;
+}

@@ -1,0 +1,7 @@
+// Finds the options that can have no effect on a command, by what the table says that each needs.
+#pragma once
+
+#include "cli/options.h"
+
+// Says what each of them lacks. Returns false if that is an error, under --strict.
+bool report_idle_options(const Options *options);

@@ -1,0 +1,82 @@
+/* For programs that, like the cltrace command, take their users' paths: a guard that lets no output
+ * replace an input, and what a path stands for.
+ */
+#ifndef CLTRACE_COMMAND_H
+#define CLTRACE_COMMAND_H
+
+#include <cltrace/cltrace.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum {
+    CLTRACE_UNKNOWN_INPUT,
+    CLTRACE_SCENE_INPUT,
+    CLTRACE_MODEL_INPUT,
+    CLTRACE_PARTICLE_INPUT
+} cltrace_input_kind;
+
+/* What cltrace_scene_load would take the file for. */
+CLTRACE_API cltrace_input_kind cltrace_input_kind_of(const char *path);
+
+/* Whether it is "-", a descriptor such as /dev/stdout, or a device. Pictures follow each other
+ * there, and are PPM unless the name has an extension. */
+CLTRACE_API bool cltrace_is_stream(const char *path);
+
+/* The inputs and the options' strings must outlive it. `options` may be NULL. Any thread may use
+ * it. */
+CLTRACE_API cltrace_status cltrace_guard_create(const char *const *inputs, size_t count,
+                                                const cltrace_load_options *options,
+                                                cltrace_guard **guard, cltrace_error *error);
+CLTRACE_API void cltrace_guard_free(cltrace_guard *guard);
+
+/* For a file that is read besides the inputs, such as a map. */
+CLTRACE_API cltrace_status cltrace_guard_protect(cltrace_guard *guard, const char *path,
+                                                 cltrace_error *error);
+/* For the files that the scene of inputs[input] names, used or not. It fails if one of them is an
+ * output that is reserved. */
+CLTRACE_API cltrace_status cltrace_guard_protect_scene(cltrace_guard *guard,
+                                                       const cltrace_scene *scene, size_t input,
+                                                       cltrace_error *error);
+
+/* Start it zeroed. Each path may be NULL. */
+typedef struct {
+    const char *picture;
+    uint32_t passes; /* as in the settings; each is NAME.PASS.pfm, unless the picture is an .exr */
+    bool transparent;
+    bool camera; /* NAME.camera.json */
+    bool merged; /* it may then not replace a part */
+    const char *checkpoint;
+    const char *stats; /* they may replace only statistics or an empty file */
+} cltrace_outputs;
+
+/* Whether they could be written, as far as can be told at once. It changes nothing. */
+CLTRACE_API cltrace_status cltrace_guard_check(cltrace_guard *guard, const cltrace_outputs *outputs,
+                                               cltrace_error *error);
+/* Call it once for each output, before the work. Where a file would be replaced, it first reads
+ * what every input names. */
+CLTRACE_API cltrace_status cltrace_guard_reserve(cltrace_guard *guard,
+                                                 const cltrace_outputs *outputs,
+                                                 cltrace_error *error);
+
+/* Replaces the picture, its passes and its camera file together, or not at all. `scene` is needed
+ * only for the camera file. */
+CLTRACE_API cltrace_status cltrace_guard_write_picture(cltrace_guard *guard,
+                                                       const cltrace_outputs *outputs,
+                                                       const cltrace_image *image,
+                                                       const cltrace_scene *scene,
+                                                       cltrace_error *error);
+CLTRACE_API cltrace_status cltrace_guard_write_stats(cltrace_guard *guard, const char *path,
+                                                     const cltrace_stats *stats,
+                                                     cltrace_error *error);
+
+/* For a thread that is about to end the process. It removes the temporary files of the writes that
+ * are under way, and those then wait for ever. */
+CLTRACE_API void cltrace_guard_abandon(cltrace_guard *guard);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
