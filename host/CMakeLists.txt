@@ -1,81 +1,53 @@
 # Each file uses only those before it.
 set(kernel_files
-    shared.h math.cl lanes.cl real.cl vec.cl groups.cl scene.cl rays.cl box.cl sphere.cl cylinder.cl
-    plane.cl holes.cl triangle.cl walk.cl leaf.cl traversal.cl stream.cl packet.cl few_shapes.cl hits.cl
-    angles.cl sampler.cl surface.cl camera.cl texture.cl sky.cl
-    light_tree.cl light.cl fresnel.cl diffuse.cl ggx.cl sheen.cl albedo.cl bsdf.cl material.cl
-    mesh.cl scatter.cl path.cl pool.cl jobs.cl entry_render.cl entry_staged.cl entry_film.cl
-    entry_hits.cl)
+    shared/shared.h simd/math.cl simd/lanes.cl simd/real.cl simd/vec.cl simd/bundles.cl simd/angles.cl
+    shared/scene.cl shapes/rays.cl walk/box.cl shapes/sphere.cl shapes/cylinder.cl shapes/plane.cl
+    shapes/alpha_test.cl shapes/triangle.cl
+    walk/walk.cl walk/leaf.cl walk/traversal.cl walk/stream.cl walk/packet.cl walk/few_shapes.cl
+    shapes/hits.cl shapes/surface.cl
+    material/texture.cl material/fresnel.cl material/diffuse.cl material/ggx.cl material/sheen.cl
+    material/albedo.cl material/bsdf.cl material/material.cl shapes/mesh.cl
+    light/sky.cl light/light_tree.cl light/light.cl
+    integrator/sampler.cl integrator/camera.cl integrator/scatter.cl integrator/path.cl
+    integrator/pool.cl integrator/jobs.cl
+    entry_render.cl entry_staged.cl entry_film.cl entry_hits.cl)
 list(TRANSFORM kernel_files PREPEND "${PROJECT_SOURCE_DIR}/kernels/")
 add_library(cltrace_shared INTERFACE)
-target_include_directories(cltrace_shared INTERFACE "${PROJECT_SOURCE_DIR}/kernels")
+target_include_directories(cltrace_shared INTERFACE "${PROJECT_SOURCE_DIR}/kernels/shared")
 add_library(cltrace_header INTERFACE)
 target_include_directories(cltrace_header INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
 
-add_layer(base
-  SOURCES array.c destination.c error.c file_bytes.c file_lock.c json_output.c name_table.c
-          output_file.c path.c temporary.c text.c text_file.c transform.c
-  LIBRARIES PkgConfig::JANSSON ZLIB::ZLIB Threads::Threads m)
-add_layer(image USES base
-  SOURCES bitmap_read.c colormap.c denoise.c image.c image_read.c image_write.c layered.c pfm.c
-          png_write.c tonemap.c
+add_layer(base LIBRARIES PkgConfig::JANSSON ZLIB::ZLIB Threads::Threads m)
+add_layer(image USES base EXCEPT legend.c stb_image.c
   LIBRARIES ${CMAKE_DL_LIBS} PkgConfig::DEFLATE PNG::PNG OpenMP::OpenMP_C)
-add_layer(scene USES image
-  SOURCES camera_json.c checkpoint.c elements.c environment_map.c extent.c fingerprint.c framing.c
-          material.c mesh.c part.c particles.c rendering.c scene.c shot.c stage.c
-  LIBRARIES PkgConfig::JANSSON ZLIB::ZLIB)
-add_layer(import USES scene shared
-  SOURCES import.c assets.c camera_file.c
-          json_fields.c json_lighting.c json_material.c json_model.c json_objects.c
-          json_particles.c json_scene.c
-          model.c gltf.c gltf_accessor.c gltf_buffers.c gltf_counts.c gltf_material.c gltf_mesh.c
-          gltf_nodes.c gltf_pose.c gltf_stage.c
-          mtl.c obj.c ply.c ply_file.c polygons.c stl.c triangulate.c
-          particle_file.c particle_table.c atom_names.c bonds.c csv.c frame_arrange.c frame_style.c
-          gro.c lammps.c mmcif.c pdb.c ply_cloud.c trajectory.c xyz.c
-  LIBRARIES PkgConfig::JANSSON OpenMP::OpenMP_C ZLIB::ZLIB)
-add_layer(output USES import
-  SOURCES guard.c picture_files.c
-  LIBRARIES PkgConfig::JANSSON)
-add_layer(bvh USES base shared
-  SOURCES build.c compress.c flatten.c split_median.c split_sah.c split_space.c
-  LIBRARIES OpenMP::OpenMP_C)
-add_layer(device USES base
-  SOURCES buffer.c cache.c catalog.c chain.c device.c fork.c pacer.c program.c
-  LIBRARIES OpenCL::OpenCL OpenMP::OpenMP_C Threads::Threads ZLIB::ZLIB)
-add_layer(render USES scene bvh device
-  SOURCES device_scene.c dispatcher.c engine.c film_transfer.c integrator.c large_array.c noise.c
-          tile_board.c tiles.c tuning.c wavefront.c worker.c
-          layout.c light_tree.c mesh_plan.c pack_camera.c pack_far_lights.c
-          pack_floor.c pack_geometry.c pack_materials.c pack_meshes.c pack_near_lights.c
-          pack_shapes.c pack_textures.c placement.c ray_batch.c render.c tracer.c
-  LIBRARIES OpenMP::OpenMP_C Threads::Threads)
-add_layer(reference USES scene
-  SOURCES agreement.c render.c scatter.c shapes.c sky.c tree.c trial_scene.c
-  LIBRARIES OpenMP::OpenMP_C)
-add_layer(trial USES import render reference
-  SOURCES forms.c report.c scenes.c self_test.c series.c swatches.c tune.c)
-add_layer(api USES header output trial
-  SOURCES building.c camera_file.c command.c denoiser.c device.c image.c parts.c rays.c render.c
-          renderer.c reports.c scene.c settings.c status.c trials.c
-  LIBRARIES PkgConfig::JANSSON OpenMP::OpenMP_C)
+add_layer(scene USES header image shared LIBRARIES OpenMP::OpenMP_C)
+add_layer(shot USES scene LIBRARIES PkgConfig::JANSSON)
+add_layer(film USES shot LIBRARIES PkgConfig::JANSSON ZLIB::ZLIB)
+add_layer(import USES shot EXCEPT assimp/ LIBRARIES PkgConfig::JANSSON OpenMP::OpenMP_C ZLIB::ZLIB)
+add_layer(output USES film import LIBRARIES PkgConfig::JANSSON)
+add_layer(bvh USES base shared LIBRARIES OpenMP::OpenMP_C)
+add_layer(device USES base LIBRARIES OpenCL::OpenCL OpenMP::OpenMP_C Threads::Threads ZLIB::ZLIB)
+add_layer(pack USES shot bvh device EXCEPT make_tables.c LIBRARIES OpenMP::OpenMP_C)
+add_layer(render USES pack film LIBRARIES OpenMP::OpenMP_C Threads::Threads)
+add_layer(reference USES film LIBRARIES OpenMP::OpenMP_C)
+add_layer(trial USES import render reference)
+add_layer(api USES output trial LIBRARIES PkgConfig::JANSSON OpenMP::OpenMP_C)
 
 add_feature(image JPEG libturbojpeg libturbojpeg0-dev)
 add_feature(image WEBP libwebp libwebp-dev)
 add_feature(import MESHOPT meshoptimizer libmeshoptimizer-dev)
-add_feature(import DRACO draco libdraco-dev draco.cpp)
-add_feature(import ASSIMP assimp libassimp-dev assimp.c assimp_files.c assimp_material.c
-            assimp_stage.c isolation.c model_transfer.c)
+add_feature(import DRACO draco libdraco-dev gltf/draco.cpp)
+add_feature(import ASSIMP assimp libassimp-dev assimp/*.c)
 add_feature(image STB stb libstb-dev legend.c stb_image.c)
 add_feature(image EXR OpenEXR libopenexr-dev exr.cpp)
 
 embed_text(cltrace_import cltrace_demo_json "${PROJECT_SOURCE_DIR}/examples/bouncing-spheres.json")
 embed_text(cltrace_render cltrace_kernel_source LINE_MARKS ${kernel_files})
 
-add_executable(make_tables render/make_tables.c)
+add_executable(make_tables pack/make_tables.c)
 target_link_libraries(make_tables PRIVATE cltrace_base cltrace_shared OpenMP::OpenMP_C)
 add_custom_command(OUTPUT tables.c COMMAND make_tables tables.c DEPENDS make_tables)
-target_sources(cltrace_render PRIVATE tables.c)
+target_sources(cltrace_pack PRIVATE tables.c)
 
 get_property(layers GLOBAL PROPERTY CLTRACE_LAYERS)
 add_library(cltrace_static STATIC)
@@ -95,7 +67,7 @@ set_target_properties(cltrace PROPERTIES VERSION ${PROJECT_VERSION}
 # For tests and benchmarks: the library with its inner headers.
 add_library(cltrace_internals INTERFACE)
 target_link_libraries(cltrace_internals INTERFACE cltrace_static)
-target_include_directories(cltrace_internals INTERFACE . "${PROJECT_SOURCE_DIR}/kernels")
+target_include_directories(cltrace_internals INTERFACE . "${PROJECT_SOURCE_DIR}/kernels/shared")
 
 add_library(cltrace_options STATIC cli/idle_options.c cli/message.c cli/option_table.c cli/options.c
                                    cli/outputs.c cli/values.c)

@@ -30,7 +30,8 @@ set(environment
 
 function(add_tests label)
   foreach(name IN LISTS ARGN)
-    add_executable(test_${name} test_${name}.c)
+    file(GLOB source "*/test_${name}.c")
+    add_executable(test_${name} ${source})
     target_link_libraries(test_${name} PRIVATE test_support)
     add_dependencies(test_${name} cltrace_cli)
     add_test(NAME ${name} COMMAND test_${name} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")

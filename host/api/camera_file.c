@@ -1,7 +1,7 @@
-#include "import/camera_file.h"
+#include "import/json/camera_file.h"
 
 #include "api/handles.h"
-#include "scene/camera_json.h"
+#include "shot/camera_json.h"
 
 #include <string.h>
 

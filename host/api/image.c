@@ -1,7 +1,7 @@
 #include "api/handles.h"
 
+#include "film/part.h"
 #include "image/image_write.h"
-#include "scene/part.h"
 
 #include <stdlib.h>
 

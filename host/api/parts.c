@@ -1,7 +1,7 @@
 // Partial images: merging their files, and sending them between processes.
 #include "api/handles.h"
-#include "scene/checkpoint.h"
-#include "scene/part.h"
+#include "film/checkpoint.h"
+#include "film/part.h"
 
 #include <stdlib.h>
 

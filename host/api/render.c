@@ -5,9 +5,9 @@
 #include "base/destination.h"
 #include "base/file_lock.h"
 #include "base/text.h"
+#include "film/checkpoint.h"
+#include "film/fingerprint.h"
 #include "reference/reference.h"
-#include "scene/checkpoint.h"
-#include "scene/fingerprint.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "api/handles.h"
-#include "render/device_scene.h"
+#include "pack/device_scene.h"
 
 struct cltrace_renderer {
     cltrace_device *device;

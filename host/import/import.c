@@ -1,9 +1,9 @@
 #include "import/import.h"
 
 #include "base/path.h"
-#include "import/model.h"
+#include "import/common/model.h"
 #include "import/readers.h"
-#include "scene/stage.h"
+#include "shot/stage.h"
 
 #include <sys/stat.h>
 

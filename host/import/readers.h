@@ -1,7 +1,7 @@
 // The readers that import.c chooses between.
 #pragma once
 
-#include "import/frame_edit.h"
+#include "import/particles/frame_edit.h"
 
 bool read_json_scene(const char *path, const ImportOptions *options, Scene *scene, Error *error);
 

@@ -3,7 +3,7 @@
 #include "base/destination.h"
 #include "base/output_file.h"
 #include "base/path.h"
-#include "scene/part.h"
+#include "film/part.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -1,8 +1,8 @@
 // The files that make up one picture.
 #pragma once
 
+#include "film/rendering.h"
 #include "output/guard.h"
-#include "scene/rendering.h"
 
 typedef struct {
     const char *path;

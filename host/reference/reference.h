@@ -2,8 +2,8 @@
 // sampling. It shares the scene with the device path, and none of its mathematics.
 #pragma once
 
+#include "film/rendering.h"
 #include "scene/ray.h"
-#include "scene/rendering.h"
 
 typedef enum { REFERENCE_TREE, REFERENCE_LIST } ReferenceSearch;
 

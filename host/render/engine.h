@@ -2,8 +2,8 @@
 // until it is freed.
 #pragma once
 
-#include "render/device_scene.h"
-#include "scene/rendering.h"
+#include "film/rendering.h"
+#include "pack/device_scene.h"
 
 typedef struct Engine Engine;
 

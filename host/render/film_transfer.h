@@ -1,7 +1,7 @@
 // Moves listed pixels between the host's film and the form that they have on a device.
 #pragma once
 
-#include "scene/rendering.h"
+#include "film/rendering.h"
 #include "shared.h"
 
 typedef struct {

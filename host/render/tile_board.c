@@ -1,6 +1,6 @@
 #include "render/tile_board.h"
 
-#include "render/noise.h"
+#include "film/noise.h"
 
 #include <stdlib.h>
 

@@ -5,8 +5,8 @@
 // the film of the device that worked on it. If that is lost, it goes on from the host's film.
 #pragma once
 
+#include "film/rendering.h"
 #include "render/tiles.h"
-#include "scene/rendering.h"
 
 // A ray for depth is far quicker than a path, so this many count as one job.
 enum { CENTERS_PER_JOB = 8 };

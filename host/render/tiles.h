@@ -2,7 +2,7 @@
 // image, so that every launch costs about the same.
 #pragma once
 
-#include "scene/shot.h"
+#include "shot/shot.h"
 
 // Those of the largest tile.
 enum { TILE_SIDE = NOISE_BLOCK, TILE_PIXELS = TILE_SIDE * TILE_SIDE };

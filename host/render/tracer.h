@@ -4,7 +4,7 @@
 
 #include "device/chain.h"
 #include "device/pacer.h"
-#include "render/device_scene.h"
+#include "pack/device_scene.h"
 
 typedef struct {
     const char *name;

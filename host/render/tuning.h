@@ -2,7 +2,7 @@
 // device and driver, over the defaults for its maker.
 #pragma once
 
-#include "render/layout.h"
+#include "pack/layout.h"
 #include "scene/scene.h"
 
 // Meshes bring textures and the layered material, and so much larger kernels.

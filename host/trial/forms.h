@@ -1,7 +1,7 @@
 // The forms of the kernels that some device might choose.
 #pragma once
 
-#include "render/layout.h"
+#include "pack/layout.h"
 
 enum { MAX_FORMS = 12 };
 

@@ -3,9 +3,9 @@
 
 #include "cli/options.h"
 #include "cli/outputs.h"
+#include "film/checkpoint.h"
 #include "import/import.h"
-#include "render/device_scene.h"
-#include "scene/checkpoint.h"
+#include "pack/device_scene.h"
 #include "scene/environment_map.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // Small model files, written to the scratch folder.
 #pragma once
 
-#include "scene/shot.h"
+#include "shot/shot.h"
 
 // A glTF file with the given members, in which ' stands for ". Its accessors describe a square from
 // -1 to 1 in the plane z = 0, with the texture upright on it, and a few more things.

@@ -1,0 +1,253 @@
+#include "import/common/model.h"
+
+#include "base/path.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define NO_MATERIAL UINT32_MAX
+
+bool model_warn(const Model *model, const char *format, ...) {
+    char problem[MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(problem, sizeof problem, format, arguments);
+    va_end(arguments);
+    return scene_warn_of(model->scene, model->path, problem, model->error);
+}
+
+bool model_knows_bitmap(const Model *model, const char *name, uint32_t *bitmap) {
+    *bitmap = (uint32_t)model->scene->bitmaps.count;
+    return name_table_find(&model->bitmap_by_name, span_of(name), bitmap);
+}
+
+// Takes over the bytes.
+static bool add_image(Model *model, const char *name, Bytes bytes) {
+    const EncodedImage image = {bytes, strdup(name)};
+    if (!image.name || !ARRAY_PUSH(&model->images, image, model->error)) {
+        free(image.name);
+        free(bytes.data);
+        return FAIL_NO_MEMORY(model->error);
+    }
+    return name_table_set(&model->bitmap_by_name, span_of(name), model->scene->bitmaps.count,
+                          model->error) &&
+           ARRAY_PUSH(&model->scene->bitmaps, (Bitmap){0}, model->error);
+}
+
+bool model_bitmap_from_bytes(Model *model, const char *name, const void *data, size_t size,
+                             uint32_t *bitmap) {
+    if (model_knows_bitmap(model, name, bitmap))
+        return true;
+    uint8_t *copy = malloc(size + 1);
+    return copy ? add_image(model, name, (Bytes){memcpy(copy, data, size), size})
+                : FAIL_NO_MEMORY(model->error);
+}
+
+// A lack of memory is no fault of the file, and must not change the picture.
+static bool leave_texture_out(const Model *model, const Error *cause) {
+    return cause->kind == ERROR_MEMORY
+               ? FAIL_NO_MEMORY(model->error)
+               : model_warn(model, "a texture is left out: %s", cause->message);
+}
+
+bool model_bitmap_from_file(Model *model, const char *referrer, Span name, uint32_t *bitmap) {
+    char path[PATH_MAX];
+    Error cause;
+    const bool is_found = asset_find(&model->assets, referrer, name, path, &cause);
+    if (model_knows_bitmap(model, is_found ? path : cause.message, bitmap))
+        return true;
+    Bytes bytes = {0};
+    if ((!is_found || !file_bytes(path, &bytes, &cause)) && !leave_texture_out(model, &cause))
+        return false;
+    return add_image(model, is_found ? path : cause.message, bytes);
+}
+
+bool model_add_texture(Model *model, Material *material, Texture texture) {
+    if (material->texture_count++ == 0)
+        material->first_texture = (uint32_t)model->scene->textures.count;
+    return ARRAY_PUSH(&model->scene->textures, texture, model->error);
+}
+
+void model_let_textures_decide(const Model *model, Material *material) {
+    const Scene *scene = model->scene;
+    if (material_texture(scene, material, ROLE_COLOR))
+        material->color = vec3_all(1);
+    if (material_texture(scene, material, ROLE_ROUGHNESS))
+        material->roughness = material->specular = 1;
+    if (material_texture(scene, material, ROLE_METALLIC))
+        material->metallic = 1;
+    if (material_texture(scene, material, ROLE_EMISSION) && !material_emits(material))
+        material->emission = vec3_all(1);
+    material->has_holes = material->opacity < 1 || material_texture(scene, material, ROLE_OPACITY);
+}
+
+bool model_add_camera(Model *model, const char *name, CameraSpec camera) {
+    const Vec3 across = vec3_cross(vec3_sub(camera.at, camera.from), camera.up);
+    const bool has_view = (camera.fov >= MIN_FOV && camera.fov <= MAX_FOV) ||
+                          (camera.height >= MIN_RADIUS && camera.height <= MAX_COORDINATE);
+    if (!has_view || !isnormal(vec3_length(across)) || vec3_length(camera.from) > MAX_COORDINATE)
+        return model_warn(model, "a camera with no usable view is left out");
+    NamedCamera named = {.spec = camera};
+    if (name && name[0])
+        text_append(named.name, sizeof named.name, "%s", name);
+    else
+        text_append(named.name, sizeof named.name, "%zu", model->scene->cameras.count);
+    return ARRAY_PUSH(&model->scene->cameras, named, model->error);
+}
+
+bool model_add_lamp(Model *model, Lamp lamp) {
+    lamp.color = vec3_min(vec3_max(lamp.color, vec3_all(0)), vec3_all(MAX_COORDINATE));
+    lamp.direction = vec3_unit(vec3_scale(lamp.direction, lamp.kind == LAMP_SUN ? -1 : 1));
+    lamp.outer = lamp.kind == LAMP_SUN ? SUN_DIAMETER / 2 : smaller(larger(lamp.outer, 0.01), 180);
+    lamp.inner = smaller(larger(lamp.inner, 0), lamp.outer);
+    lamp.range = lamp.range >= MIN_RADIUS && lamp.kind != LAMP_SUN ? lamp.range : 0;
+    const bool is_usable = vec3_length(lamp.position) <= MAX_COORDINATE &&
+                           (lamp.kind == LAMP_POINT || isnormal(vec3_length(lamp.direction)));
+    return !is_usable || ARRAY_PUSH(&model->scene->lamps, lamp, model->error);
+}
+
+bool model_has_extension(const Model *model, const char *extensions) {
+    return span_is_among(path_extension(model->path), extensions);
+}
+
+bool model_default_material(Model *model, bool has_colors, uint32_t *material) {
+    uint32_t *known = &model->default_materials[has_colors];
+    if (*known == NO_MATERIAL) {
+        Material clay = material_default(MATERIAL_PBR);
+        // Dark enough to stand out from the studio's backdrop.
+        const Vec3 slate = vec3(0.17, 0.27, 0.42);
+        if (!has_colors)
+            clay.color = is_set(model->options->color.x) ? model->options->color : slate;
+        clay.metallic = 0;
+        clay.roughness = 0.45;
+        if (!scene_add_material(model->scene, clay, known, model->error))
+            return false;
+    }
+    *material = *known;
+    return true;
+}
+
+static Vec3 as_color(Vec3 v) {
+    return vec3_min(vec3_max(v, vec3_all(0)), vec3_all(1));
+}
+
+Material material_from_phong(Phong phong) {
+    const double gloss = vec3_magnitude(as_color(phong.specular));
+    Material material = material_default(MATERIAL_PBR);
+    // Exporters give plastics all sorts of specular colours, but only a metal has no diffuse one.
+    const bool is_metal = gloss > 0.5 && vec3_magnitude(phong.diffuse) < 0.02;
+    material.color = as_color(is_metal ? phong.specular : phong.diffuse);
+    material.metallic = is_metal;
+    material.specular = smaller(2 * gloss, 1);
+    // Blinn's exponent and GGX's alpha give highlights of one width at this ratio.
+    material.roughness = pow(2 / (larger(phong.shininess, 0) + 2), 0.25);
+    return material;
+}
+
+static bool check_texel_count(const Model *model) {
+    uint64_t count = 0;
+    for (size_t i = 0; i < model->first_bitmap; i++)
+        count +=
+            (uint64_t)model->scene->bitmaps.items[i].width * model->scene->bitmaps.items[i].height;
+    for (size_t i = 0; i < model->images.count; i++)
+        count += model->images.items[i].bytes.data
+                     ? bitmap_pixel_count(model->images.items[i].bytes)
+                     : 0;
+    return count <= MAX_TEXELS ||
+           FAIL(model->error, ERROR_INPUT,
+                "%s: the textures have more than the limit of %u pixels in all", model->path,
+                MAX_TEXELS);
+}
+
+static bool decode_images(Model *model) {
+    const size_t count = model->images.count;
+    Error *problems = calloc(count + 1, sizeof *problems);
+    if (!problems)
+        return FAIL_NO_MEMORY(model->error);
+#pragma omp parallel for schedule(dynamic) if (count > 1)
+    for (size_t i = 0; i < count; i++) {
+        const EncodedImage *image = &model->images.items[i];
+        if (image->bytes.data &&
+            bitmap_decode(image->bytes, image->name,
+                          &model->scene->bitmaps.items[model->first_bitmap + i], &problems[i]))
+            problems[i].kind = ERROR_NONE;
+    }
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++)
+        ok = !problems[i].kind || leave_texture_out(model, &problems[i]);
+    free(problems);
+    return ok;
+}
+
+// A normal map is mostly (0.5, 0.5, 1), and a map of heights is grey.
+static bool holds_normals(const Bitmap *bitmap) {
+    const size_t count = (size_t)bitmap->width * bitmap->height;
+    int64_t blue_lead = 0;
+    for (size_t i = 0; i < count; i++)
+        blue_lead += 2 * bitmap->rgba[4 * i + 2] - bitmap->rgba[4 * i] - bitmap->rgba[4 * i + 1];
+    return blue_lead > 100 * (int64_t)count;
+}
+
+// A map of opacity with no alpha holds it as grey.
+static void move_grey_to_alpha(const Bitmap *bitmap) {
+    const size_t size = 4 * (size_t)bitmap->width * bitmap->height;
+    for (size_t i = 3; i < size; i += 4) {
+        if (bitmap->rgba[i] != UINT8_MAX)
+            return;
+    }
+    for (size_t i = 0; i < size; i += 4)
+        bitmap->rgba[i + 3] = bitmap->rgba[i + 1];
+}
+
+static bool settle_textures(const Model *model, Material *material) {
+    Texture *textures = model->scene->textures.items;
+    const Texture *color = material_texture(model->scene, material, ROLE_COLOR);
+    const uint32_t color_bitmap = color ? color->bitmap : UINT32_MAX;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < material->texture_count; i++) {
+        const Texture texture = textures[material->first_texture + i];
+        const Bitmap *bitmap = &model->scene->bitmaps.items[texture.bitmap];
+        if (!bitmap->rgba) {
+            // These factors are 1 only so that the texture can decide.
+            if (texture.role == ROLE_COLOR)
+                material->color = vec3_min(material->color, vec3_all(0.5));
+            if (texture.role == ROLE_EMISSION)
+                material->emission = vec3_all(0);
+            if (texture.role == ROLE_METALLIC || texture.role == ROLE_METALLIC_ROUGHNESS)
+                material->metallic = 0;
+        } else if (texture.may_be_heights && !holds_normals(bitmap)) {
+            if (!model_warn(model, "bump maps of heights are left out; only normal maps are used"))
+                return false;
+        } else {
+            if (texture.role == ROLE_OPACITY && texture.bitmap != color_bitmap)
+                move_grey_to_alpha(bitmap);
+            textures[material->first_texture + kept++] = texture;
+        }
+    }
+    material->texture_count = kept;
+    return true;
+}
+
+bool model_read(ModelReader *read, const char *path, const ImportOptions *options, Scene *scene,
+                Error *error) {
+    Model model = {path,
+                   options,
+                   scene,
+                   error,
+                   .first_bitmap = scene->bitmaps.count,
+                   .first_material = scene->materials.count,
+                   .default_materials = {NO_MATERIAL, NO_MATERIAL}};
+    bool ok = assets_for(path, options->asset_root, &scene->named_files, &model.assets, error) &&
+              read(&model) && check_texel_count(&model) && decode_images(&model);
+    for (size_t i = model.first_material; ok && i < scene->materials.count; i++)
+        ok = settle_textures(&model, &scene->materials.items[i]);
+    for (size_t i = 0; i < model.images.count; i++) {
+        free(model.images.items[i].bytes.data);
+        free(model.images.items[i].name);
+    }
+    free(model.images.items);
+    name_table_free(&model.bitmap_by_name);
+    return ok;
+}

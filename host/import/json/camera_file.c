@@ -1,0 +1,96 @@
+#include "import/json/camera_file.h"
+
+#include "import/json/scene.h"
+#include "shot/camera_json.h"
+
+// The last row of a pose may be left out.
+static bool read_rows(const JsonPlace *matrix, size_t columns, double *entries) {
+    if (json_array_size(matrix->value) < 3 || json_array_size(matrix->value) > columns)
+        return FAIL_AT(matrix, "expected a list of rows, each of %zu numbers", columns);
+    for (size_t row = 0; row < 3; row++) {
+        const JsonPlace place = place_element(matrix, row);
+        if (!place_numbers(&place, COORDINATES, columns, entries + row * columns))
+            return false;
+    }
+    return true;
+}
+
+static bool read_pose(const JsonPlace *root, const char *key, Transform *pose) {
+    const JsonPlace matrix = place_member(root, key);
+    double entries[12];
+    if (!read_rows(&matrix, 4, entries))
+        return false;
+    *pose = transform_from_matrix(entries, 4, 1);
+    const double skew = fabs(vec3_length(pose->x) - 1) + fabs(vec3_length(pose->y) - 1) +
+                        fabs(vec3_dot(pose->x, pose->y)) +
+                        vec3_distance(vec3_cross(pose->x, pose->y), pose->z);
+    return skew < 1e-2 ||
+           FAIL_AT(&matrix, "it must be a rotation and a translation, with no scale or mirror");
+}
+
+static bool read_placement(const JsonPlace *root, Transform *pose) {
+    const bool has_pose = json_object_get(root->value, "camera_to_world");
+    if (has_pose && !read_pose(root, "camera_to_world", pose))
+        return false;
+    if (!json_object_get(root->value, "world_to_camera"))
+        return has_pose || FAIL_AT(root, "add \"world_to_camera\" or \"camera_to_world\"");
+    Transform view;
+    if (!read_pose(root, "world_to_camera", &view))
+        return false;
+    const Transform other = transform_inverse(&view);
+    *pose = has_pose ? *pose : other;
+    return (vec3_distance(pose->x, other.x) + vec3_distance(pose->z, other.z) < 1e-3 &&
+            vec3_distance(pose->shift, other.shift) <= 1e-3 * vec3_length(pose->shift) + 1e-9) ||
+           FAIL_AT(root, "\"world_to_camera\" and \"camera_to_world\" disagree; remove the one "
+                         "that you did not change");
+}
+
+static bool read_intrinsics(const JsonPlace *root, ShotRequest *request) {
+    ImageSettings *image = &request->image;
+    double k[9];
+    const JsonPlace matrix = place_member(root, "K");
+    if (!field_count(root, "width", MAX_IMAGE_SIDE, &image->width) ||
+        !field_count(root, "height", MAX_IMAGE_SIDE, &image->height) || !read_rows(&matrix, 3, k))
+        return false;
+    if (!(k[0] > 0 && k[4] > 0) || k[1] != 0 || k[3] != 0 || k[6] != 0 || k[7] != 0 || k[8] != 1)
+        return FAIL_AT(&matrix,
+                       "expected [[fx, 0, cx], [0, fy, cy], [0, 0, 1]], with fx and fy above 0");
+    const JsonPlace projection = place_member(root, "projection");
+    const char *kind = projection.value ? json_string_value(projection.value) : "perspective";
+    if (!kind || !span_is_among(span_of(kind), "perspective orthographic"))
+        return FAIL_AT(&projection, "expected \"perspective\" or \"orthographic\"");
+    if (span_is(span_of(kind), "orthographic"))
+        request->camera.height = image->height / k[4];
+    else
+        request->camera.fov = atan(image->height / (2 * k[4])) * 360 / M_PI;
+    request->pixel_aspect = k[4] / k[0];
+    request->shift[0] = (k[2] + 0.5 - image->width / 2.0) / image->height;
+    request->shift[1] = (k[5] + 0.5 - image->height / 2.0) / image->height;
+    return true;
+}
+
+static bool read_document(const JsonPlace *root, ShotRequest *request) {
+    CameraSpec *camera = &request->camera;
+    Transform pose;
+    camera->aperture = 0;
+    if (!field_version(root, "camera", CAMERA_FILE_VERSION) ||
+        !fields_allow(root,
+                      WORDS("version", "projection", "width", "height", "K", "world_to_camera",
+                            "camera_to_world", "aperture", "focus", "ids")) ||
+        !fields_require(root, WORDS("width", "height", "K")) || !read_placement(root, &pose) ||
+        !field_number(root, "aperture", (Range){0, MAX_COORDINATE}, &camera->aperture) ||
+        !field_number(root, "focus", LENGTHS, &camera->focus) || !read_intrinsics(root, request))
+        return false;
+    camera->from = pose.shift;
+    camera->at = vec3_step(pose.shift, pose.z, value_or(camera->focus, 1));
+    camera->up = vec3_scale(pose.y, -1);
+    return true;
+}
+
+bool camera_file_read(const char *path, ShotRequest *request, Error *error) {
+    *request = shot_request_empty();
+    const JsonPlace root = place_root(json_read_file(path, error), path, error);
+    const bool ok = root.value && read_document(&root, request);
+    json_decref(root.value);
+    return ok;
+}

@@ -1,0 +1,59 @@
+// The scene file's "particles" objects.
+#include "import/json/scene.h"
+
+#include "import/readers.h"
+
+#include <limits.h>
+
+static bool scales_evenly(const Transform *t) {
+    const double size = vec3_length(t->x);
+    return size > 0 && fabs(vec3_length(t->y) / size - 1) < 1e-4 &&
+           fabs(vec3_length(t->z) / size - 1) < 1e-4 &&
+           fabs(fabs(transform_determinant(t)) / pow(size, 3) - 1) < 1e-3;
+}
+
+// Each use of a file is read anew, so too many of them are refused after the first.
+static bool check_repeats(const JsonPlace *object, size_t each, const Scene *scene) {
+    const json_t *objects = object->parent->value;
+    const size_t end = json_array_size(objects);
+    uint64_t count = scene->particle_count;
+    const bool may_pass_limit = count + (uint64_t)each * (end - object->index) > MAX_PARTICLES;
+    for (size_t i = object->index + 1; may_pass_limit && i < end; i++)
+        count += json_equal(json_object_get(json_array_get(objects, i), "file"),
+                            json_object_get(object->value, "file"))
+                     ? each
+                     : 0;
+    return count <= MAX_PARTICLES ||
+           FAIL_AT(object,
+                   "with all uses of this file, the scene has more than the limit of %d particles",
+                   MAX_PARTICLES);
+}
+
+bool read_json_particles(const JsonPlace *object, const ImportOptions *given,
+                         const uint32_t *material, Scene *scene) {
+    char path[PATH_MAX];
+    ImportOptions options = import_defaults();
+    ParticlePlace place = {.material = material, .id = (uint32_t)object->index + 1};
+    size_t frame = 0;
+    if (!fields_allow(object, WORDS("type", "file", "radius", "color_by", "frame", "scale",
+                                    "rotate", "translate", "matrix", "material", "name")) ||
+        !json_asset(object, given, scene, path) || !read_json_transform(object, &place.transform) ||
+        !field_number(object, "radius", LENGTHS, &options.radius) ||
+        !field_size(object, "frame", &frame))
+        return false;
+    const JsonPlace color_by = place_member(object, "color_by");
+    options.color_by = json_string_value(color_by.value);
+    options.frame = frame;
+    if (color_by.value && !options.color_by)
+        return FAIL_AT(&color_by, "expected a column's name in quotes");
+    if (!scales_evenly(&place.transform))
+        return FAIL_AT(object,
+                       "particles stay round, so their scale must be the same along each axis");
+    FrameReader *read = NULL;
+    Error cause;
+    const size_t before = scene->particle_count;
+    if (!find_frame_reader(path, &read, &cause) ||
+        !import_particles(read, path, &options, &place, scene, &cause))
+        return fail_because(object, &cause);
+    return check_repeats(object, scene->particle_count - before, scene);
+}

@@ -1,0 +1,33 @@
+// From a frame as it was read to particles in a scene.
+#pragma once
+
+#include "import/particles/particle_file.h"
+
+// What all frames of a sequence share. NaN is found from the frame at hand, and then kept.
+typedef struct {
+    double spacing;
+    double range[2];
+} FrameScale;
+
+// Wraps, replicates and slices, in that order.
+bool frame_arrange(ParticleFile *file);
+// The usual distance to the nearest other particle; 1 if there is none.
+double frame_spacing(const Frame *frame);
+// Of the values that colour the frame; infinite the wrong way round if there are none.
+void frame_range(const Frame *frame, double range[2]);
+
+// Where a scene file puts the particles. A bare file has the defaults.
+typedef struct {
+    Transform transform;      // it scales evenly
+    const uint32_t *material; // NULL keeps their colours
+    uint32_t id;              // 0 numbers them
+} ParticlePlace;
+
+// Takes the frame's arrays.
+bool frame_move_to_scene(ParticleFile *file, FrameScale *scale, const ParticlePlace *place,
+                         Scene *scene);
+
+// Adds a stick for each pair of the last set that lies within `reach` of each other: the sum of
+// the reaches of their types.
+bool add_bonds(Scene *scene, const uint16_t *types, const double *reach, size_t type_count,
+               double radius, const char *path, Error *error);

@@ -1,0 +1,204 @@
+// Gives a frame's particles their colours and radii, its legend, its bonds and its cell's outline.
+#include "base/name_table.h"
+#include "import/particles/frame_edit.h"
+
+#include "image/colormap.h"
+#include "import/particles/elements.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+// Ball-and-stick shrinks the balls to this share.
+#define BALL_SHARE 0.25
+
+typedef struct {
+    ParticleFile *file;
+    FrameScale *scale;
+    const ParticlePlace *place;
+    Scene *scene;
+    double size; // how much the place's transform scales
+    Particles set;
+} Styling;
+
+static double spacing(const Styling *job) {
+    if (!is_set(job->scale->spacing))
+        job->scale->spacing = frame_spacing(&job->file->frame);
+    return job->scale->spacing;
+}
+
+static double type_radius(const Styling *job, const ParticleType *type) {
+    const ImportOptions *options = job->file->options;
+    if (is_set(options->radius) || job->file->frame.radii.count)
+        return value_or(options->radius, 1);
+    if (type->element == NO_ELEMENT)
+        return spacing(job) * (options->shows_bonds ? 0.22 : 0.5);
+    return element_radius(type->element) * job->file->angstrom *
+           (options->shows_bonds ? BALL_SHARE : 1);
+}
+
+// A numbered type keeps its colour from file to file. Other labels go by `rank`.
+static Vec3 type_color(const Styling *job, const ParticleType *type, uint32_t rank) {
+    uint64_t number = 0;
+    if (!type->label[0] && type->element != NO_ELEMENT)
+        return element_color(type->element);
+    if (!type->label[0])
+        return is_set(job->file->options->color.x) ? job->file->options->color : category_color(0);
+    return category_color(span_to_count(span_of(type->label), &number) ? number + CATEGORY_COUNT - 1
+                                                                       : rank);
+}
+
+static void add_to_legend(Legend *legend, const char *label, Vec3 color) {
+    for (size_t i = 0; i < legend->count; i++) {
+        if (strcmp(legend->entries[i].label, label) == 0)
+            return;
+    }
+    if (legend->count < COUNT_OF(legend->entries) && label[0]) {
+        snprintf(legend->entries[legend->count].label, sizeof legend->entries[0].label, "%s",
+                 label);
+        legend->entries[legend->count++].color = color;
+    }
+}
+
+// `ranks` counts the labels in the order of their first appearance.
+static bool add_ranked_kinds(Styling *job, NameTable *ranks) {
+    const ParticleFile *file = job->file;
+    for (size_t i = 0; i < file->types.count; i++) {
+        const ParticleType *type = &file->types.items[i];
+        uint32_t rank = (uint32_t)name_table_count(ranks);
+        if (!name_table_find(ranks, span_of(type->label), &rank) &&
+            !name_table_set(ranks, span_of(type->label), rank, file->error))
+            return false;
+        const Vec3 color = type_color(job, type, rank);
+        ParticleKind kind = {type_radius(job, type) * job->size,
+                             job->place->material ? *job->place->material : 0};
+        if ((!job->place->material && !scene_add_material(job->scene, material_diffuse(color),
+                                                          &kind.material, file->error)) ||
+            !ARRAY_PUSH(&job->set.kinds, kind, file->error))
+            return false;
+        if (!file->frame.colors.count && !file->frame.values.count)
+            add_to_legend(&job->scene->legend,
+                          type->label[0] || type->element < 0 ? type->label
+                                                              : element_symbol(type->element),
+                          color);
+    }
+    return true;
+}
+
+static bool add_kinds(Styling *job) {
+    NameTable ranks = {0};
+    const bool ok = add_ranked_kinds(job, &ranks);
+    name_table_free(&ranks);
+    return ok;
+}
+
+// The values become colours where they lie.
+static void map_values(Styling *job) {
+    Frame *frame = &job->file->frame;
+    const ImportOptions *options = job->file->options;
+    double own[2];
+    frame_range(frame, own);
+    double *range = job->scale->range;
+    range[0] = value_or(range[0], own[0]);
+    range[1] = value_or(range[1], own[1]);
+    uint32_t palette[256];
+    for (size_t i = 0; i < COUNT_OF(palette); i++)
+        palette[i] = colormap_srgb(options->colormap, (double)i / 255);
+    _Static_assert(sizeof(float) == sizeof(uint32_t), "a colour takes a value's place");
+    for (size_t i = 0; i < frame->values.count; i++) {
+        const double share = range[0] == range[1]
+                                 ? 0.5
+                                 : (frame->values.items[i] - range[0]) / (range[1] - range[0]);
+        memcpy(&frame->values.items[i], &palette[lrint(255 * smaller(larger(share, 0), 1))],
+               sizeof(uint32_t));
+    }
+    frame->colors.items = (uint32_t *)frame->values.items;
+    frame->values.items = NULL;
+    job->scene->legend =
+        (Legend){.is_ramp = true, .colormap = options->colormap, .range = {range[0], range[1]}};
+}
+
+static bool add_sticks(const Styling *job) {
+    // Atoms are bonded within this much more than their covalent radii, in angstroms.
+    const double tolerance = 0.45;
+    const ParticleFile *file = job->file;
+    double *reach = calloc(file->types.count + 1, sizeof *reach);
+    if (!reach)
+        return FAIL_NO_MEMORY(file->error);
+    double thinnest = INFINITY;
+    for (size_t i = 0; i < file->types.count; i++) {
+        const int element = file->types.items[i].element;
+        const bool is_atom = element != NO_ELEMENT;
+        reach[i] = job->size *
+                   (is_atom ? (element_covalent_radius(element) + tolerance / 2) * file->angstrom
+                            : 0.6 * job->scale->spacing);
+        thinnest = smaller(
+            thinnest, job->size * (is_atom ? 0.15 * file->angstrom : 0.09 * job->scale->spacing));
+    }
+    const double radius =
+        smaller(thinnest, 0.6 * job->size * value_or(file->options->radius, INFINITY));
+    const bool ok = add_bonds(job->scene, job->set.kind_of, reach, file->types.count, radius,
+                              file->path, file->error);
+    free(reach);
+    return ok;
+}
+
+static bool add_outline(const Styling *job) {
+    const Transform cell = transform_compose(job->place->transform, job->file->frame.cell.axes);
+    Cylinder edge = {.radius =
+                         0.0015 * (vec3_length(cell.x) + vec3_length(cell.y) + vec3_length(cell.z)),
+                     .id = job->place->id};
+    if (edge.id == 0)
+        edge.id = (uint32_t)job->set.count + 1;
+    bool ok = scene_add_material(job->scene, material_diffuse(vec3_all(0.03)), &edge.material,
+                                 job->file->error);
+    for (int i = 0; ok && i < 12; i++) {
+        const Vec3 start = vec3_step(vec3_scale(axis_vector((i / 4 + 1) % 3), i & 1),
+                                     axis_vector((i / 4 + 2) % 3), i >> 1 & 1);
+        const Vec3 along = transform_vector(&cell, axis_vector(i / 4));
+        // A little longer, which closes the corners.
+        edge.start = vec3_step(transform_point(&cell, start), vec3_unit(along), -edge.radius);
+        edge.axis = vec3_step(along, vec3_unit(along), 2 * edge.radius);
+        ok = ARRAY_PUSH(&job->scene->cylinders, edge, job->file->error);
+    }
+    return ok;
+}
+
+bool frame_move_to_scene(ParticleFile *file, FrameScale *scale, const ParticlePlace *place,
+                         Scene *scene) {
+    const ImportOptions *options = file->options;
+    Frame *frame = &file->frame;
+    Styling job = {file, scale, place, scene, vec3_length(place->transform.x), {.id = place->id}};
+    if (options->shows_bonds)
+        spacing(&job);
+    if (!add_kinds(&job) || !ARRAY_PUSH(&scene->particle_sets, job.set, file->error)) {
+        free(job.set.kinds.items);
+        return false;
+    }
+    if (frame->values.count)
+        map_values(&job);
+    snprintf(scene->legend.title, sizeof scene->legend.title, "%s",
+             options->color_by ? options->color_by : "");
+    for (size_t i = 0; i < frame->positions.count; i++)
+        frame->positions.items[i] = transform_point(&place->transform, frame->positions.items[i]);
+    for (size_t i = 0; i < frame->radii.count; i++)
+        frame->radii.items[i] *= (float)job.size;
+
+    Particles *set = &scene->particle_sets.items[scene->particle_sets.count - 1];
+    if (!is_set(options->radius)) {
+        set->radii = frame->radii.items;
+        frame->radii.items = NULL;
+    }
+    if (!place->material) {
+        set->colors = frame->colors.items;
+        frame->colors.items = NULL;
+    }
+    particles_adopt(set, frame->positions.items, frame->types.items, frame->positions.count);
+    frame->positions.items = NULL;
+    frame->types.items = NULL;
+    scene->particle_count += set->count;
+    job.set = *set;
+    return (!file->unknown_element.kind ||
+            scene_warn(scene, file->unknown_element.message, file->error)) &&
+           (!options->shows_bonds || add_sticks(&job)) &&
+           (!options->shows_cell || add_outline(&job));
+}

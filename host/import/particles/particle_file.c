@@ -1,0 +1,118 @@
+// Opens and steps through a particle file, and reads the lines of its frames.
+#include "import/particles/particle_file.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+bool particle_file_open(ParticleFile **file, FrameReader *read, const char *path,
+                        const ImportOptions *options, Error *error) {
+    *file = calloc(1, sizeof **file);
+    if (!*file)
+        return FAIL_NO_MEMORY(error);
+    (*file)->path = (*file)->text.path = path;
+    (*file)->options = options;
+    (*file)->error = error;
+    (*file)->read = read;
+    (*file)->angstrom = 1;
+    return read == read_ply_frame || text_file_open(&(*file)->text, path, error);
+}
+
+void frame_free(Frame *frame) {
+    free(frame->positions.items);
+    free(frame->types.items);
+    free(frame->radii.items);
+    free(frame->values.items);
+    free(frame->colors.items);
+    *frame = (Frame){0};
+}
+
+void particle_file_close(ParticleFile *file) {
+    if (!file)
+        return;
+    text_file_close(&file->text);
+    frame_free(&file->frame);
+    free(file->types.items);
+    free(file);
+}
+
+bool particle_file_next(ParticleFile *file, bool skips, bool *found) {
+    frame_free(&file->frame);
+    file->skips = skips;
+    file->has_rows = false;
+    *found = false;
+    if (file->read(file, found) && !file->text.failed) {
+        file->frame_index += *found;
+        return true;
+    }
+    // A fault on the very last line is where the writer was stopped.
+    Span line;
+    Error ignored;
+    file->is_cut_off = file->text.file && !file->text.failed && file->error->kind == ERROR_INPUT &&
+                       !text_file_line(&file->text, &line, &ignored);
+    return false;
+}
+
+bool table_first_line(ParticleFile *file, Span *line, bool *found) {
+    *found = false;
+    while (!*found && text_file_line(&file->text, line, file->error))
+        *found = span_trim(*line).length > 0;
+    return !file->text.failed;
+}
+
+bool table_line(ParticleFile *file, Span *line) {
+    bool found = false;
+    return table_first_line(file, line, &found) &&
+           (found ||
+            FAIL_AT_LINE(&file->text, file->error, "the file ends in the middle of frame %" PRIu64,
+                         file->frame_index));
+}
+
+bool table_check_count(ParticleFile *file, uint64_t count) {
+    return count <= MAX_PARTICLES ||
+           FAIL_AT_LINE(&file->text, file->error,
+                        "a frame may have %d particles, and this one has more", MAX_PARTICLES);
+}
+
+bool table_read_rows(ParticleFile *file, uint64_t count, bool is_strict) {
+    Span words[MAX_COLUMNS];
+    if (!table_check_count(file, count))
+        return false;
+    for (uint64_t row = 0; row < count; row++) {
+        Span line;
+        if (!table_line(file, &line))
+            return false;
+        if (file->skips && row + 1 < count)
+            continue;
+        for (int column = 0; column < file->column_count; column++) {
+            words[column] = span_next_word(&line);
+            if (words[column].length == 0)
+                return FAIL_AT_LINE(&file->text, file->error, "the column \"%s\" is missing",
+                                    file->columns[column].name);
+        }
+        if (is_strict && span_trim(line).length > 0)
+            return FAIL_AT_LINE(&file->text, file->error, "the line has more than its %d columns",
+                                file->column_count);
+        if (!table_add_row(file, (Row){words, NULL, NO_ELEMENT}))
+            return false;
+    }
+    return true;
+}
+
+bool cell_has_volume(const Transform *axes) {
+    const double longest =
+        larger(vec3_length(axes->x), larger(vec3_length(axes->y), vec3_length(axes->z)));
+    const double volume = fabs(transform_determinant(axes));
+    return isfinite(volume) && volume > larger(1e-24 * pow(longest, 3), 1e-90);
+}
+
+Cell cell_from_parameters(const double lengths_and_angles[6]) {
+    const double *p = lengths_and_angles;
+    const Vec3 b = vec3(cos(radians(p[5])), sin(radians(p[5])), 0);
+    Vec3 c = vec3(cos(radians(p[4])), 0, 0);
+    c.y = (cos(radians(p[3])) - c.x * b.x) / b.y;
+    c.z = sqrt(1 - c.x * c.x - c.y * c.y);
+    Cell cell = {{vec3(p[0], 0, 0), vec3_scale(b, p[1]), vec3_scale(c, p[2])}};
+    // A cube of side 1 is the placeholder of a structure that is no crystal.
+    cell.is_known = cell_has_volume(&cell.axes) && !(p[0] == 1 && p[1] == 1 && p[2] == 1);
+    return cell;
+}

@@ -1,0 +1,82 @@
+// PLY files that have points and no faces.
+#include "import/common/assets.h"
+#include "import/common/ply_file.h"
+#include "import/particles/particle_file.h"
+#include "import/readers.h"
+
+#include <stdlib.h>
+#include <zlib.h>
+
+static bool scan_header(const char *path, const Assets *assets, bool *is_cloud, Error *error) {
+    // Far more than any real header. A longer one is left to the reader of meshes.
+    enum { HEADER_SIZE = 1 << 18 };
+    char *start = malloc(HEADER_SIZE);
+    gzFile file = start ? input_open(path, error) : NULL;
+    size_t size = 0;
+    bool ok = start ? file && input_read(file, path, start, HEADER_SIZE, &size, error)
+                    : FAIL_NO_MEMORY(error);
+    *is_cloud = false;
+    for (size_t at = 0, end = 0; ok && at < size; at = ++end) {
+        while (end < size && start[end] != '\n' && start[end] != '\r')
+            end++;
+        Span line = {start + at, end - at};
+        const Span keyword = span_next_word(&line);
+        if (assets && span_is(keyword, "comment") && span_is(span_next_word(&line), "TextureFile"))
+            ok = asset_note(assets, path, span_trim(line), error);
+        uint64_t faces = 0;
+        *is_cloud = span_is(keyword, "end_header");
+        if (*is_cloud || (span_is(keyword, "element") && span_is(span_next_word(&line), "face") &&
+                          span_to_count(span_next_word(&line), &faces) && faces > 0))
+            break;
+    }
+    if (file)
+        gzclose(file);
+    free(start);
+    return ok;
+}
+
+bool ply_is_cloud(const char *path, bool *is_cloud, Error *error) {
+    return scan_header(path, NULL, is_cloud, error);
+}
+
+bool ply_note_textures(const char *path, NameTable *named, Error *error) {
+    Assets assets;
+    return assets_for(path, NULL, named, &assets, error) &&
+           scan_header(path, &assets, &(bool){false}, error);
+}
+
+static bool read_points(ParticleFile *file, PlyFile *ply, const PlyElement *element,
+                        PlyItem *item) {
+    const bool holds_points = span_is(element->name, "vertex") && file->column_count == 0;
+    for (size_t i = 0; holds_points && i < element->properties.count; i++) {
+        if (!table_add_column(file, element->properties.items[i].name))
+            return false;
+    }
+    if (holds_points && !table_settle(file))
+        return false;
+    if (holds_points && file->roles.color[0] != NO_COLUMN) {
+        const PlyType type = element->properties.items[file->roles.color[0]].type;
+        if (!type.is_real)
+            file->roles.color_limit = type.size == 2 ? 65535 : 255;
+    }
+    for (uint64_t i = 0; i < element->count; i++) {
+        if (!ply_read_item(ply, element, item) ||
+            (holds_points && !table_add_row(file, (Row){NULL, item->values, NO_ELEMENT})))
+            return false;
+    }
+    return true;
+}
+
+bool read_ply_frame(ParticleFile *file, bool *found) {
+    *found = file->frame_index == 0;
+    if (!*found)
+        return true;
+    PlyFile ply;
+    PlyItem item = {0};
+    bool ok = ply_open(&ply, file->path, file->error);
+    for (size_t i = 0; ok && i < ply.elements.count; i++)
+        ok = read_points(file, &ply, &ply.elements.items[i], &item);
+    ply_close(&ply);
+    free(item.lists.items);
+    return ok;
+}

@@ -1,0 +1,188 @@
+// Chooses frames of a particle file: one, or a sequence that shares camera, radius and colour
+// range.
+#include "import/particles/frame_edit.h"
+#include "import/readers.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+// Directions with small whole components. What reaches furthest along them stands in for all frames
+// when the camera is framed; for a round shape it falls short by under 3%.
+enum { DIRECTION_COUNT = 5 * 5 * 5 };
+
+struct Sequence {
+    ImportOptions options;
+    ParticleFile *file;
+    FrameScale scale;
+    uint64_t end;
+    Sphere outermost[DIRECTION_COUNT];
+    double reach[DIRECTION_COUNT];
+    Error cut_off;
+    char path[];
+};
+
+static FrameScale given_scale(const ImportOptions *options) {
+    return (FrameScale){NAN, {options->color_range[0], options->color_range[1]}};
+}
+
+// Moves on to the frame `index`, and reads it.
+static bool read_frame(ParticleFile *file, uint64_t index) {
+    bool found = true;
+    while (found && file->frame_index <= index) {
+        if (!particle_file_next(file, file->frame_index < index, &found))
+            return false;
+    }
+    if (found)
+        return frame_arrange(file);
+    if (file->frame_index == 0)
+        return FAIL(file->error, ERROR_INPUT, "%s: the file is empty, or has no atoms", file->path);
+    return FAIL(file->error, ERROR_INPUT,
+                "%s: there is no frame %" PRIu64 "; choose one from 0 to %" PRIu64, file->path,
+                index, file->frame_index - 1);
+}
+
+// A trajectory that is still being written has whole frames before the broken one.
+static bool step_or_stop(ParticleFile *file, bool skips, bool *found, Error *cut_off) {
+    if (particle_file_next(file, skips, found))
+        return true;
+    *found = false;
+    error_set(cut_off, ERROR_INPUT, "frame %" PRIu64 " is cut off and left out: %s",
+              file->frame_index, file->error->message);
+    return file->is_cut_off;
+}
+
+static bool describe(ParticleFile *file, Scene *scene) {
+    for (int i = 0; i < file->column_count; i++) {
+        if (file->columns[i].min <= file->columns[i].max &&
+            !ARRAY_PUSH(&scene->columns, file->columns[i], file->error))
+            return false;
+    }
+    Error cut_off = {0};
+    for (bool found = true; found;) {
+        if (!step_or_stop(file, true, &found, &cut_off))
+            return false;
+    }
+    scene->frame_count = file->frame_index;
+    return !cut_off.kind || scene_warn(scene, cut_off.message, file->error);
+}
+
+bool import_particles(FrameReader *read, const char *path, const ImportOptions *options,
+                      const ParticlePlace *place, Scene *scene, Error *error) {
+    ParticleFile *file = NULL;
+    FrameScale scale = given_scale(options);
+    bool ok =
+        particle_file_open(&file, read, path, options, error) && read_frame(file, options->frame);
+    if (ok && file->frame.positions.count == 0 && file->has_rows)
+        ok = FAIL(error, ERROR_INPUT, "%s: the selection and the slice leave no particle", path);
+    ok = ok && frame_move_to_scene(file, &scale, place, scene) &&
+         (!options->count_frames || describe(file, scene));
+    particle_file_close(file);
+    return ok;
+}
+
+static void include_sphere(Sequence *sequence, Sphere sphere) {
+    for (int i = 0; i < DIRECTION_COUNT; i++) {
+        const int steps[3] = {i % 5 - 2, i / 5 % 5 - 2, i / 25 - 2};
+        const Vec3 direction = vec3(steps[0], steps[1], steps[2]);
+        const double reach =
+            vec3_dot(sphere.center, direction) + sphere.radius * vec3_length(direction);
+        if (reach > sequence->reach[i]) {
+            sequence->reach[i] = reach;
+            sequence->outermost[i] = sphere;
+        }
+    }
+}
+
+static bool survey_frame(Sequence *sequence, double range[2]) {
+    ParticleFile *file = sequence->file;
+    double own[2];
+    frame_range(&file->frame, own);
+    range[0] = smaller(range[0], own[0]);
+    range[1] = larger(range[1], own[1]);
+    Scene scene = scene_empty();
+    const ParticlePlace place = {transform_identity()};
+    const bool ok = frame_move_to_scene(file, &sequence->scale, &place, &scene);
+    for (size_t i = 0; ok && i < scene_sphere_count(&scene); i++)
+        include_sphere(sequence, scene_sphere(&scene, i));
+    for (size_t i = 0; ok && i < 2 * scene.cylinders.count; i++) {
+        const Cylinder *cylinder = &scene.cylinders.items[i / 2];
+        include_sphere(sequence,
+                       (Sphere){cylinder_end(cylinder, i % 2), .radius = cylinder->radius});
+    }
+    scene_free(&scene);
+    return ok;
+}
+
+// Reads all the frames once before any is rendered.
+static bool survey(Sequence *sequence) {
+    ParticleFile *file = sequence->file;
+    double range[2] = {INFINITY, -INFINITY};
+    for (int i = 0; i < DIRECTION_COUNT; i++)
+        sequence->reach[i] = -INFINITY;
+    bool ok = read_frame(file, sequence->options.frame);
+    for (bool found = true; ok && found;) {
+        ok = survey_frame(sequence, range);
+        found = file->frame_index < sequence->end;
+        ok = ok && (!found || step_or_stop(file, false, &found, &sequence->cut_off)) &&
+             (!found || frame_arrange(file));
+    }
+    sequence->end = file->frame_index;
+    for (int i = 0; i < 2; i++)
+        sequence->scale.range[i] = value_or(sequence->options.color_range[i], range[i]);
+    return ok;
+}
+
+bool sequence_open(const char *path, const ImportOptions *options, uint64_t end, Sequence **result,
+                   Error *error) {
+    FrameReader *read = NULL;
+    *result = NULL;
+    if (!find_frame_reader(path, &read, error))
+        return false;
+    Sequence *sequence = *result = calloc(1, sizeof *sequence + strlen(path) + 1);
+    if (!sequence)
+        return FAIL_NO_MEMORY(error);
+    memcpy(sequence->path, path, strlen(path));
+    sequence->options = *options;
+    sequence->options.count_frames = false;
+    sequence->scale = given_scale(options);
+    sequence->end = end;
+    ParticleFile *again = NULL;
+    const bool ok =
+        particle_file_open(&sequence->file, read, sequence->path, &sequence->options, error) &&
+        survey(sequence) &&
+        particle_file_open(&again, read, sequence->path, &sequence->options, error);
+    if (ok) {
+        // With the types of all frames, the legend stays the same throughout.
+        memcpy(&again->types, &sequence->file->types, sizeof again->types);
+        sequence->file->types.items = NULL;
+    }
+    particle_file_close(sequence->file);
+    sequence->file = again;
+    return ok;
+}
+
+void sequence_close(Sequence *sequence) {
+    if (sequence)
+        particle_file_close(sequence->file);
+    free(sequence);
+}
+
+uint64_t sequence_end(const Sequence *sequence) {
+    return sequence->end;
+}
+
+bool sequence_next(Sequence *sequence, Scene *scene, Error *error) {
+    ParticleFile *file = sequence->file;
+    file->error = error;
+    const uint64_t index = count_max(file->frame_index, sequence->options.frame);
+    const ParticlePlace place = {transform_identity()};
+    scene->tonemap = TONEMAP_NEUTRAL;
+    bool ok =
+        (index < sequence->end || FAIL(error, ERROR_ARGUMENT, "the sequence has no more frames")) &&
+        read_frame(file, index) && frame_move_to_scene(file, &sequence->scale, &place, scene);
+    for (int i = 0; ok && i < DIRECTION_COUNT; i++)
+        ok = sequence->reach[i] == -INFINITY ||
+             ARRAY_PUSH(&scene->stand_ins, sequence->outermost[i], error);
+    return ok && (index + 1 < sequence->end || !sequence->cut_off.kind ||
+                  scene_warn(scene, sequence->cut_off.message, error));
+}

@@ -1,0 +1,51 @@
+#include "pack/packing.h"
+
+#include "shot/framing.h"
+
+// How far ahead of the lens the rays can start without passing anything bounded.
+static double safe_advance(const Scene *scene, const CameraSpec *camera, Vec3 forward) {
+    const Vec3 backward = vec3_scale(forward, -1);
+    double reach = 0;
+    scene_reach(scene, camera->shutter, camera->from, &backward, 1, &reach);
+    if (!isfinite(reach))
+        return 0;
+    // Stop short, so that no ray starts on a surface.
+    const Bounds bounds = scene_bounds(scene, camera->shutter);
+    return larger(0, -reach - vec3_distance(bounds.min, bounds.max) / 256);
+}
+
+PackedCamera pack_camera(const Scene *scene, const Shot *shot, const Placement *placement) {
+    const CameraSpec *camera = &shot->camera;
+    const CameraAxes axes = camera_axes(vec3_sub(camera->at, camera->from), camera->up);
+    const Vec3 down = vec3_scale(axes.up, -1);
+    const double advance = safe_advance(scene, camera, axes.forward);
+
+    // For each pixel and each lens radius: how much a ray tilts, and how far its origin moves.
+    const bool is_orthographic = is_set(camera->height);
+    const double pixel_tilt =
+        is_orthographic ? 0 : 2 * tan(radians(camera->fov) / 2) / shot->image.height;
+    const double pixel_shift =
+        is_orthographic ? camera->height / shot->image.height : advance * pixel_tilt;
+    const double lens_tilt = -camera->aperture / 2 / camera->focus;
+    const double lens_shift = camera->aperture / 2 + advance * lens_tilt;
+
+    const double scale = placement->scale;
+    const Vec3 origin =
+        vec3_step(place_point(placement, camera->from), axes.forward, advance * scale);
+    return (PackedCamera){
+        .origin = narrow(origin, 0),
+        .origin_x = narrow(vec3_scale(axes.right, pixel_shift * scale * shot->pixel_aspect), 0),
+        .origin_y = narrow(vec3_scale(down, pixel_shift * scale), 0),
+        .origin_u = narrow(vec3_scale(axes.right, lens_shift * scale), 0),
+        .origin_v = narrow(vec3_scale(down, lens_shift * scale), 0),
+        .direction = narrow(axes.forward, 0),
+        .direction_x = narrow(vec3_scale(axes.right, pixel_tilt * shot->pixel_aspect), 0),
+        .direction_y = narrow(vec3_scale(down, pixel_tilt), 0),
+        .direction_u = narrow(vec3_scale(axes.right, lens_tilt), 0),
+        .direction_v = narrow(vec3_scale(down, lens_tilt), 0),
+        .middle_x = (float)shot_middle(shot, 0),
+        .middle_y = (float)shot_middle(shot, 1),
+        .advance = (float)(advance * scale),
+        .has_lens = camera->aperture > 0,
+    };
+}

@@ -1,0 +1,160 @@
+// Packs the environment and the suns, and shares out the chances of sampling each light.
+#include "pack/packing.h"
+
+#include "scene/environment_map.h"
+
+#include <stdlib.h>
+
+// Fills count + 1 entries. Returns the sum of the weights.
+static double make_cdf(const double *weights, uint32_t count, CdfEntry *cdf) {
+    double total = 0;
+    for (uint32_t i = 0; i < count; i++)
+        total += weights[i];
+    double sum = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        cdf[i].below = (float)(total > 0 ? sum / total : (double)i / count);
+        sum += weights[i];
+    }
+    cdf[count].below = 1;
+    // The kernel finds a number's bucket by a rounded product, so this goes by the same product.
+    uint32_t cell = 0;
+    for (uint32_t bucket = 0; bucket <= count; bucket++) {
+        while (cell + 1 < count && cdf[cell + 1].below * (float)count < (float)bucket)
+            cell++;
+        cdf[bucket].guide = cell;
+    }
+    return total;
+}
+
+static double brightness(const float *rgb) {
+    return ((double)rgb[0] + rgb[1] + rgb[2]) / 3;
+}
+
+static double texel_solid_angle(const Image *map, uint32_t y) {
+    return 2 * M_PI / map->width *
+           (cos(M_PI * y / map->height) - cos(M_PI * (y + 1) / map->height));
+}
+
+static double mean_brightness(const Image *map) {
+    double sum = 0;
+    for (uint32_t y = 0; y < map->height; y++) {
+        const double solid_angle = texel_solid_angle(map, y);
+        for (uint32_t x = 0; x < map->width; x++)
+            sum += brightness(image_pixel(map, x, y)) * solid_angle;
+    }
+    return sum / (4 * M_PI);
+}
+
+// Only what stands out above the mean is sampled, since BSDF samples find the rest well: Karlik et
+// al., "MIS Compensation" (2019). Returns the irradiance that this part gives, or 0 if it is too
+// little to be worth a ray. `weights` has room for a row and a column.
+static double fill_distribution(const Image *map, double *weights, CdfEntry *cdf) {
+    const double mean = mean_brightness(map);
+    double *row_weights = weights + map->width;
+    for (uint32_t y = 0; y < map->height; y++) {
+        const double solid_angle = texel_solid_angle(map, y);
+        for (uint32_t x = 0; x < map->width; x++)
+            weights[x] = larger(0, brightness(image_pixel(map, x, y)) - mean) * solid_angle;
+        row_weights[y] =
+            make_cdf(weights, map->width, cdf + map->height + 1 + (size_t)y * (map->width + 1));
+    }
+    const double irradiance = make_cdf(row_weights, map->height, cdf);
+    return irradiance > 0.02 * 4 * M_PI * mean ? irradiance : 0;
+}
+
+static bool pack_texels(const Packing *job, const Image *map, const CdfEntry *rows, Error *error) {
+    Buffer *buffer = &job->packed->buffers[SCENE_SKY_TEXELS];
+    Float4 *texels =
+        buffer_create_mapped(job->packed->device, sizeof *texels * map->width * map->height,
+                             "the environment map", buffer, error);
+    if (!texels)
+        return false;
+    for (uint32_t y = 0; y < map->height; y++) {
+        const CdfEntry *columns = rows + map->height + 1 + (size_t)y * (map->width + 1);
+        for (uint32_t x = 0; x < map->width; x++) {
+            // From the rounded distribution, so that it is the chance that the kernel really has.
+            const float chance =
+                (rows[y + 1].below - rows[y].below) * (columns[x + 1].below - columns[x].below);
+            const float *rgb = image_pixel(map, x, y);
+            texels[(size_t)y * map->width + x] = (Float4){rgb[0], rgb[1], rgb[2], chance};
+        }
+    }
+    return buffer_unmap(job->packed->device, *buffer, texels, error);
+}
+
+// The map may be empty.
+static bool pack_map(const Packing *job, const Image *map, double *irradiance, Error *error) {
+    const size_t entries = (size_t)(map->width + 2) * (map->height + 1);
+    CdfEntry *cdf = calloc(entries, sizeof *cdf);
+    double *weights = calloc((size_t)map->width + map->height + 1, sizeof *weights);
+    bool ok = (cdf && weights) || FAIL_NO_MEMORY(error);
+    *irradiance = ok ? fill_distribution(map, weights, cdf) : 0;
+    ok = ok && pack_texels(job, map, cdf, error) &&
+         pack_buffer(job, SCENE_SKY_CDF, cdf, entries * sizeof *cdf, "the environment map", error);
+    free(cdf);
+    free(weights);
+    return ok;
+}
+
+static bool pack_sky(const Packing *job, double *irradiance, Error *error) {
+    const Environment *environment = &job->shot->environment;
+    const bool is_studio = environment->kind == ENVIRONMENT_STUDIO;
+    const Environment gradient = is_studio ? studio_backdrop() : *environment;
+    Image map = environment->map;
+    if (is_studio && !studio_map(&map, error))
+        return false;
+    const double turns = environment->rotate / 360;
+    job->packed->constants.sky = (PackedSky){
+        .bottom = narrow(vec3_scale(gradient.bottom, environment->strength), 0),
+        .top = narrow(vec3_scale(gradient.top, environment->strength), 0),
+        .width = map.width,
+        .height = map.height,
+        .strength = (float)environment->strength,
+        .turns = (float)smaller(turns - floor(turns), 1 - 1e-7),
+        .hides_map = is_studio,
+        .up_axis = (uint32_t)job->shot->up_axis,
+        .is_transparent = job->shot->is_transparent,
+    };
+    const bool ok = pack_map(job, &map, irradiance, error) && pack_floor(job, &map, error);
+    *irradiance *= environment->strength;
+    if (is_studio)
+        image_free(&map);
+    return ok;
+}
+
+static PackedSun pack_sun(const Lamp *lamp) {
+    // Floats cannot tell the directions within a smaller disc apart.
+    const double half_chord = lamp->outer < 0.005 ? 0 : sin(radians(lamp->outer) / 2);
+    const Vec3 color = lamp->color;
+    return (PackedSun){narrow(lamp->direction, 2 * half_chord * half_chord),
+                       narrow(color, (color.x + color.y + color.z) / 3)};
+}
+
+bool pack_far_lights(Packing *job, Error *error) {
+    Constants *constants = &job->packed->constants;
+    ARRAY(PackedSun) suns = {0};
+    double sky_irradiance = 0;
+    bool ok = pack_sky(job, &sky_irradiance, error);
+    // Chances follow the square root of irradiance, since the dimmer light may be the only one that
+    // reaches a shadow.
+    double total = sqrt(sky_irradiance);
+    for (size_t i = 0; ok && i < job->scene->lamps.count; i++) {
+        const Lamp *lamp = &job->scene->lamps.items[i];
+        if (lamp->kind == LAMP_SUN && vec3_magnitude(lamp->color) > 0) {
+            ok = ARRAY_PUSH(&suns, pack_sun(lamp), error);
+            total += sqrtf(pack_sun(lamp).irradiance.w);
+        }
+    }
+    if (constants->light_count)
+        constants->tree_chance = total > 0 ? 0.5F : 1;
+    const double scale = total > 0 ? (1 - constants->tree_chance) / total : 0;
+    for (size_t i = 0; i < suns.count; i++)
+        suns.items[i].irradiance.w = (float)(scale * sqrtf(suns.items[i].irradiance.w));
+    constants->sky.chance = (float)(scale * sqrt(sky_irradiance));
+    constants->sun_count = (uint32_t)suns.count;
+    job->packed->features.far_lights = suns.count > 0 || constants->sky.width > 0;
+    ok = ok && pack_buffer(job, SCENE_SUNS, suns.items, suns.count * sizeof *suns.items, "the suns",
+                           error);
+    free(suns.items);
+    return ok;
+}

@@ -1,0 +1,86 @@
+#include "pack/packing.h"
+
+// Written during the build by make_tables.c.
+extern const Tables cltrace_tables;
+
+static Float4 absorption(const Material *material, double scale) {
+    const Vec3 kept = vec3_max(material->attenuation_color, vec3_all(1e-30));
+    const Vec3 depth = vec3(-log(kept.x), -log(kept.y), -log(kept.z));
+    return narrow(vec3_min(vec3_scale(depth, 1 / (material->attenuation_distance * scale)),
+                           vec3_all(FAR_AWAY)),
+                  0);
+}
+
+static uint32_t mesh_material_flags(const Material *material) {
+    return (material->emits_both_ways ? MATERIAL_EMITS_BOTH_WAYS : 0U) |
+           (material->hides_back ? MATERIAL_HIDES_BACK : 0U) |
+           (material->has_holes ? MATERIAL_HAS_HOLES : 0U) |
+           (material->is_unlit ? MATERIAL_IS_UNLIT | MATERIAL_EMITS | MATERIAL_EMITS_BOTH_WAYS
+                               : 0U);
+}
+
+static PackedMaterial pack_material(const Scene *scene, const Material *material, double scale) {
+    const Texture *opacity = material_texture(scene, material, ROLE_OPACITY);
+    // The kernel goes through a material's textures but for this one, which comes last.
+    const uint32_t texture_count = material->texture_count - (opacity != NULL);
+    if (!opacity)
+        opacity = material_texture(scene, material, ROLE_COLOR);
+    static const uint32_t kinds[] = {[MATERIAL_DIFFUSE] = BSDF_DIFFUSE,
+                                     [MATERIAL_METAL] = BSDF_LAYERED,
+                                     [MATERIAL_GLASS] = BSDF_LAYERED,
+                                     [MATERIAL_LIGHT] = BSDF_NONE,
+                                     [MATERIAL_PBR] = BSDF_LAYERED};
+    PackedMaterial packed = {
+        .color = narrow(material->color, material->opacity),
+        .kind = material->is_unlit ? BSDF_NONE : kinds[material->kind],
+        .flags = mesh_material_flags(material),
+        .roughness = (float)material->roughness,
+        // At exactly 1, a rough surface has no facet that links two directions.
+        .ior = fabs(material->ior - 1) < 1e-3 && material->roughness > 0 ? 1.001F
+                                                                         : (float)material->ior,
+        .emission = narrow(material->emission, material->alpha_cutoff),
+        .metallic = (float)material->metallic,
+        .transmission = (float)material->transmission,
+        .clearcoat = (float)material->clearcoat,
+        .clearcoat_roughness = (float)material->clearcoat_roughness,
+        .specular = narrow(material->specular_color, material->specular),
+        .sheen = narrow(material->sheen_color, material->sheen_roughness),
+        .absorption = absorption(material, scale),
+        .first_texture = material->first_texture,
+        .texture_count = texture_count,
+        .opacity_texture = opacity ? (uint32_t)(opacity - scene->textures.items) : NO_TEXTURE,
+    };
+    if (material_emits(material))
+        packed.flags |= MATERIAL_EMITS;
+    if (material->thickness > 0 && material->transmission > 0) {
+        packed.flags |= MATERIAL_IS_SOLID;
+        if (packed.absorption.x + packed.absorption.y + packed.absorption.z > 0)
+            packed.flags |= MATERIAL_ABSORBS;
+    }
+    return packed;
+}
+
+bool pack_materials(Packing *job, Error *error) {
+    DeviceScene *packed = job->packed;
+    const Scene *scene = job->scene;
+    Buffer *buffer = &packed->buffers[SCENE_MATERIALS];
+    PackedMaterial *materials =
+        buffer_create_mapped(packed->device, (scene->materials.count + 1) * sizeof *materials,
+                             "the materials", buffer, error);
+    if (!materials)
+        return false;
+    // All models share one set of kernels, so that a batch of them compiles once.
+    packed->features.pbr = packed->features.meshes;
+    _Static_assert(PLAIN_COLOR == MATERIAL_IS_COLOR, "colours pass through as they are");
+    const Material plain = material_default(MATERIAL_DIFFUSE);
+    packed->constants.plain_material = (uint32_t)scene->materials.count;
+    materials[scene->materials.count] = pack_material(scene, &plain, 1);
+    for (size_t i = 0; i < scene->materials.count; i++) {
+        materials[i] = pack_material(scene, &scene->materials.items[i], packed->placement.scale);
+        packed->constants.has_hidden_parts |=
+            scene->materials.items[i].has_holes || scene->materials.items[i].hides_back;
+        packed->features.pbr |= material_is_layered(&scene->materials.items[i]);
+    }
+    return buffer_unmap(packed->device, *buffer, materials, error) &&
+           pack_buffer(job, SCENE_TABLES, &cltrace_tables, sizeof cltrace_tables, "tables", error);
+}

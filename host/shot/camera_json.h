@@ -1,0 +1,10 @@
+// The camera as JSON in OpenCV's convention: x right, y down, z forward, and pixel centres at whole
+// numbers. docs/pipelines.md defines the file.
+#pragma once
+
+#include "base/output_file.h"
+#include "shot/shot.h"
+
+enum { CAMERA_FILE_VERSION = 1 };
+
+bool camera_file_write(const Shot *shot, const Scene *scene, Output output, Error *error);

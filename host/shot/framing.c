@@ -1,0 +1,77 @@
+#include "shot/framing.h"
+
+// Of the right, left, top and bottom of the view. `slopes` gets their tangents, across and up.
+static void outward_normals(const Framing *framing, double slopes[2], Vec3 outward[4]) {
+    slopes[1] = (1 - 2 * framing->margin) * tan(radians(framing->fov) / 2);
+    slopes[0] = slopes[1] * framing->aspect;
+    for (int side = 0; side < 4; side++) {
+        const Vec3 edge =
+            vec3_scale(side < 2 ? framing->axes.right : framing->axes.up, side % 2 ? -1 : 1);
+        outward[side] = vec3_unit(vec3_step(edge, framing->axes.forward, -slopes[side / 2]));
+    }
+}
+
+// `half_size` is what the view must hold, across and up, in the plane of `at`.
+static FramedView view_that_holds(const Framing *framing, Bounds bounds, Vec3 at,
+                                  const double slopes[2], const double half_size[2]) {
+    const double height =
+        2 * larger(half_size[0] / framing->aspect, half_size[1]) / (1 - 2 * framing->margin);
+    const double diagonal = vec3_distance(bounds.min, bounds.max);
+    const double distance =
+        slopes[1] > 0 ? larger(half_size[0] / slopes[0], half_size[1] / slopes[1]) : diagonal;
+    // Something flat and seen edge-on has no size in the picture.
+    return (FramedView){at, larger(distance, diagonal / 1000), larger(height, diagonal / 1000)};
+}
+
+// The four sides of the view are pushed inward until each touches the geometry. Two opposite sides
+// then meet in a line, and the eye goes on whichever line lies further back.
+FramedView frame_scene(const Scene *scene, const Framing *framing) {
+    const Bounds bounds = scene_bounds(scene, framing->shutter);
+    if (bounds_is_empty(bounds))
+        return (FramedView){.at = vec3_all(0), .distance = 10, .height = 10};
+
+    double slopes[2];
+    Vec3 outward[4];
+    outward_normals(framing, slopes, outward);
+    Vec3 at = bounds_center(bounds);
+    double reach[4];
+    scene_reach(scene, framing->shutter, at, outward, 4, reach);
+    double half_size[2];
+    for (size_t axis = 0; axis < 2; axis++) {
+        const double stretch = hypot(1, slopes[axis]) / 2;
+        half_size[axis] = (reach[2 * axis] + reach[2 * axis + 1]) * stretch;
+        at = vec3_step(at, axis ? framing->axes.up : framing->axes.right,
+                       (reach[2 * axis] - reach[2 * axis + 1]) * stretch);
+    }
+    return view_that_holds(framing, bounds, at, slopes, half_size);
+}
+
+Vec3 turned_about(Vec3 v, Vec3 axle, double degrees) {
+    const Vec3 across = vec3_cross(axle, v);
+    return vec3_step(vec3_step(v, across, sin(radians(degrees))), vec3_cross(axle, across),
+                     1 - cos(radians(degrees)));
+}
+
+FramedView frame_all_round(const Scene *scene, const Framing *framing, Vec3 axle) {
+    enum { TURNS = 16 };
+    const Bounds bounds = scene_bounds(scene, framing->shutter);
+    if (bounds_is_empty(bounds))
+        return frame_scene(scene, framing);
+    double slopes[2];
+    Vec3 outward[4];
+    outward_normals(framing, slopes, outward);
+    // Over a whole turn, the left side passes through the same places as the right.
+    Vec3 directions[3 * TURNS];
+    for (int i = 0; i < 3 * TURNS; i++)
+        directions[i] = turned_about(outward[1 + i / TURNS], axle, 360.0 * (i % TURNS) / TURNS);
+    double reach[3 * TURNS];
+    scene_reach(scene, framing->shutter, bounds_center(bounds), directions, 3 * TURNS, reach);
+    double half_size[2] = {0, 0};
+    for (int i = 0; i < 3 * TURNS; i++) {
+        const int axis = i >= TURNS;
+        // The cosine allows for the turns in between.
+        half_size[axis] =
+            larger(half_size[axis], reach[i] * hypot(1, slopes[axis]) / cos(M_PI / TURNS));
+    }
+    return view_that_holds(framing, bounds, bounds_center(bounds), slopes, half_size);
+}
