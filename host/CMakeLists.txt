@@ -20,7 +20,8 @@ target_include_directories(cltrace_header INTERFACE "$<BUILD_INTERFACE:${PROJECT
 add_layer(base LIBRARIES PkgConfig::JANSSON ZLIB::ZLIB Threads::Threads m)
 add_layer(image USES base EXCEPT legend.c stb_image.c
   LIBRARIES ${CMAKE_DL_LIBS} PkgConfig::DEFLATE PNG::PNG OpenMP::OpenMP_C)
-add_layer(scene USES header image shared LIBRARIES OpenMP::OpenMP_C)
+add_layer(options USES base header)
+add_layer(scene USES options image shared LIBRARIES OpenMP::OpenMP_C)
 add_layer(shot USES scene LIBRARIES PkgConfig::JANSSON)
 add_layer(film USES shot LIBRARIES PkgConfig::JANSSON ZLIB::ZLIB)
 add_layer(import USES shot EXCEPT assimp/ LIBRARIES PkgConfig::JANSSON OpenMP::OpenMP_C ZLIB::ZLIB)
@@ -69,13 +70,13 @@ add_library(cltrace_internals INTERFACE)
 target_link_libraries(cltrace_internals INTERFACE cltrace_static)
 target_include_directories(cltrace_internals INTERFACE . "${PROJECT_SOURCE_DIR}/kernels/shared")
 
-add_library(cltrace_options STATIC cli/idle_options.c cli/message.c cli/option_table.c cli/options.c
-                                   cli/outputs.c cli/values.c)
-expose_folder(cltrace_options cli)
-target_link_libraries(cltrace_options PUBLIC cltrace_static)
+add_library(cltrace_command_line STATIC cli/idle_options.c cli/message.c cli/option_table.c cli/options.c
+                                   cli/outputs.c)
+expose_folder(cltrace_command_line cli)
+target_link_libraries(cltrace_command_line PUBLIC cltrace_static)
 add_library(cltrace_command OBJECT cli/batch.c cli/cache_folder.c cli/helper.c cli/interrupt.c cli/main.c
                                    cli/merge.c cli/picture.c cli/progress.c cli/source.c cli/trials.c)
-target_link_libraries(cltrace_command PUBLIC cltrace_options Threads::Threads)
+target_link_libraries(cltrace_command PUBLIC cltrace_command_line Threads::Threads)
 
 function(add_command target name source)
   add_executable(${target} ${source})
@@ -93,9 +94,8 @@ else()
   message(STATUS "MPI: left out; it needs the package libopenmpi-dev")
 endif()
 
-add_executable(make_manual cli/make_manual.c cli/option_table.c)
-expose_folder(make_manual cli)
-target_link_libraries(make_manual PRIVATE cltrace_header)
+add_executable(make_manual cli/make_manual.c)
+target_link_libraries(make_manual PRIVATE cltrace_command_line)
 add_custom_command(OUTPUT cltrace.1 cltrace.bash COMMAND make_manual cltrace.1 cltrace.bash
                    DEPENDS make_manual)
 add_custom_target(cltrace_manual ALL DEPENDS cltrace.1 cltrace.bash)

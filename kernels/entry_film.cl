@@ -10,7 +10,7 @@
 #define FADE_BAND 0.15f
 
 typedef struct {
-    float4 rows[SAMPLE_ROWS(WRITES_GUIDES)];
+    float4 rows[SAMPLE_ROWS];
     uint bounces, shadows;
     uint count; // of the samples that are finite
 } Sums;
@@ -20,7 +20,7 @@ INLINE void add_sample(Sums *sums, global const float4 *sample) {
         return;
     const int ending = sample->w;
     sums->rows[0] += (float4)(sample->xyz, (float)(ending & 1));
-    for (uint row = 1; row < SAMPLE_ROWS(WRITES_GUIDES); row++)
+    for (uint row = 1; row < SAMPLE_ROWS; row++)
         sums->rows[row] += sample[row];
     sums->bounces += ending >> 1;
     sums->shadows += sample->w > ending;
@@ -29,7 +29,7 @@ INLINE void add_sample(Sums *sums, global const float4 *sample) {
 
 // In stretches, since one sum of thousands of samples would gather rounding.
 INLINE Sums sum_samples(global const float4 *samples, uint count) {
-    enum { ROWS = SAMPLE_ROWS(WRITES_GUIDES), STRETCH = 64 };
+    enum { ROWS = SAMPLE_ROWS, STRETCH = 64 };
     Sums sums = {0};
     float4 totals[ROWS] = {0.0f};
     for (uint first = 0; first < count; first += STRETCH) {
@@ -92,8 +92,7 @@ kernel void add_samples(const Batch batch, global Counters *counters,
         global float *pixel = film + (block.first_place + index) * block.pixel_words;
         for (uint word = 0; !block.earlier && word < block.pixel_words; word++)
             pixel[word] = 0.0f;
-        const Sums sums =
-            sum_samples(samples + index * block.added * SAMPLE_ROWS(WRITES_GUIDES), block.added);
+        const Sums sums = sum_samples(samples + index * block.added * SAMPLE_ROWS, block.added);
         tally_add(&counters->dropped_samples, block.added - sums.count);
         if (sums.count == 0)
             continue;
@@ -104,7 +103,7 @@ kernel void add_samples(const Batch batch, global Counters *counters,
         if (block.has_spread)
             note_noise(&block, pixel, color, sums.bounces / count, share);
         join_means(pixel, color, channels, share);
-        for (uint row = 1; row < SAMPLE_ROWS(WRITES_GUIDES); row++)
+        for (uint row = 1; row < SAMPLE_ROWS; row++)
             join_means(pixel + channels + 3 * (row - 1), sums.rows[row] / count, 3, share);
     }
 }

@@ -50,28 +50,29 @@ kernel void trace_rays(const Batch batch, global Counters *counters,
     const Scene scene = SCENE_FROM_PARAMETERS;
     Claim claim = {0, 0};
     for (;;) {
-        Walks groups[GROUP_COUNT];
-        Uints jobs[GROUP_COUNT];
+        Walks bundles[BUNDLE_COUNT];
+        Uints jobs[BUNDLE_COUNT];
         RaySet rays = 0;
-        for (uint group = 0; group < GROUP_COUNT; group++) {
-            jobs[group] = 0;
-            rays |= group_rays(jobs_take(&batch, counters, &claim, ALL_PATHS, &jobs[group]), group);
+        for (uint bundle = 0; bundle < BUNDLE_COUNT; bundle++) {
+            jobs[bundle] = 0;
+            rays |=
+                bundle_rays(jobs_take(&batch, counters, &claim, ALL_PATHS, &jobs[bundle]), bundle);
             if (!rays)
                 return;
-            jobs[group] += batch.first;
+            jobs[bundle] += batch.first;
 #if COUNT_VISITS
-            groups[group].nodes = groups[group].leaves = 0;
+            bundles[bundle].nodes = bundles[bundle].leaves = 0;
 #endif
-            walks_start(&scene, &groups[group],
-                        load_rays(&scene, source, jobs[group], &groups[group].rays));
+            walks_start(&scene, &bundles[bundle],
+                        load_rays(&scene, source, jobs[bundle], &bundles[bundle].rays));
         }
-        walks_run(&scene, groups,
-                  batch.stops_at_any ? rays : rays & ~walk_packets(&scene, groups, rays),
+        walks_run(&scene, bundles,
+                  batch.stops_at_any ? rays : rays & ~walk_packets(&scene, bundles, rays),
                   batch.stops_at_any);
-        for (uint group = 0; group < GROUP_COUNT; group++) {
-            FOR_EACH_PATH (path, group_bits(rays, group))
-                hits[PATH(jobs[group], path)] =
-                    hit_report(&scene, &groups[group], path, batch.stops_at_any);
+        for (uint bundle = 0; bundle < BUNDLE_COUNT; bundle++) {
+            FOR_EACH_PATH (path, bundle_bits(rays, bundle))
+                hits[PATH(jobs[bundle], path)] =
+                    hit_report(&scene, &bundles[bundle], path, batch.stops_at_any);
         }
     }
 }

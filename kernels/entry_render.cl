@@ -21,17 +21,17 @@ kernel void trace_paths(const Batch batch, global Counters *counters,
     // One loop for all paths: those that end make room for the next, while the others go on.
     for (;;) {
         RaySet fresh = 0;
-        for (uint group = 0; group < GROUP_COUNT; group++) {
-            const uint idle = group_bits(~pool.alive, group);
-            if (GROUP_COUNT == 1 || idle == ALL_PATHS)
-                fresh |= group_rays(paths_refill(&scene, &batch, counters, &claim, pixels, idle,
-                                                 &pool.groups[group]),
-                                    group);
+        for (uint bundle = 0; bundle < BUNDLE_COUNT; bundle++) {
+            const uint idle = bundle_bits(~pool.alive, bundle);
+            if (BUNDLE_COUNT == 1 || idle == ALL_PATHS)
+                fresh |= bundle_rays(paths_refill(&scene, &batch, counters, &claim, pixels, idle,
+                                                  &pool.bundles[bundle]),
+                                     bundle);
         }
         pool.alive |= fresh;
         if (!pool.alive)
             break;
-        Walks walks[GROUP_COUNT];
+        Walks walks[BUNDLE_COUNT];
         pool_retire(&pool, pool_trace(&scene, &pool, walks, fresh), samples);
         pool_pack(&pool);
         pool_retire(&pool, pool_shade(&scene, &pool, walks), samples);

@@ -33,7 +33,7 @@ typedef struct {
         _Pragma("unroll") for (uint i = 0; i < (word_count); i++) queue[i * capacity + row] =      \
             all.words[i];                                                                          \
     }
-ASSERT_SIZE(Paths, 4 * PATH_WORDS + 12 * SAMPLE_ROWS(WRITES_GUIDES));
+ASSERT_SIZE(Paths, 4 * PATH_WORDS + 12 * SAMPLE_ROWS);
 ASSERT_SIZE(Closest, 4 * HIT_WORDS);
 ASSERT_SIZE(ShadowRay, 4 * SHADOW_RAY_WORDS);
 ASSERT_SIZE(ShadowLight, 4 * (SHADOW_WORDS - SHADOW_RAY_WORDS));
@@ -43,7 +43,7 @@ DEFINE_QUEUE(ShadowRay, shadow_ray, SHADOW_RAY_WORDS)
 DEFINE_QUEUE(ShadowLight, shadow_light, SHADOW_WORDS - SHADOW_RAY_WORDS)
 
 // `turn` is 0 or 1, by turns.
-#define STAGE_PARAMETERS                                                                           \
+#define WAVE_PARAMETERS                                                                            \
     const Batch batch, global Counters *counters, global const uint *restrict pixels,              \
         global float4 *restrict samples, SCENE_PARAMETERS, const uint turn, const uint capacity,   \
         global uint *restrict path_queue, global uint *restrict next_queue,                        \
@@ -53,7 +53,7 @@ INLINE uint wave_size(const Batch *batch, const Wave *wave, uint capacity) {
     return min(wave->survivors + (batch->count * batch->sample_count - wave->next_job), capacity);
 }
 
-kernel void walk_paths(STAGE_PARAMETERS) {
+kernel void walk_paths(WAVE_PARAMETERS) {
     const Scene scene = SCENE_FROM_PARAMETERS;
     const Wave wave = counters->waves[turn];
     const uint row = get_global_id(0), size = wave_size(&batch, &wave, capacity);
@@ -78,7 +78,7 @@ kernel void walk_paths(STAGE_PARAMETERS) {
     hit_store(hit_queue, capacity, row, walk.hit);
 }
 
-kernel void shade_paths(STAGE_PARAMETERS) {
+kernel void shade_paths(WAVE_PARAMETERS) {
     const Scene scene = SCENE_FROM_PARAMETERS;
     const Wave wave = counters->waves[turn];
     const uint row = get_global_id(0);
@@ -92,7 +92,7 @@ kernel void shade_paths(STAGE_PARAMETERS) {
     const Closest hit = hit_load(hit_queue, capacity, row);
     global Wave *next = &counters->waves[1 - turn];
     const Mask is_alive = paths_leave_scene(&scene, &path, hit.slot != NO_SLOT, TRUE_MASK);
-    if ((HAS_MESHES && path.is_probe) || !is_alive) {
+    if ((HAS_MESHES && path.is_catcher_ray) || !is_alive) {
         sample_store(&path, 0, samples, is_new);
         if (is_alive)
             path_store(next_queue, capacity, atomic_add(&next->survivors, 1), path);
@@ -117,7 +117,7 @@ kernel void shade_paths(STAGE_PARAMETERS) {
         path_store(next_queue, capacity, atomic_add(&next->survivors, 1), path);
 }
 
-kernel void walk_shadows(STAGE_PARAMETERS) {
+kernel void walk_shadows(WAVE_PARAMETERS) {
     const Scene scene = SCENE_FROM_PARAMETERS;
     const uint row = get_global_id(0), size = counters->waves[1 - turn].shadows;
     if (row == 0)

@@ -14,10 +14,10 @@ conda_package() {
   echo "$prefix"
 }
 
-# ENTRY NODE_WIDTH LEAF_WIDTH COMPRESSED GUIDES FEATURE...
+# ENTRY NODE_WIDTH LEAF_WIDTH COMPRESSED AOVS FEATURE...
 choose_kernels() {
   options=(-cl-std=CL1.2 -cl-denorms-are-zero "-D$1" "-DNODE_WIDTH=$2" "-DLEAF_WIDTH=$3"
-    "-DCOMPRESSED_NODES=$4" "-DWRITES_GUIDES=$5" -DPATH_WIDTH=1 -DCOUNT_VISITS=0 -DFEW_SHAPES=0)
+    "-DCOMPRESSED_NODES=$4" "-DAOV_COUNT=$5" -DPATH_WIDTH=1 -DCOUNT_VISITS=0 -DFEW_SHAPES=0)
   shift 5
   for feature in "${every_feature[@]}"; do
     options+=("-DHAS_$feature=$([[ " $* " == *" $feature "* ]] && echo 1 || echo 0)")

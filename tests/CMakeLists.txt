@@ -12,7 +12,7 @@ target_link_libraries(test_support PUBLIC cltrace_internals PkgConfig::CMOCKA Pk
 # Compiled in every build, so that it keeps up with the code.
 add_library(fuzz_targets OBJECT fuzz/main.c fuzz/mutator.c fuzz/targets.c)
 target_include_directories(fuzz_targets PRIVATE .)
-target_link_libraries(fuzz_targets PUBLIC cltrace_internals cltrace_options ZLIB::ZLIB)
+target_link_libraries(fuzz_targets PUBLIC cltrace_internals cltrace_command_line ZLIB::ZLIB)
 if(CLTRACE_FUZZ)
   add_executable(fuzzer)
   target_link_libraries(fuzzer PRIVATE fuzz_targets -fsanitize=fuzzer)

@@ -122,7 +122,8 @@ Rays embree_rays(const Embree *embree, const Workload *workload, int bounces) {
     enum { WIDTH = 800, HEIGHT = 448 };
     const uint32_t side = bounces ? 1 : 4;
     Shot shot = workload->shot;
-    shot.image = (ImageSettings){WIDTH, HEIGHT};
+    shot.settings.width = WIDTH;
+    shot.settings.height = HEIGHT;
     Random random = {2};
     Rays rays = {0};
     for (uint32_t i = 0; i < WIDTH * HEIGHT; i++) {

@@ -53,7 +53,7 @@ static OSPCamera peer_camera(const Shot *shot) {
     set_vector(camera, "direction", vec3_sub(shot->camera.at, shot->camera.from));
     set_vector(camera, "up", shot->camera.up);
     ospSetFloat(camera, "fovy", (float)shot->camera.fov);
-    ospSetFloat(camera, "aspect", (float)shot->image.width / (float)shot->image.height);
+    ospSetFloat(camera, "aspect", (float)shot->settings.width / (float)shot->settings.height);
     ospSetFloat(camera, "apertureRadius", (float)shot->camera.aperture / 2);
     ospSetFloat(camera, "focusDistance", (float)shot->camera.focus);
     ospCommit(camera);
@@ -62,9 +62,9 @@ static OSPCamera peer_camera(const Shot *shot) {
 
 static OSPRenderer peer_renderer(const Shot *shot) {
     OSPRenderer renderer = ospNewRenderer("pathtracer");
-    ospSetInt(renderer, "pixelSamples", (int)shot->image.samples);
-    ospSetInt(renderer, "maxPathLength", (int)shot->image.max_depth);
-    ospSetInt(renderer, "maxScatteringEvents", (int)shot->image.max_depth);
+    ospSetInt(renderer, "pixelSamples", (int)shot->settings.samples);
+    ospSetInt(renderer, "maxPathLength", (int)shot->settings.max_depth);
+    ospSetInt(renderer, "maxScatteringEvents", (int)shot->settings.max_depth);
     ospSetInt(renderer, "lightSamples", 0);
     ospSetUInt(renderer, "pixelFilter", OSP_PIXELFILTER_BOX);
     ospCommit(renderer);
@@ -87,13 +87,13 @@ enum { MANY_SPHERES = 10000000, LARGE_RUNS = 3 };
 
 static Workload large_workload(void) {
     Workload cube = cube_workload(MANY_SPHERES);
-    cube.shot.image.width = 640;
-    cube.shot.image.height = 360;
+    cube.shot.settings.width = 640;
+    cube.shot.settings.height = 360;
     return cube;
 }
 
 static size_t pixel_count(const Shot *shot) {
-    return (size_t)shot->image.width * shot->image.height;
+    return (size_t)shot->settings.width * shot->settings.height;
 }
 
 static Cost our_large_render(const void *selector) {
@@ -118,7 +118,7 @@ static Cost peer_large_render(const void *unused) {
     const double start = clock_seconds();
     OSPWorld world = peer_world(spheres, MANY_SPHERES);
     const double built = clock_seconds();
-    OSPFrameBuffer film = ospNewFrameBuffer((int)shot->image.width, (int)shot->image.height,
+    OSPFrameBuffer film = ospNewFrameBuffer((int)shot->settings.width, (int)shot->settings.height,
                                             OSP_FB_RGBA32F, OSP_FB_COLOR);
     ospRenderFrameBlocking(film, peer_renderer(shot), peer_camera(shot), world);
     const double seconds = clock_seconds() - built;

@@ -34,7 +34,7 @@ static void compare_loading(const char *path) {
     double theirs[LOAD_RUNS];
     for (int run = 0; run < LOAD_RUNS; run++) {
         Scene scene = scene_empty();
-        const ImportOptions options = import_defaults();
+        const cltrace_load_options options = load_options_unset();
         double start = clock_seconds();
         require(import_file(path, &options, &scene, &bench_error));
         ours[run] = clock_seconds() - start;

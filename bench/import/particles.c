@@ -33,15 +33,16 @@ static Cost load_and_render(const void *context) {
     Device *device = NULL;
     require(device_open(job->device, &device, &bench_error));
     Scene scene = scene_empty();
-    const ImportOptions options = import_defaults();
+    const cltrace_load_options options = load_options_unset();
     const double start = clock_seconds();
     require(import_file(job->path, &options, &scene, &bench_error));
     const double loaded = clock_seconds();
-    scene.image = (ImageSettings){640, 480, 16, scene.image.max_depth};
-    const ShotRequest request = shot_request_empty();
+    scene.settings.width = 640;
+    scene.settings.height = 480;
+    scene.settings.samples = 16;
     Shot shot;
     Rendering rendering;
-    require(shot_resolve(&scene, &request, &shot, &bench_error) &&
+    require(shot_resolve(&scene, NULL, &shot, &bench_error) &&
             render(device, &scene, &shot, (Layout){0}, &rendering, &bench_error));
     return (Cost){.load_seconds = loaded - start,
                   .build_seconds = clock_seconds() - loaded - rendering.render_seconds,

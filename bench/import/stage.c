@@ -34,7 +34,7 @@ static void print_materials(const Scene *scene) {
         printf(
             "\"kind\": \"%s\", \"roughness\": %g, \"metallic\": %g, \"ior\": %g, \"opacity\": %g, "
             "\"blends\": %d}\n",
-            kinds[m->kind], m->roughness, m->metallic, m->ior, m->opacity, m->has_holes);
+            kinds[m->kind], m->roughness, m->metallic, m->ior, m->opacity, m->has_alpha_test);
     }
     for (size_t i = 0; i < scene->bitmaps.count; i++) {
         const Bitmap *bitmap = &scene->bitmaps.items[i];
@@ -83,7 +83,7 @@ static void write_spheres(const Scene *scene) {
 
 int main(int argument_count, char **arguments) {
     Scene scene = scene_empty();
-    const ImportOptions options = import_defaults();
+    const cltrace_load_options options = load_options_unset();
     require((argument_count > 1 || FAIL(&bench_error, ERROR_ARGUMENT, "give an input")) &&
             import_file(arguments[1], &options, &scene, &bench_error));
     print_materials(&scene);

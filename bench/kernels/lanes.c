@@ -91,13 +91,16 @@ static void print_row(const char *name, Paths paths) {
 }
 
 static void measure(Device *device, const char *source, Workload workload) {
-    workload.shot.image = (ImageSettings){1920, 1080, SAMPLES, 50};
+    workload.shot.settings.width = 1920;
+    workload.shot.settings.height = 1080;
+    workload.shot.settings.samples = SAMPLES;
+    workload.shot.settings.max_depth = 50;
     const TileOrder order = tile_order(shot_window(&workload.shot), TILE_SIDE);
     static uint32_t pixels[MOST_PIXELS];
     Batch batch = {.sample_count = SAMPLES};
     for (uint32_t tile = 0; tile < TILES; tile++)
         batch.count += tile_list_pixels(&order, tile, pixels + batch.count);
-    Paths paths = {NULL, (size_t)batch.count * SAMPLES, workload.shot.image.max_depth + 2};
+    Paths paths = {NULL, (size_t)batch.count * SAMPLES, workload.shot.settings.max_depth + 2};
     DeviceScene packed;
     Tracer tracer = {0};
     Buffer input;

@@ -14,7 +14,7 @@ kernel void count_steps(const Batch batch, global Counters *counters, global con
             walks_start(&scene, &walk, FAR_AWAY);
             walks_run(&scene, &walk, ALL_PATHS, false);
             is_alive = paths_leave_scene(&scene, &path, walk.hit.slot != NO_SLOT, TRUE_MASK);
-            const bool is_shaded = is_alive && !path.is_probe;
+            const bool is_shaded = is_alive && !path.is_catcher_ray;
             Walks shadow_walk = {0};
             Shadows shadow = {0};
             Vertices vertex;

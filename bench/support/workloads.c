@@ -9,8 +9,7 @@
 
 static void take_shot(Workload *workload) {
     workload->scene.camera.shutter[0] = workload->scene.camera.shutter[1] = 0;
-    const ShotRequest request = shot_request_empty();
-    require(shot_resolve(&workload->scene, &request, &workload->shot, &bench_error));
+    require(shot_resolve(&workload->scene, NULL, &workload->shot, &bench_error));
 }
 
 static Workload demo_workload(void) {
@@ -47,7 +46,7 @@ static Workload apartment_workload(const char *data_folder) {
     Workload workload = {"apartment", scene_empty(), .lift = 1e-4};
     char path[4096];
     snprintf(path, sizeof path, "%s/models/gltf/dream-apartment.glb", data_folder);
-    const ImportOptions options = import_defaults();
+    const cltrace_load_options options = load_options_unset();
     require(import_file(path, &options, &workload.scene, &bench_error));
     workload.scene.camera.from = vec3(7.1, 1.9, -6.9);
     workload.scene.camera.at = vec3(10.6, 0.5, -4.9);
@@ -79,8 +78,8 @@ Workload workload_named(const char *name, const char *data_folder) {
 
 Rays workload_rays(const Workload *workload, uint32_t width, uint32_t height) {
     Shot shot = workload->shot;
-    shot.image.width = width;
-    shot.image.height = height;
+    shot.settings.width = width;
+    shot.settings.height = height;
     Reference reference;
     require(reference_create(&workload->scene, shot.camera.shutter, REFERENCE_TREE, &reference,
                              &bench_error));

@@ -20,11 +20,10 @@ cltrace_status cltrace_guard_create(const char *const *inputs, size_t count,
                                     cltrace_error *error) {
     if (!guard || !api_has_paths(inputs, count))
         return api_null_argument(__func__, error);
-    ImportOptions translated = import_defaults();
-    translated.asset_root = options ? options->asset_root : NULL;
     Error cause;
     *guard = malloc(sizeof **guard);
-    const bool ok = *guard ? guard_create(&(*guard)->guard, inputs, count, translated, &cause)
+    const bool ok = *guard ? guard_create(&(*guard)->guard, inputs, count,
+                                          options ? *options : load_options_unset(), &cause)
                            : FAIL_NO_MEMORY(&cause);
     if (!ok) {
         cltrace_guard_free(*guard);

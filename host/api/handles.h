@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/output_file.h"
+#include "options/settings.h"
 #include "output/guard.h"
 #include "render/engine.h"
 
@@ -60,13 +61,3 @@ typedef struct {
     double value, least, most;
 } Limits;
 bool check_limits(const Limits *limits, size_t count, Error *error);
-
-// The settings in the terms of the layers below.
-typedef struct {
-    ShotRequest shot;
-    Environment environment; // `shot` may point here
-    Layout layout;
-} Request;
-
-bool request_from_settings(const cltrace_settings *settings, Request *request, Error *error);
-Look look_from_settings(const cltrace_settings *settings, Look otherwise);

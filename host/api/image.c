@@ -12,11 +12,9 @@ void cltrace_image_free(cltrace_image *image) {
 }
 
 static Image pass_image(const cltrace_image *image, cltrace_pass pass) {
-    _Static_assert((int)LAYER_ALBEDO == (int)CLTRACE_PASS_ALBEDO,
-                   "the passes are in the same order");
-    if (!image || (unsigned)pass > CLTRACE_PASS_ALBEDO || !(image->passes >> pass & 1))
+    if (!image || (unsigned)pass >= PASS_COUNT || !(image->passes >> pass & 1))
         return (Image){0};
-    return *rendering_layer(image_rendering(image), (Layer)pass);
+    return image_rendering(image)->layers[(Layer)pass];
 }
 
 bool api_write_pass(const cltrace_image *image, cltrace_pass pass, Output output, Error *error) {
@@ -30,15 +28,15 @@ bool api_write_pass(const cltrace_image *image, cltrace_pass pass, Output output
                            error);
     if (image->is_partial)
         return part_write(&image->rendering,
-                          (PartNote){image->shot.image.samples, image->passes, image->look}, output,
-                          error);
+                          (PartNote){image->shot.settings.samples, image->passes, image->look},
+                          output, error);
     Layered layered = {0};
     rendering_channels(&image->rendering, image->passes, &layered);
     return layered_write(&layered, output, error);
 }
 
 void cltrace_image_drop_pass(cltrace_image *image, cltrace_pass pass) {
-    if (image && pass != CLTRACE_PASS_COLOR && (unsigned)pass <= CLTRACE_PASS_ALBEDO)
+    if (image && pass != CLTRACE_PASS_COLOR && (unsigned)pass < PASS_COUNT)
         image->passes &= ~(1U << pass);
 }
 

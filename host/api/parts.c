@@ -12,16 +12,15 @@ cltrace_status cltrace_image_merge(const char *const *paths, size_t count,
         return api_null_argument(__func__, error);
     *image = calloc(1, sizeof **image);
     Error cause;
-    Request request;
     PartNote note;
     const bool ok = (*image || FAIL_NO_MEMORY(&cause)) &&
-                    (!settings || request_from_settings(settings, &request, &cause)) &&
+                    (!settings || settings_check(settings, &cause)) &&
                     parts_merge(paths, count, &(*image)->rendering, &note, &cause);
     if (ok) {
         (*image)->passes = note.layers;
         // Most renders are of models.
         const Look look = note.look.gain > 0 ? note.look : (Look){TONEMAP_NEUTRAL, 1};
-        (*image)->look = settings ? look_from_settings(settings, look) : look;
+        (*image)->look = settings ? look_of_settings(settings, look) : look;
         (*image)->stats.samples = (uint32_t)lrint(rendering_mean_count(&(*image)->rendering));
     } else {
         cltrace_image_free(*image);
@@ -62,7 +61,7 @@ cltrace_status cltrace_image_add_packed(cltrace_image *image, const void *bytes,
     if (ok) {
         rendering_add(sum, &part);
         image->stats.samples = (uint32_t)lrint(rendering_mean_count(sum));
-        image->is_partial = sum->end_sample - sum->first_sample < image->shot.image.samples;
+        image->is_partial = sum->end_sample - sum->first_sample < image->shot.settings.samples;
     }
     if (stream)
         fclose(stream);

@@ -52,7 +52,7 @@ static void gather_so_far(void *context) {
     SoFar *so_far = context;
     Rendering *shown = &so_far->image.rendering;
     gather_now(so_far->film->gather);
-    shown->lacks_centers = so_far->film->lacks_centers;
+    shown->lacks_center_aovs = so_far->film->lacks_center_aovs;
     so_far->is_cut = is_wider_than_crop(so_far->film, &so_far->image.shot);
     if (so_far->is_cut &&
         !rendering_cut(so_far->film, shot_window(&so_far->image.shot), shown, &shown->trouble))
@@ -139,7 +139,7 @@ static bool render_image(cltrace_renderer *renderer, const cltrace_settings *set
     if (!renderer_prepare(renderer, settings, &image->shot, error))
         return false;
     image->passes = settings->passes | 1U << CLTRACE_PASS_COLOR;
-    image->look = look_from_settings(settings, (Look){scene->tonemap, 1});
+    image->look = look_of_settings(&image->shot.settings, (Look){0});
     image->legend = scene->legend;
     image->has_legend = settings->legend;
     image->is_partial = image->shot.is_partial;

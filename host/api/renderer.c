@@ -27,7 +27,8 @@ static bool is_packed_for(const cltrace_renderer *renderer, const Shot *shot, co
            is_same_sky(&last->environment, &shot->environment) &&
            last->camera.shutter[0] == shot->camera.shutter[0] &&
            last->camera.shutter[1] == shot->camera.shutter[1] && last->up_axis == shot->up_axis &&
-           last->is_transparent == shot->is_transparent && last->has_floor == shot->has_floor;
+           last->settings.transparent == shot->settings.transparent &&
+           last->has_floor == shot->has_floor;
 }
 
 static bool pack_on_device(cltrace_renderer *renderer, size_t index, Error *error) {
@@ -71,18 +72,18 @@ static bool pack(cltrace_renderer *renderer, const Shot *shot, Layout wish, bool
 static bool prepare(cltrace_renderer *renderer, const cltrace_settings *settings, bool is_ahead,
                     Shot *shot, Error *error) {
     const double start = clock_seconds();
-    Request request;
+    const Layout wish = layout_of_settings(settings);
     const Scene *scene = &renderer->scene->scene;
     if ((renderer->device->count > 0 && !drivers_check_process(error)) ||
-        !request_from_settings(settings, &request, error) ||
-        !shot_resolve(scene, &request.shot, shot, error))
+
+        !shot_resolve(scene, settings, shot, error))
         return false;
     bool ok = true;
-    if (is_packed_for(renderer, shot, &request.layout)) {
+    if (is_packed_for(renderer, shot, &wish)) {
         for (size_t i = 0; i < renderer->count; i++)
             device_scene_aim(&renderer->packed[i], scene, shot);
     } else {
-        ok = pack(renderer, shot, request.layout, is_ahead, error);
+        ok = pack(renderer, shot, wish, is_ahead, error);
     }
     renderer->build_seconds += clock_seconds() - start;
     return ok;

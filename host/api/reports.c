@@ -24,7 +24,7 @@ cltrace_status cltrace_scene_write_info(const cltrace_scene *scene, const char *
         return api_null_argument(__func__, error);
     const Scene *content = &scene->scene;
     double shutter[2];
-    shot_shutter(content, (const double[]){NAN, NAN}, shutter);
+    scene_shutter(content, shutter);
     json_t *frames =
         content->frame_count ? json_integer((json_int_t)content->frame_count) : json_null();
     json_t *info = json_pack(

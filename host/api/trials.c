@@ -49,15 +49,15 @@ static cltrace_status run_trial(Trial *trial, cltrace_device *device,
     REPORT(report,
            "cltrace " CLTRACE_VERSION " on %s %s %s, built by the C compiler " __VERSION__ "\n",
            system.sysname, system.release, system.machine);
-    Request request;
     Error cause;
-    bool ok = drivers_check_process(&cause) && request_from_settings(settings, &request, &cause) &&
+    bool ok = drivers_check_process(&cause) && settings_check(settings, &cause) &&
               (device->count > 0 ||
                FAIL(&cause, ERROR_ARGUMENT,
                     "a device is checked against the reference; choose an OpenCL device"));
     for (size_t i = 0; ok && i < device->count; i++) {
         report_device(report, device_info(device->opencl[i]));
-        ok = trial(device->engine, device->opencl[i], settings, request.layout, report, &cause);
+        ok = trial(device->engine, device->opencl[i], settings, layout_of_settings(settings),
+                   report, &cause);
     }
     report->agrees &= ok;
     REPORT(report, "%s, in %ld s.\n", report->agrees ? "Passed" : "Failed",

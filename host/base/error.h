@@ -36,3 +36,6 @@ void error_set(Error *error, ErrorKind kind, const char *format, ...) PRINTF_LIK
 // Libraries report a failed allocation as a damaged file. Clear errno before calling one, and if it
 // fails, this puts the error right.
 void error_blame_memory(Error *error);
+
+// Turns control characters, line ends and those of Unicode's second set among them, into '?'.
+void text_make_printable(char *text);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/limits.h"
 #include "base/text.h"
 #include "base/vec3.h"
 
@@ -35,10 +36,6 @@ void place_error(const JsonPlace *place, const char *format, ...) PRINTF_LIKE(2)
 bool fail_because(const JsonPlace *place, const Error *cause);
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
-
-typedef struct {
-    double least, most;
-} Range;
 
 bool fields_are_object(const JsonPlace *place);
 bool fields_are_list(const JsonPlace *place);

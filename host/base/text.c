@@ -108,9 +108,9 @@ bool span_to_double(Span span, double *value) {
 bool span_to_count(Span span, uint64_t *value) {
     *value = 0;
     for (size_t i = 0; i < span.length; i++) {
-        if (!is_digit(span.start[i]) || *value > (UINT64_MAX - 9) / 10)
+        if (!is_digit(span.start[i]) || __builtin_mul_overflow(*value, 10, value) ||
+            __builtin_add_overflow(*value, span.start[i] - '0', value))
             return false;
-        *value = *value * 10 + (uint64_t)(span.start[i] - '0');
     }
     return span.length > 0;
 }
@@ -148,13 +148,4 @@ void text_append(char *buffer, size_t size, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(buffer + used, size - used, format, arguments);
     va_end(arguments);
-}
-
-void text_make_printable(char *text) {
-    for (unsigned char *c = (unsigned char *)text; *c; c++) {
-        if (c[0] == 0xC2 && c[1] >= 0x80 && c[1] < 0xA0)
-            c[0] = c[1] = '?';
-        else if (*c < ' ' || *c == 0x7F)
-            *c = '?';
-    }
 }

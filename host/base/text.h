@@ -58,9 +58,6 @@ static inline bool is_digit(char c) {
 // The entry of a NULL-terminated list that takes the fewest edits to reach from `word`.
 const char *nearest_word(const char *word, const char *const *known);
 
-// Turns control characters, line ends and those of Unicode's second set among them, into '?'.
-void text_make_printable(char *text);
-
 // Adds to the string in `buffer` as much as fits.
 void text_append(char *buffer, size_t size, const char *format, ...)
     __attribute__((format(printf, 3, 4)));

@@ -91,6 +91,12 @@ static inline Vec3 vec3_load(const double v[3]) {
     return vec3(v[0], v[1], v[2]);
 }
 
+static inline void vec3_save(double doubles[3], Vec3 v) {
+    doubles[0] = v.x;
+    doubles[1] = v.y;
+    doubles[2] = v.z;
+}
+
 static inline void vec3_store(float *floats, Vec3 v) {
     floats[0] = (float)v.x;
     floats[1] = (float)v.y;

@@ -2,7 +2,6 @@
 
 #include "cli/message.h"
 #include "cli/option_table.h"
-#include "cli/values.h"
 
 #include <math.h>
 #include <string.h>
@@ -21,7 +20,7 @@ static bool has_input(const Options *options, uint32_t kinds) {
 #define PARTICLES (1U << CLTRACE_PARTICLE_INPUT)
 
 // Completes "it has no effect ...", or is NULL if the need is met.
-static const char *lack(const Options *options, Need need) {
+static const char *lack(const Options *options, cltrace_need need) {
     const cltrace_settings *settings = &options->settings;
     const bool is_trial = options->self_test || options->tunes;
     const bool reads = !is_trial && !options->list_devices;
@@ -30,41 +29,40 @@ static const char *lack(const Options *options, Need need) {
     const bool is_placed =
         !settings->view && (!isnan(settings->from[0]) || settings->camera || options->camera_file);
     switch (need) {
-    case NEEDS_INPUT:
+    case CLTRACE_NEEDS_INPUT:
         return reads ? NULL : "where no input is read";
-    case NEEDS_PICTURE:
+    case CLTRACE_NEEDS_PICTURE:
         return reads && !options->info ? NULL : "where no picture is rendered";
-    case NEEDS_KERNELS:
+    case CLTRACE_NEEDS_KERNELS:
         return !options->list_devices && !options->info &&
-                       !(options->device &&
-                         parse_choice(options->device, strlen(options->device), "reference") == 0)
+                       !(options->device && strcasecmp(options->device, "reference") == 0)
                    ? NULL
                    : "where no kernel runs";
-    case NEEDS_MODEL:
+    case CLTRACE_NEEDS_MODEL:
         return has_input(options, MODELS) ? NULL : "without a model file";
-    case NEEDS_PARTICLES:
+    case CLTRACE_NEEDS_PARTICLES:
         return has_input(options, PARTICLES) ? NULL : "without a particle file";
-    case NEEDS_KEY:
+    case CLTRACE_NEEDS_KEY:
         return options->input_count && has_input(options, PARTICLES | SCENES) ? NULL
                                                                               : "without particles";
-    case NEEDS_FILE:
+    case CLTRACE_NEEDS_FILE:
         return options->input_count ? NULL : "on the demo";
-    case NEEDS_MOTION:
+    case CLTRACE_NEEDS_MOTION:
         return has_input(options, SCENES) ? NULL : "without a scene file, since nothing moves";
-    case NEEDS_LENS:
+    case CLTRACE_NEEDS_LENS:
         return settings->aperture > 0 || options->camera_file ||
                        (isnan(settings->aperture) && has_input(options, SCENES))
                    ? NULL
                    : "without --aperture";
-    case NEEDS_FRAMING:
+    case CLTRACE_NEEDS_FRAMING:
         return is_placed ? "on a camera that is placed" : NULL;
-    case NEEDS_SKY:
+    case CLTRACE_NEEDS_SKY:
         return settings->env == CLTRACE_ENV_NONE ? "with --env none" : NULL;
-    case NEEDS_8_BITS:
+    case CLTRACE_NEEDS_8_BITS:
         return is_linear && !stores_look ? "on .exr and .pfm, which stay linear" : NULL;
-    case NEEDS_COLUMN:
+    case CLTRACE_NEEDS_COLUMN:
         return options->load.color_by ? NULL : "without --color-by";
-    case NEEDS_CHECKPOINT:
+    case CLTRACE_NEEDS_CHECKPOINT:
         return settings->checkpoint ? NULL : "without --checkpoint";
     }
     return NULL;
@@ -72,16 +70,15 @@ static const char *lack(const Options *options, Need need) {
 
 bool report_idle_options(const Options *options) {
     bool ok = true;
-    uint32_t section_needs = 0;
-    for (const Option *option = option_table; option->help; option++) {
-        section_needs = option->kind == HEADING ? option->needs : section_needs;
+    const cltrace_option *option = NULL;
+    for (size_t i = 0; (option = command_option(i)); i++) {
         const uint32_t needs =
-            options->is_given[option - option_table] ? section_needs | option->needs : 0;
+            options->is_given[i] ? topics[option->topic].needs | option->needs : 0;
         const char *lacking = NULL;
         for (uint32_t need = 1; !lacking && need <= needs; need *= 2)
-            lacking = needs & need ? lack(options, (Need)need) : NULL;
+            lacking = needs & need ? lack(options, (cltrace_need)need) : NULL;
         if (lacking)
-            say("cltrace: %s%s has no effect %s",
+            say("cltrace: %s--%s has no effect %s",
                 options->is_strict ? "" : "warning: ", option->name, lacking);
         ok &= !lacking || !options->is_strict;
     }

@@ -1,6 +1,8 @@
 // Run during the build. Writes the man page and the completion for bash from the table of options.
 #include "cli/option_table.h"
 
+#include <stdio.h>
+
 static void write_roff(FILE *file, const char *text) {
     for (; text && *text; text++) {
         if (*text == '-')
@@ -17,17 +19,16 @@ static void write_manual(FILE *file) {
           file);
     write_roff(file, command_description);
     fputs(".SH OPTIONS\n", file);
-    for (const Option *option = option_table; option->help; option++) {
-        if (option->kind == HEADING) {
-            fprintf(file, ".SS %s\n", option->help);
-            continue;
-        }
+    const cltrace_option *option = NULL;
+    for (size_t i = 0; (option = command_option(i)); i++) {
+        if (i == 0 || option->topic != command_option(i - 1)->topic)
+            fprintf(file, ".SS %s\n", topics[option->topic].title);
         fputs(".TP\n\\fB", file);
         write_roff(file, option->alias);
-        fputs(option->alias ? ", " : "", file);
+        fputs(option->alias ? ", \\-\\-" : "\\-\\-", file);
         write_roff(file, option->name);
         fputs("\\fR \\fI", file);
-        write_roff(file, option->value);
+        write_roff(file, option->form);
         fputs("\\fR\n\\&", file);
         write_roff(file, option->help);
         fputc('\n', file);
@@ -43,9 +44,9 @@ static void write_manual(FILE *file) {
           file);
 }
 
-static void write_choices(FILE *file, const Option *option) {
-    fprintf(file, "    %s) mapfile -t COMPREPLY < <(compgen -W '", option->name);
-    for (const char *c = option->kind == PASSES ? PASS_NAMES : option->value; *c; c++)
+static void write_choices(FILE *file, const cltrace_option *option) {
+    fprintf(file, "    --%s) mapfile -t COMPREPLY < <(compgen -W '", option->name);
+    for (const char *c = option->form; *c; c++)
         fputc(*c == '|' ? ' ' : *c, file);
     fputs("' -- \"$2\"); return ;;\n", file);
 }
@@ -53,15 +54,14 @@ static void write_choices(FILE *file, const Option *option) {
 // Where it offers nothing, bash offers files.
 static void write_completion(FILE *file) {
     fputs("_cltrace() {\n  case $3 in\n", file);
-    for (const Option *option = option_table; option->help; option++) {
-        if (option->kind == CHOICE || option->kind == CHOICE_OR_AUTO || option->kind == PASSES)
+    const cltrace_option *option = NULL;
+    for (size_t i = 0; (option = command_option(i)); i++) {
+        if (option->kind >= CLTRACE_OPTION_CHOICE)
             write_choices(file, option);
     }
     fputs("  esac\n  [[ $2 == -* ]] && mapfile -t COMPREPLY < <(compgen -W '", file);
-    for (const Option *option = option_table; option->help; option++) {
-        if (option->name)
-            fprintf(file, "%s %s ", option->name, option->alias ? option->alias : "");
-    }
+    for (size_t i = 0; (option = command_option(i)); i++)
+        fprintf(file, "--%s %s ", option->name, option->alias ? option->alias : "");
     fputs("' -- \"$2\")\n}\ncomplete -o default -F _cltrace cltrace\n", file);
 }
 

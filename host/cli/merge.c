@@ -15,7 +15,7 @@ static cltrace_status heed_warning(const Options *options, const char *warning,
 // Whatever passes the parts have are written.
 static cltrace_status write_merged(Run *run, cltrace_outputs files, const cltrace_image *image,
                                    cltrace_error *error) {
-    for (cltrace_pass pass = CLTRACE_PASS_DEPTH; pass <= CLTRACE_PASS_ALBEDO; pass++)
+    for (cltrace_pass pass = CLTRACE_PASS_DEPTH; pass < 32; pass++)
         files.passes |= (uint32_t)(cltrace_image_pixels(image, pass).values != NULL) << pass;
     interrupt_hold(true);
     return cltrace_guard_write_picture(run->guard, &files, image, NULL, error);

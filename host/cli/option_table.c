@@ -6,126 +6,58 @@ const char command_description[] =
     "bouncing spheres. Options override the scene file; defaults are in ().\n"
     "merge adds up the parts that --sample-range wrote, or writes out a checkpoint.\n";
 
-#define AT(field) offsetof(Options, field)
-#define SETTING(field) AT(settings.field)
-
-const Option option_table[] = {
-    {HEADING, .help = "Output", NEEDS_PICTURE},
-    {TEXT, "--output", "-o", "FILE", AT(output),
-     ".png .jpg .ppm .exr .pfm, or -; may hold {name}, {file}, #### (out.png)"},
-    {RESOLUTION, "--resolution", NULL, "WxH", SETTING(width), "in pixels (800x600)"},
-    {COUNT, "--samples", "--spp", "N", SETTING(samples), "for each pixel (64)"},
-    {NUMBER, "--noise", NULL, "X", SETTING(noise),
-     "a pixel stops at this relative error, as in 0.02"},
-    {NUMBER, "--time-limit", NULL, "SECONDS", SETTING(time_limit), "stop sampling after this long"},
-    {FLAG, "--denoise", NULL, NULL, AT(denoise), "with Open Image Denoise"},
-    {CROP, "--crop", NULL, "X,Y,W,H", SETTING(crop), "only these pixels, from the top left"},
-    {COUNT, "--max-depth", NULL, "N", SETTING(max_depth), "most segments in a path (50)"},
-    {INDEX, "--seed", NULL, "N", SETTING(seed), "of the random numbers (0)"},
-    {CHOICE_OR_AUTO, "--tonemap", NULL, "none|neutral|agx", SETTING(tonemap), "for 8-bit formats",
-     NEEDS_8_BITS},
-    {NUMBER, "--exposure", NULL, "STOPS", SETTING(exposure), "for 8-bit formats (0)", NEEDS_8_BITS},
-    {FLAG, "--transparent", NULL, NULL, SETTING(transparent), "no background; for .png and .exr"},
-    {PASSES, "--passes", NULL, "depth,normal,albedo,id", SETTING(passes),
-     "layers of an .exr, or else NAME.PASS.pfm"},
-    {FLAG, "--write-camera", NULL, NULL, AT(writes_camera),
-     "also write NAME.camera.json, for OpenCV"},
-    {FLAG, "--preview", NULL, NULL, AT(preview), "rewrite the image as it converges"},
-    {TEXT, "--stats", NULL, "FILE", AT(stats), "write counts and times as JSON"},
-
-    {HEADING, .help = "Camera", NEEDS_PICTURE},
-    {VECTOR, "--from", NULL, "X,Y,Z", SETTING(from), "where it stands"},
-    {VECTOR, "--at", NULL, "X,Y,Z", SETTING(at), "what it looks at"},
-    {VECTOR, "--up", NULL, "X,Y,Z", SETTING(up), "which way is up (0,1,0)"},
-    {NUMBER, "--fov", NULL, "DEGREES", SETTING(fov), "vertical field of view (35)"},
-    {CHOICE_OR_AUTO, "--view", NULL, "front|back|left|right|top|bottom|iso", SETTING(view),
-     "frame the scene from that side"},
-    {TEXT, "--camera", NULL, "NAME|FILE.json", SETTING(camera),
-     "one of the model's own, or a camera file"},
-    {COUNT, "--turntable", NULL, "N", AT(turntable), "views all round, numbered at the #### of -o"},
-    {CHOICE_OR_AUTO, "--up-axis", NULL, "x|y|z", SETTING(up_axis), "of the model (by its format)"},
-    {FLAG, "--orthographic", NULL, NULL, SETTING(orthographic), "no perspective"},
-    {NUMBER, "--margin", NULL, "SHARE", SETTING(margin), "free on each side when framed (0.05)",
-     NEEDS_FRAMING},
-    {NUMBER, "--aperture", NULL, "DIAMETER", SETTING(aperture), "of the lens (0)"},
-    {NUMBER, "--focus", NULL, "DISTANCE", SETTING(focus), "to the sharp plane", NEEDS_LENS},
-    {SPAN, "--shutter", NULL, "OPEN:CLOSE", SETTING(shutter), "0:0 holds everything still (0:1)",
-     NEEDS_MOTION},
-
-    {HEADING, .help = "Light", NEEDS_PICTURE},
-    {TEXT, "--env", NULL, "FILE|studio|none", AT(env_file), "the environment: .hdr, .exr or .pfm"},
-    {NUMBER, "--env-strength", NULL, "X", SETTING(env_strength), "scales it (1)", NEEDS_SKY},
-    {NUMBER, "--env-rotate", NULL, "DEGREES", SETTING(env_rotate), "turns it about the up axis",
-     NEEDS_SKY},
-    {NUMBER, "--clamp", NULL, "X", SETTING(clamp), "limits indirect light; adds bias (off)"},
-
-    {HEADING, .help = "Models", NEEDS_INPUT},
-    {FLAG, "--no-floor", NULL, NULL, SETTING(no_floor), "no shadow under the model",
-     NEEDS_PICTURE | NEEDS_MODEL},
-    {FLAG, "--no-file-lights", NULL, NULL, AT(load.ignore_file_lights),
-     "use the studio, whatever the file has", NEEDS_MODEL},
-    {VECTOR, "--color", NULL, "R,G,B", AT(load.color), "where the file gives none; 0 to 1",
-     NEEDS_FILE},
-    {TEXT, "--asset-root", NULL, "DIR", AT(load.asset_root), "no file outside it is opened"},
-
-    {HEADING, .help = "Particles", NEEDS_INPUT},
-    {NUMBER, "--radius", NULL, "R", AT(load.radius), "of every particle (by element)",
-     NEEDS_PARTICLES},
-    {INDEX, "--frame", NULL, "N", AT(load.frame), "of a trajectory, from 0", NEEDS_PARTICLES},
-    {FRAMES, "--frames", NULL, "A:B|all", 0, "A to B-1, numbered at the #### of -o",
-     NEEDS_PARTICLES},
-    {TEXT, "--color-by", NULL, "COLUMN", AT(load.color_by), "a column of the file, type or element",
-     NEEDS_PARTICLES},
-    {RANGE, "--color-range", NULL, "A:B", AT(load.color_range), "(that of all frames rendered)",
-     NEEDS_PARTICLES | NEEDS_COLUMN},
-    {CHOICE, "--colormap", NULL, "viridis|plasma|magma|inferno|cividis|coolwarm", AT(load.colormap),
-     "(viridis)", NEEDS_PARTICLES | NEEDS_COLUMN},
-    {FLAG, "--legend", NULL, NULL, SETTING(legend), "draw a key to the colours",
-     NEEDS_PICTURE | NEEDS_KEY},
-    {TEXT, "--select", NULL, "TYPES", AT(load.select), "only these, as in Fe,O or 1,3",
-     NEEDS_PARTICLES},
-    {SLICE, "--slice", NULL, "AXIS=A:B", AT(load.slice), "only this slab; an end may be left out",
-     NEEDS_PARTICLES},
-    {FLAG, "--wrap", NULL, NULL, AT(load.wrap), "move particles into the cell", NEEDS_PARTICLES},
-    {COPIES, "--replicate", NULL, "XxYxZ", AT(load.replicate), "repeat the cell", NEEDS_PARTICLES},
-    {FLAG, "--cell", NULL, NULL, AT(load.cell), "draw its outline", NEEDS_PARTICLES},
-    {FLAG, "--bonds", NULL, NULL, AT(load.bonds), "ball-and-stick", NEEDS_PARTICLES},
-
-    {HEADING, .help = "Long renders", NEEDS_PICTURE},
-    {TEXT, "--checkpoint", NULL, "FILE", SETTING(checkpoint),
-     "save progress there, and go on from it"},
-    {NUMBER, "--checkpoint-every", NULL, "SECONDS", SETTING(checkpoint_seconds),
-     "between saves (60)", NEEDS_CHECKPOINT},
-    {SAMPLE_RANGE, "--sample-range", NULL, "A:B", SETTING(sample_range),
-     "only samples A to B-1, as an .exr to merge"},
-
-    {HEADING, .help = "Device and tuning"},
-    {TEXT, "--device", NULL, "D", AT(device),
-     "an index, part of a name, a list, all or reference (0)"},
-    {FLAG, "--list-devices", NULL, NULL, AT(list_devices), "list them and stop"},
-    {FLAG, "--self-test", NULL, NULL, AT(self_test), "check the device against the reference"},
-    {FLAG, "--tune", NULL, NULL, AT(tunes), "find and save the device's fastest form"},
-    {CHOICE, "--bvh", NULL, "sah|median", SETTING(bvh), "the tree builder (sah)", NEEDS_KERNELS},
-    {COUNT, "--node-width", NULL, "N", SETTING(node_width), "children of a node: 2, 4, 8 or 16",
-     NEEDS_KERNELS},
-    {COUNT, "--leaf-width", NULL, "N", SETTING(leaf_width), "shapes in a leaf: 1, 2, 4, 8 or 16",
-     NEEDS_KERNELS},
-    {FLAG, "--compressed-nodes", NULL, NULL, SETTING(compressed_nodes), "boxes of bytes, for GPUs",
-     NEEDS_KERNELS},
-    {COUNT, "--group-size", NULL, "N", SETTING(group_size), "work-items in a work-group",
-     NEEDS_KERNELS},
-    {CHOICE_OR_AUTO, "--schedule", NULL, "queue|pixel|fixed|staged", SETTING(schedule),
-     "how paths go to work-items", NEEDS_KERNELS},
-    {CHOICE_OR_AUTO, "--profile", NULL, "cpu|gpu", SETTING(profile), "whose defaults to use",
-     NEEDS_KERNELS},
-
-    {HEADING, .help = "Other"},
-    {FLAG, "--info", NULL, NULL, AT(info), "describe the input as JSON and stop"},
-    {FLAG, "--strict", NULL, NULL, AT(is_strict), "a warning about an input is an error"},
-    {FLAG, "--quiet", "-q", NULL, AT(quiet), "print only errors and warnings"},
-    {FLAG, "--verbose", "-v", NULL, AT(verbose), "also print times and the tuning used"},
-    {FLAG, "--help", "-h", NULL, AT(help), "print this and stop"},
-    {FLAG, "--version", NULL, NULL, AT(version), "print the version and stop"},
-    {0},
+const Topic topics[] = {
+    {"Output", CLTRACE_NEEDS_PICTURE},
+    {"Camera", CLTRACE_NEEDS_PICTURE},
+    {"Light", CLTRACE_NEEDS_PICTURE},
+    {"Models", CLTRACE_NEEDS_INPUT},
+    {"Particles", CLTRACE_NEEDS_INPUT},
+    {"Long renders", CLTRACE_NEEDS_PICTURE},
+    {"Device and tuning"},
+    {"Other"},
 };
-_Static_assert(sizeof option_table / sizeof *option_table <= MAX_OPTIONS, "each has a flag");
+
+#define ROW(topic, name, kind, member)                                                             \
+    CLTRACE_TOPIC_##topic, name, CLTRACE_OPTION_##kind, CLTRACE_IN_CALLER, offsetof(Options, member)
+
+static const cltrace_option own_options[] = {
+    {ROW(OUTPUT, "output", TEXT, output), "FILE",
+     ".png .jpg .ppm .exr .pfm, or -; may hold {name}, {file}, #### (out.png)", 0, "-o"},
+    {ROW(OUTPUT, "denoise", FLAG, denoise), NULL, "with Open Image Denoise"},
+    {ROW(OUTPUT, "write-camera", FLAG, writes_camera), NULL,
+     "also write NAME.camera.json, for OpenCV"},
+    {ROW(OUTPUT, "preview", FLAG, preview), NULL, "rewrite the image as it converges"},
+    {ROW(OUTPUT, "stats", TEXT, stats), "FILE", "write counts and times as JSON"},
+    {ROW(CAMERA, "turntable", COUNT, turntable), "N",
+     "views all round, numbered at the #### of -o"},
+    {ROW(LIGHT, "env", TEXT, env_file), "FILE|studio|none", "the environment: .hdr, .exr or .pfm"},
+    {ROW(PARTICLES, "frames", TEXT, frames), "A:B|all", "A to B-1, numbered at the #### of -o",
+     CLTRACE_NEEDS_PARTICLES},
+    {ROW(DEVICE, "device", TEXT, device), "D",
+     "an index, part of a name, a list, all or reference (0)"},
+    {ROW(DEVICE, "list-devices", FLAG, list_devices), NULL, "list them and stop"},
+    {ROW(DEVICE, "self-test", FLAG, self_test), NULL, "check the device against the reference"},
+    {ROW(DEVICE, "tune", FLAG, tunes), NULL, "find and save the device's fastest form"},
+    {ROW(OTHER, "info", FLAG, info), NULL, "describe the input as JSON and stop"},
+    {ROW(OTHER, "strict", FLAG, is_strict), NULL, "a warning about an input is an error"},
+    {ROW(OTHER, "quiet", FLAG, quiet), NULL, "print only errors and warnings", 0, "-q"},
+    {ROW(OTHER, "verbose", FLAG, verbose), NULL, "also print times and the tuning used", 0, "-v"},
+    {ROW(OTHER, "help", FLAG, help), NULL, "print this and stop", 0, "-h"},
+    {ROW(OTHER, "version", FLAG, version), NULL, "print the version and stop"},
+};
+
+static const cltrace_option *any_option(size_t index) {
+    const size_t count = sizeof own_options / sizeof *own_options;
+    return index < count ? &own_options[index] : cltrace_option_at(index - count);
+}
+
+const cltrace_option *command_option(size_t index) {
+    for (cltrace_topic topic = 0; topic <= CLTRACE_TOPIC_OTHER; topic++) {
+        const cltrace_option *option = NULL;
+        for (size_t i = 0; (option = any_option(i)); i++) {
+            if (option->topic == topic && option->help && index-- == 0)
+                return option;
+        }
+    }
+    return NULL;
+}

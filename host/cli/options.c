@@ -1,7 +1,9 @@
+#include "cli/options.h"
+
 #include "cli/message.h"
 #include "cli/option_table.h"
-#include "cli/values.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,14 +13,13 @@ void options_print_help(FILE *stream) {
             "Usage: cltrace [INPUT...] [options]\n       cltrace merge PART.exr...|CHECKPOINT -o "
             "FILE\n\n%s",
             command_description);
-    for (const Option *option = option_table; option->help; option++) {
-        if (option->kind == HEADING) {
-            fprintf(stream, "\n%s:\n", option->help);
-            continue;
-        }
+    const cltrace_option *option = NULL;
+    for (size_t i = 0; (option = command_option(i)); i++) {
+        if (i == 0 || option->topic != command_option(i - 1)->topic)
+            fprintf(stream, "\n%s:\n", topics[option->topic].title);
         int used =
-            fprintf(stream, "  %s%s%s %s", option->alias ? option->alias : "",
-                    option->alias ? ", " : "", option->name, option->value ? option->value : "");
+            fprintf(stream, "  %s%s--%s %s", option->alias ? option->alias : "",
+                    option->alias ? ", " : "", option->name, option->form ? option->form : "");
         if (used >= HELP_COLUMN) {
             fputc('\n', stream);
             used = 0;
@@ -39,125 +40,87 @@ static size_t likeness(const char *name, const char *text, size_t length) {
     return pairs;
 }
 
-static const Option *find_option(const char *text, size_t length) {
+static bool find_option(const char *text, size_t length, size_t *index) {
     const char *nearest = NULL;
     size_t best = length / 3;
-    for (const Option *option = option_table; option->help; option++) {
-        if (is_named(option->name, text, length) || is_named(option->alias, text, length))
-            return option;
-        if (option->name && likeness(option->name, text, length) > best) {
+    const cltrace_option *option = NULL;
+    for (*index = 0; (option = command_option(*index)); ++*index) {
+        char name[64];
+        snprintf(name, sizeof name, "--%s", option->name);
+        if (is_named(name, text, length) || is_named(option->alias, text, length))
+            return true;
+        if (likeness(name, text, length) > best) {
             nearest = option->name;
-            best = likeness(nearest, text, length);
+            best = likeness(name, text, length);
         }
     }
     if (nearest)
-        say("cltrace: unknown option %.*s; did you mean %s? See cltrace --help", (int)length, text,
-            nearest);
+        say("cltrace: unknown option %.*s; did you mean --%s? See cltrace --help", (int)length,
+            text, nearest);
     else
         say("cltrace: unknown option %.*s; see cltrace --help", (int)length, text);
-    return NULL;
-}
-
-static bool read_value(const Option *option, const char *text, void *field) {
-    uint64_t count = 0;
-    int choice = 0;
-    switch (option->kind) {
-    case TEXT:
-        *(const char **)field = text;
-        return *text != '\0';
-    case COUNT:
-        if (!parse_count(text, 1, UINT32_MAX, &count))
-            return false;
-        *(uint32_t *)field = (uint32_t)count;
-        return true;
-    case INDEX:
-        return parse_count(text, 0, UINT64_MAX, field);
-    case NUMBER:
-        return parse_numbers(text, "", 1, field);
-    case SPAN:
-        return parse_numbers(text, ":,", 2, field);
-    case VECTOR:
-        return parse_numbers(text, ",", 3, field);
-    case RESOLUTION:
-        return parse_counts(text, "xX", 1, 2, field);
-    case CHOICE:
-    case CHOICE_OR_AUTO:
-        choice = parse_choice(text, strlen(text), option->value);
-        *(int *)field = choice + (option->kind == CHOICE_OR_AUTO);
-        return choice >= 0;
-    case RANGE:
-        return parse_range(text, field);
-    case SLICE:
-        choice = parse_choice(text, strcspn(text, "="), "x|y|z");
-        return choice >= 0 && text[1] == '=' &&
-               parse_range(text + 2, ((double(*)[2])field)[choice]);
-    case COPIES:
-        return parse_counts(text, "xX", 1, 3, field);
-    case FRAMES:
-        return parse_frames(text, &((Options *)field)->load.frame, &((Options *)field)->frames_end);
-    case SAMPLE_RANGE:
-        return parse_counts(text, ":", 0, 2, field) && ((uint32_t *)field)[1] > 0;
-    case CROP:
-        return parse_counts(text, ",", 0, 4, field) && ((uint32_t *)field)[2] > 0;
-    case PASSES:
-        return parse_choice_set(text, PASS_NAMES, field);
-    default:
-        return false;
-    }
-}
-
-static const char *expected_value(const Option *option) {
-    static const char *const by_kind[PASSES + 1] = {
-        [COUNT] = "a whole number from 1",        [INDEX] = "a whole number from 0",
-        [NUMBER] = "a number, such as 0.5",       [VECTOR] = "three numbers, such as 1,2.5,-3",
-        [RESOLUTION] = "a size, such as 800x600",
-    };
-    return by_kind[option->kind] ? by_kind[option->kind] : option->value;
+    return false;
 }
 
 // Reads the option at `*next`, as "--name value" or "--name=value", and moves past it.
 static bool read_option(char ***next, Options *options) {
     const char *text = *(*next)++;
     const size_t length = strcspn(text, "=");
-    const Option *option = find_option(text, length);
-    if (!option)
+    size_t index = 0;
+    if (!find_option(text, length, &index))
         return false;
+    const cltrace_option *option = command_option(index);
     static const char merge_options[] =
         " --output --tonemap --exposure --denoise --strict --quiet --help ";
     if (options->merges && !strstr(merge_options, option->name)) {
         say("cltrace: merge takes only%s", merge_options);
         return false;
     }
-    options->is_given[option - option_table] = true;
-    void *field = (char *)options + option->offset;
-    if (option->kind == FLAG) {
-        *(bool *)field = true;
-        if (text[length])
-            say("cltrace: %s takes no value", option->name);
-        return !text[length];
+    options->is_given[index] = true;
+    void *const owners[] = {&options->settings, &options->load, options};
+    const char *value = text[length]                          ? text + length + 1
+                        : option->kind == CLTRACE_OPTION_FLAG ? NULL
+                                                              : *(*next)++;
+    // That is the next option, after a value that was forgotten.
+    if (value && strncmp(value, "--", 2) == 0 && option->kind != CLTRACE_OPTION_FLAG)
+        value = NULL;
+    cltrace_error error;
+    if (cltrace_option_parse(option, value, owners[option->owner], &error))
+        say("cltrace: %.*s %s", (int)length, text, error.message);
+    return !error.status;
+}
+
+// A:B, where either may be left out, or "all".
+static bool read_frames(Options *options) {
+    const cltrace_option range = {.kind = CLTRACE_OPTION_RANGE, .form = ""};
+    double ends[2];
+    bool ok = !cltrace_option_parse(
+        &range, strcasecmp(options->frames, "all") == 0 ? ":" : options->frames, ends, NULL);
+    for (int i = 0; ok && i < 2; i++)
+        ok = isnan(ends[i]) || (ends[i] >= i && ends[i] == floor(ends[i]));
+    if (!ok) {
+        say("cltrace: --frames needs A:B|all, not \"%s\"", options->frames);
+        return false;
     }
-    const char *value = text[length] ? text + length + 1 : *(*next)++;
-    if (value && strncmp(value, "--", 2) != 0 && read_value(option, value, field))
-        return true;
-    say("cltrace: %.*s needs %s%s%s%s", (int)length, text, expected_value(option),
-        value ? ", not \"" : "", value ? value : "", value ? "\"" : "");
-    return false;
+    options->load.frame = isnan(ends[0]) ? 0 : (uint64_t)fmin(ends[0], 0x1p63);
+    options->frames_end = ends[1] < 0x1p63 ? (uint64_t)ends[1] : UINT64_MAX;
+    return true;
 }
 
 // Some values stand for something else than their option's usual one.
-static void interpret(Options *options) {
+static bool interpret(Options *options) {
     if (!options->output)
-        options->output = options->frames_end || options->turntable ? "out####.png" : "out.png";
-    const char *env = options->env_file;
-    options->settings.env =
-        (cltrace_env)(env ? 1 + parse_choice(env, strlen(env), "studio|none") : 0);
-    if (options->settings.env != CLTRACE_ENV_DEFAULT)
+        options->output = options->frames || options->turntable ? "out####.png" : "out.png";
+    const cltrace_option env = {.kind = CLTRACE_OPTION_CHOICE_OR_AUTO, .form = "studio|none"};
+    if (options->env_file &&
+        !cltrace_option_parse(&env, options->env_file, &options->settings.env, NULL))
         options->env_file = NULL;
     if (options->settings.camera && ends_with(options->settings.camera, ".json")) {
         options->camera_file = options->settings.camera;
         options->settings.camera = NULL;
     }
     options->load.count_frames = options->info;
+    return !options->frames || read_frames(options);
 }
 
 bool options_parse(int count, char **arguments, Options *options) {
@@ -184,8 +147,7 @@ bool options_parse(int count, char **arguments, Options *options) {
         say("cltrace: merge needs parts, as in cltrace merge part*.exr -o out.png");
         return false;
     }
-    interpret(options);
-    return true;
+    return interpret(options);
 }
 
 void options_free(Options *options) {

@@ -1,7 +1,5 @@
 #include "cli/outputs.h"
 
-#include "cli/values.h"
-
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>

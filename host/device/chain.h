@@ -5,7 +5,7 @@
 
 #include "device/device.h"
 
-enum { CHAIN_LENGTH = 32, TRANSFER_QUEUES = 2, NO_TRANSFER_QUEUE = -1 };
+enum { CHAIN_LENGTH = 32, NO_TRANSFER_QUEUE = -1 };
 
 typedef struct {
     Device *device;

@@ -29,7 +29,7 @@ typedef struct {
     void *handle;
 } DeviceInfo;
 
-enum { MAX_DEVICES = 64 };
+enum { MAX_DEVICES = 64, TRANSFER_QUEUES = 2 };
 
 // The devices that can run OpenCL C 1.2, GPUs first.
 typedef struct {

@@ -8,7 +8,7 @@
 #include <CL/cl.h>
 #endif
 
-#include "device/chain.h"
+#include "device/device.h"
 
 // A scene is uploaded through a queue of its own, so that it need not wait for a render.
 enum {

@@ -13,11 +13,12 @@ static const char magic[8] = {'c', 'l', 't', 'r', 'a', 'c', 'e', '\n'};
 typedef struct {
     char magic[8];
     uint32_t version, contents;
-    Fingerprint fingerprint;
+    uint64_t scene, settings;
     Window window;
     uint32_t first_sample, end_sample;
     float gain;
-    uint32_t tonemap; // from FIRST_TONEMAP on; below that, neither it nor the gain is known
+    uint16_t tonemap; // from FIRST_TONEMAP on; below that, neither it nor the gain is known
+    uint16_t fading;
 } Header;
 _Static_assert(sizeof(Header) == 64, "the header has no padding");
 
@@ -40,7 +41,7 @@ static bool pass(Passage *passage, void *bytes, size_t size) {
 static bool pass_pixels(Passage *passage, Rendering *rendering) {
     bool ok = pass(passage, rendering->counts, rendering_size(rendering) * sizeof(uint32_t));
     for (Layer layer = 0; ok && layer < LAYER_COUNT; layer++) {
-        const Image *image = rendering_layer(rendering, layer);
+        const Image *image = &rendering->layers[layer];
         ok = pass(passage, image->values, image_value_count(image) * sizeof(float));
     }
     const uint32_t expected = (uint32_t)passage->checksum;
@@ -53,12 +54,14 @@ bool checkpoint_write(FILE *stream, const void *rendering) {
     Header header = {"",
                      CHECKPOINT_VERSION,
                      view.contents,
-                     view.fingerprint,
+                     view.fingerprint.scene,
+                     view.fingerprint.settings,
                      view.window,
                      view.first_sample,
                      view.end_sample,
                      view.look.gain,
-                     FIRST_TONEMAP + view.look.tonemap};
+                     (uint16_t)(FIRST_TONEMAP + view.look.tonemap),
+                     (uint16_t)view.fingerprint.fading};
     memcpy(header.magic, magic, sizeof magic);
     Passage passage = {stream, false, 0};
     return pass(&passage, &header, sizeof header) && pass_pixels(&passage, &view);
@@ -91,10 +94,11 @@ bool checkpoint_read(FILE *stream, uint64_t size, const char *name, Rendering *r
     const bool is_whole = has_header && is_sound(&header, size);
     if (is_whole && !rendering_allocate(rendering, header.window, header.contents, error))
         return false;
-    rendering->fingerprint = header.fingerprint;
+    rendering->fingerprint = (Fingerprint){header.scene, header.settings, (Fading)header.fading};
     rendering->first_sample = header.first_sample;
     rendering->end_sample = header.end_sample;
-    if (header.tonemap - FIRST_TONEMAP <= TONEMAP_AGX && header.gain > 0 && header.gain < 1e30F)
+    if (header.tonemap >= FIRST_TONEMAP && header.tonemap <= FIRST_TONEMAP + TONEMAP_AGX &&
+        header.gain > 0 && header.gain < 1e30F)
         rendering->look = (Look){(Tonemap)(header.tonemap - FIRST_TONEMAP), header.gain};
     return (is_whole && pass_pixels(&passage, rendering)) ||
            FAIL(error, ERROR_INPUT, "%s: the checkpoint is damaged; remove it to start again",
@@ -105,7 +109,7 @@ bool checkpoint_read(FILE *stream, uint64_t size, const char *name, Rendering *r
 
 static bool check_fit(const char *path, const Rendering *stored, const Rendering *wanted,
                       Error *error) {
-    const char *other = rendering_difference(stored, wanted, HAS_EVERYTHING & ~HAS_CENTERS);
+    const char *other = rendering_difference(stored, wanted, HAS_EVERYTHING & ~HAS_CENTER_AOVS);
     if (!other && stored->first_sample != wanted->first_sample)
         other = "another range of samples";
     if (other)
@@ -123,11 +127,11 @@ static bool check_fit(const char *path, const Rendering *stored, const Rendering
 // Depth and ids are not taken over, since a render always traces them anew.
 static void take_samples(Rendering *stored, Rendering *rendering) {
     for (Layer layer = 0; layer < LAYER_COUNT; layer++) {
-        if (layer == LAYER_DEPTH || layer == LAYER_ID)
+        if (!layer_is_sampled(layer))
             continue;
-        const Image blank = *rendering_layer(rendering, layer);
-        *rendering_layer(rendering, layer) = *rendering_layer(stored, layer);
-        *rendering_layer(stored, layer) = blank;
+        const Image blank = rendering->layers[layer];
+        rendering->layers[layer] = stored->layers[layer];
+        stored->layers[layer] = blank;
     }
     uint32_t *zeros = rendering->counts;
     rendering->counts = stored->counts;

@@ -1,6 +1,7 @@
 #include "film/fingerprint.h"
 
 #include "base/random.h"
+#include "options/settings.h"
 
 // The last bits are rounded off, since machines of one cluster may differ in those of a sine.
 static void add_numbers(uint64_t *hash, const double *numbers, size_t count) {
@@ -73,7 +74,7 @@ static void add_appearance(uint64_t *hash, const Scene *scene) {
             m->specular, XYZ(m->specular_color), m->transmission, m->thickness,
             XYZ(m->attenuation_color), m->attenuation_distance, m->clearcoat,
             m->clearcoat_roughness, XYZ(m->sheen_color), m->sheen_roughness, m->opacity,
-            m->alpha_cutoff, m->has_holes, m->is_unlit, m->emits_both_ways, m->hides_back,
+            m->alpha_cutoff, m->has_alpha_test, m->is_unlit, m->emits_both_ways, m->hides_back,
             m->first_texture, m->texture_count);
     }
     for (size_t i = 0; i < scene->textures.count; i++) {
@@ -97,7 +98,8 @@ static void add_appearance(uint64_t *hash, const Scene *scene) {
 }
 
 Fingerprint shot_fingerprint(const Scene *scene, const Shot *shot) {
-    Fingerprint print = {0, scramble(shot->seed)};
+    const cltrace_settings *s = &shot->settings;
+    Fingerprint print = {0, scramble(s->seed), shot->fades_shadow ? FADING_AT_EDGES : FADING_NONE};
     add_shapes(&print.scene, scene);
     add_meshes(&print.scene, scene);
     add_appearance(&print.scene, scene);
@@ -106,11 +108,13 @@ Fingerprint shot_fingerprint(const Scene *scene, const Shot *shot) {
     const Environment *sky = &shot->environment;
     const Window window = shot_film_window(shot);
     ADD(&print.settings, XYZ(c->from), XYZ(c->at), XYZ(c->up), c->fov, c->height, c->aperture,
-        c->focus, c->shutter[0], c->shutter[1], shot->shift[0], shot->shift[1], shot->pixel_aspect,
-        shot->image.width, shot->image.height, shot->image.max_depth, window.x, window.y,
-        window.width, window.height, sky->kind, XYZ(sky->bottom), XYZ(sky->top), sky->strength,
-        sky->rotate, sky->map.width, shot->clamp, shot->noise, shot->up_axis, shot->wants_guides,
-        shot->is_transparent, shot->has_floor);
+        c->focus, c->shutter[0], c->shutter[1], s->shift[0], s->shift[1], s->pixel_aspect, s->width,
+        s->height, s->max_depth, window.x, window.y, window.width, window.height, sky->kind,
+        XYZ(sky->bottom), XYZ(sky->top), sky->strength, sky->rotate, sky->map.width,
+        value_or(s->clamp, INFINITY), value_or(s->noise, 0), shot->up_axis,
+        (shot_contents(shot) & HAS_SAMPLED_AOVS) != 0, s->transparent, shot->has_floor);
     add_array(&print.settings, sky->map.values, image_value_count(&sky->map), sizeof(float));
+    // Those above are format 1's. Later settings count only where they are set.
+    print.settings = settings_hash(print.settings, s, offsetof(cltrace_settings, guard));
     return print;
 }

@@ -19,7 +19,7 @@ static double mean_variance(const Rendering *film, Window window) {
     double sum = 0;
     for (uint32_t y = window.y; y < window.y + window.height; y++) {
         for (uint32_t x = window.x; x < window.x + window.width; x++)
-            sum += image_pixel(&film->spread, x, y)[SPREAD_VARIANCE];
+            sum += image_pixel(&film->layers[LAYER_SPREAD], x, y)[SPREAD_VARIANCE];
     }
     return sum / (window.width * window.height);
 }
@@ -40,7 +40,7 @@ void retire_smooth_pixels(Rendering *film, Window block, double limit) {
         uint32_t *count = &film->counts[(size_t)y * film->window.width + x];
         if (*count & PIXEL_IS_DONE)
             continue;
-        const float *spread = image_pixel(&film->spread, x, y);
+        const float *spread = image_pixel(&film->layers[LAYER_SPREAD], x, y);
         const double variance = OWN_SHARE * spread[SPREAD_VARIANCE] +
                                 BLOCKS_SHARE * blocks_variance +
                                 NEIGHBOURS_SHARE * mean_variance(film, neighbourhood(block, x, y));

@@ -7,21 +7,16 @@
 #include <jansson.h>
 #include <stdlib.h>
 
-enum { PART_VERSION = 1, ALL_SHOWN = (2 << LAYER_ALBEDO) - 1 };
+enum { PART_VERSION = 1 };
 
 void rendering_channels(const Rendering *rendering, uint32_t layers, Layered *layered) {
-    static const char *const names[][4] = {{"R", "G", "B", "A"},
-                                           {"Z"},
-                                           {"id"},
-                                           {"normal.X", "normal.Y", "normal.Z"},
-                                           {"albedo.R", "albedo.G", "albedo.B"}};
     layered->width = rendering->window.width;
     layered->height = rendering->window.height;
-    for (Layer layer = 0; layer < COUNT_OF(names); layer++) {
-        const Image *pixels = rendering_layer((Rendering *)rendering, layer);
+    for (Layer layer = 0; layer < PASS_COUNT; layer++) {
+        const Image *pixels = &rendering->layers[layer];
         for (uint32_t i = 0; layers >> layer & 1 && i < pixels->channels; i++)
-            layered->channels[layered->count++] =
-                (Channel){names[layer][i], pixels->values + i, pixels->channels};
+            layered->channels[layered->count++] = (Channel){layer_kinds[layer].channel_names[i],
+                                                            pixels->values + i, pixels->channels};
     }
 }
 
@@ -35,12 +30,12 @@ bool part_write(const Rendering *rendering, PartNote note, Output output, Error 
     char settings[20];
     snprintf(scene, sizeof scene, "%016" PRIx64, rendering->fingerprint.scene);
     snprintf(settings, sizeof settings, "%016" PRIx64, rendering->fingerprint.settings);
-    json_t *text =
-        json_pack("{s:i, s:s, s:s, s:i, s:i, s:i, s:i, s:b, s:i, s:f}", "version", PART_VERSION,
-                  "scene", scene, "settings", settings, "first", (int)rendering->first_sample,
-                  "end", (int)rendering->end_sample, "of", (int)note.samples, "passes",
-                  (int)note.layers, "alpha", rendering->contents & HAS_ALPHA, "tonemap",
-                  (int)note.look.tonemap, "gain", (double)note.look.gain);
+    json_t *text = json_pack(
+        "{s:i, s:s, s:s, s:i, s:i, s:i, s:i, s:b, s:i, s:f, s:i}", "version", PART_VERSION, "scene",
+        scene, "settings", settings, "first", (int)rendering->first_sample, "end",
+        (int)rendering->end_sample, "of", (int)note.samples, "passes", (int)note.layers, "alpha",
+        rendering->contents & HAS_ALPHA, "tonemap", (int)note.look.tonemap, "gain",
+        (double)note.look.gain, "fading", (int)rendering->fingerprint.fading);
     Layered layered = {0};
     const size_t length = json_dumpb(text, layered.note, sizeof layered.note - 1, 0);
     json_decref(text);
@@ -68,20 +63,23 @@ static bool read_note(const Layered *layered, const char *path, Rendering *part,
          ((json_unpack(text, "{s:s, s:s, s:i, s:i, s:i, s:i, s:b, s:i, s:F}", "scene", &scene,
                        "settings", &settings, "first", &first, "end", &end, "of", &total, "passes",
                        &layers, "alpha", &alpha, "tonemap", &tonemap, "gain", &gain) == 0 &&
-           first >= 0 && first <= end && end <= total && (unsigned)layers <= ALL_SHOWN &&
+           first >= 0 && first <= end && end <= total && (unsigned)layers <= ALL_PASSES &&
            (unsigned)tonemap <= TONEMAP_AGX && gain > 0 && gain < 1e30) ||
           FAIL(error, ERROR_INPUT, "%s: it is not a part; render those with --sample-range", path));
     if (!ok)
         error_blame_memory(error);
-    const uint32_t contents = (alpha ? HAS_ALPHA : 0U) | contents_for_layers((uint32_t)layers);
+    const uint32_t contents = (alpha ? HAS_ALPHA : 0U) | contents_for_passes((uint32_t)layers);
     ok = ok &&
          rendering_allocate(part, (Window){0, 0, layered->width, layered->height}, contents, error);
     if (ok) {
-        part->fingerprint = (Fingerprint){strtoull(scene, NULL, 16), strtoull(settings, NULL, 16)};
+        part->fingerprint =
+            (Fingerprint){strtoull(scene, NULL, 16), strtoull(settings, NULL, 16),
+                          (Fading)json_integer_value(json_object_get(text, "fading"))};
         part->first_sample = (uint32_t)first;
         part->end_sample = (uint32_t)end;
-        *note = (PartNote){
-            (uint32_t)total, (uint32_t)layers | 1U << LAYER_COLOR, {(Tonemap)tonemap, (float)gain}};
+        *note = (PartNote){(uint32_t)total,
+                           (uint32_t)layers | 1U << CLTRACE_PASS_COLOR,
+                           {(Tonemap)tonemap, (float)gain}};
     }
     json_decref(text);
     return ok;
@@ -92,7 +90,7 @@ static bool read_checkpoint(const char *path, Rendering *part, PartNote *note, E
     if (!checkpoint_load(path, part, error))
         return false;
     *note = (PartNote){.look = part->look};
-    for (Layer layer = 0; layer <= LAYER_ALBEDO; layer++)
+    for (Layer layer = 0; layer < PASS_COUNT; layer++)
         note->layers |= (uint32_t)(layer_channels(layer, part->contents) > 0) << layer;
     for (size_t i = 0; i < rendering_size(part); i++)
         part->counts[i] &= ~PIXEL_IS_DONE;

@@ -4,25 +4,16 @@
 
 #include "shot/shot.h"
 
-typedef enum {
-    LAYER_COLOR,
-    LAYER_DEPTH,
-    LAYER_ID,
-    LAYER_NORMAL,
-    LAYER_ALBEDO,
-    LAYER_SPREAD,
-    LAYER_COUNT
-} Layer;
-
-// The layers that a rendering has besides its colour.
-enum { HAS_ALPHA = 1, HAS_CENTERS = 2, HAS_GUIDES = 4, HAS_SPREAD = 8, HAS_EVERYTHING = 15 };
-
 // In a pixel's count: it is smooth enough, and takes no more samples.
 #define PIXEL_IS_DONE 0x80000000U
+
+// Of the floor's shadow. Files of 0.2.1 do not tell, and go with either.
+typedef enum { FADING_UNKNOWN, FADING_NONE, FADING_AT_EDGES } Fading;
 
 // Tells the renders of one picture from all others.
 typedef struct {
     uint64_t scene, settings;
+    Fading fading;
 } Fingerprint;
 
 // During a render the latest samples are on the devices. This brings them into the film, and holds
@@ -40,16 +31,18 @@ static inline void gather_now(Gather gather) {
 typedef struct {
     Window window;
     uint32_t contents;
-    Image color;
-    Image depth, id;      // HAS_CENTERS
-    Image normal, albedo; // HAS_GUIDES
-    Image spread;         // HAS_SPREAD: what film/noise.c knows of each pixel
+    union {
+        Image layers[LAYER_COUNT]; // with NULL values where the contents lack one
+        struct {
+            Image color, depth, id, normal, albedo;
+        };
+    };
     uint32_t *counts;
     uint32_t first_sample, end_sample;
     bool has_checkpoint, is_resumed;
     Fingerprint fingerprint; // only where the rendering is to be stored
     Look look;               // likewise; a gain of 0 where it is not known
-    bool lacks_centers;      // it was stopped before all its depths and ids were traced
+    bool lacks_center_aovs;  // it was stopped before all its depths and ids were traced
 
     Gather gather;
     bool was_stopped; // by the caller
@@ -67,12 +60,6 @@ bool rendering_create(Rendering *rendering, const Shot *shot, Error *error);
 void rendering_free(Rendering *rendering);
 // Frees all the rest.
 Image rendering_keep_color(Rendering rendering);
-
-// Its values are NULL if the rendering has no such layer.
-Image *rendering_layer(Rendering *rendering, Layer layer);
-uint32_t layer_channels(Layer layer, uint32_t contents);
-// HAS_CENTERS and HAS_GUIDES, for a set with a bit for each Layer.
-uint32_t contents_for_layers(uint32_t layers);
 
 static inline size_t rendering_size(const Rendering *rendering) {
     return (size_t)rendering->window.width * rendering->window.height;

@@ -1,8 +1,9 @@
 // The coders and decoders behind image_read.h and image_write.h.
 #pragma once
 
-#include "image/image_read.h"
-#include "image/layered.h"
+#include "base/file_bytes.h"
+#include "image/channels.h"
+#include "image/image.h"
 
 #include <stdio.h>
 

@@ -23,3 +23,8 @@ static inline size_t image_value_count(const Image *image) {
 static inline float *image_pixel(const Image *image, uint32_t x, uint32_t y) {
     return image->values + ((size_t)y * image->width + x) * image->channels;
 }
+
+typedef struct {
+    uint32_t width, height;
+    uint8_t *rgba; // rows from the top, with straight alpha
+} Bitmap;

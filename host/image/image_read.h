@@ -6,11 +6,6 @@
 // Reads linear RGB from a .hdr, .exr or .pfm file. After a failure there is nothing to free.
 bool image_read_float(const char *path, Image *image, Error *error);
 
-typedef struct {
-    uint32_t width, height;
-    uint8_t *rgba; // rows from the top, with straight alpha
-} Bitmap;
-
 // PNG, JPEG, WebP, TGA or BMP, told by content. After a failure there is nothing to free.
 bool bitmap_decode(Bytes bytes, const char *name, Bitmap *bitmap, Error *error);
 // How many pixels its header claims, or 0 if that cannot be read.

@@ -3,24 +3,7 @@
 
 #include "base/file_bytes.h"
 #include "base/output_file.h"
-
-#include <stdbool.h>
-
-enum { MAX_CHANNELS = 16, MAX_NOTE = 512 };
-
-typedef struct {
-    const char *name;
-    void *values;    // 32 bits each, in rows from the top
-    uint32_t stride; // in values, from one pixel to the next
-    bool is_whole;   // unsigned integers, not floats
-} Channel;
-
-typedef struct Layered {
-    uint32_t width, height;
-    Channel channels[MAX_CHANNELS];
-    size_t count;
-    char note[MAX_NOTE];
-} Layered;
+#include "image/channels.h"
 
 bool is_layered_format(const char *path);
 bool layered_write(const Layered *layered, Output output, Error *error);

@@ -50,8 +50,8 @@ static bool protect_all(Guard *guard, const NameTable *named, uint32_t input, Er
     return ok;
 }
 
-bool guard_create(Guard *guard, const char *const *inputs, size_t count, ImportOptions options,
-                  Error *error) {
+bool guard_create(Guard *guard, const char *const *inputs, size_t count,
+                  cltrace_load_options options, Error *error) {
     // A lone input is loaded before anything is written, and tells its names then.
     *guard = (Guard){inputs,
                      count,

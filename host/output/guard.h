@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     const char *const *inputs;
     size_t input_count;
-    ImportOptions options;
+    cltrace_load_options options;
     Temporaries temporaries;
 
     pthread_mutex_t lock; // for the rest
@@ -34,8 +34,8 @@ typedef struct {
 #define NO_INPUT UINT32_MAX
 
 // The inputs and the options' strings must outlive it. Free it even if this fails.
-bool guard_create(Guard *guard, const char *const *inputs, size_t count, ImportOptions options,
-                  Error *error);
+bool guard_create(Guard *guard, const char *const *inputs, size_t count,
+                  cltrace_load_options options, Error *error);
 void guard_free(Guard *guard);
 
 bool guard_protect(Guard *guard, const char *path, Error *error);

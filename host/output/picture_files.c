@@ -29,10 +29,6 @@ static bool add_beside(PictureFiles *files, const char *picture, const char *end
 }
 
 bool picture_files(PictureWish wish, PictureFiles *files, Error *error) {
-    static const char *const endings[] = {[LAYER_DEPTH] = "depth.pfm",
-                                          [LAYER_ID] = "id.pfm",
-                                          [LAYER_NORMAL] = "normal.pfm",
-                                          [LAYER_ALBEDO] = "albedo.pfm"};
     files->count = 0;
     Destination destination;
     destination_find(wish.path, &destination);
@@ -41,14 +37,16 @@ bool picture_files(PictureWish wish, PictureFiles *files, Error *error) {
     if (destination.kind == DESTINATION_DESCRIPTOR && isatty(destination.descriptor))
         return FAIL(error, ERROR_ARGUMENT, "%s: it is a terminal; redirect it", wish.path);
     bool ok = image_check_format(wish.path, wish.has_alpha, error);
-    for (Layer layer = LAYER_DEPTH; ok && layer < COUNT_OF(endings); layer++) {
+    for (Layer layer = CLTRACE_PASS_DEPTH; ok && layer < PASS_COUNT; layer++) {
+        char ending[32];
+        snprintf(ending, sizeof ending, "%s.pfm", layer_kinds[layer].name);
         files->layers[files->count] = layer;
         if (wish.layers >> layer & 1 && !is_layered_format(wish.path))
-            ok = add_beside(files, wish.path, endings[layer], WRITES_PASS, error);
+            ok = add_beside(files, wish.path, ending, WRITES_PASS, error);
     }
     ok = ok &&
          (!wish.has_camera || add_beside(files, wish.path, "camera.json", WRITES_CAMERA, error));
-    files->layers[files->count] = LAYER_COLOR;
+    files->layers[files->count] = CLTRACE_PASS_COLOR;
     return ok && picture_files_add(files, wish.path,
                                    wish.is_merged ? WRITES_MERGED_PICTURE : WRITES_PICTURE, error);
 }

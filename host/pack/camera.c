@@ -23,9 +23,9 @@ PackedCamera pack_camera(const Scene *scene, const Shot *shot, const Placement *
     // For each pixel and each lens radius: how much a ray tilts, and how far its origin moves.
     const bool is_orthographic = is_set(camera->height);
     const double pixel_tilt =
-        is_orthographic ? 0 : 2 * tan(radians(camera->fov) / 2) / shot->image.height;
+        is_orthographic ? 0 : 2 * tan(radians(camera->fov) / 2) / shot->settings.height;
     const double pixel_shift =
-        is_orthographic ? camera->height / shot->image.height : advance * pixel_tilt;
+        is_orthographic ? camera->height / shot->settings.height : advance * pixel_tilt;
     const double lens_tilt = -camera->aperture / 2 / camera->focus;
     const double lens_shift = camera->aperture / 2 + advance * lens_tilt;
 
@@ -34,12 +34,13 @@ PackedCamera pack_camera(const Scene *scene, const Shot *shot, const Placement *
         vec3_step(place_point(placement, camera->from), axes.forward, advance * scale);
     return (PackedCamera){
         .origin = narrow(origin, 0),
-        .origin_x = narrow(vec3_scale(axes.right, pixel_shift * scale * shot->pixel_aspect), 0),
+        .origin_x =
+            narrow(vec3_scale(axes.right, pixel_shift * scale * shot->settings.pixel_aspect), 0),
         .origin_y = narrow(vec3_scale(down, pixel_shift * scale), 0),
         .origin_u = narrow(vec3_scale(axes.right, lens_shift * scale), 0),
         .origin_v = narrow(vec3_scale(down, lens_shift * scale), 0),
         .direction = narrow(axes.forward, 0),
-        .direction_x = narrow(vec3_scale(axes.right, pixel_tilt * shot->pixel_aspect), 0),
+        .direction_x = narrow(vec3_scale(axes.right, pixel_tilt * shot->settings.pixel_aspect), 0),
         .direction_y = narrow(vec3_scale(down, pixel_tilt), 0),
         .direction_u = narrow(vec3_scale(axes.right, lens_tilt), 0),
         .direction_v = narrow(vec3_scale(down, lens_tilt), 0),

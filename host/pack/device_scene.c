@@ -8,9 +8,9 @@
 void device_scene_aim(DeviceScene *packed, const Scene *scene, const Shot *shot) {
     Constants *constants = &packed->constants;
     constants->camera = pack_camera(scene, shot, &packed->placement);
-    constants->clamp = (float)shot->clamp;
-    constants->max_depth = shot->image.max_depth;
-    constants->seed = (uint32_t)scramble(shot->seed + 1);
+    constants->clamp = (float)value_or(shot->settings.clamp, INFINITY);
+    constants->max_depth = shot->settings.max_depth;
+    constants->seed = (uint32_t)scramble(shot->settings.seed + 1);
 }
 
 bool device_scene_create(Device *device, const Scene *scene, const Shot *shot, Layout wish,

@@ -113,7 +113,7 @@ static bool pack_sky(const Packing *job, double *irradiance, Error *error) {
         .turns = (float)smaller(turns - floor(turns), 1 - 1e-7),
         .hides_map = is_studio,
         .up_axis = (uint32_t)job->shot->up_axis,
-        .is_transparent = job->shot->is_transparent,
+        .is_transparent = job->shot->settings.transparent,
     };
     const bool ok = pack_map(job, &map, irradiance, error) && pack_floor(job, &map, error);
     *irradiance *= environment->strength;

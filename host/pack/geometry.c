@@ -65,7 +65,7 @@ static bool add_tree(Geometry *geometry, int shape, size_t first_item, size_t co
     const BvhOptions options = {layout->builder,
                                 layout->node_width,
                                 shape == SHAPE_INSTANCE ? 1 : layout->leaf_width,
-                                job->shot->seed,
+                                job->shot->settings.seed,
                                 *root,
                                 LEAF_TAG(shape) + (uint32_t)planned.first_leaf,
                                 (uint32_t)spare,

@@ -7,6 +7,16 @@ static uint32_t chosen_or(uint32_t chosen, uint64_t otherwise) {
     return chosen ? chosen : (uint32_t)otherwise;
 }
 
+Layout layout_of_settings(const cltrace_settings *settings) {
+    return (Layout){.builder = (Builder)settings->bvh,
+                    .profile = (Profile)settings->profile,
+                    .schedule = (Schedule)settings->schedule,
+                    .node_width = settings->node_width,
+                    .leaf_width = settings->leaf_width,
+                    .compresses_nodes = settings->compressed_nodes,
+                    .group_size = settings->group_size};
+}
+
 Layout layout_over(Layout wish, Layout form) {
     if (wish.profile && form.profile && wish.profile != form.profile)
         return wish;

@@ -5,6 +5,8 @@
 #include "bvh/bvh.h"
 #include "device/device.h"
 
+#include <cltrace/cltrace.h>
+
 typedef enum {
     SCHEDULE_AUTO,
     SCHEDULE_QUEUE,  // work-items take paths from a shared queue
@@ -33,6 +35,7 @@ typedef struct {
     uint64_t max_film_bytes, max_buffer_bytes, memory_bytes;
 } Layout;
 
+Layout layout_of_settings(const cltrace_settings *settings);
 // Takes from `form` the tuning that `wish` leaves open, unless they are of different profiles.
 Layout layout_over(Layout wish, Layout form);
 // Whether they have the same tuning options.

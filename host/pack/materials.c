@@ -14,7 +14,7 @@ static Float4 absorption(const Material *material, double scale) {
 static uint32_t mesh_material_flags(const Material *material) {
     return (material->emits_both_ways ? MATERIAL_EMITS_BOTH_WAYS : 0U) |
            (material->hides_back ? MATERIAL_HIDES_BACK : 0U) |
-           (material->has_holes ? MATERIAL_HAS_HOLES : 0U) |
+           (material->has_alpha_test ? MATERIAL_HAS_ALPHA_TEST : 0U) |
            (material->is_unlit ? MATERIAL_IS_UNLIT | MATERIAL_EMITS | MATERIAL_EMITS_BOTH_WAYS
                                : 0U);
 }
@@ -77,8 +77,8 @@ bool pack_materials(Packing *job, Error *error) {
     materials[scene->materials.count] = pack_material(scene, &plain, 1);
     for (size_t i = 0; i < scene->materials.count; i++) {
         materials[i] = pack_material(scene, &scene->materials.items[i], packed->placement.scale);
-        packed->constants.has_hidden_parts |=
-            scene->materials.items[i].has_holes || scene->materials.items[i].hides_back;
+        packed->constants.has_alpha_tests |=
+            scene->materials.items[i].has_alpha_test || scene->materials.items[i].hides_back;
         packed->features.pbr |= material_is_layered(&scene->materials.items[i]);
     }
     return buffer_unmap(packed->device, *buffer, materials, error) &&

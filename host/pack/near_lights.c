@@ -98,7 +98,7 @@ static bool list_triangle_lights(Packing *job, Lights *lights, Error *error) {
         const Part *part = &job->parts.items[p];
         const Material *material = &job->scene->materials.items[part->instance->material];
         const bool is_sampled =
-            material_emits(material) && !material->has_holes && !material->is_unlit;
+            material_emits(material) && !material->has_alpha_test && !material->is_unlit;
         for (size_t i = 0; is_sampled && i < job->scene->meshes.items[part->mesh].triangle_count;
              i++) {
             const PackedLight light = triangle_light(job, part->first_triangle + i, material);

@@ -16,10 +16,10 @@ Ray reference_camera_ray(const Shot *shot, double x, double y, double u, double 
     const bool is_orthographic = is_set(camera->height);
     const double view_height =
         is_orthographic ? camera->height : 2 * camera->focus * tan(radians(camera->fov) / 2);
-    const double pixel = view_height / shot->image.height;
-    const Vec3 across =
-        vec3_step(vec3_scale(right, (x - shot_middle(shot, 0)) * pixel * shot->pixel_aspect), up,
-                  (shot_middle(shot, 1) - y) * pixel);
+    const double pixel = view_height / shot->settings.height;
+    const Vec3 across = vec3_step(
+        vec3_scale(right, (x - shot_middle(shot, 0)) * pixel * shot->settings.pixel_aspect), up,
+        (shot_middle(shot, 1) - y) * pixel);
     const Vec3 target = vec3_step(across, back, -camera->focus);
     Vec3 start = vec3_scale(vec3_step(vec3_scale(right, u), up, v), camera->aperture / 2);
     if (is_orthographic)
@@ -36,7 +36,7 @@ typedef struct {
 
 static Vec3 trace_path(const Job *job, Ray ray, Random *random, uint64_t *rays) {
     Vec3 throughput = vec3_all(1);
-    for (uint32_t depth = 0; depth < job->shot->image.max_depth; depth++) {
+    for (uint32_t depth = 0; depth < job->shot->settings.max_depth; depth++) {
         ray.direction = vec3_unit(ray.direction);
         const ReferenceHit hit = reference_trace(job->reference, &ray);
         ++*rays;
@@ -62,12 +62,12 @@ static Vec3 trace_path(const Job *job, Ray ray, Random *random, uint64_t *rays) 
     return vec3_all(0);
 }
 
-static void add_guides(const Job *job, const Ray *ray, uint32_t column, uint32_t row,
-                       Rendering *rendering) {
+static void add_aovs(const Job *job, const Ray *ray, uint32_t column, uint32_t row,
+                     Rendering *rendering) {
     const ReferenceHit hit = reference_trace(job->reference, ray);
     for (int axis = 0; axis < 3 && hit.hit.id; axis++) {
         const Vec3 albedo = scene_material(job->reference->scene, hit.material).color;
-        const double samples = job->shot->image.samples;
+        const double samples = job->shot->settings.samples;
         image_pixel(&rendering->normal, column, row)[axis] +=
             (float)(vec3_axis(hit.normal, axis) / samples);
         image_pixel(&rendering->albedo, column, row)[axis] +=
@@ -79,21 +79,21 @@ static void render_pixel(const Job *job, uint32_t column, uint32_t row, Renderin
     const Shot *shot = job->shot;
     const uint32_t x = rendering->window.x + column;
     const uint32_t y = rendering->window.y + row;
-    rendering->counts[(size_t)row * rendering->window.width + column] = shot->image.samples;
+    rendering->counts[(size_t)row * rendering->window.width + column] = shot->settings.samples;
     const double *shutter = shot->camera.shutter;
-    Random random = {scramble(scramble(shot->seed) + ((uint64_t)y << 32 | x))};
+    Random random = {scramble(scramble(shot->settings.seed) + ((uint64_t)y << 32 | x))};
     Vec3 sum = vec3_all(0);
     uint64_t rays = 0;
     uint32_t kept = 0;
-    for (uint32_t sample = 0; sample < shot->image.samples; sample++) {
+    for (uint32_t sample = 0; sample < shot->settings.samples; sample++) {
         const Vec3 lens = random_in_disc(&random);
         const double across = x + random_unit(&random);
         const double down = y + random_unit(&random);
         const double time = random_between(&random, shutter[0], shutter[1]);
         const Ray ray = reference_camera_ray(shot, across, down, lens.x, lens.y, time);
         const Vec3 radiance = trace_path(job, ray, &random, &rays);
-        if (shot->wants_guides)
-            add_guides(job, &ray, column, row, rendering);
+        if (shot_contents(shot) & HAS_SAMPLED_AOVS)
+            add_aovs(job, &ray, column, row, rendering);
         if (isfinite(radiance.x + radiance.y + radiance.z)) {
             sum = vec3_add(sum, radiance);
             kept++;
@@ -105,9 +105,9 @@ static void render_pixel(const Job *job, uint32_t column, uint32_t row, Renderin
 #pragma omp atomic
     rendering->rays += rays;
 #pragma omp atomic
-    rendering->dropped_samples += shot->image.samples - kept;
+    rendering->dropped_samples += shot->settings.samples - kept;
 
-    if (shot->wants_passes) {
+    if (shot_contents(shot) & HAS_CENTER_AOVS) {
         const Ray center = reference_camera_ray(shot, x + 0.5, y + 0.5, 0, 0, shutter[0]);
         const RayHit hit = reference_trace(job->reference, &center).hit;
         *image_pixel(&rendering->depth, column, row) = (float)hit.distance;
@@ -139,7 +139,7 @@ static const char *uncovered_feature(const Scene *scene, const Shot *shot) {
     }
     if (found)
         return found;
-    if (shot->has_floor || shot->is_transparent || shot->up_axis != 1)
+    if (shot->has_floor || shot->settings.transparent || shot->up_axis != 1)
         return "the floor, transparency and other up axes";
     for (size_t i = 0; i < scene->lamps.count; i++) {
         if (scene->lamps.items[i].kind != LAMP_SUN)
@@ -147,9 +147,9 @@ static const char *uncovered_feature(const Scene *scene, const Shot *shot) {
         if (scene->lamps.items[i].outer == 0)
             return "a sun with the angle 0";
     }
-    if (shot->noise > 0 || shot->time_limit > 0 || shot->is_partial)
+    if (shot->settings.noise > 0 || shot->settings.time_limit > 0 || shot->is_partial)
         return "limits on noise or time, and ranges of samples";
-    return isfinite(shot->clamp) ? "clamping" : NULL;
+    return isfinite(shot->settings.clamp) ? "clamping" : NULL;
 }
 
 static bool check_covered(const Scene *scene, const Shot *shot, Error *error) {
@@ -181,7 +181,7 @@ bool reference_render_built(const Reference *reference, const Shot *shot, Progre
     const uint64_t pixels = rendering_size(rendering);
     // In stretches, so that progress is reported from the caller's thread.
     const uint64_t stretch =
-        count_max(16, count_min(pixels / 200, (1 << 20) / shot->image.samples));
+        count_max(16, count_min(pixels / 200, (1 << 20) / shot->settings.samples));
     for (uint64_t first = 0; ok && !rendering->was_stopped && first < pixels; first += stretch) {
         const uint64_t end = count_min(first + stretch, pixels);
 #pragma omp parallel for schedule(dynamic)

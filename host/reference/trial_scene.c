@@ -53,7 +53,10 @@ bool trial_scene(Scene *scene, Error *error) {
     scene->camera.from = vec3(1, 3, 7);
     scene->camera.at = vec3(0, 0.7, 0);
     scene->camera.aperture = 0.05;
-    scene->image = (ImageSettings){32, 24, 16, 12};
+    scene->settings.width = 32;
+    scene->settings.height = 24;
+    scene->settings.samples = 16;
+    scene->settings.max_depth = 12;
     bool ok = add_materials(scene, error);
     uint32_t id = 1;
     for (; ok && id <= SPHERE_COUNT; id++) {

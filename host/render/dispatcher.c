@@ -26,7 +26,7 @@ static void announce_and_unlock(Dispatcher *dispatcher) {
 }
 
 static double share_of_time(const Dispatcher *dispatcher) {
-    const double limit = dispatcher->board.shot->time_limit;
+    const double limit = dispatcher->board.shot->settings.time_limit;
     return limit > 0 && dispatcher->start > 0 ? (clock_seconds() - dispatcher->start) / limit : 0;
 }
 
@@ -105,7 +105,7 @@ static void gather(void *context) {
     dispatcher->is_gathering = false;
     dispatcher->gathered = clock_seconds();
     dispatcher->is_viewed = true;
-    dispatcher->film->lacks_centers = board_lacks_centers(&dispatcher->board);
+    dispatcher->film->lacks_center_aovs = board_lacks_center_aovs(&dispatcher->board);
     announce_and_unlock(dispatcher);
 }
 
@@ -153,8 +153,8 @@ bool dispatcher_watch(Dispatcher *dispatcher, Progress progress, Error *error) {
     pthread_mutex_unlock(&dispatcher->lock);
     film->gather = (Gather){0};
     pass_on_trouble(dispatcher);
-    film->lacks_centers = board_lacks_centers(board);
-    film->was_stopped &= board->samples_left > 0 || film->lacks_centers;
+    film->lacks_center_aovs = board_lacks_center_aovs(board);
+    film->was_stopped &= board->samples_left > 0 || film->lacks_center_aovs;
     if (dispatcher->sound_devices == 0)
         *error = dispatcher->failure;
     return dispatcher->sound_devices > 0;

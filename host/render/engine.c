@@ -121,7 +121,7 @@ static void provide_film(Rendering *film) {
         return;
     provide_pages(film->counts, rendering_size(film) * sizeof *film->counts);
     for (Layer layer = 0; layer < LAYER_COUNT; layer++) {
-        const Image *image = rendering_layer(film, layer);
+        const Image *image = &film->layers[layer];
         provide_pages(image->values, image_value_count(image) * sizeof *image->values);
     }
 }

@@ -4,12 +4,10 @@
 
 #include <string.h>
 
-static const Layer device_layers[] = {LAYER_COLOR, LAYER_NORMAL, LAYER_ALBEDO, LAYER_SPREAD};
-
 uint32_t film_pixel_words(const Rendering *film) {
     uint32_t words = 0;
-    for (size_t i = 0; i < COUNT_OF(device_layers); i++)
-        words += layer_channels(device_layers[i], film->contents);
+    for (Layer layer = 0; layer < LAYER_COUNT; layer++)
+        words += layer_is_sampled(layer) ? layer_channels(layer, film->contents) : 0;
     return words;
 }
 
@@ -26,8 +24,8 @@ static inline void copy_channels(float *to, const float *from, size_t channels) 
 void film_pack(Rendering *film, PixelList list, float *words) {
     const size_t stride = film_pixel_words(film);
     const Window window = film->window;
-    for (size_t n = 0; n < COUNT_OF(device_layers); n++) {
-        const Image layer = *rendering_layer(film, device_layers[n]);
+    for (Layer n = 0; n < LAYER_COUNT; n++) {
+        const Image layer = layer_is_sampled(n) ? film->layers[n] : (Image){0};
         for (size_t i = 0; layer.values && i < list.count; i++)
             copy_channels(words + i * stride,
                           layer.values + film_index(window, list.pixels[i]) * layer.channels,
@@ -39,8 +37,8 @@ void film_pack(Rendering *film, PixelList list, float *words) {
 void film_unpack(Rendering *film, PixelList list, const float *words, uint32_t count) {
     const size_t stride = film_pixel_words(film);
     const Window window = film->window;
-    for (size_t n = 0; n < COUNT_OF(device_layers); n++) {
-        const Image layer = *rendering_layer(film, device_layers[n]);
+    for (Layer n = 0; n < LAYER_COUNT; n++) {
+        const Image layer = layer_is_sampled(n) ? film->layers[n] : (Image){0};
         for (size_t i = 0; layer.values && i < list.count; i++)
             copy_channels(layer.values + film_index(window, list.pixels[i]) * layer.channels,
                           words + i * stride, layer.channels);
@@ -51,7 +49,7 @@ void film_unpack(Rendering *film, PixelList list, const float *words, uint32_t c
         counts[film_index(window, list.pixels[i])] = count;
 }
 
-void film_unpack_centers(Rendering *film, PixelList list, const PackedHit *hits, double scale) {
+void film_unpack_center_aovs(Rendering *film, PixelList list, const PackedHit *hits, double scale) {
     for (size_t i = 0; i < list.count; i++) {
         const size_t index = film_index(film->window, list.pixels[i]);
         film->depth.values[index] = (float)(hits[i].distance / scale);

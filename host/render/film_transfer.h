@@ -16,4 +16,4 @@ void film_pack(Rendering *film, PixelList list, float *words);
 // The pixels then have `count` samples.
 void film_unpack(Rendering *film, PixelList list, const float *words, uint32_t count);
 // Distances are divided by `scale`.
-void film_unpack_centers(Rendering *film, PixelList list, const PackedHit *hits, double scale);
+void film_unpack_center_aovs(Rendering *film, PixelList list, const PackedHit *hits, double scale);

@@ -25,7 +25,7 @@ static void free_buffers(Integrator *integrator) {
 
 void integrator_free(Integrator *integrator) {
     tracer_free(&integrator->paths);
-    tracer_free(&integrator->centers);
+    tracer_free(&integrator->center_rays);
     free_buffers(integrator);
 }
 
@@ -71,7 +71,7 @@ static bool reserve_buffers(Integrator *integrator, Error *error) {
     const uint64_t pixels = count_max(
         count_min(rendering_size(integrator->board->film), layout->max_task_pixels), TILE_PIXELS);
     const uint64_t block = count_min(largest_block(shot), integrator->board->goal);
-    const size_t rows = SAMPLE_ROWS(shot->wants_guides);
+    const size_t rows = 1 + sampled_aov_count(shot_contents(shot));
     integrator->task_pixels = (uint32_t)pixels;
     integrator->launch_jobs =
         (uint32_t)count_max(count_min(pixels * block, layout->max_launch_jobs / rows), block);
@@ -82,7 +82,8 @@ static bool reserve_buffers(Integrator *integrator, Error *error) {
                                                      integrator->launch_jobs, error)) &&
         reserve_film(integrator, error);
     const size_t values =
-        pixels * count_max(pixel_bytes(integrator), shot->wants_passes ? sizeof(PackedHit) : 0);
+        pixels * count_max(pixel_bytes(integrator),
+                           (shot_contents(shot) & HAS_CENTER_AOVS) ? sizeof(PackedHit) : 0);
     for (Tray *tray = integrator->trays; ok && tray < integrator->trays + integrator->worker_count;
          tray++)
         ok =
@@ -114,22 +115,24 @@ static bool warm_up(const Integrator *integrator, Chain *chain, Error *error) {
     const Batch none = {.sample_count = 1};
     return (kernel_has_run(integrator->add_samples) ||
             queue_samples(integrator, chain, tray, none, (SampleBlock){0}, tray->values, error)) &&
-           (!integrator->board->shot->wants_passes || kernel_has_run(integrator->centers.kernel) ||
-            tracer_launch(&integrator->centers, chain, none, tray->pixels, tray->values, error));
+           (!(integrator->board->film->contents & HAS_CENTER_AOVS) ||
+            kernel_has_run(integrator->center_rays.kernel) ||
+            tracer_launch(&integrator->center_rays, chain, none, tray->pixels, tray->values,
+                          error));
 }
 
 static bool prepare(Integrator *integrator, Error *error) {
     const Shot *shot = integrator->board->shot;
     EntryPoint paths =
         is_staged(integrator) ? staged_entry : (EntryPoint){"trace_paths", "ENTRY_RENDER"};
-    paths.writes_guides = shot->wants_guides;
-    const EntryPoint centers = {"trace_rays", "ENTRY_PIXEL_HITS"};
+    paths.aov_count = sampled_aov_count(shot_contents(shot));
+    const EntryPoint center_rays = {"trace_rays", "ENTRY_PIXEL_HITS"};
     Chain chain = chain_start(integrator->device, NO_TRANSFER_QUEUE);
     const bool ok =
         tracer_prepare(&integrator->paths, integrator->scene, paths, error) &&
         kernel_get(integrator->paths.program, "add_samples", &integrator->add_samples, error) &&
-        (!shot->wants_passes ||
-         tracer_prepare(&integrator->centers, integrator->scene, centers, error)) &&
+        (!(shot_contents(shot) & HAS_CENTER_AOVS) ||
+         tracer_prepare(&integrator->center_rays, integrator->scene, center_rays, error)) &&
         (reserve_buffers(integrator, error) ||
          (integrator_make_room(integrator) && reserve_buffers(integrator, error))) &&
         warm_up(integrator, &chain, error) &&
@@ -137,8 +140,8 @@ static bool prepare(Integrator *integrator, Error *error) {
     if (!chain_wait(&chain, ok, error))
         return false;
     program_store(integrator->paths.program);
-    if (shot->wants_passes)
-        program_store(integrator->centers.program);
+    if (shot_contents(shot) & HAS_CENTER_AOVS)
+        program_store(integrator->center_rays.program);
     integrator->pacer = tracer_pacer(&integrator->paths, integrator->launch_jobs);
     return true;
 }
@@ -179,8 +182,8 @@ static bool queue_block(const Integrator *integrator, Chain *chain, const Tray *
                                    film_pixel_words(film),
                                    film->contents & HAS_ALPHA,
                                    film->contents & HAS_SPREAD,
-                                   shot->fades_shadow ? (float)shot->image.width : 0,
-                                   (float)shot->image.height};
+                                   shot->fades_shadow ? (float)shot->settings.width : 0,
+                                   (float)shot->settings.height};
         ok = queue_samples(integrator, chain, tray, batch, block,
                            task->is_in_film ? integrator->film : tray->values, error);
     }
@@ -193,8 +196,8 @@ static bool queue_task(const Integrator *integrator, Chain *chain, const Tray *t
     if (!chain_write(chain, tray->pixels, tray->host_pixels.memory, count * sizeof(uint32_t),
                      error))
         return false;
-    if (task->kind == TASK_CENTERS)
-        return tracer_launch(&integrator->centers, chain, (Batch){0, count, .sample_count = 1},
+    if (task->kind == TASK_CENTER_AOVS)
+        return tracer_launch(&integrator->center_rays, chain, (Batch){0, count, .sample_count = 1},
                              tray->pixels, tray->values, error) &&
                chain_read(chain, tray->values, 0, values, count * sizeof(PackedHit), error);
     const size_t offset = task->place * pixel_bytes(integrator);
@@ -230,8 +233,8 @@ bool integrator_run(Integrator *integrator, uint32_t tray, const Task *task, uin
 
     pthread_mutex_lock(&integrator->pacing);
     pacer_note(&integrator->pacer,
-               (LaunchTimes){task->kind == TASK_CENTERS
-                                 ? divide_up(count, CENTERS_PER_JOB)
+               (LaunchTimes){task->kind == TASK_CENTER_AOVS
+                                 ? divide_up(count, CENTER_RAYS_PER_JOB)
                                  : (uint64_t)count * (task->next_count - task->count),
                              queued, clock_seconds(), chain.kernel_seconds});
     pthread_mutex_unlock(&integrator->pacing);

@@ -19,7 +19,7 @@ typedef struct {
     uint32_t worker_count;
     pthread_mutex_t launching; // for the kernels, and the buffers that they share
     pthread_mutex_t pacing;
-    Tracer paths, centers;
+    Tracer paths, center_rays;
     Wavefront wavefront;
     Kernel *add_samples;
     Buffer samples, film;

@@ -7,7 +7,7 @@
 // A small image needs large blocks to fill a GPU. This is by the whole image, not the crop. Larger
 // ones would pass llvmpipe's limit on loops when they are summed.
 uint32_t largest_block(const Shot *shot) {
-    const uint64_t pixels = (uint64_t)shot->image.width * shot->image.height;
+    const uint64_t pixels = (uint64_t)shot->settings.width * shot->settings.height;
     uint32_t block = 1024;
     while (block < 8192 && block * pixels < 1 << 22)
         block *= 2;
@@ -17,7 +17,7 @@ uint32_t largest_block(const Shot *shot) {
 // 4, 64, 96, 128, 192, 256 and so on: an early picture, and then few blocks, since each brings the
 // scene through the caches again. A render that stops by itself takes smaller steps at first.
 static uint32_t block_end(const Shot *shot, uint32_t count) {
-    const uint32_t second = shot->noise > 0 || shot->time_limit > 0 ? 16 : 64;
+    const uint32_t second = shot->settings.noise > 0 || shot->settings.time_limit > 0 ? 16 : 64;
     if (count < second)
         return count < 4 ? 4 : second;
     const uint32_t power = 1U << (31 - __builtin_clz(count));
@@ -47,9 +47,9 @@ TileNeed board_survey(const TileBoard *board, Rendering *film, uint32_t index) {
     const Window tile = tile_window(&board->order, index);
     bool is_even = false;
     const TileNeed need = find_need(board, tile, &is_even);
-    if (!is_even || need.pixels == 0 || !can_judge_noise(need.count, board->shot->noise))
+    if (!is_even || need.pixels == 0 || !can_judge_noise(need.count, board->shot->settings.noise))
         return need;
-    retire_smooth_pixels(film, tile, board->shot->noise);
+    retire_smooth_pixels(film, tile, board->shot->settings.noise);
     return find_need(board, tile, &is_even);
 }
 
@@ -60,17 +60,17 @@ static uint64_t samples_lacking(const TileBoard *board, TileNeed need) {
 // A tile's block is the least task, which Ctrl-C must wait for. Noise is judged in the largest
 // tiles.
 static uint32_t tile_side(const Shot *shot) {
-    const uint64_t block = count_min(largest_block(shot), shot->image.samples / 2);
+    const uint64_t block = count_min(largest_block(shot), shot->settings.samples / 2);
     uint32_t side = TILE_SIDE;
-    while (shot->noise == 0 && side > 4 && block * side * side > 1 << 16)
+    while (!(shot->settings.noise > 0) && side > 4 && block * side * side > 1 << 16)
         side /= 2;
     return side;
 }
 
 bool board_create(TileBoard *board, const Shot *shot, Rendering *film, Error *error) {
-    *board =
-        (TileBoard){shot, film, tile_order(film->window, tile_side(shot)),
-                    .goal = film->end_sample - film->first_sample, .is_even = shot->noise == 0};
+    *board = (TileBoard){shot, film, tile_order(film->window, tile_side(shot)),
+                         .goal = film->end_sample - film->first_sample,
+                         .is_even = !(shot->settings.noise > 0)};
     board->tiles = malloc(board->order.count * sizeof *board->tiles);
     if (!board->tiles)
         return FAIL_NO_MEMORY(error);
@@ -82,9 +82,9 @@ bool board_create(TileBoard *board, const Shot *shot, Rendering *film, Error *er
             bool is_even = false;
             need = find_need(board, tile, &is_even);
             board->is_even &= is_even && need.pixels % pixels == 0;
-            need = shot->noise > 0 ? board_survey(board, film, i) : need;
+            need = shot->settings.noise > 0 ? board_survey(board, film, i) : need;
         }
-        board->tiles[i] = (Tile){need, place, ON_HOST, film->contents & HAS_CENTERS};
+        board->tiles[i] = (Tile){need, place, ON_HOST, film->contents & HAS_CENTER_AOVS};
         board->samples_left += samples_lacking(board, need);
         place += pixels;
     }
@@ -97,7 +97,7 @@ void board_free(TileBoard *board) {
 
 // The lower, the sooner a tile is worked on.
 static uint32_t rank_of(const Tile *tile) {
-    return tile->lacks_centers ? 0 : tile->need.count + 1;
+    return tile->lacks_center_aovs ? 0 : tile->need.count + 1;
 }
 
 static void advance_cursor(TileBoard *board) {
@@ -130,8 +130,8 @@ static void take_tiles(TileBoard *board, uint32_t first, uint64_t pixels, Task *
                 break;
             continue;
         }
-        taken +=
-            task->kind == TASK_CENTERS ? board->order.side * board->order.side : tile->need.pixels;
+        taken += task->kind == TASK_CENTER_AOVS ? board->order.side * board->order.side
+                                                : tile->need.pixels;
         if (taken > pixels && task->tile_count > 0)
             break;
         tile->is_out = true;
@@ -163,15 +163,16 @@ static uint64_t task_pixels(const TileBoard *board, Appetite appetite, uint32_t 
 static void take_samples(TileBoard *board, uint32_t first, Appetite appetite, uint32_t shares,
                          Task *task) {
     const Tile *tile = &board->tiles[first];
-    task->kind = tile->lacks_centers ? TASK_CENTERS : TASK_SAMPLES;
+    task->kind = tile->lacks_center_aovs ? TASK_CENTER_AOVS : TASK_SAMPLES;
     task->count = task->next_count = tile->need.count;
-    if (!tile->lacks_centers)
+    if (!tile->lacks_center_aovs)
         task->next_count = (uint32_t)count_min(block_end(board->shot, task->count), board->goal);
-    task->is_in_film = !tile->lacks_centers && board->is_even && appetite.has_film;
+    task->is_in_film = !tile->lacks_center_aovs && board->is_even && appetite.has_film;
     task->returns_to_host = !task->is_in_film || task->next_count == board->goal;
     take_tiles(board, first,
-               tile->lacks_centers ? count_min(appetite.jobs * CENTERS_PER_JOB, appetite.pixels)
-                                   : task_pixels(board, appetite, shares, task->count),
+               tile->lacks_center_aovs
+                   ? count_min(appetite.jobs * CENTER_RAYS_PER_JOB, appetite.pixels)
+                   : task_pixels(board, appetite, shares, task->count),
                task);
 }
 
@@ -222,8 +223,8 @@ void board_return(TileBoard *board, const Task *task, uint8_t device, bool is_do
     for (const TaskTile *own = task->tiles; own < task->tiles + task->tile_count; own++) {
         Tile *tile = &board->tiles[own->index];
         board->samples_left -= samples_lacking(board, tile->need);
-        if (is_done && task->kind == TASK_CENTERS)
-            tile->lacks_centers = false;
+        if (is_done && task->kind == TASK_CENTER_AOVS)
+            tile->lacks_center_aovs = false;
         else if (is_done)
             tile->need = own->need;
         else if (tile->holder != ON_HOST)
@@ -239,9 +240,9 @@ void board_return(TileBoard *board, const Task *task, uint8_t device, bool is_do
         board->lowest = board->cursor = 0;
 }
 
-bool board_lacks_centers(const TileBoard *board) {
+bool board_lacks_center_aovs(const TileBoard *board) {
     bool lacks = false;
     for (uint32_t i = 0; !lacks && i < board->order.count; i++)
-        lacks = board->tiles[i].lacks_centers;
+        lacks = board->tiles[i].lacks_center_aovs;
     return lacks;
 }

@@ -9,7 +9,7 @@
 #include "render/tiles.h"
 
 // A ray for depth is far quicker than a path, so this many count as one job.
-enum { CENTERS_PER_JOB = 8 };
+enum { CENTER_RAYS_PER_JOB = 8 };
 // In place of a device's number.
 enum { ON_HOST = 0xFF };
 
@@ -22,7 +22,7 @@ typedef struct {
     TileNeed need;
     uint32_t place; // of its first pixel in a device's film
     uint8_t holder; // of its latest samples
-    bool lacks_centers, is_out;
+    bool lacks_center_aovs, is_out;
 } Tile;
 
 typedef struct {
@@ -38,7 +38,7 @@ typedef struct {
 } TileBoard;
 
 typedef enum {
-    TASK_CENTERS, // depth and ids
+    TASK_CENTER_AOVS, // depth and ids
     TASK_SAMPLES,
     TASK_FETCH, // brings tiles from their holder to the host
 } TaskKind;
@@ -91,7 +91,7 @@ bool board_take_fetch(TileBoard *board, Appetite appetite, Task *task);
 
 void board_return(TileBoard *board, const Task *task, uint8_t device, bool is_done);
 
-bool board_lacks_centers(const TileBoard *board);
+bool board_lacks_center_aovs(const TileBoard *board);
 
 // Whether the host must send what the task's pixels have so far.
 static inline bool task_uploads(const Task *task) {

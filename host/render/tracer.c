@@ -21,7 +21,7 @@ static void write_options(const DeviceScene *scene, EntryPoint entry, char *opti
         {"LEAF_WIDTH", layout->leaf_width},
         {"COMPRESSED_NODES", layout->compresses_nodes},
         {"PATH_WIDTH", layout->path_width},
-        {"WRITES_GUIDES", entry.writes_guides},
+        {"AOV_COUNT", entry.aov_count},
         {"COUNT_VISITS", layout->counts_visits},
         {"HAS_MOTION", has->motion},
         {"HAS_SPHERES", has->spheres},

@@ -10,7 +10,7 @@ typedef struct {
     const char *name;
     const char *macro;  // switches it on in the source, so that the others are not compiled
     const char *source; // NULL for the library's own
-    bool writes_guides;
+    uint32_t aov_count;
 } EntryPoint;
 
 // All of kernels/, embedded by the build.

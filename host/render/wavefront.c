@@ -73,7 +73,7 @@ bool wavefront_trace(const Wavefront *wavefront, const Tracer *tracer, Chain *ch
     Chain series[2] = {chain_start(tracer->device, NO_TRANSFER_QUEUE),
                        chain_start(tracer->device, NO_TRANSFER_QUEUE)};
     ok = ok && queue_series(wavefront, tracer, &series[0], jobs, &left[0], error);
-    // No path outlives max_depth waves and its probe of the floor. Wrong kernels must not hang.
+    // No path outlives max_depth waves and a ray from the floor. Wrong kernels must not hang.
     const uint64_t most_waves =
         (jobs / wavefront->capacity + 1) * (tracer->scene->constants.max_depth + 1);
     for (uint64_t paths = jobs, waves = 0, seen = 0; ok && paths > 0; seen = 1 - seen) {

@@ -4,7 +4,7 @@
 static PixelList list_pixels(const TileBoard *board, const Task *task, uint32_t *pixels) {
     PixelList list = {pixels, 0};
     for (const TaskTile *tile = task->tiles; tile < task->tiles + task->tile_count; tile++) {
-        if (board->is_even || task->kind == TASK_CENTERS) {
+        if (board->is_even || task->kind == TASK_CENTER_AOVS) {
             list.count += tile_list_pixels(&board->order, tile->index, pixels + list.count);
             continue;
         }
@@ -22,8 +22,8 @@ static void bring_home(Dispatcher *dispatcher, const Integrator *integrator, con
                        PixelList list, const void *values) {
     Rendering *film = dispatcher->film;
     dispatcher_await_film(dispatcher);
-    if (task->kind == TASK_CENTERS) {
-        film_unpack_centers(film, list, values, integrator->scene->placement.scale);
+    if (task->kind == TASK_CENTER_AOVS) {
+        film_unpack_center_aovs(film, list, values, integrator->scene->placement.scale);
         return;
     }
     film_unpack(film, list, values, task->next_count);

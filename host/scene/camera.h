@@ -3,7 +3,7 @@
 
 #include "base/vec3.h"
 
-#include <stdbool.h>
+#include <cltrace/cltrace.h>
 
 typedef struct {
     Vec3 from, at, up;
@@ -24,6 +24,24 @@ static inline double value_or(double value, double otherwise) {
 static inline CameraSpec camera_spec_unset(void) {
     const Vec3 unset = vec3_all(NAN);
     return (CameraSpec){unset, unset, unset, NAN, NAN, NAN, NAN, {NAN, NAN}};
+}
+
+static inline CameraSpec camera_of_settings(const cltrace_settings *s) {
+    return (CameraSpec){
+        vec3_load(s->from), vec3_load(s->at), vec3_load(s->up), s->fov,
+        s->view_height,     s->aperture,      s->focus,         {s->shutter[0], s->shutter[1]}};
+}
+
+static inline void camera_to_settings(const CameraSpec *camera, cltrace_settings *s) {
+    vec3_save(s->from, camera->from);
+    vec3_save(s->at, camera->at);
+    vec3_save(s->up, camera->up);
+    s->fov = camera->fov;
+    s->view_height = camera->height;
+    s->aperture = camera->aperture;
+    s->focus = camera->focus;
+    s->shutter[0] = camera->shutter[0];
+    s->shutter[1] = camera->shutter[1];
 }
 
 typedef struct {

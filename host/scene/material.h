@@ -35,7 +35,7 @@ typedef struct {
     // For meshes.
     double opacity;
     double alpha_cutoff; // where a mask is cut; negative blends
-    bool has_holes;      // otherwise opacity is ignored
+    bool has_alpha_test; // otherwise opacity is ignored
     bool is_unlit, emits_both_ways, hides_back;
     uint32_t first_texture, texture_count; // in the scene's list
 

@@ -1,6 +1,6 @@
 #include "scene/mesh.h"
 
-#include "scene/scene.h"
+#include "base/limits.h"
 
 #include <stdlib.h>
 #include <string.h>

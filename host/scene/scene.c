@@ -1,11 +1,13 @@
 #include "scene/scene.h"
 
+#include "options/settings.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 Scene scene_empty(void) {
     return (Scene){.camera = camera_spec_unset(),
-                   .image = {.width = 800, .height = 600, .samples = 64, .max_depth = 50},
+                   .settings = settings_unset(),
                    .environment = environment_studio(),
                    .up_axis = 1,
                    .frame_count = 1};

@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "base/bounds.h"
+#include "base/limits.h"
 #include "base/name_table.h"
 #include "image/image.h"
 #include "image/legend.h"
@@ -12,16 +13,6 @@
 #include "scene/mesh.h"
 #include "scene/particles.h"
 #include "scene/texture.h"
-
-// Stated limits, which keep every product of the renderer finite.
-#define MAX_COORDINATE 1e30
-#define MIN_RADIUS 1e-30
-#define MAX_RADIANCE 1e15
-#define MIN_FOV 1e-9
-#define MAX_FOV 179.0
-#define MAX_TIME 1e6
-enum { MAX_IMAGE_SIDE = 65535, MAX_SAMPLES = 1000000000, MAX_PATH_DEPTH = 10000 };
-enum { MAX_INSTANCES = 20000000, MAX_WARNINGS = 100 };
 
 // With open ends.
 typedef struct {
@@ -73,10 +64,6 @@ typedef struct {
 } Environment;
 
 typedef struct {
-    uint32_t width, height, samples, max_depth;
-} ImageSettings;
-
-typedef struct {
     char name[64];
     CameraSpec spec;
 } NamedCamera;
@@ -92,7 +79,23 @@ typedef struct {
     double min, max;
 } ColumnRange;
 
+// What an edit changes. A renderer repacks only the sections whose version is new.
+typedef enum {
+    SECTION_SPHERES,
+    SECTION_CYLINDERS,
+    SECTION_QUADS,
+    SECTION_PLANES,
+    SECTION_MESHES,
+    SECTION_INSTANCES, // the geometry ends here
+    SECTION_MATERIALS,
+    SECTION_TEXTURES,
+    SECTION_LAMPS,
+    SECTION_SKY,
+    SECTION_COUNT
+} SceneSection;
+
 typedef struct {
+    uint64_t versions[SECTION_COUNT];
     ARRAY(Material) materials;
     ARRAY(Sphere) spheres;
     ARRAY(Plane) planes;
@@ -110,9 +113,8 @@ typedef struct {
     ARRAY(NamedCamera) cameras; // of a model file
     int up_axis;
     bool has_floor;
-    ImageSettings image;
+    cltrace_settings settings; // its own wishes, but for the camera
     Environment environment;
-    Tonemap tonemap;
     Legend legend;
     ARRAY(Sphere) stand_ins; // if there are any, the camera is framed on these alone
     ARRAY(ColumnRange) columns;
@@ -120,12 +122,25 @@ typedef struct {
     uint64_t frame_count; // in the file; 0 if they were not counted
     ARRAY(ObjectName) names;
     NameTable named_files; // the paths that its file refers to, used or not
+    bool wants_only_names; // readers then stop once they have noted those
     ARRAY(char *) warnings;
 } Scene;
 
 // An empty scene with every default.
 Scene scene_empty(void);
 void scene_free(Scene *scene);
+
+// Versions only grow, so a sum of them changes whenever one does.
+static inline uint64_t scene_version(const Scene *scene, SceneSection first, SceneSection last) {
+    uint64_t sum = 0;
+    for (SceneSection section = first; section <= last; section++)
+        sum += scene->versions[section];
+    return sum;
+}
+
+static inline uint64_t scene_geometry_version(const Scene *scene) {
+    return scene_version(scene, SECTION_SPHERES, SECTION_INSTANCES);
+}
 
 Environment environment_studio(void);
 Environment environment_constant(Vec3 color);

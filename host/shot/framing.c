@@ -1,5 +1,7 @@
 #include "shot/framing.h"
 
+#include <string.h>
+
 // Of the right, left, top and bottom of the view. `slopes` gets their tangents, across and up.
 static void outward_normals(const Framing *framing, double slopes[2], Vec3 outward[4]) {
     slopes[1] = (1 - 2 * framing->margin) * tan(radians(framing->fov) / 2);
@@ -25,11 +27,7 @@ static FramedView view_that_holds(const Framing *framing, Bounds bounds, Vec3 at
 
 // The four sides of the view are pushed inward until each touches the geometry. Two opposite sides
 // then meet in a line, and the eye goes on whichever line lies further back.
-FramedView frame_scene(const Scene *scene, const Framing *framing) {
-    const Bounds bounds = scene_bounds(scene, framing->shutter);
-    if (bounds_is_empty(bounds))
-        return (FramedView){.at = vec3_all(0), .distance = 10, .height = 10};
-
+static FramedView frame_once(const Scene *scene, const Framing *framing, Bounds bounds) {
     double slopes[2];
     Vec3 outward[4];
     outward_normals(framing, slopes, outward);
@@ -52,18 +50,16 @@ Vec3 turned_about(Vec3 v, Vec3 axle, double degrees) {
                      1 - cos(radians(degrees)));
 }
 
-FramedView frame_all_round(const Scene *scene, const Framing *framing, Vec3 axle) {
+static FramedView frame_all_round(const Scene *scene, const Framing *framing, Bounds bounds) {
     enum { TURNS = 16 };
-    const Bounds bounds = scene_bounds(scene, framing->shutter);
-    if (bounds_is_empty(bounds))
-        return frame_scene(scene, framing);
     double slopes[2];
     Vec3 outward[4];
     outward_normals(framing, slopes, outward);
     // Over a whole turn, the left side passes through the same places as the right.
     Vec3 directions[3 * TURNS];
     for (int i = 0; i < 3 * TURNS; i++)
-        directions[i] = turned_about(outward[1 + i / TURNS], axle, 360.0 * (i % TURNS) / TURNS);
+        directions[i] =
+            turned_about(outward[1 + i / TURNS], framing->axle, 360.0 * (i % TURNS) / TURNS);
     double reach[3 * TURNS];
     scene_reach(scene, framing->shutter, bounds_center(bounds), directions, 3 * TURNS, reach);
     double half_size[2] = {0, 0};
@@ -74,4 +70,33 @@ FramedView frame_all_round(const Scene *scene, const Framing *framing, Vec3 axle
             larger(half_size[axis], reach[i] * hypot(1, slopes[axis]) / cos(M_PI / TURNS));
     }
     return view_that_holds(framing, bounds, bounds_center(bounds), slopes, half_size);
+}
+
+static Scene framed_part(const Scene *scene) {
+    Scene stand_ins = {.spheres = {scene->stand_ins.items, scene->stand_ins.count}};
+    return scene->stand_ins.count > 0 ? stand_ins : *scene;
+}
+
+Bounds framed_bounds(const Scene *scene, const double shutter[2], FramingMemo *memo) {
+    const uint64_t version = scene_geometry_version(scene) + 1;
+    if (memo->version != version || memo->shutter[0] != shutter[0] ||
+        memo->shutter[1] != shutter[1]) {
+        const Scene framed = framed_part(scene);
+        *memo = (FramingMemo){version, {shutter[0], shutter[1]}, scene_bounds(&framed, shutter)};
+    }
+    return memo->bounds;
+}
+
+FramedView frame_scene(const Scene *scene, const Framing *framing, FramingMemo *memo) {
+    const Bounds bounds = framed_bounds(scene, framing->shutter, memo);
+    if (bounds_is_empty(bounds))
+        return (FramedView){.at = vec3_all(0), .distance = 10, .height = 10};
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a false difference only costs time.
+    if (memcmp(&memo->framing, framing, sizeof *framing) != 0) {
+        const Scene framed = framed_part(scene);
+        memo->framing = *framing;
+        memo->view = (vec3_magnitude(framing->axle) > 0 ? frame_all_round
+                                                        : frame_once)(&framed, framing, bounds);
+    }
+    return memo->view;
 }

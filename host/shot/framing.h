@@ -8,7 +8,8 @@ typedef struct {
     double fov; // 0 for an orthographic view
     double aspect;
     double margin; // the share of the width and of the height left free on each side
-    const double *shutter;
+    double shutter[2];
+    Vec3 axle; // if it is not zero, the view holds the geometry however far it is turned about this
 } Framing;
 
 typedef struct {
@@ -17,10 +18,17 @@ typedef struct {
     double height; // of an orthographic view
 } FramedView;
 
-FramedView frame_scene(const Scene *scene, const Framing *framing);
+// The last question about a scene's geometry, and its answer. Zeroed, it is empty.
+typedef struct {
+    uint64_t version;
+    double shutter[2];
+    Bounds bounds;
+    Framing framing;
+    FramedView view;
+} FramingMemo;
 
-// One view that holds the geometry however far the camera is turned about the unit vector `axle`.
-FramedView frame_all_round(const Scene *scene, const Framing *framing, Vec3 axle);
-
+// Both go by the scene's stand-ins, if it has any.
+Bounds framed_bounds(const Scene *scene, const double shutter[2], FramingMemo *memo);
+FramedView frame_scene(const Scene *scene, const Framing *framing, FramingMemo *memo);
 // Anticlockwise, as seen from the tip of the axle.
 Vec3 turned_about(Vec3 v, Vec3 axle, double degrees);

@@ -91,7 +91,7 @@ static double irradiance_in_reach(Scene *scene) {
 }
 
 bool stage_model(Scene *scene, const char *path, bool keeps_lamps, Error *error) {
-    scene->tonemap = TONEMAP_NEUTRAL;
+    scene->settings.tonemap = CLTRACE_TONEMAP_NEUTRAL;
     scene->has_floor = scene->instances.count > 0;
     if (scene->cameras.count > 0 && is_buried(scene, &scene->cameras.items[0].spec)) {
         scene->lamps.count = 0;

@@ -13,7 +13,9 @@ static void look_at_origin(Scene *scene) {
     scene->camera.at = vec3_all(0);
     scene->camera.fov = 22;
     scene->environment = environment_constant(vec3_all(1));
-    scene->image = (ImageSettings){300, 169, 16, 50};
+    scene->settings.width = 300;
+    scene->settings.height = 169;
+    scene->settings.samples = 16;
 }
 
 static Vec3 point_in_cube(Random *random) {

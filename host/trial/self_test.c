@@ -96,15 +96,14 @@ static bool check_form(Trial *trial, Layout form, Error *error) {
 }
 
 static bool prepare(Trial *trial, Error *error) {
-    const ShotRequest request = shot_request_empty();
     trial_rays(trial->rays, RAY_COUNT);
     return trial_scene(&trial->scene, error) &&
-           shot_resolve(&trial->scene, &request, &trial->shot, error) &&
+           shot_resolve(&trial->scene, NULL, &trial->shot, error) &&
            reference_create(&trial->scene, trial->shot.camera.shutter, REFERENCE_LIST,
                             &trial->reference, error) &&
            series_on_reference(&trial->scene, &trial->shot, &trial->expected, error) &&
            swatch_scene(&trial->swatches, error) &&
-           shot_resolve(&trial->swatches, &request, &trial->swatch_shot, error);
+           shot_resolve(&trial->swatches, NULL, &trial->swatch_shot, error);
 }
 
 bool self_test_device(Engine *engine, Device *device, const Layout forms[SCENE_KIND_COUNT],

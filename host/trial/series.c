@@ -12,7 +12,7 @@ bool series_on_device(Engine *engine, DeviceScene *packed, const Scene *scene, c
     *series = (Series){0};
     Shot reseeded = *shot;
     bool ok = true;
-    for (int i = 0; ok && i < COMPARED_RENDERS; i++, reseeded.seed++) {
+    for (int i = 0; ok && i < COMPARED_RENDERS; i++, reseeded.settings.seed++) {
         device_scene_aim(packed, scene, &reseeded);
         Rendering rendering;
         ok = render_packed(engine, packed, &reseeded, &rendering, error);
@@ -26,7 +26,7 @@ bool series_on_reference(const Scene *scene, const Shot *shot, Series *series, E
     Shot reseeded = *shot;
     Reference reference;
     bool ok = reference_create(scene, shot->camera.shutter, REFERENCE_TREE, &reference, error);
-    for (int i = 0; ok && i < COMPARED_RENDERS; i++, reseeded.seed++) {
+    for (int i = 0; ok && i < COMPARED_RENDERS; i++, reseeded.settings.seed++) {
         Rendering rendering;
         ok = reference_render_built(&reference, &reseeded, (Progress){0}, &rendering, error);
         keep(series, i, rendering);

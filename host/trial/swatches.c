@@ -77,7 +77,7 @@ static Material swatch_material(const Swatch *swatch, uint32_t texture) {
     material.sheen_color = vec3_all(swatch->sheen);
     material.transmission = swatch->transmission;
     material.emission = vec3_all(swatch->emission);
-    material.has_holes = swatch->role == ROLE_OPACITY;
+    material.has_alpha_test = swatch->role == ROLE_OPACITY;
     material.alpha_cutoff = 0.5;
     material.first_texture = texture;
     material.texture_count = 1;
@@ -88,7 +88,10 @@ bool swatch_scene(Scene *scene, Error *error) {
     scene->camera.at = vec3(SWATCH_COUNT / 2.0, 0.5, 0);
     scene->camera.from = vec3_add(scene->camera.at, vec3(0, 0, 5));
     scene->camera.height = 1;
-    scene->image = (ImageSettings){SWATCH_COUNT, 1, 4096, 8};
+    scene->settings.width = SWATCH_COUNT;
+    scene->settings.height = 1;
+    scene->settings.samples = 4096;
+    scene->settings.max_depth = 8;
     scene->environment = environment_constant(vec3_all(1));
     Instance instance = {0};
     bool ok =

@@ -46,10 +46,13 @@ static bool prepare_subjects(Subject *subjects, Error *error) {
               sphere_cloud_scene(&subjects[CLOUD].scene, 1000000, error) &&
               rock_scene(&subjects[ROCK].scene, 1000000, 1, error) &&
               room_scene(&subjects[ROOM].scene, error);
-    ShotRequest request = shot_request_empty();
-    request.image = (ImageSettings){32, 18, 8, 50};
+    cltrace_settings settings = settings_unset();
+    settings.width = 32;
+    settings.height = 18;
+    settings.samples = 8;
+    settings.max_depth = 50;
     for (Subject *subject = subjects; ok && subject < subjects + SUBJECT_COUNT; subject++)
-        ok = shot_resolve(&subject->scene, &request, &subject->shot, error) &&
+        ok = shot_resolve(&subject->scene, &settings, &subject->shot, error) &&
              (subject == &subjects[ROOM] ||
               series_on_reference(&subject->scene, &subject->shot, &subject->expected, error));
     return ok;
@@ -77,7 +80,9 @@ static bool time_renders(const Tuner *tuner, const Subject *subject, DeviceScene
                          double *rays_a_second, Error *error) {
     Shot shot = subject->shot;
     const bool is_cpu = device_info(tuner->device)->is_processor;
-    shot.image = is_cpu ? (ImageSettings){160, 90, 4, 50} : (ImageSettings){1280, 720, 4, 50};
+    shot.settings.width = is_cpu ? 160 : 1280;
+    shot.settings.height = is_cpu ? 90 : 720;
+    shot.settings.samples = 4;
     device_scene_aim(packed, &subject->scene, &shot);
     bool ok = true;
     for (int timed = 0; ok && timed < 3;) {
@@ -88,7 +93,7 @@ static bool time_renders(const Tuner *tuner, const Subject *subject, DeviceScene
                 larger(*rays_a_second, (double)rendering.rays / rendering.render_seconds);
             timed++;
         } else if (ok) {
-            shot.image.samples *=
+            shot.settings.samples *=
                 (uint32_t)smaller(ceil(1.3 * TIMED_SECONDS / rendering.render_seconds), 64);
         }
         rendering_free(&rendering);

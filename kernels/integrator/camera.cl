@@ -32,7 +32,7 @@ INLINE Rays camera_sample(const Scene *scene, Uints pixel, const Sampler *sample
         lens.y *= sqrt(u.x);
     }
     Rays rays = camera_rays(camera, pixel, sampler_pair(sampler, 0), lens);
-    const Real length = sqrt(inner(rays.direction, rays.direction));
+    const Real length = sqrt(vec_dot(rays.direction, rays.direction));
     rays.direction = scale(rays.direction, 1.0f / length);
     rays.start *= length;
     rays.salt = sampler_bits(sampler, 0) | SALT_FROM_CAMERA;

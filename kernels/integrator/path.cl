@@ -10,16 +10,16 @@ typedef struct {
     Sampler sampler;
     Vec throughput;
     Real alpha;
-    Mask is_probe; // it left the floor, to find whether that lies in shadow
+    Mask is_catcher_ray; // it left the floor, to find whether that lies in shadow
     Uints bounces;
     Real density;        // of the ray's direction; 0 where no light was sampled in its place
     Vec receiver_normal; // at the ray's origin
-    Real squeeze;        // undoes refraction's scaling of the throughput, for Russian roulette
+    Real eta_scale;      // undoes refraction's scaling of the throughput, for Russian roulette
     Uints medium;        // the material that the ray is inside
     // The staged form keeps the rest in the path's sample, not in its queue.
     Vec radiance;
-#if WRITES_GUIDES
-    Vec normal, albedo; // of the first surface
+#if AOV_COUNT
+    Vec aovs[AOV_COUNT]; // of the first surface
 #endif
 } Paths;
 
@@ -39,14 +39,14 @@ INLINE void paths_start(const Scene *scene, Paths *paths, Uints pixel, Uints sam
     paths->throughput = pick(is_new, grey(1.0f), paths->throughput);
     paths->radiance = pick(is_new, grey(0.0f), paths->radiance);
     paths->alpha = is_new ? 1.0f : paths->alpha;
-    paths->is_probe &= !is_new;
+    paths->is_catcher_ray &= !is_new;
     paths->bounces = is_new ? 0 : paths->bounces;
     paths->density = is_new ? 0.0f : paths->density;
-    paths->squeeze = is_new ? 1.0f : paths->squeeze;
+    paths->eta_scale = is_new ? 1.0f : paths->eta_scale;
     paths->medium = is_new ? NO_MEDIUM : paths->medium;
-#if WRITES_GUIDES
-    paths->normal = pick(is_new, grey(0.0f), paths->normal);
-    paths->albedo = pick(is_new, grey(0.0f), paths->albedo);
+#if AOV_COUNT
+    for (int aov = 0; aov < AOV_COUNT; aov++)
+        paths->aovs[aov] = pick(is_new, grey(0.0f), paths->aovs[aov]);
 #endif
 }
 
@@ -83,21 +83,23 @@ INLINE void gather_sky(const Scene *scene, Paths *paths, Mask escapes) {
     gather_light(scene, paths, mul(paths->throughput, radiance), escapes & !is_clear);
 }
 
-// The floor shows only its shadow. A camera ray that has gathered the sky beyond it goes on from it
-// toward a light, and turns black if that is hidden. Returns which paths do so.
-INLINE Mask start_probes(const Scene *scene, Rays *rays, const Sampler *sampler, Mask escapes) {
+// The floor is a shadow catcher: it shows nothing else. A camera ray that has gathered the sky
+// beyond it goes on from it toward a light, and turns black if that is hidden. Returns which paths
+// do so.
+INLINE Mask start_catcher_rays(const Scene *scene, Rays *rays, const Sampler *sampler,
+                               Mask escapes) {
     const float4 floor = scene->constants->floor;
-    const Real slope = inner(vec_of(floor), rays->direction);
-    const Real distance = (floor.w - inner(vec_of(floor), rays->origin)) / slope;
+    const Real slope = vec_dot(vec_of(floor), rays->direction);
+    const Real distance = (floor.w - vec_dot(vec_of(floor), rays->origin)) / slope;
     const Mask lands = escapes & (slope < 0.0f) & (distance > rays->start) & (distance < FAR_AWAY);
     if (!ANY(lands))
         return lands;
     const Ints index = to_ints(sampler_number(sampler, 1) * FLOOR_DIRECTIONS);
     const Vec toward =
         from_sky(&scene->constants->sky, gather(scene->floor_directions, as_uints(index)).xyz);
-    const Rays probes = {along(rays->origin, rays->direction, distance), toward, rays->time, 0.0f,
-                         rays->salt & ~SALT_FROM_CAMERA};
-    rays_keep(rays, lands, &probes);
+    const Rays catchers = {along(rays->origin, rays->direction, distance), toward, rays->time, 0.0f,
+                           rays->salt & ~SALT_FROM_CAMERA};
+    rays_keep(rays, lands, &catchers);
     return lands;
 }
 
@@ -136,7 +138,7 @@ INLINE Uints next_medium(const Paths *paths, const Hits *hits, const Material *m
 
 // Ends dim paths at random, and makes up for it in those that go on.
 INLINE Mask survive_roulette(Paths *paths, Real u) {
-    const Real brightness = peak(paths->throughput) * paths->squeeze;
+    const Real brightness = peak(paths->throughput) * paths->eta_scale;
     const Real chance =
         paths->bounces < 2 ? 1.0f : lesser(brightness * (1.0f / ROULETTE_BELOW), 1.0f);
     paths->throughput = scale(paths->throughput, 1.0f / chance);
@@ -173,12 +175,12 @@ INLINE Mask paths_bounce(const Scene *scene, Paths *paths, const Vertices *verti
             shadows->light =
                 attenuated(scene, shadows->light,
                            is_far ? NO_MEDIUM : next_medium(paths, hits, material, is_above),
-                           sqrt(inner(rays.direction, rays.direction)));
+                           sqrt(vec_dot(rays.direction, rays.direction)));
     }
 
-    const Mask stays_above = inner(bounce.next.direction, surface->shading_normal) > 0.0f;
+    const Mask stays_above = vec_dot(bounce.next.direction, surface->shading_normal) > 0.0f;
     paths->medium = next_medium(paths, hits, material, stays_above);
-    paths->squeeze = stays_above ? paths->squeeze : paths->squeeze * square(bounce.eta);
+    paths->eta_scale = stays_above ? paths->eta_scale : paths->eta_scale * square(bounce.eta);
     paths->throughput = mul(paths->throughput, bounce.next.weight);
     paths->density = HAS_LIGHTS ? bounce.next.density : 0.0f;
     paths->receiver_normal = pick(bounce.passes_light, grey(0.0f), surface->shading_normal);
@@ -211,10 +213,10 @@ INLINE Mask paths_meet_surface(const Scene *scene, Paths *paths, const Closest *
         material.emission =
             pick(has_flag(&material, MATERIAL_IS_UNLIT), material.color, material.emission);
     }
-#if WRITES_GUIDES
-    const Mask is_first = is_active & (paths->bounces == 0);
-    paths->normal = pick(is_first, surface.shading_normal, paths->normal);
-    paths->albedo = pick(is_first, material.color, paths->albedo);
+#if AOV_COUNT
+    const Vec aovs[] = {[AOV_NORMAL] = surface.shading_normal, [AOV_ALBEDO] = material.color};
+    for (int aov = 0; aov < AOV_COUNT; aov++)
+        paths->aovs[aov] = pick(is_active & (paths->bounces == 0), aovs[aov], paths->aovs[aov]);
 #endif
     // A back face tells what the ray was inside, even if the path began there.
     if (HAS_PBR)
@@ -232,36 +234,34 @@ INLINE Mask paths_meet_surface(const Scene *scene, Paths *paths, const Closest *
     return is_active;
 }
 
-// Deals with the rays that hit nothing, and those that only probe the floor. Returns the paths that
-// have a surface to shade, or that go on as probes.
+// Deals with the rays that hit nothing, and those of the shadow catcher. Returns the paths that
+// have a surface to shade, or that go on from the catcher.
 INLINE Mask paths_leave_scene(const Scene *scene, Paths *paths, Mask has_hit, Mask is_active) {
     if (HAS_MESHES) {
-        const Mask is_shaded = is_active & paths->is_probe & has_hit;
+        const Mask is_shaded = is_active & paths->is_catcher_ray & has_hit;
         paths->radiance = pick(is_shaded, grey(0.0f), paths->radiance);
         paths->alpha = is_shaded ? FLOOR_SHADOW_ALPHA : paths->alpha;
-        is_active &= !paths->is_probe;
+        is_active &= !paths->is_catcher_ray;
     }
     const Mask escapes = is_active & !has_hit;
     if (ANY(escapes))
         gather_sky(scene, paths, escapes);
     if (HAS_MESHES)
-        paths->is_probe =
-            start_probes(scene, &paths->rays, &paths->sampler, escapes & (paths->bounces == 0));
-    return (is_active & has_hit) | paths->is_probe;
+        paths->is_catcher_ray = start_catcher_rays(scene, &paths->rays, &paths->sampler,
+                                                   escapes & (paths->bounces == 0));
+    return (is_active & has_hit) | paths->is_catcher_ray;
 }
 
 INLINE global float4 *path_sample(const Paths *paths, uint path, global float4 *samples) {
-    return samples + PATH(paths->job, path) * SAMPLE_ROWS(WRITES_GUIDES);
+    return samples + PATH(paths->job, path) * SAMPLE_ROWS;
 }
 
-INLINE void sample_store(const Paths *paths, uint path, global float4 *samples, bool with_guides) {
+INLINE void sample_store(const Paths *paths, uint path, global float4 *samples, bool with_aovs) {
     global float4 *rows = path_sample(paths, path, samples);
     rows[0] = (float4)(path_vec(&paths->radiance, path),
                        PATH(paths->alpha, path) + 2 * PATH(paths->bounces, path));
-#if WRITES_GUIDES
-    if (with_guides) {
-        rows[1] = (float4)(path_vec(&paths->normal, path), 0.0f);
-        rows[2] = (float4)(path_vec(&paths->albedo, path), 0.0f);
-    }
+#if AOV_COUNT
+    for (int aov = 0; with_aovs && aov < AOV_COUNT; aov++)
+        rows[1 + aov] = (float4)(path_vec(&paths->aovs[aov], path), 0.0f);
 #endif
 }

@@ -42,7 +42,7 @@ INLINE Sampler sampler_start(uint seed, Uints pixel, Uints sample) {
 
 // Two numbers in [0, 1). Each `set` visits the points in its own order, so the sets are
 // independent.
-STAGE Vec2 sampler_pair(const Sampler *sampler, Uints set) {
+NOINLINE Vec2 sampler_pair(const Sampler *sampler, Uints set) {
     const Uints seed = hash(sampler->seed + set * 0x9E3779B9U);
     // With their bits reversed, the first dimension is the index itself, and the second its product
     // with Pascal's triangle modulo 2.

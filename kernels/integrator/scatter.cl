@@ -44,7 +44,7 @@ INLINE Bounce scatter(const Scene *scene, const Rays *rays, const Surface *surfa
         is_lit &= light.emission.density > 0.0f;
         bounce.aim = pick(light.is_far, light.direction, light.target);
         bounce.is_far = light.is_far;
-        bounce.light_is_above = inner(light.direction, normal) > 0.0f;
+        bounce.light_is_above = vec_dot(light.direction, normal) > 0.0f;
     }
 
     const Mask is_diffuse = is_wanted & (material->kind == BSDF_DIFFUSE);
@@ -69,8 +69,8 @@ INLINE Bounce scatter(const Scene *scene, const Rays *rays, const Surface *surfa
         bounce.next.direction = pick(is_diffuse, direction, bounce.next.direction);
         bounce.next.weight = pick(is_diffuse, material->color, bounce.next.weight);
         bounce.next.density =
-            is_diffuse ? M_1_PI_F * inner(direction, normal) : bounce.next.density;
-        const Real lambert = M_1_PI_F * greater(inner(light.direction, normal), 0.0f);
+            is_diffuse ? M_1_PI_F * vec_dot(direction, normal) : bounce.next.density;
+        const Real lambert = M_1_PI_F * greater(vec_dot(light.direction, normal), 0.0f);
         const Scattering scattering = {scale(material->color, lambert), lambert};
         if (HAS_LIGHTS)
             bounce.direct =

@@ -46,7 +46,7 @@ INLINE Light light_load(const Scene *scene, Uints index) {
 
 // 1 - the cosine of the angle that a sphere spans; 0 from inside.
 INLINE Real cone_depth(Vec offset, Real radius) {
-    const Real sine_squared = square(radius) / inner(offset, offset);
+    const Real sine_squared = square(radius) / vec_dot(offset, offset);
     return sine_squared < 1.0f ? sine_squared / (1.0f + safe_sqrt(1.0f - sine_squared)) : 0.0f;
 }
 
@@ -56,8 +56,8 @@ INLINE Real cone_density(Real depth) {
 
 // The density of a point chosen by area, as seen along `offset`; 0 from behind.
 INLINE Real flat_light_density(const Light *light, Vec offset) {
-    const Real distance_squared = inner(offset, offset);
-    Real seen = -inner(outer(light->u.xyz, light->v.xyz), offset) * rsqrt(distance_squared);
+    const Real distance_squared = vec_dot(offset, offset);
+    Real seen = -vec_dot(vec_cross(light->u.xyz, light->v.xyz), offset) * rsqrt(distance_squared);
     seen = light->kind == LIGHT_TWO_SIDED_TRIANGLE ? absolute(seen) : seen;
     return seen > 0.0f ? (light->kind == LIGHT_QUAD ? 1.0f : 2.0f) * distance_squared / seen : 0.0f;
 }
@@ -70,10 +70,10 @@ INLINE LightSample point_light_sample(const Light *light, Vec point) {
     const Vec offset = sub(light->position.xyz, point);
     const Vec direction = unit(offset);
     // glTF's spot: the square of a ramp in the cosine. A plain point has a ramp that is always 1.
-    const Real ramp = light->v.w - light->u.w * inner(direction, light->u.xyz);
+    const Real ramp = light->v.w - light->u.w * vec_dot(direction, light->u.xyz);
     const Real fading =
-        greater(1.0f - square(inner(offset, offset) * square(light->position.w)), 0.0f);
-    const Real falloff = fading * square(within(ramp, 0.0f, 1.0f)) / inner(offset, offset);
+        greater(1.0f - square(vec_dot(offset, offset) * square(light->position.w)), 0.0f);
+    const Real falloff = fading * square(within(ramp, 0.0f, 1.0f)) / vec_dot(offset, offset);
     const LightSample sample = {direction,
                                 along(point, offset, 1.0f - TARGET_LIFT),
                                 {scale(light->color, falloff), 1.0f},
@@ -88,9 +88,9 @@ INLINE LightSample sphere_light_sample(const Light *light, const Receivers *rece
     const Real radius = light->position.w;
     const Real depth = cone_depth(offset, radius);
     const Vec direction = cone_point(unit(offset), depth, u);
-    const Vec beside = along(negate(offset), direction, inner(offset, direction));
+    const Vec beside = along(negate(offset), direction, vec_dot(offset, direction));
     const Vec outward =
-        along(beside, direction, -safe_sqrt(square(radius) - inner(beside, beside)));
+        along(beside, direction, -safe_sqrt(square(radius) - vec_dot(beside, beside)));
     const Real lift = TARGET_LIFT * (magnitude(center) + magnitude(offset));
     const LightSample sample = {direction,
                                 along(center, unit(outward), radius + lift),
@@ -119,14 +119,15 @@ INLINE LightSample flat_light_sample(const Scene *scene, Uints index, const Ligh
     const Vec target =
         along(along(light->position.xyz, light->u.xyz, weights.x), light->v.xyz, weights.y);
     const Vec offset = sub(target, point);
-    const Vec normal = safe_unit(outer(light->u.xyz, light->v.xyz));
+    const Vec normal = safe_unit(vec_cross(light->u.xyz, light->v.xyz));
     const Real lift =
         4.0f * triangle_lift(target, light->u.xyz, light->v.xyz) + TARGET_LIFT * magnitude(offset);
     const Vec radiance =
         HAS_MESHES ? textured_radiance(scene, index, light->color, weights) : light->color;
-    const LightSample sample = {unit(offset),
-                                along(target, normal, inner(normal, offset) < 0.0f ? lift : -lift),
-                                {radiance, flat_light_density(light, offset)}};
+    const LightSample sample = {
+        unit(offset),
+        along(target, normal, vec_dot(normal, offset) < 0.0f ? lift : -lift),
+        {radiance, flat_light_density(light, offset)}};
     return sample;
 }
 
@@ -186,8 +187,8 @@ INLINE LightSample far_light_sample(const Scene *scene, Real choice, Vec2 u, Mas
     return sample;
 }
 
-STAGE LightSample light_sample(const Scene *scene, const Receivers *receivers, Real choice, Vec2 u,
-                               Mask is_wanted) {
+NOINLINE LightSample light_sample(const Scene *scene, const Receivers *receivers, Real choice,
+                                  Vec2 u, Mask is_wanted) {
     const float tree_chance = scene->constants->tree_chance;
     const Mask is_near = is_wanted & (choice < tree_chance), is_far = is_wanted & !is_near;
     LightSample sample = {0.0f};
@@ -200,8 +201,8 @@ STAGE LightSample light_sample(const Scene *scene, const Receivers *receivers, R
 }
 
 // The density with which light_sample would have given `offset`, which ends on the shape at `slot`.
-STAGE Real hit_light_density(const Scene *scene, const Receivers *receivers, Vec offset, Uints slot,
-                             Mask is_wanted) {
+NOINLINE Real hit_light_density(const Scene *scene, const Receivers *receivers, Vec offset,
+                                Uints slot, Mask is_wanted) {
     Uints index = 0;
     Real chance = 0.0f;
     FOR_EACH_PATH (path, path_bits(is_wanted)) {

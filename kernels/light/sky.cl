@@ -22,7 +22,7 @@ INLINE Vec gradient_radiance(const PackedSky *sky, Vec direction) {
 
 // `x` and `y` are in texels. A texel's w is its chance of being sampled. A sample is then spread
 // over the texel's tent, so that this one bilinear look-up gives the density too.
-STAGE Emission map_lookup(const Scene *scene, Real x, Real y, Real sine) {
+NOINLINE Emission map_lookup(const Scene *scene, Real x, Real y, Real sine) {
     const PackedSky *sky = &scene->constants->sky;
     const int width = sky->width, height = sky->height;
     // Shifted to be positive, where a conversion rounds down.
@@ -59,7 +59,7 @@ INLINE Emission map_emission(const Scene *scene, Vec d, Mask is_wanted) {
 
 // Samples the distribution that starts at the entry `first`. Returns the cell's middle plus an
 // offset that is distributed as a tent, two cells wide.
-STAGE Real cdf_sample(const Scene *scene, Uints first, uint count, Real u, Uints *cell) {
+NOINLINE Real cdf_sample(const Scene *scene, Uints first, uint count, Real u, Uints *cell) {
     global const float2 *cdf = (global const float2 *)scene->sky_cdf;
     const Vec4 guides =
         gather_pairs(cdf, first + as_uints(to_ints(within(u * (float)count, 0.0f, count - 1))));
@@ -110,5 +110,5 @@ INLINE Emission sun_emission(const PackedSun *sun) {
 // By the chord to its middle, since the cosine of so small an angle is nearly 1.
 INLINE Mask sun_covers(const PackedSun *sun, Vec direction) {
     const Vec chord = sub(direction, vec_of(sun->direction));
-    return inner(chord, chord) < 2.0f * sun->direction.w;
+    return vec_dot(chord, chord) < 2.0f * sun->direction.w;
 }

@@ -1,7 +1,7 @@
 // Looks up how much light a lobe scatters in one bounce. host/pack/make_tables.c fills the
 // tables.
 
-STAGE Vec2 table_lookup(const Scene *scene, Ints table, Real cosine, Real roughness) {
+NOINLINE Vec2 table_lookup(const Scene *scene, Ints table, Real cosine, Real roughness) {
     const float last = TABLE_SIZE - 1.001f;
     const Real x = sqrt(within(cosine, 0.0f, 1.0f)) * last,
                y = within(roughness, 0.0f, 1.0f) * last;

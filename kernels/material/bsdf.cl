@@ -46,7 +46,7 @@ INLINE void add_reflection(const Bsdf *bsdf, Vec in, Mask is_wanted, Scattering 
     const Mask is_above = is_wanted & (in.z > 0.0f);
     in.z = absolute(in.z);
     const Vec facet = unit(add(bsdf->out, in));
-    const Real cosine = inner(bsdf->out, facet);
+    const Real cosine = vec_dot(bsdf->out, facet);
     const Vec2 lobe = ggx_lobe(bsdf->out.z, in.z, facet, bsdf->alpha);
     const Mask is_rough = is_wanted & (bsdf->alpha > 0.0f);
     scattering_add(sum, is_rough & is_above, along(bsdf->head_on, bsdf->edge, schlick_edge(cosine)),
@@ -71,10 +71,10 @@ INLINE void add_reflection(const Bsdf *bsdf, Vec in, Mask is_wanted, Scattering 
     const Mask has_coat = is_above & (bsdf->coat_alpha > 0.0f);
     if (ANY(has_coat)) {
         const Basis basis = basis_around(bsdf->coat_normal);
-        const Real cos_out = inner(bsdf->out, basis.z), cos_in = inner(in, basis.z);
+        const Real cos_out = vec_dot(bsdf->out, basis.z), cos_in = vec_dot(in, basis.z);
         const Vec2 coat =
             ggx_lobe(cos_out, greater(cos_in, 0.0f), to_local(&basis, facet), bsdf->coat_alpha);
-        scattering_add(sum, has_coat & (cos_out > 0.0f) & (inner(facet, basis.z) > 0.0f),
+        scattering_add(sum, has_coat & (cos_out > 0.0f) & (vec_dot(facet, basis.z) > 0.0f),
                        grey(bsdf->coat * coat_fresnel(cosine)), 0.25f * coat.y,
                        0.25f * coat.x * bsdf->coat_chance);
     }
@@ -83,9 +83,9 @@ INLINE void add_reflection(const Bsdf *bsdf, Vec in, Mask is_wanted, Scattering 
 // Walter et al., "Microfacet Models for Refraction through Rough Surfaces" (2007).
 INLINE void add_refraction(const Bsdf *bsdf, Vec in, Mask is_wanted, Scattering *sum) {
     const Vec halfway = along(bsdf->out, in, bsdf->eta);
-    const Real inverse_length = rsqrt(inner(halfway, halfway));
+    const Real inverse_length = rsqrt(vec_dot(halfway, halfway));
     const Vec facet = scale(halfway, halfway.z < 0.0f ? -inverse_length : inverse_length);
-    const Real cos_out = inner(bsdf->out, facet), cos_in = -inner(in, facet);
+    const Real cos_out = vec_dot(bsdf->out, facet), cos_in = -vec_dot(in, facet);
     const Real fresnel = dielectric_fresnel(cos_out, cos_in, bsdf->eta);
     const Vec2 lobe = ggx_lobe(bsdf->out.z, -in.z, facet, bsdf->alpha);
     const Real jacobian = cos_out * cos_in * square(bsdf->eta * inverse_length);
@@ -95,7 +95,7 @@ INLINE void add_refraction(const Bsdf *bsdf, Vec in, Mask is_wanted, Scattering 
 }
 
 // Of the rough lobes. Smooth ones are found only by bsdf_sample.
-STAGE Scattering bsdf_evaluate(const Bsdf *bsdf, Vec in, Mask is_wanted) {
+NOINLINE Scattering bsdf_evaluate(const Bsdf *bsdf, Vec in, Mask is_wanted) {
     Scattering sum = {grey(0.0f), 0.0f};
     const Mask refracts =
         is_wanted & (in.z <= 0.0f) & (bsdf->glass_chance > 0.0f) & (bsdf->alpha > 0.0f);
@@ -135,7 +135,7 @@ INLINE Ints choose_lobe(const Bsdf *bsdf, Real *u, Real *chance) {
 // Bounces off a facet or passes through it. The weight is that of a smooth lobe times its chance,
 // and 0 for a direction on the wrong side.
 INLINE BsdfSample facet_sample(const Bsdf *bsdf, Ints lobe, Vec facet, Real choice) {
-    const Real cosine = inner(bsdf->out, facet);
+    const Real cosine = vec_dot(bsdf->out, facet);
     BsdfSample sample = {reflect(bsdf->out, facet),
                          along(bsdf->head_on, bsdf->edge, schlick_edge(cosine)), 0.0f};
     Mask is_valid = sample.direction.z > 0.0f;

@@ -79,7 +79,7 @@ INLINE void add_glass(const Scene *scene, Bsdf *bsdf, Real weight, const Materia
 
 INLINE Real add_coat(const Scene *scene, Bsdf *bsdf, const Material *material) {
     const Vec2 albedos =
-        ggx_albedos(scene, inner(bsdf->out, bsdf->coat_normal), material->clearcoat_roughness);
+        ggx_albedos(scene, vec_dot(bsdf->out, bsdf->coat_normal), material->clearcoat_roughness);
     bsdf->coat = material->clearcoat;
     bsdf->coat_alpha = bsdf->coat > 0.0f ? ggx_alpha(material->clearcoat_roughness) : 0.0f;
     bsdf->coat_chance =
@@ -141,8 +141,8 @@ INLINE void add_layers(const Scene *scene, Bsdf *bsdf, const Material *material,
     bsdf->glass_chance *= to_chance;
 }
 
-STAGE Bsdf material_bsdf(const Scene *scene, const Material *material, Vec out, Vec coat_normal,
-                         Mask is_front) {
+NOINLINE Bsdf material_bsdf(const Scene *scene, const Material *material, Vec out, Vec coat_normal,
+                            Mask is_front) {
     Bsdf bsdf = {vec(out.x, out.y, greater(out.z, 1e-6f)), ggx_alpha(material->roughness)};
     bsdf.coat_normal = HAS_MESHES ? coat_normal : vec(0.0f, 0.0f, 1.0f);
     bsdf.eta = is_front ? material->ior : 1.0f / material->ior;

@@ -61,7 +61,7 @@ INLINE TexelPair texels_around(Vec row, Vec2 uv, Ints size, Ints mode, Mask is_n
     return pair;
 }
 
-STAGE Vec4 texture_value(const Scene *scene, const Texture *texture, Vec2 uv) {
+NOINLINE Vec4 texture_value(const Scene *scene, const Texture *texture, Vec2 uv) {
     const Mask is_nearest = (texture->flags & TEXTURE_IS_NEAREST) != 0;
     const Mask is_srgb = texture->flags >> TEXTURE_ROLE_SHIFT <= ROLE_SPECULAR_GLOSS;
     const TexelPair x =

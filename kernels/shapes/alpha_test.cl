@@ -63,7 +63,7 @@ INLINE bool ray_passes(const Scene *scene, uint slot, uint instance, float2 weig
     global const PackedMaterial *material = scene->materials + object.material;
     if (!is_front && salt & SALT_FROM_CAMERA && material->flags & MATERIAL_HIDES_BACK)
         return true;
-    if (!(material->flags & MATERIAL_HAS_HOLES))
+    if (!(material->flags & MATERIAL_HAS_ALPHA_TEST))
         return false;
     // Not by slot: a triangle that is in several leaves must get one chance.
     uint bits = salt + distance_bits * 0x9E3779B9U + object.id * 0x85EBCA77U;

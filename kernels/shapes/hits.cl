@@ -32,7 +32,7 @@ INLINE void fetch_shape(const Scene *scene, const Rays *rays, const Closest *hit
     PATH(hits->shape.w, path) = shape.w;
 }
 
-STAGE Hits hits_fetch(const Scene *scene, const Rays *rays, const Closest *hit, Mask is_active) {
+NOINLINE Hits hits_fetch(const Scene *scene, const Rays *rays, const Closest *hit, Mask is_active) {
     Hits hits = {hit->distance, is_active ? hit->slot : NO_SLOT, .is_front = hit->is_front,
                  .weights = hit->weights, .instance = is_active ? hit->instance : NO_INSTANCE};
     FOR_EACH_PATH (path, path_bits(hits.slot != NO_SLOT))

@@ -44,12 +44,12 @@ INLINE void derive_tangents(const Hits *hits, const Vec4 corners[3], Mask is_wan
     const Real area = to_second.x * to_third.y - to_third.x * to_second.y;
     const Vec along_u = along(scale(first, to_third.y), second, -to_second.y);
     const Vec against_v = along(scale(first, to_third.x), second, -to_second.x);
-    Vec tangent = safe_unit(along(along_u, point->normal, -inner(along_u, point->normal)));
-    Vec bitangent = outer(point->normal, tangent);
+    Vec tangent = safe_unit(along(along_u, point->normal, -vec_dot(along_u, point->normal)));
+    Vec bitangent = vec_cross(point->normal, tangent);
     // From behind, the whole frame is turned round.
     const Real side = (area < 0.0f) ^ !hits->is_front ? -1.0f : 1.0f;
-    bitangent = scale(bitangent, inner(bitangent, against_v) < 0.0f ? -side : side);
-    const Mask is_usable = (area != 0.0f) & (inner(tangent, tangent) > 0.5f);
+    bitangent = scale(bitangent, vec_dot(bitangent, against_v) < 0.0f ? -side : side);
+    const Mask is_usable = (area != 0.0f) & (vec_dot(tangent, tangent) > 0.5f);
     point->tangent =
         pick(is_wanted, pick(is_usable, scale(tangent, side), grey(0.0f)), point->tangent);
     point->bitangent = pick(is_wanted, pick(is_usable, bitangent, grey(0.0f)), point->bitangent);
@@ -79,14 +79,14 @@ INLINE MeshPoint mesh_point(const Scene *scene, const Hits *hits, Vec4 record, U
                         unpack_direction(corners[2].xyz.z), hits->weights);
         const Vec smooth = to_world(&turn, own);
         const Real size =
-            (inner(smooth, normal) < 0.0f ? -1.0f : 1.0f) * rsqrt(inner(smooth, smooth));
+            (vec_dot(smooth, normal) < 0.0f ? -1.0f : 1.0f) * rsqrt(vec_dot(smooth, smooth));
         point.normal = pick(has_normals & (absolute(size) < INFINITY), scale(smooth, size), normal);
         if (ANY(has_tangents)) {
             const Vec tangent =
                 interpolate(unpack_direction(corners[0].w), unpack_direction(corners[1].w),
                             unpack_direction(corners[2].w), hits->weights);
             point.tangent = scale(to_world(&turn, tangent), size);
-            point.bitangent = scale(to_world(&turn, outer(own, tangent)),
+            point.bitangent = scale(to_world(&turn, vec_cross(own, tangent)),
                                     (as_uints(corners[0].w) & 1) != 0 ? -size : size);
         }
     }
@@ -111,7 +111,7 @@ INLINE Vec mapped_normal(const MeshPoint *point, Vec texel, Real strength) {
     const Vec normal = along(
         along(scale(point->normal, greater(tilt.z, 1e-3f)), point->tangent, tilt.x * strength),
         point->bitangent, tilt.y * strength);
-    return pick(inner(normal, normal) < INFINITY, unit(normal), point->normal);
+    return pick(vec_dot(normal, normal) < INFINITY, unit(normal), point->normal);
 }
 
 INLINE void scale_where(Mask mask, Real *value, Real factor) {
@@ -147,14 +147,14 @@ INLINE void apply_texture(Ints role, Vec4 texel, Material *material) {
 // System" (2017).
 INLINE Vec usable_normal(Vec normal, Vec flat, Vec out) {
     const Vec mirrored = reflect(out, normal);
-    const Real shortfall = lesser(0.9f * inner(out, flat), 0.01f) - inner(mirrored, flat);
+    const Real shortfall = lesser(0.9f * vec_dot(out, flat), 0.01f) - vec_dot(mirrored, flat);
     const Vec bent = add(out, unit(along(mirrored, flat, shortfall)));
-    const Mask is_fine = (shortfall <= 0.0f) & (inner(out, normal) > 0.0f);
-    return pick(is_fine, normal, pick(inner(bent, flat) > 1e-6f, unit(bent), flat));
+    const Mask is_fine = (shortfall <= 0.0f) & (vec_dot(out, normal) > 0.0f);
+    return pick(is_fine, normal, pick(vec_dot(bent, flat) > 1e-6f, unit(bent), flat));
 }
 
-STAGE void apply_mesh(const Scene *scene, const Hits *hits, Vec out, Surface *surface,
-                      Material *material) {
+NOINLINE void apply_mesh(const Scene *scene, const Hits *hits, Vec out, Surface *surface,
+                         Material *material) {
     const uint first_slot = scene->constants->first_triangle_slot;
     const Mask is_triangle =
         (hits->slot >= first_slot) & (hits->slot < scene->constants->first_cylinder_slot);

@@ -30,8 +30,8 @@ INLINE Surface plane_surface(const Rays *rays, const Hits *hits) {
     const Vec normal = hits->shape.xyz;
     Vec point = along(rays->origin, rays->direction, hits->distance);
     // Twice, since the first step leaves an error in proportion to the height that it removed.
-    point = along(point, normal, hits->shape.w - inner(normal, point));
-    const Surface surface = {along(point, normal, hits->shape.w - inner(normal, point)), normal,
+    point = along(point, normal, hits->shape.w - vec_dot(normal, point));
+    const Surface surface = {along(point, normal, hits->shape.w - vec_dot(normal, point)), normal,
                              0.0f};
     return surface;
 }
@@ -44,7 +44,7 @@ INLINE Real triangle_lift(Vec point, Vec u, Vec v) {
 INLINE Surface triangle_surface(const Hits *hits) {
     const Vec corner = hits->shape.xyz;
     const Vec u = sub(hits->second_corner, corner), v = sub(hits->third_corner, corner);
-    Vec area = outer(u, v);
+    Vec area = vec_cross(u, v);
     area.z += FLT_MIN; // rounding can let a ray hit a triangle with none
     // Kept a few lifts from the edges, so that a lifted ray is not behind a neighbouring face.
     const Real lift = triangle_lift(corner, u, v);

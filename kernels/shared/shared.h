@@ -151,7 +151,7 @@ enum {
     MATERIAL_EMITS_BOTH_WAYS = 8,
     MATERIAL_IS_UNLIT = 16,
     MATERIAL_HIDES_BACK = 32, // from the camera
-    MATERIAL_HAS_HOLES = 64,
+    MATERIAL_HAS_ALPHA_TEST = 64,
 };
 
 typedef struct {
@@ -271,7 +271,7 @@ typedef struct {
     Float4 floor; // as a plane; its normal is 0 if there is none
     uint32_t roots[SHAPE_COUNT];
     uint32_t piece_sizes[LARGE_ARRAY_COUNT]; // in nodes, leaves or slots
-    uint32_t has_hidden_parts;               // some material has holes, or hides its back
+    uint32_t has_alpha_tests;                // some material has holes, or hides its back
     uint32_t first_triangle_slot, first_cylinder_slot, first_plane_slot, plane_count;
     uint32_t first_loose_sphere, loose_sphere_count; // slots that are tested beside the tree
     uint32_t light_count, sun_count;
@@ -321,10 +321,11 @@ ASSERT_SIZE(Counters, 40);
 #define SHADOW_RAY_WORDS 10U
 #define SHADOW_WORDS 15U
 
-// A sample is rows of Float4: RGB with its alpha of 0 or 1 plus twice its bounces, and where guides
-// are wanted, a normal and an albedo. The floor's shadow is told apart by a half on top.
+// A sample is rows of Float4: RGB with its alpha of 0 or 1 plus twice its bounces, and then the
+// AOVs that are wanted. The floor's shadow is told apart by a half on top.
 #define FLOOR_SHADOW_ALPHA 1.5F
-#define SAMPLE_ROWS(guides) ((guides) ? 3U : 1U)
+#define SAMPLE_ROWS (1U + AOV_COUNT)
+enum { AOV_NORMAL, AOV_ALBEDO };
 
 // On a device, a pixel of the film is its means one after another, as far as the film has them:
 // colour, alpha, normal, albedo, and these two.

@@ -1,11 +1,11 @@
-// A work-item holds GROUP_COUNT groups of PATH_WIDTH paths. It shades a group at a time, and walks
-// the tree with the rays of all of them.
+// A work-item holds BUNDLE_COUNT bundles of PATH_WIDTH paths. It shades a bundle at a time, and
+// walks the tree with the rays of all of them.
 
 #if PATH_WIDTH == 1 || FEW_SHAPES
-#define GROUP_COUNT 1
+#define BUNDLE_COUNT 1
 typedef uint RaySet;
 #else
-#define GROUP_COUNT (64 / PATH_WIDTH)
+#define BUNDLE_COUNT (64 / PATH_WIDTH)
 typedef ulong RaySet; // a bit for each
 #define FOR_EACH_RAY(ray, rays)                                                                    \
     for (RaySet left = (rays), ray; left && (ray = lowest_ray(left), true); left &= left - 1)
@@ -19,10 +19,10 @@ INLINE RaySet lowest_ray(RaySet rays) {
 }
 #endif
 
-INLINE RaySet group_rays(Mask mask, uint group) {
-    return (RaySet)path_bits(mask) << group * PATH_WIDTH;
+INLINE RaySet bundle_rays(Mask mask, uint bundle) {
+    return (RaySet)path_bits(mask) << bundle * PATH_WIDTH;
 }
 
-INLINE uint group_bits(RaySet rays, uint group) {
-    return (uint)(rays >> group * PATH_WIDTH) & ALL_PATHS;
+INLINE uint bundle_bits(RaySet rays, uint bundle) {
+    return (uint)(rays >> bundle * PATH_WIDTH) & ALL_PATHS;
 }

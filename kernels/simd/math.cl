@@ -11,9 +11,9 @@
 
 // For large functions. With many paths at once a call costs little, and it compiles far sooner.
 #if PATH_WIDTH > 1
-#define STAGE static __attribute__((noinline))
+#define NOINLINE static __attribute__((noinline))
 #else
-#define STAGE INLINE
+#define NOINLINE INLINE
 #endif
 
 #ifdef CPU_DEVICE

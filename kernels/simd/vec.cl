@@ -60,16 +60,16 @@ INLINE Vec along(Vec from, Vec direction, Real distance) {
                direction.z * distance + from.z);
 }
 
-INLINE Real inner(Vec a, Vec b) {
+INLINE Real vec_dot(Vec a, Vec b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
-INLINE Vec outer(Vec a, Vec b) {
+INLINE Vec vec_cross(Vec a, Vec b) {
     return vec(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
 }
 
 INLINE Vec unit(Vec v) {
-    return scale(v, rsqrt(inner(v, v)));
+    return scale(v, rsqrt(vec_dot(v, v)));
 }
 
 INLINE Real peak(Vec v) {
@@ -98,7 +98,7 @@ INLINE Vec4 mix4(Vec4 a, Vec4 b, Real share) {
 
 // `out` points away from the surface, as does the result.
 INLINE Vec reflect(Vec out, Vec normal) {
-    return along(negate(out), normal, 2.0f * inner(out, normal));
+    return along(negate(out), normal, 2.0f * vec_dot(out, normal));
 }
 
 typedef struct {
@@ -116,7 +116,7 @@ INLINE Basis basis_around(Vec n) {
 }
 
 INLINE Vec to_local(const Basis *basis, Vec v) {
-    return vec(inner(v, basis->x), inner(v, basis->y), inner(v, basis->z));
+    return vec(vec_dot(v, basis->x), vec_dot(v, basis->y), vec_dot(v, basis->z));
 }
 
 INLINE Vec to_world(const Basis *basis, Vec v) {

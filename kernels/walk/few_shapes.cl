@@ -17,9 +17,9 @@ INLINE Shears rays_shears(const Rays *rays) {
     const Mask is_y = !is_x & (absolute(d.y) > absolute(d.z));
     const Vec last = vec(is_x ? 1.0f : 0.0f, is_y ? 1.0f : 0.0f, is_x | is_y ? 0.0f : 1.0f);
     const Vec first = vec(last.z, last.x, last.y), second = vec(last.y, last.z, last.x);
-    Shears shears = {.per_z = 1.0f / inner(d, last)};
-    shears.rows.x = along(first, last, -inner(d, first) * shears.per_z);
-    shears.rows.y = along(second, last, -inner(d, second) * shears.per_z);
+    Shears shears = {.per_z = 1.0f / vec_dot(d, last)};
+    shears.rows.x = along(first, last, -vec_dot(d, first) * shears.per_z);
+    shears.rows.y = along(second, last, -vec_dot(d, second) * shears.per_z);
     shears.rows.z = last;
     shears.origin = to_local(&shears.rows, rays->origin);
     return shears;
@@ -60,7 +60,7 @@ INLINE void try_quads(const Scene *scene, Walks *walks) {
     }
 }
 
-STAGE void walks_run(const Scene *scene, Walks *walks, RaySet rays, bool stops_at_any) {
+NOINLINE void walks_run(const Scene *scene, Walks *walks, RaySet rays, bool stops_at_any) {
     if (HAS_TRIANGLES)
         try_quads(scene, walks);
 }

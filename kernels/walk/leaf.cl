@@ -57,7 +57,7 @@ INLINE void keep_nearest(const Scene *scene, int shape, const Candidates *found,
         if (as_float(nearest) == PATH(hit->distance, path) &&
             !wins_tie(scene, walks, path, slot, is_front))
             continue;
-        if (HAS_MESHES && shape == SHAPE_TRIANGLE && scene->constants->has_hidden_parts &&
+        if (HAS_MESHES && shape == SHAPE_TRIANGLE && scene->constants->has_alpha_tests &&
             ray_passes(scene, slot, PATH(walks->instance, path), weights, is_front,
                        PATH(walks->rays.salt, path), nearest))
             continue;

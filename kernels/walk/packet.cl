@@ -1,9 +1,9 @@
-// Camera rays of one pixel nearly coincide. On a CPU such a group walks the nodes once, as a beam
+// Camera rays of one pixel nearly coincide. On a CPU such a bundle walks the nodes once, as a beam
 // that holds all of its rays: Wald, Boulos and Shirley, "Ray Tracing Deformable Scenes using
 // Dynamic Bounding Volume Hierarchies" (2007). Each ray still tests the leaves alone, so its hit is
 // the same.
 
-#if GROUP_COUNT > 1 && !COMPRESSED_NODES && !HAS_INSTANCES && !COUNT_VISITS
+#if BUNDLE_COUNT > 1 && !COMPRESSED_NODES && !HAS_INSTANCES && !COUNT_VISITS
 
 // Directions may differ by this share of their size.
 #define BEAM_SPREAD 0.03f
@@ -102,7 +102,7 @@ INLINE bool beam_walk(const Scene *scene, Walks *walks, int shape, const BeamAxi
     return true;
 }
 
-STAGE bool walk_packet(const Scene *given, Walks *walks) {
+NOINLINE bool walk_packet(const Scene *given, Walks *walks) {
     const Scene scene = *given;
     const Vec o = walks->rays.origin, d = walks->rays.direction;
     const Real size = magnitude(d);
@@ -116,19 +116,19 @@ STAGE bool walk_packet(const Scene *given, Walks *walks) {
     return is_done;
 }
 
-// Walks those whole groups of `rays` that make a beam, and returns them.
-INLINE RaySet walk_packets(const Scene *scene, Walks *groups, RaySet rays) {
+// Walks those whole bundles of `rays` that make a beam, and returns them.
+INLINE RaySet walk_packets(const Scene *scene, Walks *bundles, RaySet rays) {
     RaySet done = 0;
-    for (uint group = 0; group < GROUP_COUNT; group++) {
-        if (group_bits(rays, group) == ALL_PATHS && walk_packet(scene, &groups[group]))
-            done |= (RaySet)ALL_PATHS << group * PATH_WIDTH;
+    for (uint bundle = 0; bundle < BUNDLE_COUNT; bundle++) {
+        if (bundle_bits(rays, bundle) == ALL_PATHS && walk_packet(scene, &bundles[bundle]))
+            done |= (RaySet)ALL_PATHS << bundle * PATH_WIDTH;
     }
     return done;
 }
 
 #else
 
-INLINE RaySet walk_packets(const Scene *scene, Walks *groups, RaySet rays) {
+INLINE RaySet walk_packets(const Scene *scene, Walks *bundles, RaySet rays) {
     return 0;
 }
 

@@ -5,12 +5,12 @@
 
 #if PATH_WIDTH > 1 && !FEW_SHAPES
 
-#define STREAM_SIZE (GROUP_COUNT * PATH_WIDTH)
+#define STREAM_SIZE (BUNDLE_COUNT * PATH_WIDTH)
 #define STREAM_LEVELS (TREE_MAX_DEPTH * (1 + HAS_INSTANCES) + 1)
 #define NO_CHILD 0xFFFFFFFFU
 
 typedef union {
-    Uints group[GROUP_COUNT];
+    Uints bundle[BUNDLE_COUNT];
     uint ray[STREAM_SIZE];
 } Column;
 
@@ -26,12 +26,12 @@ typedef struct {
     } left;
 } Stream;
 
-INLINE void visit_nodes(const Scene *scene, Stream *stream, Walks *groups, RaySet rays,
+INLINE void visit_nodes(const Scene *scene, Stream *stream, Walks *bundles, RaySet rays,
                         bool stops_at_any) {
-    FOR_EACH_RAY(ray, rays) {
+    FOR_EACH_RAY (ray, rays) {
         const uint node = stream->next.ray[ray], top = stream->top.ray[ray];
         const Stretches inside =
-            boxes_intersect(scene_node(scene, node), groups + ray / PATH_WIDTH, ray % PATH_WIDTH);
+            boxes_intersect(scene_node(scene, node), bundles + ray / PATH_WIDTH, ray % PATH_WIDTH);
         const uint met = node_mask(inside.near <= inside.far);
         stream->nodes[top] = node;
         if (stops_at_any)
@@ -43,9 +43,9 @@ INLINE void visit_nodes(const Scene *scene, Stream *stream, Walks *groups, RaySe
 }
 
 // Sends each ray to the nearest child that is left, unless a hit has come closer.
-INLINE void choose_children(const Scene *scene, Stream *stream, const Walks *groups, RaySet rays,
+INLINE void choose_children(const Scene *scene, Stream *stream, const Walks *bundles, RaySet rays,
                             bool stops_at_any) {
-    FOR_EACH_RAY(ray, rays) {
+    FOR_EACH_RAY (ray, rays) {
         const uint top = stream->top.ray[ray] - STREAM_SIZE;
         uint met, lane;
         if (stops_at_any) {
@@ -54,7 +54,7 @@ INLINE void choose_children(const Scene *scene, Stream *stream, const Walks *gro
             stream->left.lanes[top] = met & (met - 1);
         } else {
             const NodeInts keys = stream->left.keys[top];
-            const float limit = PATH(groups[ray / PATH_WIDTH].hit.distance, ray % PATH_WIDTH);
+            const float limit = PATH(bundles[ray / PATH_WIDTH].hit.distance, ray % PATH_WIDTH);
             met = node_mask(keys <= (as_int(limit) | (NODE_WIDTH - 1)));
             const int nearest = least_child(keys);
             lane = nearest & (NODE_WIDTH - 1);
@@ -66,18 +66,18 @@ INLINE void choose_children(const Scene *scene, Stream *stream, const Walks *gro
     }
 }
 
-// The rays for which `test`, an expression of `group`, holds.
+// The rays for which `test`, an expression of `bundle`, holds.
 #define RAYS_WHERE(rays, test)                                                                     \
     RaySet rays = 0;                                                                               \
-    _Pragma("unroll") for (uint group = 0; group < GROUP_COUNT; group++) rays |=                   \
-        group_rays(test, group)
+    _Pragma("unroll") for (uint bundle = 0; bundle < BUNDLE_COUNT; bundle++) rays |=               \
+        bundle_rays(test, bundle)
 
 // The leaves then arrive while the nodes are tested.
 INLINE void prefetch_leaves(const Scene *scene, const Stream *stream, int shape, RaySet rays) {
 #ifdef CLANG_BUILTINS
     const bool is_triangle = HAS_TRIANGLES && shape == SHAPE_TRIANGLE;
     const size_t bytes = sizeof(LeafFloats) * (HAS_TRIANGLES ? TRIANGLE_ROWS(LEAF_WIDTH) : 4);
-    FOR_EACH_RAY(ray, shape == SHAPE_CYLINDER ? 0 : rays) {
+    FOR_EACH_RAY (ray, shape == SHAPE_CYLINDER ? 0 : rays) {
         const uint leaf = stream->next.ray[ray] & LEAF_INDEX_MASK;
         const size_t start =
             (size_t)(is_triangle ? scene_triangles(scene, leaf) : scene_spheres(scene, leaf));
@@ -89,12 +89,12 @@ INLINE void prefetch_leaves(const Scene *scene, const Stream *stream, int shape,
 }
 
 // Most leaves are missed, so the few hits are set aside and looked at afterwards.
-INLINE void visit_leaves(const Scene *scene, const Column *leaves, Walks *groups, int shape,
+INLINE void visit_leaves(const Scene *scene, const Column *leaves, Walks *bundles, int shape,
                          RaySet rays) {
     Candidates found[STREAM_SIZE];
     uint count = 0;
-    FOR_EACH_RAY(ray, rays) {
-        Walks *walks = groups + ray / PATH_WIDTH;
+    FOR_EACH_RAY (ray, rays) {
+        Walks *walks = bundles + ray / PATH_WIDTH;
         const uint path = ray % PATH_WIDTH, leaf = leaves->ray[ray] & LEAF_INDEX_MASK;
         found[count] =
             leaf_candidates(leaf_intersect(scene, shape, leaf, walks, path), walks, path);
@@ -102,80 +102,81 @@ INLINE void visit_leaves(const Scene *scene, const Column *leaves, Walks *groups
         count += found[count].lanes != 0;
     }
     for (uint i = 0; i < count; i++)
-        keep_nearest(scene, shape, &found[i], groups + found[i].ray / PATH_WIDTH,
+        keep_nearest(scene, shape, &found[i], bundles + found[i].ray / PATH_WIDTH,
                      found[i].ray % PATH_WIDTH);
 }
 
 // For shadow rays where nothing has holes. A blocked ray gets the slot 0.
-INLINE void block_at_leaves(const Scene *scene, const Stream *stream, Walks *groups, int shape,
+INLINE void block_at_leaves(const Scene *scene, const Stream *stream, Walks *bundles, int shape,
                             RaySet rays) {
-    FOR_EACH_RAY(ray, rays) {
-        Walks *walks = groups + ray / PATH_WIDTH;
+    FOR_EACH_RAY (ray, rays) {
+        Walks *walks = bundles + ray / PATH_WIDTH;
         const uint path = ray % PATH_WIDTH, leaf = stream->next.ray[ray] & LEAF_INDEX_MASK;
         PATH(walks->hit.slot, path) =
             NO_SLOT + leaf_blocks(leaf_intersect(scene, shape, leaf, walks, path), walks, path);
     }
 }
 
-INLINE void cross_instances(const Scene *scene, Stream *stream, Walks *groups, RaySet entering,
+INLINE void cross_instances(const Scene *scene, Stream *stream, Walks *bundles, RaySet entering,
                             RaySet leaving) {
-    FOR_EACH_RAY(ray, leaving)
-    PATH(groups[ray / PATH_WIDTH].instance, ray % PATH_WIDTH) = NO_INSTANCE;
-    FOR_EACH_RAY(ray, entering) {
+    FOR_EACH_RAY (ray, leaving)
+        PATH(bundles[ray / PATH_WIDTH].instance, ray % PATH_WIDTH) = NO_INSTANCE;
+    FOR_EACH_RAY (ray, entering) {
         const uint instance = stream->next.ray[ray] & LEAF_INDEX_MASK;
-        PATH(groups[ray / PATH_WIDTH].instance, ray % PATH_WIDTH) = instance;
+        PATH(bundles[ray / PATH_WIDTH].instance, ray % PATH_WIDTH) = instance;
         stream->instance_top.ray[ray] = stream->top.ray[ray];
         stream->next.ray[ray] = scene->instances[instance].root;
     }
-    for (uint group = 0; group < GROUP_COUNT; group++) {
-        if (group_bits(entering | leaving, group))
-            walks_change_space(scene, &groups[group]);
+    for (uint bundle = 0; bundle < BUNDLE_COUNT; bundle++) {
+        if (bundle_bits(entering | leaving, bundle))
+            walks_change_space(scene, &bundles[bundle]);
     }
 }
 
-INLINE void walk_tree(const Scene *scene, Walks *groups, int tree, RaySet rays, bool stops_at_any) {
+INLINE void walk_tree(const Scene *scene, Walks *bundles, int tree, RaySet rays,
+                      bool stops_at_any) {
     const bool has_instances = HAS_INSTANCES && tree == SHAPE_INSTANCE;
     const int shape = has_instances ? SHAPE_TRIANGLE : tree;
     Stream stream;
-    for (uint group = 0; group < GROUP_COUNT; group++) {
-        stream.next.group[group] = scene->constants->roots[tree];
-        stream.top.group[group] = group * PATH_WIDTH + ranks_among(ALL_PATHS);
-        stream.instance_top.group[group] = 0;
+    for (uint bundle = 0; bundle < BUNDLE_COUNT; bundle++) {
+        stream.next.bundle[bundle] = scene->constants->roots[tree];
+        stream.top.bundle[bundle] = bundle * PATH_WIDTH + ranks_among(ALL_PATHS);
+        stream.instance_top.bundle[bundle] = 0;
     }
     while (rays) {
-        RAYS_WHERE(at_nodes, stream.next.group[group] < LEAF_BIT);
-        RAYS_WHERE(at_nothing, stream.next.group[group] == NO_CHILD);
+        RAYS_WHERE(at_nodes, stream.next.bundle[bundle] < LEAF_BIT);
+        RAYS_WHERE(at_nothing, stream.next.bundle[bundle] == NO_CHILD);
         const RaySet at_leaves = rays & ~at_nodes & ~at_nothing;
         prefetch_leaves(scene, &stream, shape, at_leaves);
-        visit_nodes(scene, &stream, groups, rays & at_nodes, stops_at_any);
-        if (stops_at_any && !(HAS_MESHES && scene->constants->has_hidden_parts))
-            block_at_leaves(scene, &stream, groups, shape, at_leaves);
+        visit_nodes(scene, &stream, bundles, rays & at_nodes, stops_at_any);
+        if (stops_at_any && !(HAS_MESHES && scene->constants->has_alpha_tests))
+            block_at_leaves(scene, &stream, bundles, shape, at_leaves);
         else
-            visit_leaves(scene, &stream.next, groups, shape, at_leaves);
+            visit_leaves(scene, &stream.next, bundles, shape, at_leaves);
 
-        RAYS_WHERE(has_stack, stream.top.group[group] >= STREAM_SIZE);
-        RAYS_WHERE(has_hit, groups[group].hit.slot != NO_SLOT);
+        RAYS_WHERE(has_stack, stream.top.bundle[bundle] >= STREAM_SIZE);
+        RAYS_WHERE(has_hit, bundles[bundle].hit.slot != NO_SLOT);
         rays &= stops_at_any ? has_stack & ~has_hit : has_stack;
-        RAYS_WHERE(leaving, (groups[group].instance != NO_INSTANCE) &
-                                (stream.top.group[group] == stream.instance_top.group[group]));
-        choose_children(scene, &stream, groups, rays, stops_at_any);
+        RAYS_WHERE(leaving, (bundles[bundle].instance != NO_INSTANCE) &
+                                (stream.top.bundle[bundle] == stream.instance_top.bundle[bundle]));
+        choose_children(scene, &stream, bundles, rays, stops_at_any);
         if (has_instances) {
-            RAYS_WHERE(entering, (stream.next.group[group] >= LEAF_TAG(SHAPE_INSTANCE)) &
-                                     (stream.next.group[group] != NO_CHILD));
-            cross_instances(scene, &stream, groups, entering & rays, leaving & rays);
+            RAYS_WHERE(entering, (stream.next.bundle[bundle] >= LEAF_TAG(SHAPE_INSTANCE)) &
+                                     (stream.next.bundle[bundle] != NO_CHILD));
+            cross_instances(scene, &stream, bundles, entering & rays, leaving & rays);
         }
     }
 }
 
 // With `stops_at_any`, a ray only finds whether it has a hit.
-STAGE void walks_run(const Scene *given, Walks *groups, RaySet rays, bool stops_at_any) {
+NOINLINE void walks_run(const Scene *given, Walks *bundles, RaySet rays, bool stops_at_any) {
     const Scene scene = *given; // no store can change a copy, so it stays in registers
     for (int tree = 0; tree < SHAPE_COUNT; tree++) {
-        RAYS_WHERE(has_hit, groups[group].hit.slot != NO_SLOT);
+        RAYS_WHERE(has_hit, bundles[bundle].hit.slot != NO_SLOT);
         if (has_tree(tree) && stops_at_any)
-            walk_tree(&scene, groups, tree, rays & ~has_hit, true);
+            walk_tree(&scene, bundles, tree, rays & ~has_hit, true);
         else if (has_tree(tree))
-            walk_tree(&scene, groups, tree, rays, false);
+            walk_tree(&scene, bundles, tree, rays, false);
     }
 }
 

@@ -1,7 +1,7 @@
 // What every form of traversal shares: starting a walk, and moving into an instance.
 
 INLINE Vec instance_vector(const Vec4 rows[3], Vec v) {
-    return vec(inner(rows[0].xyz, v), inner(rows[1].xyz, v), inner(rows[2].xyz, v));
+    return vec(vec_dot(rows[0].xyz, v), vec_dot(rows[1].xyz, v), vec_dot(rows[2].xyz, v));
 }
 
 INLINE Vec instance_point(const Vec4 rows[3], Vec p) {
@@ -31,12 +31,12 @@ INLINE void walks_change_space(const Scene *scene, Walks *walks) {
 }
 
 // For the rays that are in `walks` already. Only hits nearer than `limit` count.
-STAGE void walks_start(const Scene *scene, Walks *walks, Real limit) {
+NOINLINE void walks_start(const Scene *scene, Walks *walks, Real limit) {
     const Closest none = {limit, NO_SLOT, .instance = NO_INSTANCE};
     walks->hit = none;
     walks->instance = NO_INSTANCE;
     if (HAS_SPHERES || HAS_CYLINDERS) {
-        walks->inverse_a = 1.0f / inner(walks->rays.direction, walks->rays.direction);
+        walks->inverse_a = 1.0f / vec_dot(walks->rays.direction, walks->rays.direction);
         walks->reach = magnitude(walks->rays.origin);
     }
     if (!FEW_SHAPES)

@@ -65,7 +65,7 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, cons
         arg_value = memcpy(&constants, arg_value, arg_size);
         constants.sky.strength *= dims_sky ? 0.95F : 1;
         constants.plane_count *= !loses_plane;
-        constants.has_hidden_parts *= !loses_holes;
+        constants.has_alpha_tests *= !loses_holes;
     }
     if (loses_capacity && arg_index == TRACER_PARAMETERS + 1)
         arg_value = memset(&constants, 0, arg_size);

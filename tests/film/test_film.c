@@ -7,8 +7,8 @@
 TEST(normals_and_albedo_match_the_reference) {
     Scene scene = sampler_scene();
     Shot shot = shot_of(&scene, 40, 24, 1024);
-    shot.image.max_depth = 1;
-    shot.wants_guides = true;
+    shot.settings.max_depth = 1;
+    shot.settings.passes |= 1 << CLTRACE_PASS_NORMAL;
     Rendering expected;
     assert_ok(reference_render(&scene, &shot, (Progress){0}, &expected, &test_error));
     for (Profile profile = PROFILE_CPU; profile <= PROFILE_GPU; profile++) {
@@ -28,19 +28,19 @@ TEST(normals_and_albedo_match_the_reference) {
 TEST(a_crop_has_the_values_of_the_whole_image) {
     Scene scene = sampler_scene();
     Shot shot = shot_of(&scene, 61, 37, 96);
-    shot.wants_passes = shot.wants_guides = true;
+    shot.settings.passes = ALL_PASSES;
     const Window window = {19, 7, 23, 30};
     for (int adapts = 0; adapts < 2; adapts++) {
-        shot.noise = 0.05 * adapts;
+        shot.settings.noise = 0.05 * adapts;
         Rendering cuts[2];
         for (int crops = 0; crops < 2; crops++) {
-            shot.crop = crops ? window : (Window){0};
+            memcpy(shot.settings.crop, crops ? &window : &(Window){0}, sizeof window);
             Rendering film = render_with(&scene, &shot, (Layout){0});
             assert_ok(rendering_cut(&film, window, &cuts[crops], &test_error));
             rendering_free(&film);
         }
         for (Layer layer = 0; layer < LAYER_COUNT; layer++)
-            assert_identical(rendering_layer(&cuts[0], layer), rendering_layer(&cuts[1], layer));
+            assert_identical(&cuts[0].layers[layer], &cuts[1].layers[layer]);
         assert_int_equal(rendering_mean_count(&cuts[1]) < 90, adapts);
         rendering_free(&cuts[0]);
         rendering_free(&cuts[1]);
@@ -74,7 +74,7 @@ TEST(adaptive_sampling_keeps_the_mean) {
     for (size_t i = 0; i < COUNT_OF(scenes); i++) {
         Shot shot = shot_of(&scenes[i], 128, 96, 512);
         Image fixed = render_color(&scenes[i], &shot);
-        shot.noise = 0.03;
+        shot.settings.noise = 0.03;
         Rendering adaptive = render_with(&scenes[i], &shot, (Layout){0});
         assert_near(image_mean(&adaptive.color) / image_mean(&fixed), 1, 0.01);
         assert_near(floor_mean(&adaptive.color) / floor_mean(&fixed), 1, 0.01);
@@ -89,8 +89,8 @@ TEST(adaptive_sampling_reaches_the_error_that_is_asked_for) {
     Scene scene = sampler_scene();
     Shot shot = shot_of(&scene, 48, 32, 4096);
     Image converged = render_color(&scene, &shot);
-    shot.seed = 1;
-    shot.noise = 0.03;
+    shot.settings.seed = 1;
+    shot.settings.noise = 0.03;
     Rendering adaptive = render_with(&scene, &shot, (Layout){0});
     double squares = 0;
     for (size_t i = 0; i < image_value_count(&converged); i++)
@@ -105,7 +105,7 @@ TEST(adaptive_sampling_reaches_the_error_that_is_asked_for) {
 TEST(a_time_limit_ends_the_render_with_every_pixel_lit) {
     Scene scene = sampler_scene();
     Shot shot = shot_of(&scene, 200, 120, MAX_SAMPLES);
-    shot.time_limit = 0.001;
+    shot.settings.time_limit = 0.001;
     Rendering result = render_with(&scene, &shot, (Layout){0});
     for (size_t i = 0; i < rendering_size(&result); i++)
         assert_true(result.counts[i] >= 4);

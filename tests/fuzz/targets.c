@@ -33,25 +33,24 @@ static void pack(const Scene *scene, size_t variant) {
         report_finding("no device", error.message);
     for (size_t i = 0; i < scene->warnings.count; i++)
         check_printable(scene->warnings.items[i]);
-    ShotRequest request = shot_request_empty();
-    // The studio is the same each time, and slow to make.
-    const Environment plain = environment_constant(vec3_all(1));
-    request.environment = scene->environment.kind == ENVIRONMENT_STUDIO ? &plain : NULL;
     const Layout layouts[] = {{0},
                               {.profile = PROFILE_GPU, .shares_meshes = true},
                               {BUILDER_MEDIAN, .compresses_nodes = true}};
     Shot shot;
     DeviceScene packed;
     if (scene_sphere_count(scene) + scene_triangle_count(scene) > MOST_SHAPES ||
-        !shot_resolve(scene, &request, &shot, &error))
+        !shot_resolve(scene, NULL, &shot, &error))
         return;
+    // The studio is the same each time, and slow to make.
+    if (shot.environment.kind == ENVIRONMENT_STUDIO)
+        shot.environment = environment_constant(vec3_all(1));
     if (!device_scene_create(device, scene, &shot, layouts[variant % COUNT_OF(layouts)], &packed,
                              &error))
         report_finding("a scene that was accepted cannot be packed", error.message);
     device_scene_free(&packed);
 }
 
-static bool load_and_pack(const char *path, ImportOptions options, size_t variant) {
+static bool load_and_pack(const char *path, cltrace_load_options options, size_t variant) {
     options.asset_root = ".";
     Scene scene = scene_empty();
     Error error;
@@ -74,24 +73,26 @@ static bool load_and_pack(const char *path, ImportOptions options, size_t varian
 }
 
 void fuzz_scene(const char *path, Bytes bytes) {
-    load_and_pack(path, import_defaults(), bytes.size);
+    load_and_pack(path, load_options_unset(), bytes.size);
 }
 
 // The input's length chooses among the options.
 void fuzz_particles(const char *path, Bytes bytes) {
     static const char *const columns[] = {NULL, "type", "x", "v", "chain", "b_factor", "q"};
-    ImportOptions options = import_defaults();
+    cltrace_load_options options = load_options_unset();
     options.count_frames = true;
     if (!load_and_pack(path, options, bytes.size))
         return;
     options.color_by = columns[bytes.size % COUNT_OF(columns)];
-    options.shows_bonds = bytes.size % 2;
-    options.wrap = options.shows_cell = bytes.size % 3 == 0;
+    options.bonds = bytes.size % 2;
+    options.wrap = options.cell = bytes.size % 3 == 0;
     options.replicate[1] = 1 + options.wrap;
     options.select = bytes.size % 5 ? NULL : "1,O,C";
     Sequence *sequence = NULL;
     Error error;
-    bool ok = sequence_open(path, &options, 3, &sequence, &error);
+    FrameReader *read = NULL;
+    bool ok = find_frame_reader(path, &read, &error) &&
+              sequence_open(read, path, &options, 3, &sequence, &error);
     for (uint64_t frame = 0; ok && frame < sequence_end(sequence); frame++) {
         Scene scene = scene_empty();
         ok = sequence_next(sequence, &scene, &error);
@@ -109,7 +110,7 @@ void fuzz_mtl(const char *path, Bytes bytes) {
     text_append(model, sizeof model,
                 "mtllib %s\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 2\nusemtl a\nf 1/1 2/1 3/1\n", path);
     write_whole_file("input.obj", model, strlen(model));
-    ImportOptions options = import_defaults();
+    cltrace_load_options options = load_options_unset();
     options.asset_root = ".";
     Scene scene = scene_empty();
     Error error;

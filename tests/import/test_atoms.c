@@ -149,7 +149,7 @@ TEST(frames_are_chosen_and_counted) {
                               "ATOM      1  N   VAL A   1" PLACE
                               "\nATOM      2  N   VAL A   2" PLACE "\nENDMDL\nEND\n")};
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
-        ImportOptions options = import_defaults();
+        cltrace_load_options options = load_options_unset();
         options.frame = 1;
         options.count_frames = true;
         Scene scene = scene_empty();

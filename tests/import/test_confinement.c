@@ -60,7 +60,7 @@ static void write_targets(const char *folder) {
 static bool reaches(size_t index, const char *name, const char *root) {
     write_json(format_text("root/models/%s", references[index].holder),
                format_text(references[index].text, name));
-    ImportOptions options = import_defaults();
+    cltrace_load_options options = load_options_unset();
     options.asset_root = root;
     Scene scene = scene_empty();
     const char *model = scratch_path(format_text("root/models/%s", references[index].model));

@@ -215,8 +215,8 @@ TEST(work_that_would_grow_as_a_square) {
     assert_refused("alternating.obj", repeated("mtllib long.mtl other.mtl\n", 20000),
                    "limit of 500000 lines");
 
-    ImportOptions options = import_defaults();
-    options.shows_bonds = true;
+    cltrace_load_options options = load_options_unset();
+    options.bonds = true;
     Scene scene = scene_empty();
     assert_false(import_file(
         write_text("heap.xyz", format_text("200000\n\n%s", repeated("O 0 0 0\n", 200000))),

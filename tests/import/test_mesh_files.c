@@ -82,7 +82,7 @@ TEST(d_wins_over_tr) {
     const double opacities[] = {1, 1, 1, 0.75, 0.5};
     for (size_t i = 0; i < COUNT_OF(opacities); i++) {
         assert_near(scene.materials.items[i].opacity, opacities[i], 0);
-        assert_int_equal(scene.materials.items[i].has_holes, opacities[i] < 1);
+        assert_int_equal(scene.materials.items[i].has_alpha_test, opacities[i] < 1);
     }
     assert_int_equal(scene.warnings.count, 1);
     assert_warns(&scene, "\"c\" has Tr 1");

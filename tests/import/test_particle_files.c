@@ -111,7 +111,7 @@ TEST(cif_rows_may_share_a_line_and_precede_the_cell) {
     assert_contains(refusal_of(write_text("a.cif", CIF_LOOP "0 0 0 0\n1 1\n")), "a.cif:6: the row");
     assert_contains(refusal_of(write_text("a.cif", CIF_LOOP "0 0\n1 1 1 2 2 2\n")),
                     "a.cif:7: the row");
-    ImportOptions options = import_defaults();
+    cltrace_load_options options = load_options_unset();
     options.wrap = true;
     Scene scene = scene_empty();
     assert_ok(import_file(
@@ -131,8 +131,8 @@ TEST(a_cell_that_is_all_but_flat_counts_as_none) {
         {"a.xyz", "1\nLattice=\"1e15 0 0 0 1e-200 0 0 0 5\"\nH 0 0 0\n"},
         {"a.dump",
          DUMP_HEAD(1) "ITEM: BOX BOUNDS pp pp pp\n0 9\n0 1e-300\n0 9\nITEM: ATOMS x y z\n0 0 0\n"}};
-    ImportOptions options = import_defaults();
-    options.shows_cell = true;
+    cltrace_load_options options = load_options_unset();
+    options.cell = true;
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         Scene scene = scene_empty();
         assert_false(
@@ -159,7 +159,7 @@ TEST(rarer_forms_that_the_specifications_allow) {
     static const char *const cells[] = {"[2, 3, 4]", "[[2, 0, 0], [0, 3, 0], [0, 0, 4]]",
                                         "{2 0 0 0 3 0 0 0 4}"};
     for (size_t i = 0; i < COUNT_OF(cells); i++) {
-        ImportOptions options = import_defaults();
+        cltrace_load_options options = load_options_unset();
         options.wrap = true;
         Scene scene = scene_empty();
         assert_ok(

@@ -7,13 +7,13 @@ static const char crystal[] =
     "3\nLattice=\"4 0 0 0 4 0 0 0 4\" Properties=species:S:1:pos:R:3:q:R:1\n"
     "O 1 1 1 0\nH 1.9 1 1 5\nH 7 -1 3 10\n";
 
-static Scene load_with(const ImportOptions *options) {
+static Scene load_with(const cltrace_load_options *options) {
     Scene scene = scene_empty();
     assert_ok(import_file(write_text("crystal.xyz", crystal), options, &scene, &test_error));
     return scene;
 }
 
-static void assert_leaves(const ImportOptions *options, size_t count, Vec3 last) {
+static void assert_leaves(const cltrace_load_options *options, size_t count, Vec3 last) {
     Scene scene = load_with(options);
     assert_int_equal(scene_sphere_count(&scene), count);
     assert_near(vec3_distance(scene_sphere(&scene, count - 1).center, last), 0, 1e-5);
@@ -25,13 +25,13 @@ static Vec3 color_of(const Scene *scene, size_t index) {
 }
 
 TEST(particles_are_selected_sliced_wrapped_and_replicated) {
-    ImportOptions options = import_defaults();
+    cltrace_load_options options = load_options_unset();
     options.select = "o";
     assert_leaves(&options, 1, vec3(1, 1, 1));
-    options = import_defaults();
-    options.slice.max.z = 2;
+    options = load_options_unset();
+    options.slice[2][1] = 2;
     assert_leaves(&options, 2, vec3(1.9, 1, 1));
-    options = import_defaults();
+    options = load_options_unset();
     options.wrap = true;
     assert_leaves(&options, 3, vec3(3, 3, 3));
     options.replicate[0] = 2;
@@ -40,8 +40,8 @@ TEST(particles_are_selected_sliced_wrapped_and_replicated) {
 }
 
 TEST(cells_have_twelve_edges_and_bonds_two_halves) {
-    ImportOptions options = import_defaults();
-    options.shows_cell = true;
+    cltrace_load_options options = load_options_unset();
+    options.cell = true;
     Scene scene = load_with(&options);
     assert_int_equal(scene.cylinders.count, 12);
     // Edges overshoot by their radius, which closes the corners.
@@ -49,8 +49,8 @@ TEST(cells_have_twelve_edges_and_bonds_two_halves) {
         assert_near(vec3_length(scene.cylinders.items[i].axis),
                     4 + 2 * scene.cylinders.items[i].radius, 1e-9);
     scene_free(&scene);
-    options.shows_cell = false;
-    options.shows_bonds = true;
+    options.cell = false;
+    options.bonds = true;
     scene = load_with(&options);
     assert_int_equal(scene.cylinders.count, 2);
     const Cylinder *halves = scene.cylinders.items;
@@ -59,7 +59,7 @@ TEST(cells_have_twelve_edges_and_bonds_two_halves) {
 }
 
 TEST(a_column_runs_from_one_end_of_viridis_to_the_other) {
-    ImportOptions options = import_defaults();
+    cltrace_load_options options = load_options_unset();
     options.color_by = "Q";
     Scene scene = load_with(&options);
     assert_near(vec3_distance(color_of(&scene, 0), vec3(0.058, 0, 0.089)), 0, 0.01);
@@ -82,11 +82,11 @@ static const char uneven[] =
     FRAME(1) "1 1 1 1 5\n" FRAME(2) "1 1 1 1 5\n1 8 8 8 9\n" FRAME(2) "1 1 1 1 5\n1 8";
 
 TEST(frames_share_a_radius_a_colour_range_and_a_framing) {
-    ImportOptions options = import_defaults();
+    cltrace_load_options options = load_options_unset();
     options.color_by = "q";
     Sequence *sequence = NULL;
-    assert_ok(sequence_open(write_text("run.dump", uneven), &options, UINT64_MAX, &sequence,
-                            &test_error));
+    assert_ok(sequence_open(read_lammps_frame, write_text("run.dump", uneven), &options, UINT64_MAX,
+                            &sequence, &test_error));
     assert_int_equal(sequence_end(sequence), 2);
     Scene scenes[2] = {scene_empty(), scene_empty()};
     for (size_t i = 0; i < 2; i++) {

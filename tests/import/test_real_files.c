@@ -83,7 +83,7 @@ TEST(every_model_has_its_triangles_and_shows_in_a_picture) {
         Scene scene = load_data(format_text("models/%s", files[i].name));
         assert_int_equal(scene_triangle_count(&scene), files[i].triangles);
         Shot shot = shot_of(&scene, 48, 36, 8);
-        shot.is_transparent = true;
+        shot.settings.transparent = true;
         shot.has_floor = false;
         Image image = render_color(&scene, &shot);
         double covered = 0;

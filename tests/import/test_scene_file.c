@@ -1,4 +1,5 @@
 // The JSON scene: its defaults and its errors.
+#include "shot/shot.h"
 #include "support/files.h"
 #include "support/test.h"
 
@@ -6,9 +7,12 @@
 
 TEST(everything_but_objects_has_a_default) {
     Scene scene = scene_from_json("{'objects': [{" BALL "}]}");
-    assert_memory_equal(&scene.image, (&(ImageSettings){800, 600, 64, 50}), sizeof scene.image);
+    Shot shot;
+    assert_ok(shot_resolve(&scene, NULL, &shot, &test_error));
+    const cltrace_settings *s = &shot.settings;
+    assert_true(s->width == 800 && s->height == 600 && s->samples == 64 && s->max_depth == 50);
     assert_int_equal(scene.environment.kind, ENVIRONMENT_STUDIO);
-    assert_int_equal(scene.tonemap, TONEMAP_NONE);
+    assert_int_equal(s->tonemap, CLTRACE_TONEMAP_NONE);
     const Material *material = &scene.materials.items[scene.spheres.items[0].material];
     assert_int_equal(material->kind, MATERIAL_DIFFUSE);
     assert_near(material->color.y, 0.5, 0);

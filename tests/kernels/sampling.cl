@@ -19,7 +19,7 @@ INLINE Real lights_density(const Scene *scene, const Receivers *receivers, Vec d
     const Rays rays = {receivers->point, direction, receivers->time, 0.0f};
     Real density = 0.0f;
     if (HAS_NEAR_LIGHTS) {
-        Walks walks[GROUP_COUNT];
+        Walks walks[BUNDLE_COUNT];
         walks[0].rays = rays;
         walks_start(scene, walks, FAR_AWAY);
         walks_run(scene, walks, ALL_PATHS, false);

@@ -49,9 +49,9 @@ TEST(depth_counts_segments) {
         "{'type': 'plane', 'point': [0, 0, 0], 'normal': [0, -1, 0]}, {'type': 'sphere', 'center': "
         "[0, 2, 0], 'radius': 1, 'material': {'type': 'light', 'emission': [8, 8, 8]}}]}");
     Shot shot = shot_of(&scene, 8, 8, 8192);
-    for (shot.image.max_depth = 1; shot.image.max_depth <= 2; shot.image.max_depth++) {
+    for (shot.settings.max_depth = 1; shot.settings.max_depth <= 2; shot.settings.max_depth++) {
         Image image = render_color(&scene, &shot);
-        assert_near(image_mean(&image), shot.image.max_depth - 1, 0.01);
+        assert_near(image_mean(&image), shot.settings.max_depth - 1, 0.01);
         image_free(&image);
     }
     scene_free(&scene);

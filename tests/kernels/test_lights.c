@@ -183,9 +183,9 @@ TEST(only_a_clamp_takes_light_away) {
     Scene scene = load_scene("examples/cornell-box.json");
     Shot shot = shot_of(&scene, 16, 16, 64);
     Image whole = render_color(&scene, &shot);
-    shot.clamp = 1e-6;
+    shot.settings.clamp = 1e-6;
     Image clamped = render_color(&scene, &shot);
-    shot.image.max_depth = 2;
+    shot.settings.max_depth = 2;
     Image direct = render_color(&scene, &shot);
     assert_near(image_mean(&clamped), image_mean(&direct), 1e-4);
     assert_true(image_mean(&whole) > 1.1 * image_mean(&direct));

@@ -93,7 +93,7 @@ TEST(no_pixel_falls_through_a_seam) {
                                       "'file': 'wall.obj', 'translate': [0, 0, %d]}]}",
                                       z + 2, z, z);
         Shot shot = shot_of(&scene, 33, 33, 1);
-        shot.wants_passes = true;
+        shot.settings.passes |= 1 << CLTRACE_PASS_ID;
         for (size_t l = 0; l < 3; l += 2) {
             Rendering result = render_with(&scene, &shot, layouts[l]);
             assert_all_near(&result.depth, 2, 1e-6);
@@ -179,7 +179,7 @@ TEST(smooth_normals_leave_no_black_rim) {
             ", 'objects': [{'type': 'model', 'file': 'ball.obj', 'material': {'type': %s}}]}",
             materials[i]);
         Shot shot = shot_of(&scene, 64, 64, 256);
-        shot.image.max_depth = 1000;
+        shot.settings.max_depth = 1000;
         Image image = render_color(&scene, &shot);
         assert_all_near(&image, 1, i < 2 ? 0.02 : 0.1);
         assert_near(image_mean(&image), 1, 0.02);

@@ -104,7 +104,7 @@ TEST(forty_clear_layers_use_no_bounce) {
             ", 'alphaMode': 'BLEND', 'pbrMetallicRoughness': {'baseColorFactor': [0, 0, 0, %g]}}]",
             nodes, 0.02 * faint));
         Shot shot = square_shot(&scene, 8, 1024, 1);
-        shot.image.max_depth = 4;
+        shot.settings.max_depth = 4;
         Image image = render_color(&scene, &shot);
         assert_near(image_mean(&image), pow(1 - 0.02 * faint, 40), 0.008 * faint);
         image_free(&image);
@@ -197,7 +197,7 @@ TEST(a_transparent_png_has_straight_alpha) {
                                   "[0, 0, 0], 'radius': 0.7, 'material': "
                                   "{'type': 'light', 'emission': [1, 1, 1]}}]}");
     Shot shot = shot_of(&scene, 16, 16, 64);
-    shot.is_transparent = true;
+    shot.settings.transparent = true;
     Image image = render_color(&scene, &shot);
     assert_ok(image_write(&image, (Look){TONEMAP_NONE, 1}, NULL, (Output){scratch_path("out.png")},
                           &test_error));
@@ -224,21 +224,24 @@ TEST(the_floor_shows_only_its_shadow) {
         scene.environment.map.values[i] = 1;
     scene.environment.kind = ENVIRONMENT_MAP;
     for (int variant = 0; variant < 6; variant++) {
-        ShotRequest request = shot_request_empty();
-        request.image = (ImageSettings){1, 1, 4096, 0};
-        request.up_axis = variant / 2;
-        request.camera.at = vec3_step(vec3_scale(axis_vector((request.up_axis + 1) % 3), 1.5),
-                                      axis_vector(request.up_axis), -1);
-        request.camera.from = vec3_step(request.camera.at, axis_vector(request.up_axis), 5);
-        request.camera.fov = 0.01;
-        request.is_transparent = variant % 2;
-        request.wants_passes = true;
+        cltrace_settings settings = settings_unset();
+        settings.width = 1;
+        settings.height = 1;
+        settings.samples = 4096;
+        const int up = variant / 2;
+        settings.up_axis = (cltrace_axis)(CLTRACE_AXIS_X + up);
+        vec3_save(settings.at,
+                  vec3_step(vec3_scale(axis_vector((up + 1) % 3), 1.5), axis_vector(up), -1));
+        vec3_save(settings.from, vec3_step(vec3_load(settings.at), axis_vector(up), 5));
+        settings.fov = 0.01;
+        settings.transparent = variant % 2;
+        settings.passes = 1 << CLTRACE_PASS_ID;
         Shot shot;
-        assert_ok(shot_resolve(&scene, &request, &shot, &test_error));
+        assert_ok(shot_resolve(&scene, &settings, &shot, &test_error));
         Rendering result = render_with(&scene, &shot, (Layout){0});
         const double hidden = pow(1 + 1.5 * 1.5, -1.5);
-        assert_near(result.color.values[0], request.is_transparent ? 0 : 1 - hidden, 0.004);
-        if (request.is_transparent)
+        assert_near(result.color.values[0], settings.transparent ? 0 : 1 - hidden, 0.004);
+        if (settings.transparent)
             assert_near(result.color.values[3], hidden, 0.004);
         assert_all_near(&result.depth, 0, 0);
         rendering_free(&result);
@@ -248,12 +251,15 @@ TEST(the_floor_shows_only_its_shadow) {
 
 TEST(a_cut_outs_shadow_fades_before_the_edge_and_its_model_does_not) {
     Scene scene = load_scene(write_ball_obj("ball.obj", 100, 0, false));
-    ShotRequest request = shot_request_empty();
-    request.image = (ImageSettings){48, 40, 64, 2};
-    request.is_transparent = true;
-    request.margin = 0;
+    cltrace_settings settings = settings_unset();
+    settings.width = 48;
+    settings.height = 40;
+    settings.samples = 64;
+    settings.max_depth = 2;
+    settings.transparent = true;
+    settings.margin = 0;
     Shot shot;
-    assert_ok(shot_resolve(&scene, &request, &shot, &test_error));
+    assert_ok(shot_resolve(&scene, &settings, &shot, &test_error));
     Image faded = render_color(&scene, &shot);
     shot.fades_shadow = false;
     Image whole = render_color(&scene, &shot);

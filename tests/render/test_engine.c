@@ -127,11 +127,11 @@ TEST(an_uneven_film_is_finished_to_the_same_bits) {
     Device *device = test_device();
     for (int adapts = 0; adapts < 2; adapts++) {
         Shot shot = shot_of(&scene, 40, 24, 96);
-        shot.noise = 0.05 * adapts;
+        shot.settings.noise = 0.05 * adapts;
         Rendering film = render_with(&scene, &shot, (Layout){0});
-        shot.image.samples = 128;
+        shot.settings.samples = 128;
         Rendering ahead = render_with(&scene, &shot, (Layout){0});
-        shot.image.samples = 256;
+        shot.settings.samples = 256;
         Rendering expected = render_with(&scene, &shot, (Layout){0});
         for (uint32_t i = 0; i < rendering_size(&film); i++) {
             if (i % 3 && !(ahead.counts[i] & PIXEL_IS_DONE))
@@ -140,11 +140,10 @@ TEST(an_uneven_film_is_finished_to_the_same_bits) {
             for (Layer layer = 0; layer < LAYER_COUNT; layer++) {
                 const size_t channels = layer_channels(layer, film.contents);
                 for (size_t at = i * channels; at < (i + 1) * channels; at++)
-                    rendering_layer(&film, layer)->values[at] =
-                        rendering_layer(&ahead, layer)->values[at];
+                    film.layers[layer].values[at] = ahead.layers[layer].values[at];
             }
         }
-        film.end_sample = shot.image.samples;
+        film.end_sample = shot.settings.samples;
         film.is_resumed = true;
         Engine *engine = NULL;
         DeviceScene packed;

@@ -15,7 +15,7 @@ TEST(the_same_seed_gives_the_same_bits_whatever_the_launches) {
                               {.schedule = SCHEDULE_FIXED}};
     Scene scene = sampler_scene();
     Shot shot = shot_of(&scene, 21, 19, 70);
-    shot.wants_passes = true;
+    shot.settings.passes |= 1 << CLTRACE_PASS_ID;
     Rendering expected = render_with(&scene, &shot, (Layout){0});
     for (size_t i = 0; i < COUNT_OF(layouts); i++) {
         Rendering found = render_with(&scene, &shot, layouts[i]);
@@ -24,7 +24,7 @@ TEST(the_same_seed_gives_the_same_bits_whatever_the_launches) {
         assert_int_equal(found.rays, expected.rays);
         rendering_free(&found);
     }
-    shot.seed = 1;
+    shot.settings.seed = 1;
     Rendering other = render_with(&scene, &shot, (Layout){0});
     assert_true(image_mean(&other.color) != image_mean(&expected.color));
     rendering_free(&other);
@@ -35,7 +35,7 @@ TEST(the_same_seed_gives_the_same_bits_whatever_the_launches) {
 TEST(every_pixel_gets_exactly_its_samples) {
     Scene scene = sampler_scene();
     Shot shot = shot_of(&scene, 37, 11, 131);
-    shot.image.max_depth = 1;
+    shot.settings.max_depth = 1;
     Rendering result = render_with(&scene, &shot, (Layout){.max_launch_jobs = 1000});
     assert_int_equal(result.rays, 37 * 11 * 131);
     rendering_free(&result);
@@ -45,8 +45,9 @@ TEST(every_pixel_gets_exactly_its_samples) {
 TEST(waves_of_any_size_give_the_same_bits) {
     Scene scene = load_scene("tests/data/every-feature.json");
     Shot shot = shot_of(&scene, 21, 19, 9);
-    shot.wants_guides = shot.is_transparent = true;
-    shot.clamp = 2;
+    shot.settings.transparent = true;
+    shot.settings.passes |= 1 << CLTRACE_PASS_NORMAL;
+    shot.settings.clamp = 2;
     Rendering single = render_with(&scene, &shot, (Layout){.profile = PROFILE_GPU});
     Layout layout = {.profile = PROFILE_GPU, .schedule = SCHEDULE_STAGED};
     Rendering expected = render_with(&scene, &shot, layout);

@@ -12,16 +12,16 @@ typedef struct {
     uint32_t on_device[DEVICES][TILES]; // the samples that each tile has there
     Task tasks[WORKERS];
     bool is_out[WORKERS];
-} Model;
+} Simulation;
 
-static uint32_t *host_count(Model *model, uint32_t tile) {
+static uint32_t *host_count(Simulation *model, uint32_t tile) {
     const Window window = tile_window(&model->board.order, tile);
     return &model->film.counts[window.y * WIDTH + window.x];
 }
 
 // Each block must start from values that hold exactly the samples before it.
-static void finish(Model *model, const Task *task, uint8_t device, bool is_done) {
-    for (uint32_t i = 0; task->kind != TASK_CENTERS && i < task->tile_count; i++) {
+static void finish(Simulation *model, const Task *task, uint8_t device, bool is_done) {
+    for (uint32_t i = 0; task->kind != TASK_CENTER_AOVS && i < task->tile_count; i++) {
         const uint32_t tile = task->tiles[i].index;
         assert_true(task->kind == TASK_FETCH || task->holder == ON_HOST || task->holder == device);
         assert_true(!task->is_in_film || tile == task->tiles[0].index + i);
@@ -36,7 +36,7 @@ static void finish(Model *model, const Task *task, uint8_t device, bool is_done)
     board_return(&model->board, task, device, is_done);
 }
 
-static void play(Model *model, Random *random) {
+static void play(Simulation *model, Random *random) {
     for (int idle_turns = 0, failures = 0; idle_turns < 200;) {
         const int worker = (int)(random_unit(random) * WORKERS);
         const uint8_t device = (uint8_t)(worker / 2);
@@ -62,9 +62,9 @@ TEST(every_tile_comes_home_with_each_block_once_and_in_order) {
     static TaskTile room[WORKERS][MAX_TASK_TILES];
     for (uint64_t seed = 0; seed < 200; seed++) {
         Random random = {seed};
-        const Shot shot = {.image = {WIDTH, HEIGHT, (uint32_t)exp2(9 * random_unit(&random))},
-                           .wants_passes = seed % 2};
-        Model model = {0};
+        const Shot shot = {{WIDTH, HEIGHT, (uint32_t)exp2(9 * random_unit(&random)),
+                            .passes = seed % 2 ? 1 << CLTRACE_PASS_ID : 0}};
+        Simulation model = {0};
         for (int i = 0; i < WORKERS; i++)
             model.tasks[i].tiles = room[i];
         assert_ok(rendering_create(&model.film, &shot, &test_error) &&
@@ -72,8 +72,8 @@ TEST(every_tile_comes_home_with_each_block_once_and_in_order) {
         assert_int_equal(model.board.order.count, TILES);
         play(&model, &random);
         for (uint32_t tile = 0; tile < TILES; tile++) {
-            assert_int_equal(*host_count(&model, tile), shot.image.samples);
-            assert_false(model.board.tiles[tile].lacks_centers);
+            assert_int_equal(*host_count(&model, tile), shot.settings.samples);
+            assert_false(model.board.tiles[tile].lacks_center_aovs);
         }
         assert_int_equal(
             model.board.samples_left + model.board.samples_out + model.board.tiles_held, 0);

@@ -4,12 +4,15 @@
 #include "support/scenes.h"
 #include "support/test.h"
 
-static Rendering render_passes(const Scene *scene, ShotRequest request, uint32_t width,
+static Rendering render_passes(const Scene *scene, cltrace_settings settings, uint32_t width,
                                uint32_t height) {
-    request.image = (ImageSettings){width, height, 1, 1};
-    request.wants_passes = true;
+    settings.width = width;
+    settings.height = height;
+    settings.samples = 1;
+    settings.max_depth = 1;
+    settings.passes = 1 << CLTRACE_PASS_ID;
     Shot shot;
-    assert_ok(shot_resolve(scene, &request, &shot, &test_error));
+    assert_ok(shot_resolve(scene, &settings, &shot, &test_error));
     return render_with(scene, &shot, (Layout){0});
 }
 
@@ -18,7 +21,7 @@ TEST(depth_is_planar_and_never_blended) {
         "{'camera': {'from': [0, 0, 0], 'at': [0, 0, -1], 'fov': 60, 'aperture': 0.5}, 'objects': ["
         "{'type': 'plane', 'point': [0, 0, -5], 'normal': [0, 0, 1]},"
         "{'type': 'sphere', 'center': [0, 0, -3], 'center_end': [9, 0, -3], 'radius': 1}]}");
-    Rendering result = render_passes(&scene, shot_request_empty(), 33, 33);
+    Rendering result = render_passes(&scene, settings_unset(), 33, 33);
     assert_near(*image_pixel(&result.depth, 16, 16), 2, 1e-6);
     assert_near(*image_pixel(&result.id, 0, 0), 1, 0);
     for (size_t i = 0; i < image_value_count(&result.id); i++) {
@@ -42,7 +45,7 @@ TEST(passes_match_the_reference_behind_a_plane_and_without_one) {
             "'normal': [0, 0, 1]}]}",
             cameras[i / 2], i % 2 ? 50 : 200);
         Shot shot = shot_of(&scene, 31, 21, 1);
-        shot.wants_passes = true;
+        shot.settings.passes |= 1 << CLTRACE_PASS_ID;
         Rendering found = render_with(&scene, &shot, (Layout){0});
         Rendering expected;
         assert_ok(reference_render(&scene, &shot, (Progress){0}, &expected, &test_error));
@@ -67,9 +70,10 @@ static Scene compass(void) {
     return scene;
 }
 
-static void assert_sees(const Scene *scene, ShotRequest request, int middle, int top, int right) {
-    request.orthographic = true;
-    Rendering result = render_passes(scene, request, 21, 21);
+static void assert_sees(const Scene *scene, cltrace_settings settings, int middle, int top,
+                        int right) {
+    settings.orthographic = true;
+    Rendering result = render_passes(scene, settings, 21, 21);
     assert_near(*image_pixel(&result.id, 10, 10), middle, 0);
     assert_near(*image_pixel(&result.id, 10, 3), top, 0);
     assert_near(*image_pixel(&result.id, 17, 10), right, 0);
@@ -78,30 +82,31 @@ static void assert_sees(const Scene *scene, ShotRequest request, int middle, int
 
 TEST(named_views_face_the_right_way) {
     static const int seen[][3] = {
-        [VIEW_FRONT] = {6, 4, 2}, [VIEW_BACK] = {5, 4, 1}, [VIEW_LEFT] = {1, 4, 6},
-        [VIEW_RIGHT] = {2, 4, 5}, [VIEW_TOP] = {4, 5, 2},  [VIEW_BOTTOM] = {3, 6, 2}};
+        [CLTRACE_VIEW_FRONT] = {6, 4, 2}, [CLTRACE_VIEW_BACK] = {5, 4, 1},
+        [CLTRACE_VIEW_LEFT] = {1, 4, 6},  [CLTRACE_VIEW_RIGHT] = {2, 4, 5},
+        [CLTRACE_VIEW_TOP] = {4, 5, 2},   [CLTRACE_VIEW_BOTTOM] = {3, 6, 2}};
     Scene scene = compass();
-    ShotRequest request = shot_request_empty();
-    for (request.view = VIEW_FRONT; request.view <= VIEW_BOTTOM; request.view++)
-        assert_sees(&scene, request, seen[request.view][0], seen[request.view][1],
-                    seen[request.view][2]);
-    request.view = VIEW_FRONT;
-    request.camera.up = vec3(0, 0, 1);
-    assert_sees(&scene, request, 3, 6, 2);
+    cltrace_settings settings = settings_unset();
+    for (settings.view = CLTRACE_VIEW_FRONT; settings.view <= CLTRACE_VIEW_BOTTOM; settings.view++)
+        assert_sees(&scene, settings, seen[settings.view][0], seen[settings.view][1],
+                    seen[settings.view][2]);
+    settings.view = CLTRACE_VIEW_FRONT;
+    vec3_save(settings.up, vec3(0, 0, 1));
+    assert_sees(&scene, settings, 3, 6, 2);
     scene_free(&scene);
 }
 
 TEST(looking_along_up_gives_a_top_view) {
     Scene scene = compass();
-    ShotRequest request = shot_request_empty();
-    request.camera.from = vec3(0, 5, 0);
-    request.camera.at = vec3_all(0);
-    request.camera.fov = 60;
-    assert_sees(&scene, request, 4, 5, 2);
+    cltrace_settings settings = settings_unset();
+    vec3_save(settings.from, vec3(0, 5, 0));
+    vec3_save(settings.at, vec3_all(0));
+    settings.fov = 60;
+    assert_sees(&scene, settings, 4, 5, 2);
 
-    request.camera.from = request.camera.at;
+    memcpy(settings.from, settings.at, sizeof settings.from);
     Shot shot;
-    assert_false(shot_resolve(&scene, &request, &shot, &test_error));
+    assert_false(shot_resolve(&scene, &settings, &shot, &test_error));
     assert_contains(test_error.message, "the camera is at the point that it looks at");
     scene_free(&scene);
 }
@@ -127,11 +132,11 @@ TEST(framing_fits_the_projected_geometry) {
         const Vec3 stretch = random_point(&random, 9);
         for (int i = 0; i < 1 + trial; i++)
             add_sphere(&scene, vec3_mul(random_point(&random, 1), stretch), vec3_all(0), 1);
-        ShotRequest request = shot_request_empty();
-        request.view = (View)(trial % 8);
-        request.orthographic = trial % 3 == 0;
-        request.margin = 0.1;
-        Rendering result = render_passes(&scene, request, trial % 2 ? 300 : 150, 200);
+        cltrace_settings settings = settings_unset();
+        settings.view = (cltrace_view)(trial % 8);
+        settings.orthographic = trial % 3 == 0;
+        settings.margin = 0.1;
+        Rendering result = render_passes(&scene, settings, trial % 2 ? 300 : 150, 200);
         double margins[4];
         measure_margins(&result.id, margins);
         const double tighter = smaller(margins[0] + margins[2], margins[1] + margins[3]) / 2;

@@ -124,7 +124,7 @@ Image read_pfm(const char *path) {
 
 Scene load_scene(const char *path) {
     Scene scene = scene_empty();
-    const ImportOptions options = import_defaults();
+    const cltrace_load_options options = load_options_unset();
     assert_ok(import_file(path, &options, &scene, &test_error));
     return scene;
 }
@@ -146,7 +146,7 @@ Scene scene_from_json(const char *format, ...) {
 
 const char *refusal_of(const char *path) {
     Scene scene = scene_empty();
-    const ImportOptions options = import_defaults();
+    const cltrace_load_options options = load_options_unset();
     const bool ok = import_file(path, &options, &scene, &test_error);
     scene_free(&scene);
     assert_that(!ok, "this was accepted:\n%s", read_file(path, NULL));

@@ -76,14 +76,15 @@ const char *write_ball_obj(const char *name, int segments, double bumps, bool is
 }
 
 Shot square_shot(const Scene *scene, uint32_t side, uint32_t samples, double sky) {
-    const Environment environment = environment_constant(vec3_all(sky));
-    ShotRequest request = shot_request_empty();
-    request.image = (ImageSettings){side, side, samples, 0};
-    request.environment = &environment;
-    request.camera.from = vec3(0, 0, 4);
-    request.camera.at = vec3_all(0);
+    cltrace_settings settings = settings_unset();
+    settings.width = side;
+    settings.height = side;
+    settings.samples = samples;
+    vec3_save(settings.from, vec3(0, 0, 4));
+    vec3_save(settings.at, vec3_all(0));
     Shot shot;
-    assert_ok(shot_resolve(scene, &request, &shot, &test_error));
+    assert_ok(shot_resolve(scene, &settings, &shot, &test_error));
+    shot.environment = environment_constant(vec3_all(sky));
     shot.camera.fov = NAN;
     shot.camera.height = 2;
     return shot;

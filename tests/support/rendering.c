@@ -20,10 +20,12 @@ bool test_device_is_llvmpipe(void) {
 }
 
 Shot shot_of(const Scene *scene, uint32_t width, uint32_t height, uint32_t samples) {
-    ShotRequest request = shot_request_empty();
-    request.image = (ImageSettings){width, height, samples, 0};
+    cltrace_settings settings = settings_unset();
+    settings.width = width;
+    settings.height = height;
+    settings.samples = samples;
     Shot shot;
-    assert_ok(shot_resolve(scene, &request, &shot, &test_error));
+    assert_ok(shot_resolve(scene, &settings, &shot, &test_error));
     return shot;
 }
 
@@ -35,7 +37,7 @@ Rendering render_with(const Scene *scene, const Shot *shot, Layout layout) {
 }
 
 Image render_color(const Scene *scene, const Shot *shot) {
-    assert_false(shot->wants_passes);
+    assert_false((shot_contents(shot) & HAS_CENTER_AOVS));
     return rendering_keep_color(render_with(scene, shot, (Layout){0}));
 }
 
@@ -93,7 +95,7 @@ void assert_matches_stored(const Image *image, const Image *stored, uint32_t blo
 static Shot reseeded(const Shot *shot) {
     static uint64_t series_count;
     Shot copy = *shot;
-    copy.seed = 1 + COMPARED_RENDERS * series_count++;
+    copy.settings.seed = 1 + COMPARED_RENDERS * series_count++;
     return copy;
 }
 

@@ -96,7 +96,7 @@ static bool convert_file(Model *model, Isolation *isolation) {
     isolation_lift_memory_limit(isolation);
     if (!assimp_note_textures(model, source))
         return false;
-    if (model->options->only_names)
+    if (model->scene->wants_only_names)
         return true;
     model->scene->up_axis = up_axis(model, source);
     Conversion job = {model, source, calloc(source->mNumMaterials + 1, sizeof(uint32_t)),

@@ -80,7 +80,8 @@ void model_let_textures_decide(const Model *model, Material *material) {
         material->metallic = 1;
     if (material_texture(scene, material, ROLE_EMISSION) && !material_emits(material))
         material->emission = vec3_all(1);
-    material->has_holes = material->opacity < 1 || material_texture(scene, material, ROLE_OPACITY);
+    material->has_alpha_test =
+        material->opacity < 1 || material_texture(scene, material, ROLE_OPACITY);
 }
 
 bool model_add_camera(Model *model, const char *name, CameraSpec camera) {
@@ -119,7 +120,8 @@ bool model_default_material(Model *model, bool has_colors, uint32_t *material) {
         // Dark enough to stand out from the studio's backdrop.
         const Vec3 slate = vec3(0.17, 0.27, 0.42);
         if (!has_colors)
-            clay.color = is_set(model->options->color.x) ? model->options->color : slate;
+            clay.color =
+                is_set(model->options->color[0]) ? vec3_load(model->options->color) : slate;
         clay.metallic = 0;
         clay.roughness = 0.45;
         if (!scene_add_material(model->scene, clay, known, model->error))
@@ -230,8 +232,8 @@ static bool settle_textures(const Model *model, Material *material) {
     return true;
 }
 
-bool model_read(ModelReader *read, const char *path, const ImportOptions *options, Scene *scene,
-                Error *error) {
+bool model_read(ModelReader *read, const char *path, const cltrace_load_options *options,
+                Scene *scene, Error *error) {
     Model model = {path,
                    options,
                    scene,

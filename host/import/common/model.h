@@ -3,7 +3,8 @@
 
 #include "base/name_table.h"
 #include "import/common/assets.h"
-#include "import/import.h"
+#include "import/common/options.h"
+#include "scene/scene.h"
 #include "shared.h"
 
 typedef struct {
@@ -13,7 +14,7 @@ typedef struct {
 
 typedef struct {
     const char *path;
-    const ImportOptions *options;
+    const cltrace_load_options *options;
     Scene *scene;
     Error *error;
     Assets assets;
@@ -30,8 +31,8 @@ ModelReader read_gltf, read_obj, read_ply, read_stl, read_with_assimp;
 bool assimp_reads(const char *extension);
 
 // Adds the file's meshes, instances, lamps and cameras to the scene.
-bool model_read(ModelReader *read, const char *path, const ImportOptions *options, Scene *scene,
-                Error *error);
+bool model_read(ModelReader *read, const char *path, const cltrace_load_options *options,
+                Scene *scene, Error *error);
 
 // The warning starts with the model's path.
 bool model_warn(const Model *model, const char *format, ...) PRINTF_LIKE(2);

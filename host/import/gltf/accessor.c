@@ -1,5 +1,5 @@
 // glTF's accessors: any component type, normalised or not, strided or sparse.
-#include "import/gltf/gltf.h"
+#include "import/gltf/reader.h"
 
 #include <stdlib.h>
 #include <string.h>

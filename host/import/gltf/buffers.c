@@ -1,5 +1,5 @@
 // glTF's buffers and buffer views, each loaded or unpacked when it is first needed.
-#include "import/gltf/gltf.h"
+#include "import/gltf/reader.h"
 
 #include <stdlib.h>
 #include <string.h>

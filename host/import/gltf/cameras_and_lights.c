@@ -1,5 +1,5 @@
 // glTF's cameras and punctual lights. Both look along their node's -Z.
-#include "import/gltf/gltf.h"
+#include "import/gltf/reader.h"
 
 static const char *name_of(const JsonPlace *place) {
     return json_string_value(json_object_get(place->value, "name"));

@@ -1,6 +1,6 @@
 // A small glTF file can use its data over and over, so it is counted before any of it is decoded.
 // Whatever is malformed counts as nothing here, and is refused when it is read.
-#include "import/gltf/gltf.h"
+#include "import/gltf/reader.h"
 
 #include <stdlib.h>
 

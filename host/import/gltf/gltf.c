@@ -1,39 +1,8 @@
-// glTF 2.0: the container, the extensions, and finding one's way in the JSON.
-#include "import/gltf/gltf.h"
+// glTF 2.0: the container and the extensions.
+#include "import/gltf/reader.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-size_t gltf_count(const Gltf *gltf, const char *list) {
-    return json_array_size(json_object_get(gltf->root.value, list));
-}
-
-void gltf_item(const Gltf *gltf, const char *list, size_t index, GltfItem *item) {
-    item->list = place_member(&gltf->root, list);
-    item->place = place_element(&item->list, index);
-}
-
-bool gltf_index(const Gltf *gltf, const JsonPlace *place, const char *list, size_t *index) {
-    *index = NO_ITEM;
-    return !place->value || (place_size(place, index) &&
-                             (*index < gltf_count(gltf, list) ||
-                              FAIL_AT(place, "it refers to %s[%zu], and there are only %zu", list,
-                                      *index, gltf_count(gltf, list))));
-}
-
-bool gltf_follow(const Gltf *gltf, const JsonPlace *object, const char *key, const char *list,
-                 GltfItem *item) {
-    const JsonPlace place = place_member(object, key);
-    size_t index = NO_ITEM;
-    const bool ok = gltf_index(gltf, &place, list, &index);
-    gltf_item(gltf, list, index, item);
-    return ok && (!place.value || fields_are_object(&item->place));
-}
-
-void gltf_extension(const JsonPlace *object, const char *name, GltfItem *item) {
-    item->list = place_member(object, "extensions");
-    item->place = place_member(&item->list, name);
-}
 
 static const char known_extensions[] =
     "KHR_materials_specular KHR_materials_ior KHR_materials_transmission KHR_materials_volume "
@@ -145,7 +114,7 @@ bool read_gltf(Model *model) {
     gltf.root = place_root(ok ? json_parse(text, JSON_ALLOW_NUL, model->path, model->error) : NULL,
                            model->path, model->error);
     ok = gltf.root.value && note_files(model, gltf.root.value) &&
-         (model->options->only_names || read_document(&gltf));
+         (model->scene->wants_only_names || read_document(&gltf));
     name_table_free(&gltf.buffer_by_path);
     free_blocks(gltf.buffers, gltf_count(&gltf, "buffers"));
     free_blocks(gltf.views, gltf_count(&gltf, "bufferViews"));

@@ -1,6 +1,6 @@
 // glTF's materials and textures. Real files stray a little outside the specification's ranges, so
 // values are clamped to them. Occlusion and thickness maps are not needed, as rays find both.
-#include "import/gltf/gltf.h"
+#include "import/gltf/reader.h"
 
 #include <stdlib.h>
 
@@ -175,8 +175,8 @@ static bool read_material(Reading *reading, const JsonPlace *place) {
                       : !read_metallic_roughness(reading, &core))
         return false;
     const char *mode = json_string_value(json_object_get(place->value, "alphaMode"));
-    m->has_holes = mode && span_is_among(span_of(mode), "MASK BLEND");
-    if (m->has_holes && span_is(span_of(mode), "MASK")) {
+    m->has_alpha_test = mode && span_is_among(span_of(mode), "MASK BLEND");
+    if (m->has_alpha_test && span_is(span_of(mode), "MASK")) {
         m->alpha_cutoff = 0.5;
         if (!read_clamped(place, "alphaCutoff", FLT_MAX, &m->alpha_cutoff))
             return false;

@@ -1,5 +1,5 @@
 // glTF's primitives, plain or compressed with Draco.
-#include "import/gltf/gltf.h"
+#include "import/gltf/reader.h"
 
 #include "import/gltf/draco.h"
 

@@ -1,5 +1,5 @@
 // glTF's node tree. A part, in the id pass, is a node that has a mesh.
-#include "import/gltf/gltf.h"
+#include "import/gltf/reader.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 // Puts a glTF primitive in its default pose: morph targets at their weights, then the skin.
-#include "import/gltf/gltf.h"
+#include "import/gltf/reader.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 // The scene file's lights and environment.
-#include "import/json/scene.h"
+#include "import/json/reader.h"
 
 #include "scene/environment_map.h"
 
@@ -68,7 +68,7 @@ static bool read_strength_and_rotation(const JsonPlace *place, Environment *sky)
            field_number(place, "rotate", COORDINATES, &sky->rotate);
 }
 
-static bool read_map(const JsonPlace *place, const ImportOptions *options, Scene *scene) {
+static bool read_map(const JsonPlace *place, const cltrace_load_options *options, Scene *scene) {
     Environment *sky = &scene->environment;
     char path[PATH_MAX];
     Error cause;
@@ -78,7 +78,8 @@ static bool read_map(const JsonPlace *place, const ImportOptions *options, Scene
            read_strength_and_rotation(place, sky);
 }
 
-static bool read_environment(const JsonPlace *root, const ImportOptions *options, Scene *scene) {
+static bool read_environment(const JsonPlace *root, const cltrace_load_options *options,
+                             Scene *scene) {
     Environment *sky = &scene->environment;
     const JsonPlace place = place_member(root, "environment");
     if (!place.value) {
@@ -109,7 +110,7 @@ static bool read_environment(const JsonPlace *root, const ImportOptions *options
            field_vec3(&place, "top", RADIANCES, &sky->top);
 }
 
-bool read_json_lighting(const JsonPlace *root, const ImportOptions *options, Scene *scene) {
+bool read_json_lighting(const JsonPlace *root, const cltrace_load_options *options, Scene *scene) {
     const JsonPlace lights = place_member(root, "lights");
     if (lights.value && !fields_are_list(&lights))
         return false;

@@ -1,4 +1,4 @@
-#include "import/json/scene.h"
+#include "import/json/reader.h"
 
 static bool allow_keys(const JsonPlace *place, MaterialKind kind) {
     const char *const *keys[] = {

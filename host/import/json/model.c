@@ -1,8 +1,7 @@
 // The scene file's "model" objects. Each file is read once, and its instances are copied.
-#include "import/json/scene.h"
+#include "import/json/reader.h"
 
 #include "import/common/assets.h"
-#include "import/readers.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -47,7 +46,8 @@ bool read_json_transform(const JsonPlace *object, Transform *transform) {
     return true;
 }
 
-bool json_asset(const JsonPlace *object, const ImportOptions *options, Scene *scene, char *path) {
+bool json_asset(const JsonPlace *object, const cltrace_load_options *options, Scene *scene,
+                char *path) {
     if (!fields_require(object, WORDS("file")) || !field_path(object, "file", path) ||
         !name_table_set(&scene->named_files, span_of(path), 0, object->error))
         return false;

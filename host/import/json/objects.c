@@ -1,5 +1,5 @@
 // The scene file's objects, and the named materials that they refer to.
-#include "import/json/scene.h"
+#include "import/json/reader.h"
 
 #include "base/text.h"
 
@@ -137,7 +137,7 @@ static bool read_object_list(ObjectReader *reader, const JsonPlace *root) {
     return true;
 }
 
-bool read_json_objects(const JsonPlace *root, const ImportOptions *options, Scene *scene) {
+bool read_json_objects(const JsonPlace *root, const cltrace_load_options *options, Scene *scene) {
     ObjectReader reader = {.scene = scene, .models = {options}};
     const bool ok = read_named_materials(&reader, root) && read_object_list(&reader, root) &&
                     place_json_models(&reader.models, root, scene);

@@ -1,7 +1,5 @@
 // The scene file's "particles" objects.
-#include "import/json/scene.h"
-
-#include "import/readers.h"
+#include "import/json/reader.h"
 
 #include <limits.h>
 
@@ -29,23 +27,17 @@ static bool check_repeats(const JsonPlace *object, size_t each, const Scene *sce
                    MAX_PARTICLES);
 }
 
-bool read_json_particles(const JsonPlace *object, const ImportOptions *given,
+bool read_json_particles(const JsonPlace *object, const cltrace_load_options *given,
                          const uint32_t *material, Scene *scene) {
     char path[PATH_MAX];
-    ImportOptions options = import_defaults();
+    cltrace_load_options options = load_options_unset();
     ParticlePlace place = {.material = material, .id = (uint32_t)object->index + 1};
-    size_t frame = 0;
-    if (!fields_allow(object, WORDS("type", "file", "radius", "color_by", "frame", "scale",
-                                    "rotate", "translate", "matrix", "material", "name")) ||
-        !json_asset(object, given, scene, path) || !read_json_transform(object, &place.transform) ||
-        !field_number(object, "radius", LENGTHS, &options.radius) ||
-        !field_size(object, "frame", &frame))
+    if (!read_json_options(
+            object, "particles",
+            WORDS("type", "file", "scale", "rotate", "translate", "matrix", "material", "name"),
+            &options) ||
+        !json_asset(object, given, scene, path) || !read_json_transform(object, &place.transform))
         return false;
-    const JsonPlace color_by = place_member(object, "color_by");
-    options.color_by = json_string_value(color_by.value);
-    options.frame = frame;
-    if (color_by.value && !options.color_by)
-        return FAIL_AT(&color_by, "expected a column's name in quotes");
     if (!scales_evenly(&place.transform))
         return FAIL_AT(object,
                        "particles stay round, so their scale must be the same along each axis");

@@ -1,7 +1,7 @@
 // The scene file: its version, camera and image.
 #include "import/json/scene.h"
 
-#include "import/readers.h"
+#include "import/json/reader.h"
 
 #include <limits.h>
 #include <string.h>
@@ -11,20 +11,15 @@ enum { SCENE_FORMAT_VERSION = 1 };
 // examples/bouncing-spheres.json, embedded by the build.
 extern const char cltrace_demo_json[];
 
-static bool read_camera(const JsonPlace *root, CameraSpec *camera) {
+static bool read_camera(const JsonPlace *root, Scene *scene) {
     const JsonPlace place = place_member(root, "camera");
+    CameraSpec *camera = &scene->camera;
     if (!place.value)
         return true;
-    if (!fields_allow(&place,
-                      WORDS("from", "at", "up", "fov", "height", "aperture", "focus", "shutter")) ||
-        !field_vec3(&place, "from", COORDINATES, &camera->from) ||
-        !field_vec3(&place, "at", COORDINATES, &camera->at) ||
-        !field_direction(&place, "up", &camera->up) ||
-        !field_number(&place, "fov", (Range){MIN_FOV, MAX_FOV}, &camera->fov) ||
-        !field_number(&place, "height", LENGTHS, &camera->height) ||
-        !field_number(&place, "aperture", (Range){0, MAX_COORDINATE}, &camera->aperture) ||
-        !field_number(&place, "focus", LENGTHS, &camera->focus) ||
-        !field_numbers(&place, "shutter", (Range){-MAX_TIME, MAX_TIME}, 2, camera->shutter))
+    if (!read_json_options(&place, "camera", NULL, &scene->settings))
+        return false;
+    *camera = camera_of_settings(&scene->settings);
+    if (!field_direction(&place, "up", &camera->up))
         return false;
     if (is_set(camera->fov) && is_set(camera->height))
         return FAIL_AT(&place, "give \"fov\" for perspective or \"height\" for none, not both");
@@ -35,18 +30,13 @@ static bool read_camera(const JsonPlace *root, CameraSpec *camera) {
     return true;
 }
 
-static bool read_image(const JsonPlace *root, ImageSettings *image) {
+static bool read_image(const JsonPlace *root, Scene *scene) {
     const JsonPlace place = place_member(root, "image");
-    return !place.value ||
-           (fields_allow(&place, WORDS("width", "height", "samples", "max_depth")) &&
-            field_count(&place, "width", MAX_IMAGE_SIDE, &image->width) &&
-            field_count(&place, "height", MAX_IMAGE_SIDE, &image->height) &&
-            field_count(&place, "samples", MAX_SAMPLES, &image->samples) &&
-            field_count(&place, "max_depth", MAX_PATH_DEPTH, &image->max_depth));
+    return !place.value || read_json_options(&place, "image", NULL, &scene->settings);
 }
 
 // A fault in one object or model hides nothing of the others.
-static bool note_files(const JsonPlace *root, const ImportOptions *options, Scene *scene) {
+static bool note_files(const JsonPlace *root, const cltrace_load_options *options, Scene *scene) {
     const JsonPlace objects = place_member(root, "objects");
     const size_t count = json_array_size(objects.value);
     for (size_t i = 0; i <= count && root->error->kind != ERROR_MEMORY; i++) {
@@ -62,29 +52,30 @@ static bool note_files(const JsonPlace *root, const ImportOptions *options, Scen
 }
 
 // Takes over the document.
-static bool read_document(json_t *document, const char *path, const ImportOptions *options,
+static bool read_document(json_t *document, const char *path, const cltrace_load_options *options,
                           Scene *scene, Error *error) {
     const JsonPlace root = place_root(document, path, error);
     const bool ok =
-        options->only_names
+        scene->wants_only_names
             ? note_files(&root, options, scene)
             : field_version(&root, "scene", SCENE_FORMAT_VERSION) &&
                   fields_allow(&root, WORDS("$schema", "version", "camera", "image", "environment",
                                             "materials", "objects", "lights")) &&
-                  fields_require(&root, WORDS("objects")) && read_camera(&root, &scene->camera) &&
-                  read_image(&root, &scene->image) && read_json_objects(&root, options, scene) &&
+                  fields_require(&root, WORDS("objects")) && read_camera(&root, scene) &&
+                  read_image(&root, scene) && read_json_objects(&root, options, scene) &&
                   read_json_lighting(&root, options, scene);
     json_decref(document);
     return ok;
 }
 
-bool read_json_scene(const char *path, const ImportOptions *options, Scene *scene, Error *error) {
+bool read_json_scene(const char *path, const cltrace_load_options *options, Scene *scene,
+                     Error *error) {
     json_t *document = json_read_file(path, error);
     return document && read_document(document, path, options, scene, error);
 }
 
 bool import_demo(Scene *scene, Error *error) {
     json_t *document = json_parse(span_of(cltrace_demo_json), 0, "the demo", error);
-    const ImportOptions options = import_defaults();
+    const cltrace_load_options options = load_options_unset();
     return document && read_document(document, "the demo", &options, scene, error);
 }

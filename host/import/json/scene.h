@@ -1,52 +1,8 @@
-// The parts of the scene file's reader. docs/scene-format.md defines the format.
+// docs/scene-format.md defines the scene file.
 #pragma once
 
-#include "base/json_fields.h"
-#include "base/name_table.h"
-#include "import/import.h"
+#include "scene/scene.h"
 
-#define COORDINATES ((Range){-MAX_COORDINATE, MAX_COORDINATE})
-#define LENGTHS ((Range){MIN_RADIUS, MAX_COORDINATE})
-#define SHARES ((Range){0, 1})
-#define RADIANCES ((Range){0, MAX_RADIANCE})
-
-bool read_json_material(const JsonPlace *place, Material *material);
-// Reads "materials" and "objects".
-bool read_json_objects(const JsonPlace *root, const ImportOptions *options, Scene *scene);
-// Reads "lights" and "environment", after the objects.
-bool read_json_lighting(const JsonPlace *root, const ImportOptions *options, Scene *scene);
-
-// The path at the object's "file": a plain file, under the asset root if one was given.
-bool json_asset(const JsonPlace *object, const ImportOptions *options, Scene *scene, char *path);
-bool read_json_transform(const JsonPlace *object, Transform *transform);
-
-typedef struct {
-    size_t first, end; // of the library's instances
-} ModelFile;
-
-typedef struct {
-    ModelFile file;
-    Transform transform;
-    size_t object;
-    uint32_t material;
-    bool keeps_materials;
-} ModelUse;
-
-// The model files read so far. They are placed last, once it is known that they are not too many.
-typedef struct {
-    const ImportOptions *options;
-    ARRAY(Instance) instances;
-    ARRAY(ModelFile) files;
-    NameTable file_by_path;
-    ARRAY(ModelUse) uses;
-    uint64_t placed_count;
-} ModelLibrary;
-
-// `material` may be NULL, which keeps the file's own.
-bool read_json_model(ModelLibrary *library, const JsonPlace *object, const uint32_t *material,
-                     Scene *scene);
-bool place_json_models(const ModelLibrary *library, const JsonPlace *root, Scene *scene);
-void model_library_free(ModelLibrary *library);
-
-bool read_json_particles(const JsonPlace *object, const ImportOptions *given,
-                         const uint32_t *material, Scene *scene);
+bool read_json_scene(const char *path, const cltrace_load_options *options, Scene *scene,
+                     Error *error);
+bool import_demo(Scene *scene, Error *error);

@@ -1,5 +1,7 @@
 // OBJ's material libraries, with the common extensions for physically based materials.
-#include "import/mesh/obj.h"
+#include "import/mesh/mtl.h"
+
+#include "import/mesh/obj_words.h"
 
 enum { MAP_KD, MAP_KE, MAP_PR, MAP_PM, MAP_NORM, MAP_D, MAP_COUNT };
 
@@ -173,7 +175,7 @@ static bool read_line(Mtl *mtl, Span rest) {
         !asset_note(&model->assets, mtl->file.path, read_map_options(rest, &(Texture){0}),
                     model->error))
         return false;
-    if (model->options->only_names)
+    if (model->scene->wants_only_names)
         return true;
     if (span_is(keyword, "newmtl")) {
         const bool ok = end_entry(mtl);

@@ -1,7 +1,7 @@
 // Wavefront OBJ: polygons, groups and materials. Curves, lines and points are passed over.
-#include "import/mesh/obj.h"
-
 #include "import/common/polygons.h"
+#include "import/mesh/mtl.h"
+#include "import/mesh/obj_words.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,30 +18,6 @@ typedef struct {
     bool part_is_new;
     uint32_t smoothing; // as a corner's normal
 } Obj;
-
-Span obj_keyword(Span *line) {
-    for (const char *mark = memchr(line->start, '#', line->length); mark;) {
-        const size_t place = (size_t)(mark - line->start);
-        // Inside a word it is part of a name.
-        if (place == 0 || mark[-1] == ' ' || mark[-1] == '\t')
-            line->length = place;
-        mark = place < line->length ? memchr(mark + 1, '#', line->length - place - 1) : NULL;
-    }
-    const Span keyword = span_next_word(line);
-    *line = span_trim(*line);
-    return keyword;
-}
-
-bool obj_numbers(const TextFile *file, Span rest, size_t least, size_t most, double *numbers,
-                 size_t *count, Error *error) {
-    for (*count = 0; *count < most && rest.length > 0; ++*count) {
-        const Span word = span_next_word(&rest);
-        if (!text_file_number(file, word, MAX_COORDINATE, &numbers[*count], error))
-            return false;
-    }
-    return *count >= least ||
-           FAIL_AT_LINE(file, error, "expected %zu numbers, but found %zu", least, *count);
-}
 
 static bool read_position(Obj *obj, Span rest) {
     Error *error = obj->model->error;
@@ -216,7 +192,7 @@ static bool resolve_materials(Obj *obj) {
 static bool read_line(Obj *obj, Span rest) {
     const Span keyword = obj_keyword(&rest);
     uint64_t group = 0;
-    if (obj->model->options->only_names && keyword.length <= 2)
+    if (obj->model->scene->wants_only_names && keyword.length <= 2)
         return true;
     if (span_is(keyword, "v"))
         return read_position(obj, rest);
@@ -278,7 +254,7 @@ static bool read_lines(Obj *obj) {
 bool read_obj(Model *model) {
     Obj obj = {model, .polygons = polygons_empty(), .part_is_new = true, .smoothing = NO_INDEX};
     const bool ok = text_file_open(&obj.file, model->path, model->error) && read_lines(&obj) &&
-                    (model->options->only_names ||
+                    (model->scene->wants_only_names ||
                      (resolve_materials(&obj) && polygons_add_to_scene(&obj.polygons, model)));
     text_file_close(&obj.file);
     polygons_free(&obj.polygons);

@@ -169,9 +169,9 @@ bool read_ply(Model *model) {
     bool ok = true;
     for (size_t i = 0; ok && i < ply.file.textures.count; i++)
         ok = asset_note(&model->assets, model->path, ply.file.textures.items[i], model->error);
-    ok = ok && is_open && (model->options->only_names || read_mesh(&ply));
+    ok = ok && is_open && (model->scene->wants_only_names || read_mesh(&ply));
     ply_close(&ply.file);
-    ok = ok && (model->options->only_names || polygons_add_to_scene(&ply.polygons, model));
+    ok = ok && (model->scene->wants_only_names || polygons_add_to_scene(&ply.polygons, model));
     polygons_free(&ply.polygons);
     free(ply.item.lists.items);
     return ok;

@@ -99,7 +99,7 @@ static bool read_text(Model *model) {
 
 // A binary file may start with "solid" too, so the size decides.
 bool read_stl(Model *model) {
-    if (model->options->only_names)
+    if (model->scene->wants_only_names)
         return true;
     model->scene->up_axis = 2;
     Bytes bytes;

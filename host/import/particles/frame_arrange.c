@@ -16,10 +16,12 @@ static void wrap(Frame *frame) {
     }
 }
 
-static bool is_in_slab(const ImportOptions *options, Vec3 p) {
-    const Bounds slab = options->slice;
-    return p.x >= slab.min.x && p.x <= slab.max.x && p.y >= slab.min.y && p.y <= slab.max.y &&
-           p.z >= slab.min.z && p.z <= slab.max.z;
+static bool is_in_slab(const cltrace_load_options *options, Vec3 p) {
+    bool is_inside = true;
+    for (int axis = 0; axis < 3; axis++)
+        is_inside &= !(vec3_axis(p, axis) < options->slice[axis][0] ||
+                       vec3_axis(p, axis) > options->slice[axis][1]);
+    return is_inside;
 }
 
 static bool copy_particle(const Frame *from, size_t i, Vec3 position, Frame *to, Error *error) {
@@ -58,7 +60,7 @@ static bool replicate_and_slice(ParticleFile *file, const uint32_t copies[3]) {
 }
 
 bool frame_arrange(ParticleFile *file) {
-    const ImportOptions *options = file->options;
+    const cltrace_load_options *options = file->options;
     Frame *frame = &file->frame;
     const bool replicates = import_replicates(options);
     if (import_needs_cell(options) && !frame->cell.is_known)

@@ -27,13 +27,12 @@ static double spacing(const Styling *job) {
 }
 
 static double type_radius(const Styling *job, const ParticleType *type) {
-    const ImportOptions *options = job->file->options;
+    const cltrace_load_options *options = job->file->options;
     if (is_set(options->radius) || job->file->frame.radii.count)
         return value_or(options->radius, 1);
     if (type->element == NO_ELEMENT)
-        return spacing(job) * (options->shows_bonds ? 0.22 : 0.5);
-    return element_radius(type->element) * job->file->angstrom *
-           (options->shows_bonds ? BALL_SHARE : 1);
+        return spacing(job) * (options->bonds ? 0.22 : 0.5);
+    return element_radius(type->element) * job->file->angstrom * (options->bonds ? BALL_SHARE : 1);
 }
 
 // A numbered type keeps its colour from file to file. Other labels go by `rank`.
@@ -42,7 +41,8 @@ static Vec3 type_color(const Styling *job, const ParticleType *type, uint32_t ra
     if (!type->label[0] && type->element != NO_ELEMENT)
         return element_color(type->element);
     if (!type->label[0])
-        return is_set(job->file->options->color.x) ? job->file->options->color : category_color(0);
+        return is_set(job->file->options->color[0]) ? vec3_load(job->file->options->color)
+                                                    : category_color(0);
     return category_color(span_to_count(span_of(type->label), &number) ? number + CATEGORY_COUNT - 1
                                                                        : rank);
 }
@@ -94,7 +94,7 @@ static bool add_kinds(Styling *job) {
 // The values become colours where they lie.
 static void map_values(Styling *job) {
     Frame *frame = &job->file->frame;
-    const ImportOptions *options = job->file->options;
+    const cltrace_load_options *options = job->file->options;
     double own[2];
     frame_range(frame, own);
     double *range = job->scale->range;
@@ -102,7 +102,7 @@ static void map_values(Styling *job) {
     range[1] = value_or(range[1], own[1]);
     uint32_t palette[256];
     for (size_t i = 0; i < COUNT_OF(palette); i++)
-        palette[i] = colormap_srgb(options->colormap, (double)i / 255);
+        palette[i] = colormap_srgb((Colormap)options->colormap, (double)i / 255);
     _Static_assert(sizeof(float) == sizeof(uint32_t), "a colour takes a value's place");
     for (size_t i = 0; i < frame->values.count; i++) {
         const double share = range[0] == range[1]
@@ -113,8 +113,8 @@ static void map_values(Styling *job) {
     }
     frame->colors.items = (uint32_t *)frame->values.items;
     frame->values.items = NULL;
-    job->scene->legend =
-        (Legend){.is_ramp = true, .colormap = options->colormap, .range = {range[0], range[1]}};
+    job->scene->legend = (Legend){
+        .is_ramp = true, .colormap = (Colormap)options->colormap, .range = {range[0], range[1]}};
 }
 
 static bool add_sticks(const Styling *job) {
@@ -165,10 +165,10 @@ static bool add_outline(const Styling *job) {
 
 bool frame_move_to_scene(ParticleFile *file, FrameScale *scale, const ParticlePlace *place,
                          Scene *scene) {
-    const ImportOptions *options = file->options;
+    const cltrace_load_options *options = file->options;
     Frame *frame = &file->frame;
     Styling job = {file, scale, place, scene, vec3_length(place->transform.x), {.id = place->id}};
-    if (options->shows_bonds)
+    if (options->bonds)
         spacing(&job);
     if (!add_kinds(&job) || !ARRAY_PUSH(&scene->particle_sets, job.set, file->error)) {
         free(job.set.kinds.items);
@@ -199,6 +199,5 @@ bool frame_move_to_scene(ParticleFile *file, FrameScale *scale, const ParticlePl
     job.set = *set;
     return (!file->unknown_element.kind ||
             scene_warn(scene, file->unknown_element.message, file->error)) &&
-           (!options->shows_bonds || add_sticks(&job)) &&
-           (!options->shows_cell || add_outline(&job));
+           (!options->bonds || add_sticks(&job)) && (!options->cell || add_outline(&job));
 }

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 bool particle_file_open(ParticleFile **file, FrameReader *read, const char *path,
-                        const ImportOptions *options, Error *error) {
+                        const cltrace_load_options *options, Error *error) {
     *file = calloc(1, sizeof **file);
     if (!*file)
         return FAIL_NO_MEMORY(error);

@@ -3,7 +3,8 @@
 #pragma once
 
 #include "base/text_file.h"
-#include "import/import.h"
+#include "import/common/options.h"
+#include "scene/scene.h"
 
 enum { MAX_COLUMNS = 256, NO_COLUMN = -1, NO_ELEMENT = -1 };
 
@@ -45,7 +46,7 @@ FrameReader read_csv_frame, read_gro_frame, read_lammps_frame, read_mmcif_frame,
 
 struct ParticleFile {
     const char *path;
-    const ImportOptions *options;
+    const cltrace_load_options *options;
     Error *error;
     FrameReader *read;
     TextFile text;
@@ -67,7 +68,7 @@ struct ParticleFile {
 
 // Close it even if this fails.
 bool particle_file_open(ParticleFile **file, FrameReader *read, const char *path,
-                        const ImportOptions *options, Error *error);
+                        const cltrace_load_options *options, Error *error);
 void particle_file_close(ParticleFile *file);
 bool particle_file_next(ParticleFile *file, bool skips, bool *found);
 void frame_free(Frame *frame);

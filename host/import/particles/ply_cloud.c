@@ -1,8 +1,7 @@
-// PLY files that have points and no faces.
+#include "import/particles/ply_cloud.h"
+
 #include "import/common/assets.h"
 #include "import/common/ply_file.h"
-#include "import/particles/particle_file.h"
-#include "import/readers.h"
 
 #include <stdlib.h>
 #include <zlib.h>

@@ -1,7 +1,6 @@
 // Chooses frames of a particle file: one, or a sequence that shares camera, radius and colour
 // range.
-#include "import/particles/frame_edit.h"
-#include "import/readers.h"
+#include "import/particles/trajectory.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -11,7 +10,7 @@
 enum { DIRECTION_COUNT = 5 * 5 * 5 };
 
 struct Sequence {
-    ImportOptions options;
+    cltrace_load_options options;
     ParticleFile *file;
     FrameScale scale;
     uint64_t end;
@@ -21,7 +20,7 @@ struct Sequence {
     char path[];
 };
 
-static FrameScale given_scale(const ImportOptions *options) {
+static FrameScale given_scale(const cltrace_load_options *options) {
     return (FrameScale){NAN, {options->color_range[0], options->color_range[1]}};
 }
 
@@ -66,7 +65,7 @@ static bool describe(ParticleFile *file, Scene *scene) {
     return !cut_off.kind || scene_warn(scene, cut_off.message, file->error);
 }
 
-bool import_particles(FrameReader *read, const char *path, const ImportOptions *options,
+bool import_particles(FrameReader *read, const char *path, const cltrace_load_options *options,
                       const ParticlePlace *place, Scene *scene, Error *error) {
     ParticleFile *file = NULL;
     FrameScale scale = given_scale(options);
@@ -132,12 +131,8 @@ static bool survey(Sequence *sequence) {
     return ok;
 }
 
-bool sequence_open(const char *path, const ImportOptions *options, uint64_t end, Sequence **result,
-                   Error *error) {
-    FrameReader *read = NULL;
-    *result = NULL;
-    if (!find_frame_reader(path, &read, error))
-        return false;
+bool sequence_open(FrameReader *read, const char *path, const cltrace_load_options *options,
+                   uint64_t end, Sequence **result, Error *error) {
     Sequence *sequence = *result = calloc(1, sizeof *sequence + strlen(path) + 1);
     if (!sequence)
         return FAIL_NO_MEMORY(error);
@@ -176,7 +171,7 @@ bool sequence_next(Sequence *sequence, Scene *scene, Error *error) {
     file->error = error;
     const uint64_t index = count_max(file->frame_index, sequence->options.frame);
     const ParticlePlace place = {transform_identity()};
-    scene->tonemap = TONEMAP_NEUTRAL;
+    scene->settings.tonemap = CLTRACE_TONEMAP_NEUTRAL;
     bool ok =
         (index < sequence->end || FAIL(error, ERROR_ARGUMENT, "the sequence has no more frames")) &&
         read_frame(file, index) && frame_move_to_scene(file, &sequence->scale, &place, scene);

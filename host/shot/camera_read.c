@@ -1,7 +1,7 @@
-#include "import/json/camera_file.h"
+#include "shot/camera_file.h"
 
-#include "import/json/scene.h"
-#include "shot/camera_json.h"
+#include "base/json_fields.h"
+#include "options/settings.h"
 
 // The last row of a pose may be left out.
 static bool read_rows(const JsonPlace *matrix, size_t columns, double *entries) {
@@ -45,12 +45,12 @@ static bool read_placement(const JsonPlace *root, Transform *pose) {
                          "that you did not change");
 }
 
-static bool read_intrinsics(const JsonPlace *root, ShotRequest *request) {
-    ImageSettings *image = &request->image;
+static bool read_intrinsics(const JsonPlace *root, cltrace_settings *settings) {
     double k[9];
     const JsonPlace matrix = place_member(root, "K");
-    if (!field_count(root, "width", MAX_IMAGE_SIDE, &image->width) ||
-        !field_count(root, "height", MAX_IMAGE_SIDE, &image->height) || !read_rows(&matrix, 3, k))
+    if (!field_count(root, "width", MAX_IMAGE_SIDE, &settings->width) ||
+        !field_count(root, "height", MAX_IMAGE_SIDE, &settings->height) ||
+        !read_rows(&matrix, 3, k))
         return false;
     if (!(k[0] > 0 && k[4] > 0) || k[1] != 0 || k[3] != 0 || k[6] != 0 || k[7] != 0 || k[8] != 1)
         return FAIL_AT(&matrix,
@@ -60,37 +60,36 @@ static bool read_intrinsics(const JsonPlace *root, ShotRequest *request) {
     if (!kind || !span_is_among(span_of(kind), "perspective orthographic"))
         return FAIL_AT(&projection, "expected \"perspective\" or \"orthographic\"");
     if (span_is(span_of(kind), "orthographic"))
-        request->camera.height = image->height / k[4];
+        settings->view_height = settings->height / k[4];
     else
-        request->camera.fov = atan(image->height / (2 * k[4])) * 360 / M_PI;
-    request->pixel_aspect = k[4] / k[0];
-    request->shift[0] = (k[2] + 0.5 - image->width / 2.0) / image->height;
-    request->shift[1] = (k[5] + 0.5 - image->height / 2.0) / image->height;
+        settings->fov = atan(settings->height / (2 * k[4])) * 360 / M_PI;
+    settings->pixel_aspect = k[4] / k[0];
+    settings->shift[0] = (k[2] + 0.5 - settings->width / 2.0) / settings->height;
+    settings->shift[1] = (k[5] + 0.5 - settings->height / 2.0) / settings->height;
     return true;
 }
 
-static bool read_document(const JsonPlace *root, ShotRequest *request) {
-    CameraSpec *camera = &request->camera;
+static bool read_document(const JsonPlace *root, cltrace_settings *settings) {
     Transform pose;
-    camera->aperture = 0;
+    settings->aperture = 0;
     if (!field_version(root, "camera", CAMERA_FILE_VERSION) ||
         !fields_allow(root,
                       WORDS("version", "projection", "width", "height", "K", "world_to_camera",
                             "camera_to_world", "aperture", "focus", "ids")) ||
         !fields_require(root, WORDS("width", "height", "K")) || !read_placement(root, &pose) ||
-        !field_number(root, "aperture", (Range){0, MAX_COORDINATE}, &camera->aperture) ||
-        !field_number(root, "focus", LENGTHS, &camera->focus) || !read_intrinsics(root, request))
+        !field_number(root, "aperture", (Range){0, MAX_COORDINATE}, &settings->aperture) ||
+        !field_number(root, "focus", LENGTHS, &settings->focus) || !read_intrinsics(root, settings))
         return false;
-    camera->from = pose.shift;
-    camera->at = vec3_step(pose.shift, pose.z, value_or(camera->focus, 1));
-    camera->up = vec3_scale(pose.y, -1);
+    vec3_save(settings->from, pose.shift);
+    vec3_save(settings->at, vec3_step(pose.shift, pose.z, value_or(settings->focus, 1)));
+    vec3_save(settings->up, vec3_scale(pose.y, -1));
     return true;
 }
 
-bool camera_file_read(const char *path, ShotRequest *request, Error *error) {
-    *request = shot_request_empty();
+bool camera_file_read(const char *path, cltrace_settings *settings, Error *error) {
+    *settings = settings_unset();
     const JsonPlace root = place_root(json_read_file(path, error), path, error);
-    const bool ok = root.value && read_document(&root, request);
+    const bool ok = root.value && read_document(&root, settings);
     json_decref(root.value);
     return ok;
 }

@@ -8,3 +8,5 @@
 enum { CAMERA_FILE_VERSION = 1 };
 
 bool camera_file_write(const Shot *shot, const Scene *scene, Output output, Error *error);
+// Sets the camera and the image's size, and leaves the rest unset.
+bool camera_file_read(const char *path, cltrace_settings *settings, Error *error);

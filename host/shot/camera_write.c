@@ -1,4 +1,4 @@
-#include "shot/camera_json.h"
+#include "shot/camera_file.h"
 
 #include "base/json_output.h"
 #include "base/text.h"
@@ -30,15 +30,15 @@ static json_t *camera_json(const Shot *shot, const Scene *scene) {
     const Transform view = transform_inverse(&pose);
     const Window window = shot_window(shot);
     const double focal =
-        shot->image.height / value_or(camera->height, 2 * tan(radians(camera->fov) / 2));
-    return json_pack("{s:i, s:s, s:i, s:i, s:[[fff][fff][fff]], s:o, s:o, s:f, s:f, s:o}",
-                     "version", CAMERA_FILE_VERSION, "projection",
-                     is_set(camera->height) ? "orthographic" : "perspective", "width",
-                     (int)window.width, "height", (int)window.height, "K",
-                     focal / shot->pixel_aspect, 0.0, shot_middle(shot, 0) - window.x - 0.5, 0.0,
-                     focal, shot_middle(shot, 1) - window.y - 0.5, 0.0, 0.0, 1.0, "world_to_camera",
-                     matrix_json(&view), "camera_to_world", matrix_json(&pose), "aperture",
-                     camera->aperture, "focus", camera->focus, "ids", names_json(scene));
+        shot->settings.height / value_or(camera->height, 2 * tan(radians(camera->fov) / 2));
+    return json_pack(
+        "{s:i, s:s, s:i, s:i, s:[[fff][fff][fff]], s:o, s:o, s:f, s:f, s:o}", "version",
+        CAMERA_FILE_VERSION, "projection", is_set(camera->height) ? "orthographic" : "perspective",
+        "width", (int)window.width, "height", (int)window.height, "K",
+        focal / shot->settings.pixel_aspect, 0.0, shot_middle(shot, 0) - window.x - 0.5, 0.0, focal,
+        shot_middle(shot, 1) - window.y - 0.5, 0.0, 0.0, 1.0, "world_to_camera", matrix_json(&view),
+        "camera_to_world", matrix_json(&pose), "aperture", camera->aperture, "focus", camera->focus,
+        "ids", names_json(scene));
 }
 
 bool camera_file_write(const Shot *shot, const Scene *scene, Output output, Error *error) {

@@ -1,0 +1,84 @@
+#include "import/formats.h"
+
+#include "base/path.h"
+#include "import/particles/ply_cloud.h"
+
+#include <sys/stat.h>
+
+static const Format formats[] = {
+    {"json"},
+    {"glb gltf vrm", NULL, read_gltf},
+    {"obj", NULL, read_obj},
+    {"ply", NULL, read_ply},
+    {"stl", NULL, read_stl},
+    {"xyz extxyz", read_xyz_frame},
+    {"pdb ent", read_pdb_frame},
+    {"cif mmcif pdbx", read_mmcif_frame},
+    {"gro", read_gro_frame},
+    {"lammpstrj dump lammpsdump", read_lammps_frame},
+    {"csv tsv", read_csv_frame},
+};
+
+bool find_format(const char *path, Format *format, Error *error) {
+    const Span extension = path_extension(path);
+    char known[300] = "";
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        *format = formats[i];
+        if (span_is_among(extension, format->extensions)) {
+            bool is_cloud = false;
+            const bool ok = format->read_model != read_ply || ply_is_cloud(path, &is_cloud, error);
+            if (is_cloud)
+                *format = (Format){.read_frame = read_ply_frame};
+            return ok;
+        }
+        for (Span rest = span_of(format->extensions); rest.length > 0;) {
+            const Span word = span_next_word(&rest);
+            text_append(known, sizeof known, ".%.*s ", SPAN_ARGS(word));
+        }
+    }
+#ifdef HAVE_ASSIMP
+    char dotted[16] = "";
+    text_append(dotted, sizeof dotted, ".%.*s", SPAN_ARGS(extension));
+    *format = (Format){.read_model = read_with_assimp};
+    if (assimp_reads(dotted))
+        return true;
+#else
+    if (span_is_among(extension, "fbx 3mf dae 3ds"))
+        return FAIL_LEFT_OUT(error, path, "libassimp-dev");
+#endif
+    struct stat status;
+    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+        return FAIL(error, ERROR_INPUT, "%s: it is a folder; name the files in it, as with *.glb",
+                    path);
+    return FAIL(error, ERROR_INPUT,
+                "%s: unknown kind of file; the name must end in one of %s.fbx .3mf .dae, or "
+                "another that assimp reads",
+                path, known);
+}
+
+// A fault may lie in a file that the model uses, and a batch must still tell which model failed.
+static bool fail_naming(const char *path, Error *error) {
+    const Error cause = *error;
+    return cause.kind == ERROR_INPUT && !span_starts_with(span_of(cause.message), path) &&
+           FAIL(error, ERROR_INPUT, "%s: %s", path, cause.message);
+}
+
+bool import_model(const char *path, const cltrace_load_options *options, Scene *scene,
+                  Error *error) {
+    Format format;
+    const size_t before = scene->instances.count;
+    return find_format(path, &format, error) &&
+           (format.read_model || FAIL(error, ERROR_INPUT, "%s: it is not a model", path)) &&
+           (model_read(format.read_model, path, options, scene, error) ||
+            fail_naming(path, error)) &&
+           (scene->instances.count > before ||
+            FAIL(error, ERROR_INPUT, "%s: it has no triangles to show", path));
+}
+
+bool find_frame_reader(const char *path, FrameReader **read, Error *error) {
+    Format format;
+    if (!find_format(path, &format, error))
+        return false;
+    *read = format.read_frame;
+    return *read || FAIL(error, ERROR_INPUT, "%s: it is not a particle file", path);
+}

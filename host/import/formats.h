@@ -1,0 +1,20 @@
+// Chooses the reader of a model or a particle file, by the file's extension.
+#pragma once
+
+#include "import/common/model.h"
+#include "import/particles/trajectory.h"
+
+// With neither reader, it is a scene file.
+typedef struct {
+    const char *extensions;
+    FrameReader *read_frame;
+    ModelReader *read_model;
+} Format;
+
+bool find_format(const char *path, Format *format, Error *error);
+// Fails if it is no particle file.
+bool find_frame_reader(const char *path, FrameReader **read, Error *error);
+
+// Adds the file's content to a scene that may have some already.
+bool import_model(const char *path, const cltrace_load_options *options, Scene *scene,
+                  Error *error);

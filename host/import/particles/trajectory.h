@@ -1,0 +1,16 @@
+#pragma once
+
+#include "import/particles/frame_edit.h"
+
+// Adds one frame to a scene that may have some content already.
+bool import_particles(FrameReader *read, const char *path, const cltrace_load_options *options,
+                      const ParticlePlace *place, Scene *scene, Error *error);
+
+// The frames of a particle file from options->frame up to `end`, or to the file's own end. They
+// share one framing, one radius and one colour range. Close it even if opening fails.
+typedef struct Sequence Sequence;
+bool sequence_open(FrameReader *read, const char *path, const cltrace_load_options *options,
+                   uint64_t end, Sequence **result, Error *error);
+void sequence_close(Sequence *sequence);
+uint64_t sequence_end(const Sequence *sequence);
+bool sequence_next(Sequence *sequence, Scene *scene, Error *error);
