@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(cltrace VERSION 0.2.1 LANGUAGES C CXX
+project(cltrace VERSION 0.3.0 LANGUAGES C CXX
         DESCRIPTION "Path tracer for models, particles and scenes on any OpenCL device")
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" is_top_level)

@@ -11,6 +11,7 @@ endfunction()
 
 add_benchmark(lanes)
 embed_text(cltrace-lanes lanes_kernel_source "${CMAKE_CURRENT_SOURCE_DIR}/kernels/lanes.cl")
+add_benchmark(edits)
 add_benchmark(scaling)
 add_benchmark(particles)
 add_benchmark(stage)

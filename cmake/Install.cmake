@@ -16,7 +16,7 @@ install(DIRECTORY docs examples TYPE DOC PATTERN __pycache__ EXCLUDE)
 
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/cltrace")
 install(EXPORT cltrace NAMESPACE cltrace:: FILE cltrace-config.cmake DESTINATION "${package_folder}")
-write_basic_package_version_file(cltrace-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(cltrace-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES "${PROJECT_BINARY_DIR}/cltrace-config-version.cmake" DESTINATION "${package_folder}")
 
 # Relative to its own place, so that any prefix works, even one given at installation.

@@ -1,12 +1,12 @@
 # Each file uses only those before it.
 set(kernel_files
     shared/shared.h simd/math.cl simd/lanes.cl simd/real.cl simd/vec.cl simd/bundles.cl simd/angles.cl
-    shared/scene.cl shapes/rays.cl walk/box.cl shapes/sphere.cl shapes/cylinder.cl shapes/plane.cl
-    shapes/alpha_test.cl shapes/triangle.cl
-    walk/walk.cl walk/leaf.cl walk/traversal.cl walk/stream.cl walk/packet.cl walk/few_shapes.cl
-    shapes/hits.cl shapes/surface.cl
+    shared/scene.cl
+    shapes/rays.cl shapes/surface.cl shapes/instance.cl shapes/alpha_test.cl shapes/closest.cl
+    shapes/sphere.cl shapes/cylinder.cl shapes/plane.cl shapes/triangle.cl shapes/mesh.cl shapes/shapes.cl
+    walk/box.cl walk/walk.cl walk/leaf.cl walk/traversal.cl walk/stream.cl walk/packet.cl walk/few_shapes.cl
     material/texture.cl material/fresnel.cl material/diffuse.cl material/ggx.cl material/sheen.cl
-    material/albedo.cl material/bsdf.cl material/material.cl shapes/mesh.cl
+    material/albedo.cl material/bsdf.cl material/material.cl material/surface_material.cl
     light/sky.cl light/light_tree.cl light/light.cl
     integrator/sampler.cl integrator/camera.cl integrator/scatter.cl integrator/path.cl
     integrator/pool.cl integrator/jobs.cl
@@ -25,14 +25,15 @@ add_layer(scene USES options image shared LIBRARIES OpenMP::OpenMP_C)
 add_layer(shot USES scene LIBRARIES PkgConfig::JANSSON)
 add_layer(film USES shot LIBRARIES PkgConfig::JANSSON ZLIB::ZLIB)
 add_layer(import USES shot EXCEPT assimp/ LIBRARIES PkgConfig::JANSSON OpenMP::OpenMP_C ZLIB::ZLIB)
+add_layer(edit USES import LIBRARIES OpenMP::OpenMP_C)
 add_layer(output USES film import LIBRARIES PkgConfig::JANSSON)
 add_layer(bvh USES base shared LIBRARIES OpenMP::OpenMP_C)
 add_layer(device USES base LIBRARIES OpenCL::OpenCL OpenMP::OpenMP_C Threads::Threads ZLIB::ZLIB)
 add_layer(pack USES shot bvh device EXCEPT make_tables.c LIBRARIES OpenMP::OpenMP_C)
-add_layer(render USES pack film LIBRARIES OpenMP::OpenMP_C Threads::Threads)
 add_layer(reference USES film LIBRARIES OpenMP::OpenMP_C)
-add_layer(trial USES import render reference)
-add_layer(api USES output trial LIBRARIES PkgConfig::JANSSON OpenMP::OpenMP_C)
+add_layer(render USES pack reference LIBRARIES OpenMP::OpenMP_C Threads::Threads)
+add_layer(trial USES import render)
+add_layer(api USES edit output trial LIBRARIES PkgConfig::JANSSON OpenMP::OpenMP_C)
 
 add_feature(image JPEG libturbojpeg libturbojpeg0-dev)
 add_feature(image WEBP libwebp libwebp-dev)
@@ -61,9 +62,7 @@ target_include_directories(cltrace PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DI
                                           "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 # The C++ adapters would export their templates.
 target_link_options(cltrace PRIVATE "LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map")
-# Callers hold the structs by value, so a version that adds a field needs a new name.
-set_target_properties(cltrace PROPERTIES VERSION ${PROJECT_VERSION}
-                      SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+set_target_properties(cltrace PROPERTIES VERSION 1.${PROJECT_VERSION_MINOR}.${PROJECT_VERSION_PATCH} SOVERSION 1)
 
 # For tests and benchmarks: the library with its inner headers.
 add_library(cltrace_internals INTERFACE)

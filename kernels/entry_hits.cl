@@ -19,8 +19,8 @@ typedef PackedRay RaySource;
 
 // Returns their limits.
 INLINE Real load_rays(const Scene *scene, global const PackedRay *given, Uints jobs, Rays *rays) {
-    const Vec4 origin = GATHER_FIELD(given, jobs, origin);
-    const Vec4 direction = GATHER_FIELD(given, jobs, direction);
+    const Vec4 origin = LOAD_VEC4(given, jobs, origin);
+    const Vec4 direction = LOAD_VEC4(given, jobs, direction);
     const Rays loaded = {origin.xyz, direction.xyz, origin.w, 0.0f, 0};
     *rays = loaded;
     return direction.w;
@@ -28,14 +28,11 @@ INLINE Real load_rays(const Scene *scene, global const PackedRay *given, Uints j
 #endif
 
 INLINE PackedHit hit_report(const Scene *scene, const Walks *walks, uint path, bool stops_at_any) {
-    const uint slot = PATH(walks->hit.slot, path), is_hit = -(uint)(slot != NO_SLOT);
-    const float distance = PATH(walks->hit.distance, path) - PATH(walks->rays.start, path);
-    PackedHit report = {as_float(as_uint(distance) & is_hit),
-                        scene_object(scene, slot & is_hit, PATH(walks->hit.instance, path)).id &
-                            is_hit};
-    if (stops_at_any) {
-        report.distance = 0.0f;
-        report.id = is_hit & 1;
+    const uint slot = PATH(walks->hit.slot, path);
+    PackedHit report = {0.0f, slot != NO_SLOT};
+    if (!stops_at_any && report.id) {
+        report.distance = PATH(walks->hit.distance, path) - PATH(walks->rays.start, path);
+        report.id = scene_slot(scene, PATH(walks->hit.group, path), slot).id;
     }
 #if COUNT_VISITS
     report.nodes = PATH(walks->nodes, path);
@@ -44,8 +41,60 @@ INLINE PackedHit hit_report(const Scene *scene, const Walks *walks, uint path, b
     return report;
 }
 
+#ifdef REPORTS_SURFACES
+typedef PackedSurfaceHit Report;
+
+// In the mesh's own order of corners, or along a quad's edges.
+INLINE float2 hit_coordinates(const Scene *scene, uint group, uint slot, float2 w) {
+    const uint instance = slot_instance(scene, group, slot);
+    if (instance != NO_INSTANCE)
+        return scene->instances[instance].flags & INSTANCE_IS_REVERSED
+                   ? (float2)(w.x, 1.0f - w.x - w.y)
+                   : w;
+    if (group != SHAPE_TRIANGLE)
+        return 0.0f;
+    return scene_slot(scene, group, slot).primitive % 2 ? (float2)(w.x, w.x + w.y)
+                                                        : (float2)(w.x + w.y, w.y);
+}
+
+INLINE void report_hits(const Scene *scene, const Walks *walks, uint paths, Uints jobs,
+                        bool stops_at_any, global Report *reports) {
+    const Closest *hit = &walks->hit;
+    const Surface surface =
+        surface_at(scene, &walks->rays, hit, mask_of(paths) & (hit->slot != NO_SLOT));
+    FOR_EACH_PATH (path, paths) {
+        Report report = {hit_report(scene, walks, path, stops_at_any)};
+        const uint group = PATH(hit->group, path), slot = PATH(hit->slot, path);
+        if (slot != NO_SLOT) {
+            const uint2 primitive = slot_primitive(scene, group, slot);
+            const uint instance = slot_instance(scene, group, slot);
+            const float2 place =
+                hit_coordinates(scene, group, slot,
+                                (float2)(PATH(hit->weights.x, path), PATH(hit->weights.y, path)));
+            const bool has_uv =
+                instance != NO_INSTANCE && scene->instances[instance].flags & INSTANCE_HAS_UV;
+            report.list = primitive.x;
+            report.primitive = primitive.y;
+            vstore2(place, 0, report.coordinates);
+            vstore2(has_uv ? (float2)(PATH(surface.uv.x, path), PATH(surface.uv.y, path)) : place,
+                    0, report.uv);
+            vstore3(path_vec(&surface.normal, path), 0, report.normal);
+        }
+        reports[PATH(jobs, path)] = report;
+    }
+}
+#else
+typedef PackedHit Report;
+
+INLINE void report_hits(const Scene *scene, const Walks *walks, uint paths, Uints jobs,
+                        bool stops_at_any, global Report *reports) {
+    FOR_EACH_PATH (path, paths)
+        reports[PATH(jobs, path)] = hit_report(scene, walks, path, stops_at_any);
+}
+#endif
+
 kernel void trace_rays(const Batch batch, global Counters *counters,
-                       global const RaySource *restrict source, global PackedHit *restrict hits,
+                       global const RaySource *restrict source, global Report *restrict hits,
                        SCENE_PARAMETERS) {
     const Scene scene = SCENE_FROM_PARAMETERS;
     Claim claim = {0, 0};
@@ -69,11 +118,9 @@ kernel void trace_rays(const Batch batch, global Counters *counters,
         walks_run(&scene, bundles,
                   batch.stops_at_any ? rays : rays & ~walk_packets(&scene, bundles, rays),
                   batch.stops_at_any);
-        for (uint bundle = 0; bundle < BUNDLE_COUNT; bundle++) {
-            FOR_EACH_PATH (path, bundle_bits(rays, bundle))
-                hits[PATH(jobs[bundle], path)] =
-                    hit_report(&scene, &bundles[bundle], path, batch.stops_at_any);
-        }
+        for (uint bundle = 0; bundle < BUNDLE_COUNT; bundle++)
+            report_hits(&scene, &bundles[bundle], bundle_bits(rays, bundle), jobs[bundle],
+                        batch.stops_at_any, hits);
     }
 }
 

@@ -136,7 +136,7 @@ kernel void walk_shadows(WAVE_PARAMETERS) {
     Paths path = {lit.job, .bounces = lit.bounces};
     global float4 *sample = path_sample(&path, 0, samples);
     path.radiance = vec_of(*sample);
-    gather_light(&scene, &path, lit.light, TRUE_MASK);
+    gather_light(&scene, &path, mul(lit.light, walks_transmittance(&walk)), TRUE_MASK);
     sample->xyz = path_vec(&path.radiance, 0);
 }
 

@@ -5,7 +5,7 @@ scripts/install-packages clang-15 libclc-15 rocm-device-libs intel-opencl-icd
 work=$(mktemp -d)
 trap 'rm -r "$work"' EXIT
 scripts/kernel-source >"$work/all.cl"
-mapfile -t every_feature < <(grep -oP '"HAS_\K\w+' host/render/tracer.c)
+mapfile -t every_feature < <(grep -oP '\bHAS_\K[A-Z_]+\b' "$work/all.cl" | sort -u | grep -vx LIGHTS)
 
 # PACKAGE=VERSION. Prints its prefix.
 conda_package() {

@@ -40,7 +40,7 @@ function(add_tests label)
 endfunction()
 
 add_tests(host api api_scenes atoms batches bvh camera camera_file command confinement devices
-          engine failures gltf image_files launches limits mesh_files outputs particle_files
+          engine failures gltf image_files launches limits mesh_files options outputs particle_files
           particle_views parts scene_file tile_board)
 target_link_libraries(test_devices PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
 target_link_libraries(test_engine PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
@@ -48,11 +48,12 @@ target_sources(test_failures PRIVATE faults/allocator.c faults/faults.c faults/o
 target_link_libraries(test_failures PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
 # The program defines all that it needs of OpenCL, but passes the calls on.
 target_link_options(test_failures PRIVATE LINKER:--no-as-needed)
+add_tests(edits edits routes)
 # The files that these write are the fuzzer's seeds.
 set_property(TEST atoms camera_file command gltf image_files mesh_files particle_files particle_views
                   scene_file APPEND PROPERTY LABELS seeds)
 # scripts/test-drivers runs these too.
-set_property(TEST engine failures launches APPEND PROPERTY LABELS drivers)
+set_property(TEST edits engine failures launches APPEND PROPERTY LABELS drivers)
 add_tests(processes interrupts processes ranks)
 if(TARGET cltrace_mpi)
   add_dependencies(test_ranks cltrace_mpi)

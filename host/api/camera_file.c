@@ -2,18 +2,12 @@
 #include "shot/camera_file.h"
 #include "api/handles.h"
 
-bool api_write_camera(const cltrace_image *image, const cltrace_scene *scene, Output output,
-                      Error *error) {
-    return image->has_shot ? camera_file_write(&image->shot, &scene->scene, output, error)
-                           : FAIL(error, ERROR_ARGUMENT, "an image that was read has no camera");
-}
-
 cltrace_status cltrace_image_write_camera(const cltrace_image *image, const cltrace_scene *scene,
                                           const char *path, cltrace_error *error) {
     if (!image || !scene || !path)
         return api_null_argument(__func__, error);
     Error cause;
-    return api_result(api_write_camera(image, scene, (Output){path}, &cause), &cause, error);
+    return api_result(image_write_camera(image, scene, (Output){path}, &cause), &cause, error);
 }
 
 // The image may have another size than the file's. The view then keeps its height.

@@ -51,7 +51,7 @@ cltrace_status cltrace_guard_protect_scene(cltrace_guard *guard, const cltrace_s
         return api_null_argument(__func__, error);
     const uint32_t index = input < guard->guard.input_count ? (uint32_t)input : NO_INPUT;
     Error cause;
-    return api_result(guard_protect_named(&guard->guard, index, &scene->scene.named_files, &cause),
+    return api_result(guard_protect_named(&guard->guard, index, &scene->named_files, &cause),
                       &cause, error);
 }
 
@@ -105,8 +105,8 @@ cltrace_status cltrace_guard_write_picture(cltrace_guard *guard, const cltrace_o
     for (size_t i = 0; ok && i < files.count; i++) {
         const Output output = {files.files[i].path, &group};
         ok = files.files[i].writes == WRITES_CAMERA
-                 ? api_write_camera(image, scene, output, &cause)
-                 : api_write_pass(image, (cltrace_pass)files.layers[i], output, &cause);
+                 ? image_write_camera(image, scene, output, &cause)
+                 : image_write_pass(image, (cltrace_pass)files.layers[i], output, &cause);
     }
     return api_result(output_group_finish(&group, ok, &cause), &cause, error);
 }

@@ -20,11 +20,11 @@ cltrace_status cltrace_denoise(cltrace_denoiser *denoiser, cltrace_image *image,
                                cltrace_error *error) {
     if (!denoiser || !image)
         return api_null_argument(__func__, error);
-    const uint32_t guides = 1U << CLTRACE_PASS_NORMAL | 1U << CLTRACE_PASS_ALBEDO;
+    const uint32_t aovs = 1U << CLTRACE_PASS_NORMAL | 1U << CLTRACE_PASS_ALBEDO;
     Rendering *film = &image->rendering;
     Error cause;
     const bool ok =
-        ((image->passes & guides) == guides ||
+        ((image->passes & aovs) == aovs ||
          FAIL(&cause, ERROR_ARGUMENT,
               "denoising needs an image that was rendered with the normal and albedo passes")) &&
         denoise((Denoiser *)denoiser, &film->color, &film->albedo, &film->normal, &cause);

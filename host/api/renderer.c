@@ -1,113 +1,21 @@
-// A scene on its devices.
-#include "api/renderer.h"
-
-#include "base/clock.h"
-#include "render/tuning.h"
+#include "api/handles.h"
 
 #include <stdlib.h>
-
-static void unpack(cltrace_renderer *renderer) {
-    while (renderer->count > 0)
-        device_scene_free(&renderer->packed[--renderer->count]);
-}
-
-static bool is_same_sky(const Environment *a, const Environment *b) {
-    return a->kind == b->kind && vec3_distance(a->bottom, b->bottom) == 0 &&
-           vec3_distance(a->top, b->top) == 0 && a->strength == b->strength &&
-           a->rotate == b->rotate;
-}
-
-bool renderer_is_packed(const cltrace_renderer *renderer) {
-    return renderer->count > 0 && renderer->revision == renderer->scene->revision;
-}
-
-static bool is_packed_for(const cltrace_renderer *renderer, const Shot *shot, const Layout *wish) {
-    const Shot *last = &renderer->shot;
-    return renderer_is_packed(renderer) && layout_is_same_form(&renderer->wish, wish) &&
-           is_same_sky(&last->environment, &shot->environment) &&
-           last->camera.shutter[0] == shot->camera.shutter[0] &&
-           last->camera.shutter[1] == shot->camera.shutter[1] && last->up_axis == shot->up_axis &&
-           last->settings.transparent == shot->settings.transparent &&
-           last->has_floor == shot->has_floor;
-}
-
-static bool pack_on_device(cltrace_renderer *renderer, size_t index, Error *error) {
-    const Scene *scene = &renderer->scene->scene;
-    Device *device = renderer->device->opencl[index];
-    DeviceScene *packed = &renderer->packed[renderer->count];
-    const bool ok =
-        device_scene_create(device, scene, &renderer->shot,
-                            tuned_form(device, scene_kind(scene), renderer->wish), packed, error);
-    if (ok)
-        renderer->count++;
-    else
-        device_scene_free(packed);
-    return ok;
-}
-
-// It is enough that one device takes the scene. But ahead of its turn, a device may lack only the
-// room that another render holds, so then all must take it.
-static bool pack(cltrace_renderer *renderer, const Shot *shot, Layout wish, bool is_ahead,
-                 Error *error) {
-    unpack(renderer);
-    renderer->revision = renderer->scene->revision;
-    renderer->shot = *shot;
-    renderer->wish = wish;
-    renderer->trouble = (Error){0};
-    for (size_t i = 0; i < renderer->device->count; i++) {
-        if (pack_on_device(renderer, i, error))
-            continue;
-        if (is_ahead) {
-            unpack(renderer);
-            return false;
-        }
-        if (error->kind != ERROR_DEVICE || !engine_make_room(renderer->device->engine, i) ||
-            !pack_on_device(renderer, i, error))
-            error_set(&renderer->trouble, error->kind, "%.900s. The other devices go on",
-                      error->message);
-    }
-    return renderer->count > 0 || renderer->device->count == 0;
-}
-
-static bool prepare(cltrace_renderer *renderer, const cltrace_settings *settings, bool is_ahead,
-                    Shot *shot, Error *error) {
-    const double start = clock_seconds();
-    const Layout wish = layout_of_settings(settings);
-    const Scene *scene = &renderer->scene->scene;
-    if ((renderer->device->count > 0 && !drivers_check_process(error)) ||
-
-        !shot_resolve(scene, settings, shot, error))
-        return false;
-    bool ok = true;
-    if (is_packed_for(renderer, shot, &wish)) {
-        for (size_t i = 0; i < renderer->count; i++)
-            device_scene_aim(&renderer->packed[i], scene, shot);
-    } else {
-        ok = pack(renderer, shot, wish, is_ahead, error);
-    }
-    renderer->build_seconds += clock_seconds() - start;
-    return ok;
-}
-
-bool renderer_prepare(cltrace_renderer *renderer, const cltrace_settings *settings, Shot *shot,
-                      Error *error) {
-    return prepare(renderer, settings, false, shot, error);
-}
 
 cltrace_status cltrace_renderer_create(cltrace_device *device, const cltrace_scene *scene,
                                        cltrace_renderer **renderer, cltrace_error *error) {
     if (!device || !scene || !renderer)
         return api_null_argument(__func__, error);
     Error cause;
-    *renderer = malloc(sizeof **renderer);
+    *renderer = calloc(1, sizeof **renderer);
     if (*renderer)
-        **renderer = (cltrace_renderer){device, scene, .load_seconds = scene->load_seconds};
+        renderer_init(*renderer, device, scene);
     return api_result(*renderer || FAIL_NO_MEMORY(&cause), &cause, error);
 }
 
 void cltrace_renderer_free(cltrace_renderer *renderer) {
-    if (renderer && !drivers_are_inherited())
-        unpack(renderer);
+    if (renderer)
+        renderer_release(renderer);
     free(renderer);
 }
 
@@ -115,11 +23,8 @@ cltrace_status cltrace_renderer_prepare(cltrace_renderer *renderer,
                                         const cltrace_settings *settings, cltrace_error *error) {
     if (!renderer)
         return api_null_argument(__func__, error);
-    const cltrace_settings defaults = cltrace_default_settings();
-    Shot shot;
     Error cause;
-    return api_result(prepare(renderer, settings ? settings : &defaults, true, &shot, &cause),
-                      &cause, error);
+    return api_result(renderer_prepare(renderer, settings, true, &cause), &cause, error);
 }
 
 uint64_t cltrace_renderer_bytes(const cltrace_renderer *renderer) {
@@ -127,4 +32,79 @@ uint64_t cltrace_renderer_bytes(const cltrace_renderer *renderer) {
     for (size_t i = 0; renderer && renderer->count > 0 && i < SCENE_BUFFER_COUNT; i++)
         bytes += renderer->packed->buffers[i].bytes;
     return bytes;
+}
+
+cltrace_status cltrace_renderer_render(cltrace_renderer *renderer, const cltrace_settings *settings,
+                                       cltrace_image **image, cltrace_error *error) {
+    if (!renderer || !image)
+        return api_null_argument(__func__, error);
+    Temporaries *temporaries =
+        settings && settings->guard ? &settings->guard->guard.temporaries : NULL;
+    Error cause;
+    *image = calloc(1, sizeof **image);
+    const bool ok = *image ? renderer_render(renderer, settings, temporaries, *image, &cause)
+                           : FAIL_NO_MEMORY(&cause);
+    if (!ok) {
+        cltrace_image_free(*image);
+        *image = NULL;
+    }
+    return api_result(ok, &cause, error);
+}
+
+cltrace_status cltrace_renderer_step(cltrace_renderer *renderer, const cltrace_settings *settings,
+                                     double seconds, const cltrace_image **image,
+                                     cltrace_error *error) {
+    if (!renderer || !image)
+        return api_null_argument(__func__, error);
+    Error cause;
+    const bool ok = check_range("length of a step", seconds, (Range){0, INFINITY}, &cause) &&
+                    renderer_step(renderer, settings, seconds, &cause);
+    *image = ok ? &renderer->shown : NULL;
+    return api_result(ok, &cause, error);
+}
+
+cltrace_status cltrace_render(cltrace_device *device, const cltrace_scene *scene,
+                              const cltrace_settings *settings, cltrace_image **image,
+                              cltrace_error *error) {
+    if (!device || !scene || !image)
+        return api_null_argument(__func__, error);
+    *image = NULL;
+    cltrace_renderer *renderer = NULL;
+    cltrace_status status = cltrace_renderer_create(device, scene, &renderer, error);
+    if (status == CLTRACE_OK)
+        status = cltrace_renderer_render(renderer, settings, image, error);
+    cltrace_renderer_free(renderer);
+    return status;
+}
+
+cltrace_status cltrace_renderer_trace_arrays(cltrace_renderer *renderer, const cltrace_rays *rays,
+                                             cltrace_query query, const cltrace_hits *hits,
+                                             cltrace_error *error) {
+    if (!renderer || !rays || !hits ||
+        (rays->count > 0 && !(rays->origins.values && rays->directions.values)))
+        return api_null_argument(__func__, error);
+    Error cause;
+    return api_result(check_range("query", query, (Range){0, CLTRACE_ANY_HIT}, &cause) &&
+                          renderer_trace(renderer, rays, query == CLTRACE_ANY_HIT, hits, &cause),
+                      &cause, error);
+}
+
+cltrace_status cltrace_renderer_trace(cltrace_renderer *renderer, const cltrace_ray *rays,
+                                      size_t count, cltrace_query query, cltrace_hit *hits,
+                                      cltrace_error *error) {
+    if (!renderer || (count > 0 && (!rays || !hits)))
+        return api_null_argument(__func__, error);
+#define COLUMN(items, member, type)                                                                \
+    { count ? &(items)->member : NULL, type, sizeof *(items) }
+    const cltrace_rays given = {count,
+                                COLUMN(rays, origin, CLTRACE_DOUBLE),
+                                COLUMN(rays, direction, CLTRACE_DOUBLE),
+                                COLUMN(rays, limit, CLTRACE_DOUBLE),
+                                COLUMN(rays, time, CLTRACE_DOUBLE),
+                                COLUMN(rays, start, CLTRACE_DOUBLE)};
+    const cltrace_hits wanted = {
+        COLUMN(hits, distance, CLTRACE_DOUBLE),   COLUMN(hits, id, CLTRACE_FLOAT),
+        COLUMN(hits, primitive, CLTRACE_FLOAT),   COLUMN(hits, normal, CLTRACE_FLOAT),
+        COLUMN(hits, coordinates, CLTRACE_FLOAT), COLUMN(hits, uv, CLTRACE_FLOAT)};
+    return cltrace_renderer_trace_arrays(renderer, &given, query, &wanted, error);
 }

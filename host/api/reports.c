@@ -2,11 +2,34 @@
 #include "api/handles.h"
 #include "base/json_output.h"
 
-static json_t *bounds_json(Bounds b) {
-    if (bounds_is_empty(b))
+cltrace_scene_info cltrace_scene_describe(const cltrace_scene *scene) {
+    cltrace_scene_info info = {.bounds = {{NAN, NAN, NAN}, {NAN, NAN, NAN}}};
+    if (!scene)
+        return info;
+    info.spheres = scene_sphere_count(scene);
+    info.triangles = scene_triangle_count(scene);
+    info.cylinders = scene->cylinders.count;
+    info.planes = scene->planes.count;
+    info.frames = scene->frame_count;
+    for (size_t i = 0; i < scene->materials.count; i++)
+        info.materials += !scene->materials.items[i].is_removed;
+    for (size_t i = 0; i < scene->lamps.count; i++)
+        info.lights += !scene->lamps.items[i].is_removed;
+    double shutter[2];
+    scene_shutter(scene, shutter);
+    const Bounds bounds = scene_bounds(scene, shutter);
+    if (!bounds_is_empty(bounds)) {
+        vec3_save(info.bounds[0], bounds.min);
+        vec3_save(info.bounds[1], bounds.max);
+    }
+    return info;
+}
+
+static json_t *bounds_json(const double *least, const double *most) {
+    if (isnan(*least))
         return json_null();
-    return json_pack("{s:[fff], s:[fff]}", "min", b.min.x, b.min.y, b.min.z, "max", b.max.x,
-                     b.max.y, b.max.z);
+    return json_pack("{s:[fff], s:[fff]}", "min", least[0], least[1], least[2], "max", most[0],
+                     most[1], most[2]);
 }
 
 static json_t *columns_json(const Scene *scene) {
@@ -22,16 +45,12 @@ cltrace_status cltrace_scene_write_info(const cltrace_scene *scene, const char *
                                         cltrace_error *error) {
     if (!scene || !path)
         return api_null_argument(__func__, error);
-    const Scene *content = &scene->scene;
-    double shutter[2];
-    scene_shutter(content, shutter);
-    json_t *frames =
-        content->frame_count ? json_integer((json_int_t)content->frame_count) : json_null();
-    json_t *info = json_pack(
-        "{s:I, s:I, s:I, s:o, s:o, s:o}", "spheres", (json_int_t)scene_sphere_count(content),
-        "triangles", (json_int_t)scene_triangle_count(content), "planes",
-        (json_int_t)content->planes.count, "frames", frames, "columns", columns_json(content),
-        "bounds", bounds_json(scene_bounds(content, shutter)));
+    const cltrace_scene_info own = cltrace_scene_describe(scene);
+    json_t *info =
+        json_pack("{s:I, s:I, s:I, s:o, s:o, s:o}", "spheres", (json_int_t)own.spheres, "triangles",
+                  (json_int_t)own.triangles, "planes", (json_int_t)own.planes, "frames",
+                  own.frames ? json_integer((json_int_t)own.frames) : json_null(), "columns",
+                  columns_json(scene), "bounds", bounds_json(own.bounds[0], own.bounds[1]));
     Error cause;
     return api_result(json_write_file(info, TIDY_DIGITS, (Output){path}, &cause), &cause, error);
 }

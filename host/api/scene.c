@@ -1,8 +1,8 @@
 #include "api/handles.h"
 
 #include "base/clock.h"
+#include "edit/edit.h"
 #include "import/import.h"
-#include "scene/environment_map.h"
 
 #include <stdlib.h>
 
@@ -16,13 +16,13 @@ static bool load(Sequence *sequence, const char *path, const cltrace_load_option
     if (!handle)
         return FAIL_NO_MEMORY(error);
     const double start = clock_seconds();
-    *handle = (cltrace_scene){scene_empty(), .has_own_sky = true};
+    *handle = scene_empty();
     bool ok = false;
     if (sequence)
-        ok = sequence_next(sequence, &handle->scene, error);
+        ok = sequence_next(sequence, handle, error);
     else
-        ok = path ? import_file(path, given, &handle->scene, error)
-                  : import_demo(&handle->scene, error);
+        ok = path ? import_file(path, given, handle, error) : import_demo(handle, error);
+    ok = ok && edit_begin(handle, error);
     handle->load_seconds = clock_seconds() - start;
     if (ok)
         *result = handle;
@@ -49,26 +49,56 @@ cltrace_status cltrace_scene_demo(cltrace_scene **scene, cltrace_error *error) {
     return api_result(load(NULL, NULL, &defaults, scene, &cause), &cause, error);
 }
 
+cltrace_status cltrace_scene_create(cltrace_scene **scene, cltrace_error *error) {
+    if (!scene)
+        return api_null_argument(__func__, error);
+    Error cause;
+    *scene = malloc(sizeof **scene);
+    if (*scene) {
+        **scene = scene_empty();
+        (*scene)->studio_yields = true;
+    }
+    const bool ok = *scene ? scene_add_material(*scene, material_default(MATERIAL_DIFFUSE),
+                                                &(uint32_t){0}, &cause)
+                           : FAIL_NO_MEMORY(&cause);
+    if (!ok) {
+        cltrace_scene_free(*scene);
+        *scene = NULL;
+    }
+    return api_result(ok, &cause, error);
+}
+
+cltrace_status cltrace_scene_resolve(const cltrace_scene *scene, cltrace_settings *settings,
+                                     cltrace_error *error) {
+    if (!scene || !settings)
+        return api_null_argument(__func__, error);
+    Shot shot;
+    Error cause;
+    const bool ok = shot_resolve(scene, settings, &shot, &cause);
+    if (ok)
+        *settings = shot_settings(&shot);
+    return api_result(ok, &cause, error);
+}
+
 cltrace_status cltrace_scene_load_environment(cltrace_scene *scene, const char *path,
                                               cltrace_error *error) {
     if (!scene || !path)
         return api_null_argument(__func__, error);
     const double start = clock_seconds();
     Error cause;
-    const bool ok = environment_load(path, &scene->scene.environment, &cause);
-    scene->revision++;
+    const bool ok = edit_load_map(scene, path, &cause);
     scene->load_seconds += clock_seconds() - start;
     return api_result(ok, &cause, error);
 }
 
 void cltrace_scene_free(cltrace_scene *scene) {
     if (scene)
-        scene_free(&scene->scene);
+        scene_free(scene);
     free(scene);
 }
 
 const char *cltrace_scene_warning(const cltrace_scene *scene, size_t index) {
-    return scene && index < scene->scene.warnings.count ? scene->scene.warnings.items[index] : NULL;
+    return scene && index < scene->warnings.count ? scene->warnings.items[index] : NULL;
 }
 
 cltrace_status cltrace_sequence_open(const char *path, const cltrace_load_options *options,

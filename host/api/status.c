@@ -36,11 +36,6 @@ void cltrace_make_printable(char *text) {
         text_make_printable(text);
 }
 
-bool check_limits(const Limits *limits, size_t count, Error *error) {
-    for (const Limits *own = limits; own < limits + count; own++) {
-        if (own->value < own->least || own->value > own->most)
-            return FAIL(error, ERROR_ARGUMENT, "the %s is %.10g; it must be from %.10g to %.10g",
-                        own->name, own->value, own->least, own->most);
-    }
-    return true;
+const char *cltrace_version(void) {
+    return CLTRACE_VERSION;
 }

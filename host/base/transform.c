@@ -47,3 +47,10 @@ Transform transform_from_matrix(const double *entries, int row_step, int column_
     }
     return (Transform){columns[0], columns[1], columns[2], columns[3]};
 }
+
+bool transform_scales_evenly(const Transform *t) {
+    const double size = vec3_length(t->x);
+    return size > 0 && fabs(vec3_length(t->y) / size - 1) < 1e-4 &&
+           fabs(vec3_length(t->z) / size - 1) < 1e-4 &&
+           fabs(fabs(transform_determinant(t)) / pow(size, 3) - 1) < 1e-3;
+}

@@ -35,6 +35,8 @@ static inline double transform_determinant(const Transform *t) {
     return vec3_dot(t->x, vec3_cross(t->y, t->z));
 }
 
+// Whether it keeps spheres round.
+bool transform_scales_evenly(const Transform *t);
 // Applies `inner`, then `outer`.
 Transform transform_compose(Transform outer, Transform inner);
 // Its linear part is the transpose of the inverse, times the determinant. It takes normals, even

@@ -49,6 +49,11 @@ void sweep_costs(const BvhBox *bounds, const uint32_t *counts, int step, int len
 bool flatten(const BinaryNode *tree, size_t node_count, const uint32_t *order, BvhOptions options,
              Bvh *bvh, Error *error);
 
+// Returns the number of a node's children. Unless it is compressed, `planes` gets its six rows.
+size_t bvh_node_planes(const uint32_t *node, size_t width, bool is_compressed, float *planes);
+// Writes all of a compressed node but its references.
+void bvh_compress_planes(const float *planes, size_t width, size_t count, void *node);
+
 // Runs at least this long are worth sharing between threads.
 enum { PARALLEL_RUN = 4096 };
 

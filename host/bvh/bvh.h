@@ -63,3 +63,25 @@ void bvh_compress(const Bvh *bvh, uint32_t width, void *nodes);
 // A leaf in the root with more area than all its other lanes, or BVH_NO_ITEM.
 uint32_t bvh_dominant_leaf(const Bvh *bvh, uint32_t width, uint32_t *lane);
 void bvh_drop_root_lane(Bvh *bvh, uint32_t width, uint32_t lane);
+
+// The areas of a tree's boxes, with which the work of a ray grows.
+typedef struct {
+    double area, root_area;
+} BvhCost;
+
+BvhCost bvh_cost(const Bvh *bvh, uint32_t width);
+
+// A tree within an array of nodes.
+typedef struct {
+    void *nodes;
+    uint32_t width;
+    bool is_compressed;
+    uint32_t root, count;
+} FlatTree;
+
+// For a leaf whose box stays, in a tree that is not compressed.
+#define BVH_SAME_BOX ((BvhBox){{NAN}})
+// Gives each node the boxes of what is now under it. `node_boxes` has room for one each.
+BvhCost bvh_refit(FlatTree tree, const BvhBox *leaf_boxes, BvhBox *node_boxes);
+// Copies its nodes from another place in another array.
+void bvh_move(FlatTree tree, const void *old_nodes, uint32_t old_root);

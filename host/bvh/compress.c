@@ -1,5 +1,5 @@
 // Rounds the children's boxes outward onto a grid of 255 steps over their node.
-#include "bvh/bvh.h"
+#include "bvh/binary_tree.h"
 
 #include "base/vec3.h"
 #include "shared.h"
@@ -29,21 +29,31 @@ static int compress_axis(const float *planes, size_t width, size_t count, float 
     return exponent;
 }
 
-static void compress_node(const uint32_t *node, size_t width, uint8_t *compressed) {
-    float planes[6 * MAX_WIDTH];
+size_t bvh_node_planes(const uint32_t *node, size_t width, bool is_compressed, float *planes) {
+    if (is_compressed)
+        return node[offsetof(NodeGrid, exponents) / sizeof *node] >> 24;
     memcpy(planes, node, 6 * width * sizeof *planes);
-    uint32_t count = 0;
+    size_t count = 0;
     while (count < width && planes[count] <= planes[width + count])
         count++;
-    NodeGrid grid = {.exponents = count << 24};
-    memset(compressed, 0, NODE_ROWS(width, true) * width * sizeof *node);
+    return count;
+}
+
+void bvh_compress_planes(const float *planes, size_t width, size_t count, void *node) {
+    NodeGrid grid = {.exponents = (uint32_t)count << 24};
     for (size_t axis = 0; axis < 3; axis++) {
         const int exponent =
             compress_axis(planes + 2 * axis * width, width, count, &grid.origin[axis],
-                          compressed + sizeof grid + 2 * axis * width);
+                          (uint8_t *)node + sizeof grid + 2 * axis * width);
         grid.exponents |= (uint32_t)(exponent + FLOAT_BIAS) << 8 * axis;
     }
-    memcpy(compressed, &grid, sizeof grid);
+    memcpy(node, &grid, sizeof grid);
+}
+
+static void compress_node(const uint32_t *node, size_t width, uint8_t *compressed) {
+    float planes[6 * MAX_WIDTH];
+    memset(compressed, 0, NODE_ROWS(width, true) * width * sizeof *node);
+    bvh_compress_planes(planes, width, bvh_node_planes(node, width, false, planes), compressed);
     memcpy(compressed + NODE_CHILD_ROW(width, true) * width * sizeof *node,
            node + NODE_CHILD_ROW(width, false) * width, width * sizeof *node);
 }

@@ -1,7 +1,7 @@
 // The processes that mpirun starts. cltrace has cluster_alone.c, and cltrace-mpi has cluster_mpi.c.
 #pragma once
 
-#include <cltrace/cltrace.h>
+#include <cltrace/command.h>
 
 typedef struct {
     uint32_t rank, size;

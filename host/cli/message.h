@@ -1,7 +1,7 @@
 // What the command says on standard error.
 #pragma once
 
-#include <cltrace/cltrace.h>
+#include <cltrace/command.h>
 
 // One line. Files' names may be anyone's, so control characters become '?'.
 void say(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -81,8 +81,9 @@ static void *map(Device *device, Buffer buffer, cl_map_flags flags, Error *error
 }
 
 void *buffer_map(Device *device, Buffer buffer, MapMode mode, Error *error) {
-    return map(device, buffer, mode == MAP_TO_READ ? CL_MAP_READ : CL_MAP_WRITE_INVALIDATE_REGION,
-               error);
+    static const cl_map_flags flags[] = {CL_MAP_READ, CL_MAP_WRITE_INVALIDATE_REGION,
+                                         CL_MAP_READ | CL_MAP_WRITE};
+    return map(device, buffer, flags[mode], error);
 }
 
 void *buffer_create_mapped(Device *device, size_t bytes, const char *purpose, Buffer *buffer,

@@ -81,7 +81,7 @@ bool buffer_reserve(Device *device, size_t bytes, const char *purpose, Buffer *b
 
 // These wait until they are done, but not for kernels: see device/chain.h. They may be called while
 // other threads use other buffers.
-typedef enum { MAP_TO_READ, MAP_TO_REPLACE } MapMode;
+typedef enum { MAP_TO_READ, MAP_TO_REPLACE, MAP_TO_CHANGE } MapMode;
 // Returns NULL on failure.
 void *buffer_map(Device *device, Buffer buffer, MapMode mode, Error *error);
 // A new buffer, mapped so that its content is written once and in place.

@@ -137,6 +137,7 @@ static void take_samples(Rendering *stored, Rendering *rendering) {
     rendering->counts = stored->counts;
     stored->counts = zeros;
     rendering->is_resumed = true;
+    rendering->lacks_center_aovs = rendering->contents & HAS_CENTER_AOVS;
 }
 
 bool is_checkpoint(const char *path) {

@@ -2,6 +2,7 @@
 
 #include "base/random.h"
 #include "options/settings.h"
+#include "scene/shapes.h"
 
 // The last bits are rounded off, since machines of one cluster may differ in those of a sine.
 static void add_numbers(uint64_t *hash, const double *numbers, size_t count) {
@@ -21,30 +22,35 @@ static void add_array(uint64_t *hash, const void *items, size_t count, size_t si
     *hash = hash_bytes(*hash, items, items ? count * size : 0);
 }
 
+// A set with one kind counts as if it listed that for each particle.
+static void add_kinds(uint64_t *hash, const Particles *set) {
+    const size_t bytes = set->count * sizeof *set->kind_of;
+    for (size_t done = 0; !set->kind_of && done < bytes; done += sizeof *hash)
+        *hash = scramble(*hash + 1);
+    *hash = set->kind_of ? hash_bytes(*hash, set->kind_of, bytes) : scramble(*hash + bytes + 1);
+}
+
 static void add_shapes(uint64_t *hash, const Scene *scene) {
-    for (size_t i = 0; i < scene->spheres.count; i++) {
-        const Sphere *s = &scene->spheres.items[i];
-        ADD(hash, XYZ(s->center), XYZ(s->velocity), s->radius, s->material, s->id);
-    }
-    for (size_t i = 0; i < scene->planes.count; i++) {
-        const Plane *p = &scene->planes.items[i];
-        ADD(hash, XYZ(p->point), XYZ(p->normal), p->material, p->id);
-    }
-    for (size_t i = 0; i < scene->quads.count; i++) {
-        const Quad *q = &scene->quads.items[i];
-        ADD(hash, XYZ(q->corner), XYZ(q->u), XYZ(q->v), q->material, q->id);
-    }
-    for (size_t i = 0; i < scene->cylinders.count; i++) {
-        const Cylinder *c = &scene->cylinders.items[i];
-        ADD(hash, XYZ(c->start), XYZ(c->axis), c->radius, c->material, c->id);
+    for (const ShapeList *list = shape_lists; list < shape_lists + SHAPE_LIST_COUNT; list++) {
+        const Shapes shapes = shapes_get(scene, list);
+        for (size_t i = 0; i < shapes.count; i++) {
+            add_numbers(hash, (const double *)(shapes.items + i * list->size),
+                        (list->size - sizeof(ShapeTail)) / sizeof(double));
+            ADD(hash, shape_tail(list, shapes, i)->material, shape_tail(list, shapes, i)->id);
+        }
     }
     for (size_t i = 0; i < scene->particle_sets.count; i++) {
         const Particles *set = &scene->particle_sets.items[i];
         ADD(hash, XYZ(set->origin), set->id);
         add_array(hash, set->offsets, set->count, 3 * sizeof *set->offsets);
-        add_array(hash, set->kind_of, set->count, sizeof *set->kind_of);
+        add_kinds(hash, set);
         add_array(hash, set->radii, set->count, sizeof *set->radii);
         add_array(hash, set->colors, set->count, sizeof *set->colors);
+        if (set->velocities || set->materials || set->clearness) {
+            add_array(hash, set->velocities, set->count, 3 * sizeof *set->velocities);
+            add_array(hash, set->materials, set->count, sizeof *set->materials);
+            add_array(hash, set->clearness, set->count, sizeof *set->clearness);
+        }
         for (size_t kind = 0; kind < set->kinds.count; kind++)
             ADD(hash, set->kinds.items[kind].radius, set->kinds.items[kind].material);
     }
@@ -70,11 +76,18 @@ static void add_meshes(uint64_t *hash, const Scene *scene) {
 static void add_appearance(uint64_t *hash, const Scene *scene) {
     for (size_t i = 0; i < scene->materials.count; i++) {
         const Material *m = &scene->materials.items[i];
-        ADD(hash, m->kind, XYZ(m->color), m->roughness, m->ior, XYZ(m->emission), m->metallic,
-            m->specular, XYZ(m->specular_color), m->transmission, m->thickness,
-            XYZ(m->attenuation_color), m->attenuation_distance, m->clearcoat,
-            m->clearcoat_roughness, XYZ(m->sheen_color), m->sheen_roughness, m->opacity,
-            m->alpha_cutoff, m->has_alpha_test, m->is_unlit, m->emits_both_ways, m->hides_back,
+        ADD(hash, m->kind);
+        // Those after format 1's count only where they are used.
+        for (const MaterialParameter *p = material_parameters; p->name; p++) {
+            const double *values = material_values(m, p);
+            const bool is_usual = values[0] == p->usual && values[p->count / 2] == p->usual &&
+                                  values[p->count - 1] == p->usual;
+            if (p->offset <= offsetof(Material, alpha_cutoff))
+                add_numbers(hash, values, p->count);
+            else if (!is_usual)
+                ADD(hash, (double)p->offset, values[0], values[p->count / 2], values[p->count - 1]);
+        }
+        ADD(hash, m->has_alpha_test, m->is_unlit, m->emits_both_ways, m->hides_back,
             m->first_texture, m->texture_count);
     }
     for (size_t i = 0; i < scene->textures.count; i++) {

@@ -46,7 +46,8 @@ typedef struct {
 
     Gather gather;
     bool was_stopped; // by the caller
-    Error trouble;    // the last thing that went wrong without ending the render
+    bool is_finished;
+    Error trouble; // the last thing that went wrong without ending the render
     uint64_t rays;
     uint64_t dropped_samples; // those that were not finite
     uint64_t device_bytes;
@@ -87,6 +88,7 @@ typedef struct {
     // May be NULL. It returns false to stop the render, and reads pixels only after gather_now.
     bool (*report)(double share_done, Rendering *so_far, void *context);
     void *context;
+    double step_seconds; // after which it pauses, once each pixel has samples; 0 for never
 } Progress;
 
 static inline void progress_report(Progress progress, double share_done, Rendering *so_far) {

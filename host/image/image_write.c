@@ -111,6 +111,19 @@ bool image_check_format(const char *path, bool needs_alpha, Error *error) {
     return usable_format(path, needs_alpha, error) != NULL;
 }
 
+bool image_to_bytes(const Image *image, Look look, const Legend *legend, uint8_t *bytes,
+                    Error *error) {
+    tonemap_image(look, image, bytes);
+#ifdef HAVE_STB
+    if (legend)
+        legend_draw(legend, (Canvas){bytes, image->width, image->height, image->channels});
+    (void)error;
+    return true;
+#else
+    return !legend || FAIL_LEFT_OUT(error, "the legend", "libstb-dev");
+#endif
+}
+
 bool image_write(const Image *image, Look look, const Legend *legend, Output output, Error *error) {
     const char *path = output.path;
     const Format *format = usable_format(path, image->channels == 4, error);
@@ -125,18 +138,10 @@ bool image_write(const Image *image, Look look, const Legend *legend, Output out
         if (!picture.bytes)
             return FAIL_NO_MEMORY(error);
         prefer_huge_pages(picture.bytes, size);
-        tonemap_image(look, image, picture.bytes);
-        if (legend) {
-#ifdef HAVE_STB
-            legend_draw(legend,
-                        (Canvas){picture.bytes, image->width, image->height, image->channels});
-#else
-            free(picture.bytes);
-            return FAIL_LEFT_OUT(error, "the legend", "libstb-dev");
-#endif
-        }
     }
-    const bool ok = output_write(output, format->write, &picture, error);
+    const bool ok =
+        (!format->is_8_bit || image_to_bytes(image, look, legend, picture.bytes, error)) &&
+        output_write(output, format->write, &picture, error);
     free(picture.bytes);
     return ok;
 }

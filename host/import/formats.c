@@ -75,6 +75,17 @@ bool import_model(const char *path, const cltrace_load_options *options, Scene *
             FAIL(error, ERROR_INPUT, "%s: it has no triangles to show", path));
 }
 
+bool import_meshes(const char *path, const cltrace_load_options *options, Scene *scene,
+                   Error *error) {
+    const Scene before = *scene;
+    const bool ok = import_model(path, options, scene, error);
+    scene->cameras.count = before.cameras.count;
+    scene->lamps.count = before.lamps.count;
+    scene->up_axis = before.up_axis;
+    scene_forget_names(scene, before.names.count);
+    return ok;
+}
+
 bool find_frame_reader(const char *path, FrameReader **read, Error *error) {
     Format format;
     if (!find_format(path, &format, error))

@@ -1,24 +1,22 @@
 #include "pack/packing.h"
 
-#include "shot/framing.h"
-
 // How far ahead of the lens the rays can start without passing anything bounded.
-static double safe_advance(const Scene *scene, const CameraSpec *camera, Vec3 forward) {
-    const Vec3 backward = vec3_scale(forward, -1);
-    double reach = 0;
-    scene_reach(scene, camera->shutter, camera->from, &backward, 1, &reach);
-    if (!isfinite(reach))
+static double safe_advance(Bounds bounds, Vec3 from, Vec3 forward) {
+    if (bounds_is_empty(bounds))
         return 0;
+    const Vec3 nearest = vec3_min(vec3_mul(vec3_sub(bounds.min, from), forward),
+                                  vec3_mul(vec3_sub(bounds.max, from), forward));
     // Stop short, so that no ray starts on a surface.
-    const Bounds bounds = scene_bounds(scene, camera->shutter);
-    return larger(0, -reach - vec3_distance(bounds.min, bounds.max) / 256);
+    return larger(0,
+                  nearest.x + nearest.y + nearest.z - vec3_distance(bounds.min, bounds.max) / 256);
 }
 
-PackedCamera pack_camera(const Scene *scene, const Shot *shot, const Placement *placement) {
+PackedCamera pack_camera(const DeviceScene *packed, const Shot *shot) {
+    const Placement *placement = &packed->placement;
     const CameraSpec *camera = &shot->camera;
     const CameraAxes axes = camera_axes(vec3_sub(camera->at, camera->from), camera->up);
     const Vec3 down = vec3_scale(axes.up, -1);
-    const double advance = safe_advance(scene, camera, axes.forward);
+    const double advance = safe_advance(packed->survey.bounds, camera->from, axes.forward);
 
     // For each pixel and each lens radius: how much a ray tilts, and how far its origin moves.
     const bool is_orthographic = is_set(camera->height);

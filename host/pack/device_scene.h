@@ -1,10 +1,11 @@
-// A scene packed into a device's buffers.
+// A scene in a device's buffers, kept up to date. Each step of packing remembers a hash of what it
+// depends on, and is done again only when that has changed.
 #pragma once
 
 #include "pack/layout.h"
 #include "pack/placement.h"
 
-// In the order of SCENE_BUFFERS in kernels/shared/scene.cl.
+// In the order of the kernels' parameters: see kernels/shared/scene.cl.
 typedef enum {
     // The pieces of the large arrays come first.
     SCENE_PLANES = LARGE_ARRAY_COUNT * PIECE_COUNT,
@@ -12,7 +13,7 @@ typedef enum {
     SCENE_TABLES,
     SCENE_LIGHTS,
     SCENE_LIGHT_NODES,
-    SCENE_SLOT_LIGHTS,
+    SCENE_EMITTER_RUNS,
     SCENE_SUNS,
     SCENE_SKY_TEXELS,
     SCENE_SKY_CDF,
@@ -27,12 +28,58 @@ typedef enum {
 
 // What the kernels need to be compiled with.
 typedef struct {
-    bool motion, spheres, triangles, cylinders, meshes, instances;
+    bool shapes[SHAPE_COUNT];
+    bool motion, meshes, alpha_tests;
     bool pieces;     // some large array takes several buffers
     bool few_shapes; // so few that trying them all beats the tree
     bool near_lights, far_lights;
     bool pbr;
 } Features;
+
+// A run of the triangles to pack: a copy of a mesh, or with no instance, a mesh that is shared.
+typedef struct {
+    size_t first_triangle;
+    uint32_t mesh;
+    const Instance *instance;
+    Transform transform; // from the mesh's offsets
+    bool is_mirrored;    // which turns the winding, so that is turned back
+    bool stays_whole;    // no triangle may stand in several leaves
+} MeshRun;
+
+typedef struct {
+    uint32_t first_vertex;
+    uint32_t run; // if it is shared
+} MeshPlace;
+
+// The triangles are those of the quads, then of the copies, then of the shared meshes.
+typedef struct {
+    ARRAY(MeshRun) runs;
+    size_t copied_runs, copied_triangles, triangle_count, vertex_count;
+    ARRAY(uint32_t) sharers;     // the instances of shared meshes
+    MeshPlace *places;           // for each mesh
+    uint64_t structure, content; // hashes, as in a Forest
+} MeshPlan;
+
+typedef struct {
+    size_t first_primitive, count;
+    uint32_t first_node, node_count; // among its shape's
+    size_t first_leaf, leaf_count;
+    BvhCost cost; // when it was built
+} Tree;
+
+// The trees of one shape. While its structure stays the same, it can be refitted to new content.
+typedef struct {
+    ARRAY(Tree) trees;
+    uint32_t first_node, node_count;
+    size_t leaf_count;
+    uint32_t depth;
+    uint64_t structure, content;
+    Placement placement; // when it was built
+    uint64_t generation; // counts its builds
+    uint32_t loose_slot, loose_count, loose_primitive;
+} Forest;
+
+enum { MOST_STEPS = 16 };
 
 typedef struct {
     Device *device;
@@ -40,14 +87,27 @@ typedef struct {
     Placement placement;
     double shutter[2];
     Features features;
-    uint32_t tree_depth;
     Constants constants;
     Buffer buffers[SCENE_BUFFER_COUNT];
+
+    uint64_t keys[MOST_STEPS];
+    Survey survey;
+    MeshPlan plan;
+    Forest forests[SHAPE_COUNT];
+    uint32_t *instance_order; // the sharers, as the leaves of their tree have them
+    double sky_irradiance;    // of what is sampled in the map, at a strength of 1
+    uint64_t builds, refits;  // of forests, so far
 } DeviceScene;
 
-// Builds the tree and uploads everything. Free the result even if this fails.
+// Start with only the device set, and keep to one scene. `twin` may be NULL; if it is up to date
+// and has the same layout, its trees are copied. After a failure, `packed` can only be freed.
+bool device_scene_update(DeviceScene *packed, const Scene *scene, const Shot *shot, Layout wish,
+                         const DeviceScene *twin, Error *error);
+// The first update. Free the result even if this fails.
 bool device_scene_create(Device *device, const Scene *scene, const Shot *shot, Layout wish,
                          DeviceScene *packed, Error *error);
+// It is then as at the start.
 void device_scene_free(DeviceScene *packed);
-// Takes another shot with the same shutter and environment, and keeps the tree.
-void device_scene_aim(DeviceScene *packed, const Scene *scene, const Shot *shot);
+
+// Takes a shot that differs only in its size, its seed or its samples.
+void device_scene_aim(DeviceScene *packed, const Shot *shot);

@@ -63,10 +63,8 @@ static double fill_distribution(const Image *map, double *weights, CdfEntry *cdf
 }
 
 static bool pack_texels(const Packing *job, const Image *map, const CdfEntry *rows, Error *error) {
-    Buffer *buffer = &job->packed->buffers[SCENE_SKY_TEXELS];
-    Float4 *texels =
-        buffer_create_mapped(job->packed->device, sizeof *texels * map->width * map->height,
-                             "the environment map", buffer, error);
+    Float4 *texels = pack_mapped(job, SCENE_SKY_TEXELS, sizeof *texels * map->width * map->height,
+                                 "the environment map", error);
     if (!texels)
         return false;
     for (uint32_t y = 0; y < map->height; y++) {
@@ -79,16 +77,18 @@ static bool pack_texels(const Packing *job, const Image *map, const CdfEntry *ro
             texels[(size_t)y * map->width + x] = (Float4){rgb[0], rgb[1], rgb[2], chance};
         }
     }
-    return buffer_unmap(job->packed->device, *buffer, texels, error);
+    return pack_unmap(job, SCENE_SKY_TEXELS, texels, error);
 }
 
 // The map may be empty.
-static bool pack_map(const Packing *job, const Image *map, double *irradiance, Error *error) {
+static bool pack_map(const Packing *job, const Image *map, Error *error) {
     const size_t entries = (size_t)(map->width + 2) * (map->height + 1);
     CdfEntry *cdf = calloc(entries, sizeof *cdf);
     double *weights = calloc((size_t)map->width + map->height + 1, sizeof *weights);
     bool ok = (cdf && weights) || FAIL_NO_MEMORY(error);
-    *irradiance = ok ? fill_distribution(map, weights, cdf) : 0;
+    job->packed->constants.sky.width = map->width;
+    job->packed->constants.sky.height = map->height;
+    job->packed->sky_irradiance = ok ? fill_distribution(map, weights, cdf) : 0;
     ok = ok && pack_texels(job, map, cdf, error) &&
          pack_buffer(job, SCENE_SKY_CDF, cdf, entries * sizeof *cdf, "the environment map", error);
     free(cdf);
@@ -96,30 +96,37 @@ static bool pack_map(const Packing *job, const Image *map, double *irradiance, E
     return ok;
 }
 
-static bool pack_sky(const Packing *job, double *irradiance, Error *error) {
-    const Environment *environment = &job->shot->environment;
-    const bool is_studio = environment->kind == ENVIRONMENT_STUDIO;
-    const Environment gradient = is_studio ? studio_backdrop() : *environment;
-    Image map = environment->map;
-    if (is_studio && !studio_map(&map, error))
-        return false;
-    const double turns = environment->rotate / 360;
-    job->packed->constants.sky = (PackedSky){
-        .bottom = narrow(vec3_scale(gradient.bottom, environment->strength), 0),
-        .top = narrow(vec3_scale(gradient.top, environment->strength), 0),
-        .width = map.width,
-        .height = map.height,
-        .strength = (float)environment->strength,
-        .turns = (float)smaller(turns - floor(turns), 1 - 1e-7),
-        .hides_map = is_studio,
-        .up_axis = (uint32_t)job->shot->up_axis,
-        .is_transparent = job->shot->settings.transparent,
-    };
-    const bool ok = pack_map(job, &map, irradiance, error) && pack_floor(job, &map, error);
-    *irradiance *= environment->strength;
+bool with_sky_map(const Packing *job, bool (*use)(const Packing *, const Image *, Error *),
+                  Error *error) {
+    const bool is_studio = job->shot->environment.kind == ENVIRONMENT_STUDIO;
+    Image map = job->shot->environment.map;
+    const bool ok = (!is_studio || studio_map(&map, error)) && use(job, &map, error);
     if (is_studio)
         image_free(&map);
     return ok;
+}
+
+bool pack_sky_map(const Packing *job, Error *error) {
+    return with_sky_map(job, pack_map, error);
+}
+
+double sky_turns(const Shot *shot) {
+    const double turns = shot->environment.rotate / 360;
+    return (float)smaller(turns - floor(turns), 1 - 1e-7);
+}
+
+void aim_sky(const Packing *job) {
+    const Environment *environment = &job->shot->environment;
+    const bool is_studio = environment->kind == ENVIRONMENT_STUDIO;
+    const Environment gradient = is_studio ? studio_backdrop() : *environment;
+    PackedSky *sky = &job->packed->constants.sky;
+    sky->bottom = narrow(vec3_scale(gradient.bottom, environment->strength), 0);
+    sky->top = narrow(vec3_scale(gradient.top, environment->strength), 0);
+    sky->strength = (float)environment->strength;
+    sky->turns = (float)sky_turns(job->shot);
+    sky->hides_map = is_studio;
+    sky->up_axis = (uint32_t)job->shot->up_axis;
+    sky->is_transparent = job->shot->settings.transparent;
 }
 
 static PackedSun pack_sun(const Lamp *lamp) {
@@ -130,11 +137,11 @@ static PackedSun pack_sun(const Lamp *lamp) {
                        narrow(color, (color.x + color.y + color.z) / 3)};
 }
 
-bool pack_far_lights(Packing *job, Error *error) {
+bool pack_suns(const Packing *job, Error *error) {
     Constants *constants = &job->packed->constants;
     ARRAY(PackedSun) suns = {0};
-    double sky_irradiance = 0;
-    bool ok = pack_sky(job, &sky_irradiance, error);
+    const double sky_irradiance = job->packed->sky_irradiance * job->shot->environment.strength;
+    bool ok = true;
     // Chances follow the square root of irradiance, since the dimmer light may be the only one that
     // reaches a shadow.
     double total = sqrt(sky_irradiance);
@@ -145,8 +152,7 @@ bool pack_far_lights(Packing *job, Error *error) {
             total += sqrtf(pack_sun(lamp).irradiance.w);
         }
     }
-    if (constants->light_count)
-        constants->tree_chance = total > 0 ? 0.5F : 1;
+    constants->tree_chance = constants->light_count == 0 ? 0 : total > 0 ? 0.5F : 1;
     const double scale = total > 0 ? (1 - constants->tree_chance) / total : 0;
     for (size_t i = 0; i < suns.count; i++)
         suns.items[i].irradiance.w = (float)(scale * sqrtf(suns.items[i].irradiance.w));

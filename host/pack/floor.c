@@ -46,21 +46,22 @@ static bool spread_directions(const Vec3 *cells, Float4 *directions) {
     return total > 0;
 }
 
-bool pack_floor(const Packing *job, const Image *map, Error *error) {
-    if (!job->shot->has_floor || !map->values)
+static bool pack_lit_floor(const Packing *job, const Image *map, Error *error) {
+    job->packed->constants.floor = (Float4){0};
+    if (!map->values)
         return pack_buffer(job, SCENE_FLOOR_DIRECTIONS, NULL, 0, "the floor", error);
     Vec3 *cells = calloc(CELL_COUNT, sizeof *cells);
     Float4 *directions = calloc(FLOOR_DIRECTIONS, sizeof *directions);
     bool ok = (cells && directions) || FAIL_NO_MEMORY(error);
     if (ok) {
         Constants *constants = &job->packed->constants;
-        sum_cells(map, constants->sky.turns, cells);
-        const Bounds bounds = scene_bounds(job->scene, job->packed->shutter);
+        sum_cells(map, sky_turns(job->shot), cells);
+        const Bounds bounds = job->packed->survey.bounds;
         const Vec3 up = axis_vector(job->shot->up_axis);
         // A hair lower, so that a flat model lies above it.
         const Vec3 lowest =
             vec3_step(bounds.min, up, -1e-4 * vec3_distance(bounds.min, bounds.max));
-        if (spread_directions(cells, directions))
+        if (spread_directions(cells, directions) && !bounds_is_empty(bounds))
             constants->floor =
                 narrow(up, vec3_dot(up, place_point(&job->packed->placement, lowest)));
     }
@@ -69,4 +70,9 @@ bool pack_floor(const Packing *job, const Image *map, Error *error) {
     free(cells);
     free(directions);
     return ok;
+}
+
+bool pack_floor(const Packing *job, Error *error) {
+    return job->shot->has_floor ? with_sky_map(job, pack_lit_floor, error)
+                                : pack_lit_floor(job, &(Image){0}, error);
 }

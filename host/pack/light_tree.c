@@ -32,7 +32,7 @@ static Summary summarize_light(const PackedLight *light) {
         summary.radius = radius + vec3_length(u) / 2;
         summary.intensity *= M_PI * radius * radius;
     } else if (light->kind != LIGHT_POINT) {
-        const bool is_quad = light->kind == LIGHT_QUAD;
+        const bool is_quad = IS_QUAD_LIGHT(light->kind);
         summary.center = vec3_step(position, vec3_add(u, v), is_quad ? 0.5 : 1.0 / 3);
         for (int i = 0; i < (is_quad ? 4 : 3); i++) {
             const Vec3 corner = vec3_step(vec3_step(position, u, i & 1), v, i >> 1);
@@ -43,7 +43,7 @@ static Summary summarize_light(const PackedLight *light) {
         summary.intensity *= vec3_length(area) / (is_quad ? 1 : 2);
         if (light->texture != NO_TEXTURE)
             summary.intensity *= light->color.w;
-        if (light->kind != LIGHT_TWO_SIDED_TRIANGLE) {
+        if (!IS_TWO_SIDED_LIGHT(light->kind)) {
             summary.axis = vec3_scale(area, 1 / larger(vec3_length(area), 1e-300));
             summary.spread = 0;
         }
@@ -85,9 +85,9 @@ typedef struct {
     PackedLight *lights;
     uint32_t *nodes;
     double intensity_scale;
-} Tree;
+} LightTree;
 
-static void put_summary(const Tree *tree, uint32_t *lane, const Summary *s) {
+static void put_summary(const LightTree *tree, uint32_t *lane, const Summary *s) {
     const double rows[LIGHT_ROW_CHILD] = {s->center.x,
                                           s->center.y,
                                           s->center.z,
@@ -102,7 +102,7 @@ static void put_summary(const Tree *tree, uint32_t *lane, const Summary *s) {
         memcpy(&lane[row * LIGHT_WIDTH], &(float){(float)rows[row]}, sizeof(float));
 }
 
-static Summary fill_node(const Tree *tree, uint32_t index, uint32_t place) {
+static Summary fill_node(const LightTree *tree, uint32_t index, uint32_t place) {
     const uint32_t *children = tree->shape->nodes + ((size_t)index * NODE_ROWS(LIGHT_WIDTH, false) +
                                                      NODE_CHILD_ROW(LIGHT_WIDTH, false)) *
                                                         LIGHT_WIDTH;
@@ -128,7 +128,7 @@ static Summary fill_node(const Tree *tree, uint32_t index, uint32_t place) {
     return summarize_group(parts, lane);
 }
 
-bool pack_light_tree(Packing *job, PackedLight *lights, uint32_t count, Error *error) {
+bool pack_light_tree(const Packing *job, PackedLight *lights, uint32_t count, Error *error) {
     if (count <= 1) {
         if (count)
             lights[0].place = NO_LIGHT;
@@ -147,7 +147,7 @@ bool pack_light_tree(Packing *job, PackedLight *lights, uint32_t count, Error *e
     bool ok = bvh_build(boxes, count, (BvhOptions){BUILDER_SAH, LIGHT_WIDTH, 1}, &shape, error);
     const size_t node_bytes = sizeof(uint32_t) * LIGHT_ROWS * LIGHT_WIDTH;
     // Only ratios matter, so the intensities are scaled to where floats have room.
-    const Tree tree = {&shape, lights, calloc(shape.node_count + 1, node_bytes), 1e6 / total};
+    const LightTree tree = {&shape, lights, calloc(shape.node_count + 1, node_bytes), 1e6 / total};
     ok = ok && (tree.nodes || FAIL_NO_MEMORY(error));
     if (ok)
         fill_node(&tree, 0, NO_LIGHT);

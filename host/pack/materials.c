@@ -31,25 +31,21 @@ static PackedMaterial pack_material(const Scene *scene, const Material *material
                                      [MATERIAL_LIGHT] = BSDF_NONE,
                                      [MATERIAL_PBR] = BSDF_LAYERED};
     PackedMaterial packed = {
-        .color = narrow(material->color, material->opacity),
         .kind = material->is_unlit ? BSDF_NONE : kinds[material->kind],
         .flags = mesh_material_flags(material),
-        .roughness = (float)material->roughness,
-        // At exactly 1, a rough surface has no facet that links two directions.
-        .ior = fabs(material->ior - 1) < 1e-3 && material->roughness > 0 ? 1.001F
-                                                                         : (float)material->ior,
-        .emission = narrow(material->emission, material->alpha_cutoff),
-        .metallic = (float)material->metallic,
-        .transmission = (float)material->transmission,
-        .clearcoat = (float)material->clearcoat,
-        .clearcoat_roughness = (float)material->clearcoat_roughness,
-        .specular = narrow(material->specular_color, material->specular),
-        .sheen = narrow(material->sheen_color, material->sheen_roughness),
         .absorption = absorption(material, scale),
         .first_texture = material->first_texture,
         .texture_count = texture_count,
         .opacity_texture = opacity ? (uint32_t)(opacity - scene->textures.items) : NO_TEXTURE,
     };
+    for (const MaterialParameter *p = material_parameters; p->name; p++) {
+        for (size_t i = 0; p->packed_end && i < p->count; i++)
+            memcpy((char *)&packed + p->packed_end - 1 + i * sizeof(float),
+                   &(float){(float)material_values(material, p)[i]}, sizeof(float));
+    }
+    // At exactly 1, a rough surface has no facet that links two directions.
+    if (fabs(material->ior - 1) < 1e-3 && material->roughness > 0)
+        packed.ior = 1.001F;
     if (material_emits(material))
         packed.flags |= MATERIAL_EMITS;
     if (material->thickness > 0 && material->transmission > 0) {
@@ -60,27 +56,32 @@ static PackedMaterial pack_material(const Scene *scene, const Material *material
     return packed;
 }
 
-bool pack_materials(Packing *job, Error *error) {
+bool pack_materials(const Packing *job, Error *error) {
     DeviceScene *packed = job->packed;
     const Scene *scene = job->scene;
-    Buffer *buffer = &packed->buffers[SCENE_MATERIALS];
     PackedMaterial *materials =
-        buffer_create_mapped(packed->device, (scene->materials.count + 1) * sizeof *materials,
-                             "the materials", buffer, error);
+        pack_mapped(job, SCENE_MATERIALS, (scene->materials.count + 1) * sizeof *materials,
+                    "the materials", error);
     if (!materials)
         return false;
     // All models share one set of kernels, so that a batch of them compiles once.
     packed->features.pbr = packed->features.meshes;
-    _Static_assert(PLAIN_COLOR == MATERIAL_IS_COLOR, "colours pass through as they are");
+    uint32_t alpha_test = packed->survey.has_clear_spheres ? ALPHA_TEST_ALL : ALPHA_TEST_NONE;
     const Material plain = material_default(MATERIAL_DIFFUSE);
     packed->constants.plain_material = (uint32_t)scene->materials.count;
     materials[scene->materials.count] = pack_material(scene, &plain, 1);
     for (size_t i = 0; i < scene->materials.count; i++) {
         materials[i] = pack_material(scene, &scene->materials.items[i], packed->placement.scale);
-        packed->constants.has_alpha_tests |=
-            scene->materials.items[i].has_alpha_test || scene->materials.items[i].hides_back;
+        const Material *material = &scene->materials.items[i];
+        alpha_test = (uint32_t)count_max(alpha_test, material->has_alpha_test ? ALPHA_TEST_ALL
+                                                     : material->hides_back ? ALPHA_TEST_CAMERA_RAYS
+                                                                            : ALPHA_TEST_NONE);
         packed->features.pbr |= material_is_layered(&scene->materials.items[i]);
     }
-    return buffer_unmap(packed->device, *buffer, materials, error) &&
-           pack_buffer(job, SCENE_TABLES, &cltrace_tables, sizeof cltrace_tables, "tables", error);
+    packed->constants.alpha_test = alpha_test;
+    packed->features.alpha_tests = packed->features.meshes || alpha_test;
+    return pack_unmap(job, SCENE_MATERIALS, materials, error) &&
+           (packed->buffers[SCENE_TABLES].handle ||
+            pack_buffer(job, SCENE_TABLES, &cltrace_tables, sizeof cltrace_tables, "tables",
+                        error));
 }

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 // Copies may add this many triangles, and half as many as are stored.
-enum { FREE_COPIES = 100000, FREE_EMITTING_COPIES = 1000000 };
+enum { FREE_COPIES = 100000 };
 
 static bool can_share(const Instance *instance) {
     const Transform *t = &instance->transform;
@@ -17,18 +17,8 @@ static bool can_share(const Instance *instance) {
 // Leaves in `uses` how many instances could share each mesh, or 0 where they are all copied.
 static void choose_shared_meshes(const Packing *job, uint32_t *uses) {
     const Scene *scene = job->scene;
-    uint64_t emitting = 0;
-    for (size_t i = 0; i < scene->instances.count; i++) {
-        const Instance *instance = &scene->instances.items[i];
-        uses[instance->mesh] += can_share(instance);
-        if (material_emits(&scene->materials.items[instance->material]))
-            emitting += scene->meshes.items[instance->mesh].triangle_count;
-    }
-    // Only copied triangles can be sampled as lights.
-    for (size_t i = 0; i < scene->instances.count && emitting <= FREE_EMITTING_COPIES; i++) {
-        if (material_emits(&scene->materials.items[scene->instances.items[i].material]))
-            uses[scene->instances.items[i].mesh] = 0;
-    }
+    for (size_t i = 0; i < scene->instances.count; i++)
+        uses[scene->instances.items[i].mesh] += can_share(&scene->instances.items[i]);
     uint64_t stored = 0;
     uint64_t copies = 0;
     for (size_t mesh = 0; mesh < scene->meshes.count; mesh++) {
@@ -61,63 +51,94 @@ Transform placed_transform(const Packing *job, const Instance *instance) {
     return placed;
 }
 
-static bool add_part(Packing *job, uint32_t mesh_index, const Instance *instance, Error *error) {
-    const Mesh *mesh = &job->scene->meshes.items[mesh_index];
-    const Transform scaled = transform_of(vec3_all(mesh_scale(mesh)), vec3_all(0));
-    Part part = {job->triangle_count, mesh_index, instance,
-                 instance ? transform_compose(placed_transform(job, instance), scaled) : scaled};
-    part.is_mirrored = transform_determinant(&part.transform) < 0;
-    job->triangle_count += mesh->triangle_count;
-    return ARRAY_PUSH(&job->parts, part, error);
+static Transform mesh_scaling(const Mesh *mesh) {
+    return transform_of(vec3_all(mesh_scale(mesh)), vec3_all(0));
 }
 
-static bool list_parts(Packing *job, const uint32_t *uses, Error *error) {
+static bool dims_shadows(const Scene *scene, uint32_t material) {
+    return material_dims_shadows(&scene->materials.items[material]);
+}
+
+MeshRun placed_copy(const Packing *job, const Instance *instance) {
+    const Transform transform = transform_compose(
+        placed_transform(job, instance), mesh_scaling(&job->scene->meshes.items[instance->mesh]));
+    return (MeshRun){0,
+                     instance->mesh,
+                     instance,
+                     transform,
+                     transform_determinant(&transform) < 0,
+                     dims_shadows(job->scene, instance->material)};
+}
+
+static bool add_run(const Packing *job, MeshRun run, Error *error) {
+    MeshPlan *plan = &job->packed->plan;
+    const uint32_t count = job->scene->meshes.items[run.mesh].triangle_count;
+    run.first_triangle = plan->triangle_count;
+    plan->triangle_count += count;
+    plan->structure = KEY(plan->structure, count, run.stays_whole, !run.instance);
+    plan->content =
+        KEY(hash_bytes(plan->content, &run.transform, sizeof run.transform), run.mesh,
+            run.instance ? run.instance->id : 0, run.instance ? run.instance->material : 0);
+    return ARRAY_PUSH(&plan->runs, run, error);
+}
+
+// Until a shared mesh gets its run, that member of its place tells whether it must stay whole.
+static bool list_runs(const Packing *job, const uint32_t *uses, Error *error) {
     const Scene *scene = job->scene;
+    MeshPlan *plan = &job->packed->plan;
+    plan->triangle_count = 2 * scene->quads.count;
+    for (size_t i = 0; i < scene->quads.count; i++)
+        plan->structure =
+            scramble(plan->structure + 1 + dims_shadows(scene, scene->quads.items[i].material));
     bool ok = true;
-    job->triangle_count = 2 * scene->quads.count;
     for (size_t i = 0; ok && i < scene->instances.count; i++) {
         const Instance *instance = &scene->instances.items[i];
-        ok = uses[instance->mesh] && can_share(instance)
-                 ? ARRAY_PUSH(&job->sharers, (uint32_t)i, error)
-                 : add_part(job, instance->mesh, instance, error);
+        const bool shares = uses[instance->mesh] && can_share(instance);
+        plan->places[instance->mesh].run |= shares && dims_shadows(scene, instance->material);
+        ok = shares ? ARRAY_PUSH(&plan->sharers, (uint32_t)i, error)
+                    : add_run(job, placed_copy(job, instance), error);
     }
-    job->copied_parts = job->parts.count;
-    job->copied_triangles = job->triangle_count;
-    uint64_t vertices = 0;
-    for (uint32_t mesh = 0; ok && mesh < scene->meshes.count; mesh++) {
-        job->mesh_plans[mesh] = (MeshPlan){.first_vertex = (uint32_t)vertices};
-        if (mesh_flags(&scene->meshes.items[mesh]))
-            vertices += scene->meshes.items[mesh].vertex_count;
-        ok = !uses[mesh] || add_part(job, mesh, NULL, error);
+    plan->copied_runs = plan->runs.count;
+    plan->copied_triangles = plan->triangle_count;
+    for (uint32_t index = 0; ok && index < scene->meshes.count; index++) {
+        const Mesh *mesh = &scene->meshes.items[index];
+        const MeshRun shared = {0, index, NULL, mesh_scaling(mesh),
+                                .stays_whole = plan->places[index].run};
+        plan->places[index] = (MeshPlace){(uint32_t)plan->vertex_count, (uint32_t)plan->runs.count};
+        plan->vertex_count += mesh_flags(mesh) ? mesh->vertex_count : 0;
+        ok = !uses[index] || add_run(job, shared, error);
     }
-    job->vertex_count = vertices;
-    return ok && ((job->triangle_count <= MAX_TRIANGLES && vertices <= INT32_MAX) ||
+    return ok && ((plan->triangle_count <= MAX_TRIANGLES && plan->vertex_count <= INT32_MAX) ||
                   FAIL(error, ERROR_INPUT,
                        "the scene has %zu triangles that are no instances, and the limit is %d",
-                       job->triangle_count, MAX_TRIANGLES));
+                       plan->triangle_count, MAX_TRIANGLES));
 }
 
-bool plan_meshes(Packing *job, Error *error) {
+bool plan_meshes(const Packing *job, Error *error) {
+    MeshPlan *plan = &job->packed->plan;
+    free(plan->runs.items);
+    free(plan->sharers.items);
+    free(plan->places);
     const size_t count = job->scene->meshes.count + 1;
     uint32_t *uses = calloc(count, sizeof *uses);
-    job->mesh_plans = calloc(count, sizeof *job->mesh_plans);
-    bool ok = (uses && job->mesh_plans) || FAIL_NO_MEMORY(error);
+    *plan = (MeshPlan){.places = calloc(count, sizeof *plan->places)};
+    bool ok = (uses && plan->places) || FAIL_NO_MEMORY(error);
     if (ok)
         choose_shared_meshes(job, uses);
-    ok = ok && list_parts(job, uses, error);
+    ok = ok && list_runs(job, uses, error);
     free(uses);
-    Features *features = &job->packed->features;
-    features->meshes = job->scene->instances.count > 0;
-    features->instances = job->sharers.count > 0;
+    // The records of copies count the sharers.
+    plan->content = KEY(plan->content, plan->copied_runs ? (double)plan->sharers.count : 0,
+                        VERSION(job, MESHES), VERSION(job, QUADS));
     return ok;
 }
 
-const Part *part_of_triangle(const Packing *job, size_t index) {
-    const Part *parts = job->parts.items;
-    for (size_t count = job->parts.count; count > 1;) {
+const MeshRun *run_of_triangle(const Packing *job, size_t index) {
+    const MeshRun *runs = job->packed->plan.runs.items;
+    for (size_t count = job->packed->plan.runs.count; count > 1;) {
         const size_t half = count / 2;
-        parts += parts[half].first_triangle <= index ? half : 0;
+        runs += runs[half].first_triangle <= index ? half : 0;
         count -= half;
     }
-    return parts;
+    return runs;
 }

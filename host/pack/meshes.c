@@ -3,7 +3,7 @@
 
 uint32_t mesh_flags(const Mesh *mesh) {
     float *const *has = mesh->attributes;
-    uint32_t flags = has[VERTEX_UV] ? INSTANCE_HAS_VERTICES : 0;
+    uint32_t flags = has[VERTEX_UV] ? INSTANCE_HAS_UV : 0;
     if (has[VERTEX_NORMAL])
         flags |= INSTANCE_HAS_NORMALS | (has[VERTEX_TANGENT] ? INSTANCE_HAS_TANGENTS : 0);
     flags |= has[VERTEX_SECOND_UV] ? INSTANCE_HAS_SECOND_UV : 0;
@@ -46,11 +46,10 @@ static PackedVertex pack_vertex(const Mesh *mesh, size_t index) {
     return vertex;
 }
 
-bool pack_vertices(Packing *job, Error *error) {
-    Device *device = job->packed->device;
-    Buffer *buffer = &job->packed->buffers[SCENE_VERTICES];
-    PackedVertex *vertices = buffer_create_mapped(device, job->vertex_count * sizeof *vertices,
-                                                  "the vertices", buffer, error);
+bool pack_vertices(const Packing *job, Error *error) {
+    PackedVertex *vertices =
+        pack_mapped(job, SCENE_VERTICES, job->packed->plan.vertex_count * sizeof *vertices,
+                    "the vertices", error);
     if (!vertices)
         return false;
     vertices[0] = (PackedVertex){0}; // triangles with no vertices of their own read the first
@@ -59,9 +58,9 @@ bool pack_vertices(Packing *job, Error *error) {
         const size_t count = mesh_flags(mesh) ? mesh->vertex_count : 0;
 #pragma omp parallel for if (count > PARALLEL_COUNT)
         for (size_t i = 0; i < count; i++)
-            vertices[job->mesh_plans[m].first_vertex + i] = pack_vertex(mesh, i);
+            vertices[job->packed->plan.places[m].first_vertex + i] = pack_vertex(mesh, i);
     }
-    return buffer_unmap(device, *buffer, vertices, error);
+    return pack_unmap(job, SCENE_VERTICES, vertices, error);
 }
 
 static void pack_rows(const Transform *t, Float4 rows[3]) {
@@ -71,13 +70,24 @@ static void pack_rows(const Transform *t, Float4 rows[3]) {
                    vec3_axis(t->shift, axis));
 }
 
-static PackedInstance pack_instance(const Packing *job, const Instance *instance, bool is_shared) {
-    PackedInstance packed = {.slot = {instance->id, instance->material},
-                             .flags = mesh_flags(&job->scene->meshes.items[instance->mesh]),
-                             .root = job->mesh_plans[instance->mesh].root};
+// `run` has its triangles.
+static PackedInstance pack_instance(const Packing *job, const Instance *instance,
+                                    const MeshRun *run) {
+    const MeshPlan *plan = &job->packed->plan;
+    const Forest *forest = &job->packed->forests[SHAPE_TRIANGLE];
+    const bool is_shared = !run->instance;
+    PackedInstance packed = {.id = instance->id,
+                             .material = instance->material,
+                             .flags = mesh_flags(&job->scene->meshes.items[instance->mesh]) |
+                                      (run->is_mirrored ? INSTANCE_IS_REVERSED : 0),
+                             .number = (uint32_t)(instance - job->scene->instances.items),
+                             .first_primitive = (uint32_t)run->first_triangle};
     const Transform to_scene = placed_transform(job, instance);
     pack_rows(&to_scene, packed.to_scene);
     if (is_shared) {
+        packed.root = forest->first_node +
+                      forest->trees.items[1 + (size_t)(run - plan->runs.items) - plan->copied_runs]
+                          .first_node;
         const Transform to_mesh = transform_inverse(&to_scene);
         pack_rows(&to_mesh, packed.to_mesh);
         packed.flags |= transform_determinant(&to_scene) < 0 ? INSTANCE_IS_MIRRORED : 0;
@@ -92,18 +102,21 @@ static PackedInstance pack_instance(const Packing *job, const Instance *instance
     return packed;
 }
 
-bool pack_instances(Packing *job, const uint32_t *leaf_order, Error *error) {
-    Device *device = job->packed->device;
-    Buffer *buffer = &job->packed->buffers[SCENE_INSTANCES];
-    const size_t shared = job->sharers.count;
-    PackedInstance *packed = buffer_create_mapped(
-        device, (shared + job->copied_parts) * sizeof *packed, "the instances", buffer, error);
+bool pack_instances(const Packing *job, Error *error) {
+    const MeshPlan *plan = &job->packed->plan;
+    const size_t shared = plan->sharers.count;
+    PackedInstance *packed =
+        pack_mapped(job, SCENE_INSTANCES, (shared + plan->copied_runs) * sizeof *packed,
+                    "the instances", error);
     if (!packed)
         return false;
-    for (size_t i = 0; i < shared; i++)
-        packed[i] = pack_instance(
-            job, &job->scene->instances.items[job->sharers.items[leaf_order[i]]], true);
-    for (size_t i = 0; i < job->copied_parts; i++)
-        packed[shared + i] = pack_instance(job, job->parts.items[i].instance, false);
-    return buffer_unmap(device, *buffer, packed, error);
+    for (size_t i = 0; i < shared; i++) {
+        const Instance *instance =
+            &job->scene->instances.items[plan->sharers.items[job->packed->instance_order[i]]];
+        packed[i] =
+            pack_instance(job, instance, &plan->runs.items[plan->places[instance->mesh].run]);
+    }
+    for (size_t i = 0; i < plan->copied_runs; i++)
+        packed[shared + i] = pack_instance(job, plan->runs.items[i].instance, &plan->runs.items[i]);
+    return pack_unmap(job, SCENE_INSTANCES, packed, error);
 }

@@ -1,11 +1,17 @@
 // Lists the lights that have a place. Other things that glow are left for BSDF samples to find:
-// planes, inward spheres, particles, shared meshes, and materials that are unlit or have holes.
+// planes, cylinders, inward spheres, and materials that are unlit or see-through.
 #include "pack/packing.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-typedef ARRAY(PackedLight) Lights;
+// Emitters past this many are not sampled.
+enum { MOST_LIGHTS = 1 << 22 };
+
+typedef struct {
+    ARRAY(PackedLight) all;
+    ARRAY(EmitterRun) runs;
+} Lights;
 
 static PackedLight lamp_light(const Lamp *lamp, const Placement *placement) {
     PackedLight light = {
@@ -25,19 +31,24 @@ static PackedLight lamp_light(const Lamp *lamp, const Placement *placement) {
     return light;
 }
 
-// Records that `span` shapes from `index` on make up the light.
-static bool add_shape_light(Packing *job, Lights *lights, PackedLight light, int shape,
-                            size_t index, size_t span, Error *error) {
-    if (!job->light_of[shape]) {
-        const size_t bytes = shape_kind(job, shape).count * sizeof(uint32_t);
-        job->light_of[shape] = malloc(bytes);
-        if (!job->light_of[shape])
-            return FAIL_NO_MEMORY(error);
-        memset(job->light_of[shape], NO_LIGHT & 0xFF, bytes);
-    }
-    for (size_t i = index; i < index + span; i++)
-        job->light_of[shape][i] = (uint32_t)lights->count;
-    return ARRAY_PUSH(lights, light, error);
+// In the order of their lists and their places there.
+static bool add_emitter(Lights *lights, PackedLight light, size_t list, size_t index,
+                        Error *error) {
+    EmitterRun *last = &lights->runs.items[lights->runs.count - 1];
+    const EmitterRun run = {(uint32_t)list, (uint32_t)index, 1, (uint32_t)lights->all.count};
+    const bool goes_on =
+        last->count > 0 && last->list == list && last->first + last->count == index;
+    last->count += goes_on;
+    return (goes_on || ARRAY_PUSH(&lights->runs, run, error)) &&
+           ARRAY_PUSH(&lights->all, light, error);
+}
+
+// NULL unless shapes with that material are sampled.
+static const Material *emitting(const Scene *scene, uint32_t index) {
+    const Material *material = index > MATERIAL_MASK ? NULL : &scene->materials.items[index];
+    return material && material_emits(material) && !material->has_alpha_test && !material->is_unlit
+               ? material
+               : NULL;
 }
 
 // A rough mean of the texture over the triangle, from the nearest texels of a few points.
@@ -69,8 +80,9 @@ static double texture_brightness(const Scene *scene, const Texture *texture,
 }
 
 // The colour's w is the share of it that a texture lets out.
-static PackedLight triangle_light(const Packing *job, size_t index, const Material *material) {
-    const PlacedTriangle triangle = placed_triangle(job, index);
+static PackedLight triangle_light(const Packing *job, const MeshRun *run, size_t index,
+                                  const Material *material) {
+    const PlacedTriangle triangle = run_triangle(job, run, index);
     const Vec3 *corners = triangle.corners;
     PackedLight light = {narrow(corners[0], 0),
                          narrow(vec3_sub(corners[1], corners[0]), 0),
@@ -78,7 +90,7 @@ static PackedLight triangle_light(const Packing *job, size_t index, const Materi
                          narrow(material->emission, 1),
                          material->emits_both_ways ? LIGHT_TWO_SIDED_TRIANGLE : LIGHT_TRIANGLE,
                          .texture = NO_TEXTURE};
-    const Mesh *mesh = &job->scene->meshes.items[triangle.part->mesh];
+    const Mesh *mesh = &job->scene->meshes.items[run->mesh];
     const Texture *texture = material_texture(job->scene, material, ROLE_EMISSION);
     if (!texture || !mesh_flags(mesh))
         return light;
@@ -93,64 +105,105 @@ static PackedLight triangle_light(const Packing *job, size_t index, const Materi
     return light;
 }
 
-static bool list_triangle_lights(Packing *job, Lights *lights, Error *error) {
-    for (size_t p = 0; p < job->copied_parts; p++) {
-        const Part *part = &job->parts.items[p];
-        const Material *material = &job->scene->materials.items[part->instance->material];
-        const bool is_sampled =
-            material_emits(material) && !material->has_alpha_test && !material->is_unlit;
-        for (size_t i = 0; is_sampled && i < job->scene->meshes.items[part->mesh].triangle_count;
-             i++) {
-            const PackedLight light = triangle_light(job, part->first_triangle + i, material);
-            if (light.color.w > 0 && !add_shape_light(job, lights, light, SHAPE_TRIANGLE,
-                                                      part->first_triangle + i, 1, error))
-                return false;
-        }
+static bool list_spheres(const Packing *job, size_t first, size_t count, Lights *lights,
+                         Error *error) {
+    bool ok = true;
+    for (size_t i = first; ok && i < first + count && lights->all.count < MOST_LIGHTS; i++) {
+        const Sphere sphere = placed_sphere(job, i);
+        const Material *material = emitting(job->scene, sphere.material);
+        if (material && sphere.radius > 0)
+            ok = add_emitter(lights,
+                             (PackedLight){narrow(sphere.center, sphere.radius),
+                                           narrow(sphere.velocity, 0),
+                                           .color = narrow(material->emission, 0),
+                                           .kind = LIGHT_SPHERE, .texture = NO_TEXTURE},
+                             SHAPE_SPHERE, i, error);
     }
-    return true;
+    return ok;
 }
 
-static bool list_lights(Packing *job, Lights *lights, Error *error) {
-    const Scene *scene = job->scene;
+static bool may_emit(const Scene *scene, const Particles *set) {
+    bool may = false;
+    for (size_t i = 0; set->materials && !may && i < set->count; i++)
+        may = emitting(scene, set->materials[i]);
+    for (size_t i = 0; !set->materials && !set->colors && i < set->kinds.count; i++)
+        may |= emitting(scene, set->kinds.items[i].material) != NULL;
+    return may;
+}
+
+static bool list_quads(const Packing *job, Lights *lights, Error *error) {
+    const Placement *placement = &job->packed->placement;
     bool ok = true;
+    for (size_t i = 0; ok && i < job->scene->quads.count; i++) {
+        const Quad *quad = &job->scene->quads.items[i];
+        const Material *material = emitting(job->scene, quad->material);
+        if (material)
+            ok = add_emitter(
+                lights,
+                (PackedLight){narrow(place_point(placement, quad->corner), 0),
+                              narrow(vec3_scale(quad->u, placement->scale), 0),
+                              narrow(vec3_scale(quad->v, placement->scale), 0),
+                              narrow(material->emission, 0),
+                              material->emits_both_ways ? LIGHT_TWO_SIDED_QUAD : LIGHT_QUAD,
+                              .texture = NO_TEXTURE},
+                SHAPE_TRIANGLE, i, error);
+    }
+    return ok;
+}
+
+static bool list_triangles(const Packing *job, size_t number, Lights *lights, Error *error) {
+    const Instance *instance = &job->scene->instances.items[number];
+    const Material *material = emitting(job->scene, instance->material);
+    const size_t count = job->scene->meshes.items[instance->mesh].triangle_count;
+    if (!material || lights->all.count + count > MOST_LIGHTS)
+        return true;
+    const MeshRun run = placed_copy(job, instance);
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        const PackedLight light = triangle_light(job, &run, i, material);
+        ok = !(light.color.w > 0) ||
+             add_emitter(lights, light, FIRST_INSTANCE_GROUP + number, i, error);
+    }
+    return ok;
+}
+
+static bool list_emitters(const Packing *job, Lights *lights, Error *error) {
+    const Scene *scene = job->scene;
+    bool ok = list_spheres(job, 0, scene->spheres.count, lights, error);
+    for (size_t i = 0; ok && i < scene->particle_sets.count; i++) {
+        const Particles *set = &scene->particle_sets.items[i];
+        ok = !may_emit(scene, set) ||
+             list_spheres(job, scene->spheres.count + set->first, set->count, lights, error);
+    }
+    ok = ok && list_quads(job, lights, error);
+    for (size_t i = 0; ok && i < scene->instances.count; i++)
+        ok = list_triangles(job, i, lights, error);
+    return ok;
+}
+
+bool pack_near_lights(const Packing *job, Error *error) {
+    const Scene *scene = job->scene;
+    Lights lights = {0};
+    // The kernel's search needs a run to start from.
+    bool ok = ARRAY_PUSH(&lights.runs, (EmitterRun){0}, error);
     for (size_t i = 0; ok && i < scene->lamps.count; i++) {
         const Lamp *lamp = &scene->lamps.items[i];
         if (lamp->kind != LAMP_SUN && vec3_magnitude(lamp->color) > 0)
-            ok = ARRAY_PUSH(lights, lamp_light(lamp, &job->packed->placement), error);
+            ok = ARRAY_PUSH(&lights.all, lamp_light(lamp, &job->packed->placement), error);
     }
-    for (size_t i = 0; ok && i < scene->spheres.count; i++) {
-        const Sphere sphere = placed_sphere(job, i);
-        const Material *material = &scene->materials.items[sphere.material];
-        const PackedLight light = {narrow(sphere.center, sphere.radius), narrow(sphere.velocity, 0),
-                                   .color = narrow(material->emission, 0), .kind = LIGHT_SPHERE,
-                                   .texture = NO_TEXTURE};
-        if (material_emits(material) && sphere.radius > 0)
-            ok = add_shape_light(job, lights, light, SHAPE_SPHERE, i, 1, error);
-    }
-    for (size_t i = 0; ok && i < scene->quads.count; i++) {
-        const Quad *quad = &scene->quads.items[i];
-        const Material *material = &scene->materials.items[quad->material];
-        const Placement *placement = &job->packed->placement;
-        const PackedLight light = {narrow(place_point(placement, quad->corner), 0),
-                                   narrow(vec3_scale(quad->u, placement->scale), 0),
-                                   narrow(vec3_scale(quad->v, placement->scale), 0),
-                                   narrow(material->emission, 0),
-                                   LIGHT_QUAD,
-                                   .texture = NO_TEXTURE};
-        if (material_emits(material))
-            ok = add_shape_light(job, lights, light, SHAPE_TRIANGLE, 2 * i, 2, error);
-    }
-    return ok && list_triangle_lights(job, lights, error);
-}
-
-bool pack_near_lights(Packing *job, Error *error) {
-    Lights lights = {0};
-    const bool ok = list_lights(job, &lights, error) &&
-                    pack_light_tree(job, lights.items, (uint32_t)lights.count, error) &&
-                    pack_buffer(job, SCENE_LIGHTS, lights.items,
-                                lights.count * sizeof *lights.items, "the lights", error);
-    job->packed->constants.light_count = (uint32_t)lights.count;
-    job->packed->features.near_lights = lights.count > 0;
-    free(lights.items);
+    bool glows = false;
+    for (uint32_t i = 0; i < scene->materials.count; i++)
+        glows |= emitting(scene, i) != NULL;
+    ok = ok && (!glows || list_emitters(job, &lights, error)) &&
+         pack_light_tree(job, lights.all.items, (uint32_t)lights.all.count, error) &&
+         pack_buffer(job, SCENE_LIGHTS, lights.all.items, lights.all.count * sizeof(PackedLight),
+                     "the lights", error) &&
+         pack_buffer(job, SCENE_EMITTER_RUNS, lights.runs.items,
+                     lights.runs.count * sizeof(EmitterRun), "the lights", error);
+    job->packed->constants.light_count = (uint32_t)lights.all.count;
+    job->packed->constants.emitter_run_count = (uint32_t)lights.runs.count;
+    job->packed->features.near_lights = lights.all.count > 0;
+    free(lights.all.items);
+    free(lights.runs.items);
     return ok;
 }

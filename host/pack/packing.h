@@ -1,111 +1,121 @@
-// The steps of device_scene_create.
+// The steps of device_scene_update.
 #pragma once
 
+#include "base/random.h"
 #include "pack/device_scene.h"
 
 // Loops at least this long are shared between threads.
 enum { PARALLEL_COUNT = 1 << 16 };
 
-// A run of the triangles to pack: a copy of a mesh, or with no instance, a mesh that is shared.
-typedef struct {
-    size_t first_triangle;
-    uint32_t mesh;
-    const Instance *instance;
-    Transform transform; // from the mesh's offsets
-    bool is_mirrored;    // which turns the winding, so that is turned back
-} Part;
-
-typedef struct {
-    uint32_t first_vertex;
-    uint32_t root; // of its tree, if it is shared
-} MeshPlan;
-
 typedef struct {
     DeviceScene *packed;
     const Scene *scene;
     const Shot *shot;
-
-    // The triangles are those of the quads, then of the copies, then of the shared meshes.
-    ARRAY(Part) parts;
-    size_t copied_parts, copied_triangles, triangle_count, vertex_count;
-    ARRAY(uint32_t) sharers; // the instances of shared meshes
-    MeshPlan *mesh_plans;
-
-    uint32_t *light_of[SHAPE_COUNT]; // each shape's light or NO_LIGHT; NULL if none emits
+    const DeviceScene *twin;
 } Packing;
 
-// In this order.
-bool plan_meshes(Packing *job, Error *error);
-bool pack_materials(Packing *job, Error *error);
-bool pack_textures(Packing *job, Error *error);
-bool pack_near_lights(Packing *job, Error *error);
-bool pack_far_lights(Packing *job, Error *error);
-bool pack_geometry(Packing *job, Error *error);
-bool pack_vertices(Packing *job, Error *error);
+// Goes on from `key` with numbers, each of which a double holds exactly.
+#define KEY(key, ...)                                                                              \
+    hash_bytes(key, (const double[]){__VA_ARGS__}, sizeof((const double[]){__VA_ARGS__}))
+#define VERSION(job, section) ((double)(job)->scene->versions[SECTION_##section])
 
-bool pack_instances(Packing *job, const uint32_t *leaf_order, Error *error);
-bool pack_floor(const Packing *job, const Image *map, Error *error);
-PackedCamera pack_camera(const Scene *scene, const Shot *shot, const Placement *placement);
+static inline uint64_t placement_key(const DeviceScene *packed) {
+    const Placement *own = &packed->placement;
+    return KEY(0, own->origin.x, own->origin.y, own->origin.z, own->scale, packed->shutter[0],
+               packed->shutter[1]);
+}
 
+typedef bool PackingStep(const Packing *job, Error *error);
+PackingStep plan_meshes, choose_features, pack_materials, pack_textures, pack_near_lights,
+    pack_sky_map, pack_suns, pack_floor, pack_planes, pack_trees, pack_vertices, pack_instances;
+
+// Calls `use` with the environment's map, which may be empty.
+bool with_sky_map(const Packing *job, bool (*use)(const Packing *, const Image *, Error *),
+                  Error *error);
+// Its rotation, from 0 to 1.
+double sky_turns(const Shot *shot);
+// The constants of the sky that need no buffer.
+void aim_sky(const Packing *job);
+PackedCamera pack_camera(const DeviceScene *packed, const Shot *shot);
 // Builds and uploads the tree, and gives each light its place in it.
-bool pack_light_tree(Packing *job, PackedLight *lights, uint32_t count, Error *error);
+bool pack_light_tree(const Packing *job, PackedLight *lights, uint32_t count, Error *error);
 
+// These replace the buffer. Unmap the second's.
 static inline bool pack_buffer(const Packing *job, SceneBuffer which, const void *content,
                                size_t bytes, const char *purpose, Error *error) {
+    buffer_free(job->packed->device, &job->packed->buffers[which]);
     return buffer_create_from(job->packed->device, content, bytes, purpose,
                               &job->packed->buffers[which], error);
 }
 
+static inline void *pack_mapped(const Packing *job, SceneBuffer which, size_t bytes,
+                                const char *purpose, Error *error) {
+    buffer_free(job->packed->device, &job->packed->buffers[which]);
+    return buffer_create_mapped(job->packed->device, bytes, purpose, &job->packed->buffers[which],
+                                error);
+}
+
+static inline bool pack_unmap(const Packing *job, SceneBuffer which, void *mapped, Error *error) {
+    return buffer_unmap(job->packed->device, job->packed->buffers[which], mapped, error);
+}
+
 // A large array is written in one piece of memory: the device's own if one buffer holds it all.
 typedef struct {
-    int array;
     size_t count, item_bytes;
-    void *memory;
+    Buffer *buffers;
+    void *memory; // NULL until it is open
+    bool is_mapped;
 } LargeArray;
 
-bool large_array_open(const Packing *job, LargeArray *array, const char *purpose, Error *error);
+Buffer *large_array_buffers(const Packing *job, int array);
+void large_array_free(const Packing *job, int array);
+// Makes it anew.
+bool large_array_open(const Packing *job, int which, LargeArray *array, const char *purpose,
+                      Error *error);
+// For one that is in one piece.
+bool large_array_reopen(const Packing *job, Buffer *buffer, MapMode mode, LargeArray *array,
+                        Error *error);
 // Call it after a failure too. It returns false if `ok` is, and then leaves the error alone.
 bool large_array_close(const Packing *job, LargeArray *array, bool ok, Error *error);
-// Refuses a scene that cannot fit, before its tree is built.
-bool check_scene_size(const Packing *job, Error *error);
 
 // Shapes in device space, where time runs from 0 to 1 while the shutter is open.
-
 Sphere placed_sphere(const Packing *job, size_t index);
-
 // From a shared mesh's scaled space.
 Transform placed_transform(const Packing *job, const Instance *instance);
+// From the mesh's offsets.
+MeshRun placed_copy(const Packing *job, const Instance *instance);
 // The INSTANCE_ flags that describe its vertices.
 uint32_t mesh_flags(const Mesh *mesh);
-const Part *part_of_triangle(const Packing *job, size_t index);
+const MeshRun *run_of_triangle(const Packing *job, size_t index);
 
 typedef struct {
     Vec3 corners[3];
     uint32_t vertices[3]; // in its mesh
-    const Part *part;     // NULL for half of a quad
+    const MeshRun *run;   // NULL for half of a quad
 } PlacedTriangle;
 
-PlacedTriangle placed_triangle(const Packing *job, size_t index);
+// `index` is within the mesh.
+PlacedTriangle run_triangle(const Packing *job, const MeshRun *run, size_t index);
 
 // One lane of a leaf, and what goes with it.
 typedef struct {
     float rows[12];
     Slot slot;
     TriangleRecord record;
+    Bounds bounds;
 } LeafEntry;
 
 // What the packing of leaves needs to know about one kind of shape.
 typedef struct {
     const char *name;
-    int array;
     size_t count;
     size_t row_count;
     Bounds (*bounds)(const Packing *job, size_t index);
     void (*fill)(const Packing *job, size_t index, LeafEntry *entry);
+    uint64_t content; // changes whenever a shape does
 } ShapeKind;
 
 ShapeKind shape_kind(const Packing *job, int shape);
-
 // Widened by SLAB_PADDING.
 BvhBox padded_box(Bounds bounds, uint32_t index);
 
@@ -116,3 +126,8 @@ typedef struct {
 
 // A Clipper's function, for a TriangleList.
 void clip_triangle(const void *list, uint32_t index, int axis, float position, BvhBox parts[2]);
+
+// These write a shape's leaves and slots: from new trees, whose lists of items the first frees; or
+// with the primitives that the slots name, and then `boxes` gets the leaves'.
+bool leaves_create(const Packing *job, int shape, Bvh *bvhs, Error *error);
+bool leaves_refill(const Packing *job, int shape, BvhBox *boxes, Error *error);

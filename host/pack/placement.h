@@ -10,7 +10,20 @@ typedef struct {
     double scale;
 } Placement;
 
-Placement placement_choose(const Scene *scene, const CameraSpec *camera);
+// What one pass over the geometry has found. Zeroed, it is out of date.
+typedef struct {
+    uint64_t version;
+    double shutter[2];
+    Bounds bounds;
+    Vec3 home;       // the origin that suits the scene as a whole
+    double size;     // of its finer detail; 0 if it has none
+    bool is_compact; // no shape is too small for floats, at its distance from there
+    bool has_motion, has_clear_spheres, has_particle_file;
+} Survey;
+
+void survey_update(Survey *survey, const Scene *scene, const double shutter[2]);
+// It depends on nothing else, and for most scenes it is the same for any ordinary camera.
+Placement placement_choose(const Survey *survey, const Scene *scene, const CameraSpec *camera);
 
 static inline Vec3 place_point(const Placement *placement, Vec3 point) {
     return vec3_scale(vec3_sub(point, placement->origin), placement->scale);

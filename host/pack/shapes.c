@@ -12,10 +12,14 @@ Sphere placed_sphere(const Packing *job, size_t index) {
     return sphere;
 }
 
+static Bounds bounds_of_sphere(const Sphere *sphere) {
+    return bounds_union(bounds_around(sphere->center, sphere->radius),
+                        bounds_around(sphere_center_at(sphere, 1), sphere->radius));
+}
+
 static Bounds sphere_bounds(const Packing *job, size_t index) {
     const Sphere sphere = placed_sphere(job, index);
-    return bounds_union(bounds_around(sphere.center, sphere.radius),
-                        bounds_around(sphere_center_at(&sphere, 1), sphere.radius));
+    return bounds_of_sphere(&sphere);
 }
 
 static void fill_sphere(const Packing *job, size_t index, LeafEntry *entry) {
@@ -24,59 +28,67 @@ static void fill_sphere(const Packing *job, size_t index, LeafEntry *entry) {
     entry->rows[3] = (float)sphere.radius;
     vec3_store(entry->rows + SPHERE_MOTION_ROW, sphere.velocity);
     entry->slot = (Slot){sphere.id, sphere.material};
+    entry->bounds = bounds_of_sphere(&sphere);
 }
 
-// Inlined, it skips what its caller does not read.
-__attribute__((always_inline)) static inline PlacedTriangle place_triangle(const Packing *job,
-                                                                           size_t index) {
-    PlacedTriangle triangle;
-    if (index < 2 * job->scene->quads.count) {
-        triangle.part = NULL;
-        for (int i = 0; i < 3; i++) {
-            const Vec3 corner =
-                quad_corner(&job->scene->quads.items[index / 2], i ? i + (int)(index % 2) : 0);
-            triangle.corners[i] = place_point(&job->packed->placement, corner);
-            triangle.vertices[i] = 0;
-        }
-        return triangle;
-    }
-    const Part *part = triangle.part = part_of_triangle(job, index);
-    const Mesh *mesh = &job->scene->meshes.items[part->mesh];
+// Inlined, these skip what their caller does not read.
+__attribute__((always_inline)) static inline PlacedTriangle
+place_in_run(const Packing *job, const MeshRun *run, size_t index) {
+    PlacedTriangle triangle = {.run = run};
+    const Mesh *mesh = &job->scene->meshes.items[run->mesh];
     for (size_t i = 0; i < 3; i++) {
-        triangle.vertices[i] =
-            mesh->indices[3 * (index - part->first_triangle) + (part->is_mirrored ? 2 - i : i)];
+        triangle.vertices[i] = mesh->indices[3 * index + (run->is_mirrored ? 2 - i : i)];
         triangle.corners[i] = transform_point(
-            &part->transform, mesh_vector(mesh, VERTEX_POSITION, triangle.vertices[i]));
+            &run->transform, mesh_vector(mesh, VERTEX_POSITION, triangle.vertices[i]));
     }
     return triangle;
 }
 
-PlacedTriangle placed_triangle(const Packing *job, size_t index) {
-    return place_triangle(job, index);
+__attribute__((always_inline)) static inline PlacedTriangle place_triangle(const Packing *job,
+                                                                           size_t index) {
+    if (index >= 2 * job->scene->quads.count) {
+        const MeshRun *run = run_of_triangle(job, index);
+        return place_in_run(job, run, index - run->first_triangle);
+    }
+    PlacedTriangle half = {0};
+    for (int i = 0; i < 3; i++)
+        half.corners[i] =
+            place_point(&job->packed->placement, quad_corner(&job->scene->quads.items[index / 2],
+                                                             i ? i + (int)(index % 2) : 0));
+    return half;
+}
+
+PlacedTriangle run_triangle(const Packing *job, const MeshRun *run, size_t index) {
+    return place_in_run(job, run, index);
+}
+
+static Bounds bounds_of_corners(const Vec3 c[3]) {
+    return (Bounds){vec3_min(c[0], vec3_min(c[1], c[2])), vec3_max(c[0], vec3_max(c[1], c[2]))};
 }
 
 static Bounds triangle_bounds(const Packing *job, size_t index) {
     const PlacedTriangle triangle = place_triangle(job, index);
-    const Vec3 *c = triangle.corners;
-    return (Bounds){vec3_min(c[0], vec3_min(c[1], c[2])), vec3_max(c[0], vec3_max(c[1], c[2]))};
+    return bounds_of_corners(triangle.corners);
 }
 
 static void fill_triangle(const Packing *job, size_t index, LeafEntry *entry) {
+    const MeshPlan *plan = &job->packed->plan;
     const PlacedTriangle triangle = place_triangle(job, index);
     for (size_t i = 0; i < 3; i++)
         vec3_store(entry->rows + i * CORNER_ROWS(job->packed->layout.leaf_width),
                    triangle.corners[i]);
-    const Part *part = triangle.part;
-    if (!part) {
+    entry->bounds = bounds_of_corners(triangle.corners);
+    const MeshRun *run = triangle.run;
+    if (!run) {
         const Quad *quad = &job->scene->quads.items[index / 2];
         entry->slot = (Slot){quad->id, quad->material};
         return;
     }
-    for (size_t i = 0; i < 3 && mesh_flags(&job->scene->meshes.items[part->mesh]); i++)
-        entry->record.vertices[i] = job->mesh_plans[part->mesh].first_vertex + triangle.vertices[i];
-    if (part->instance) {
-        entry->slot = (Slot){part->instance->id, part->instance->material};
-        entry->record.instance = (uint32_t)(job->sharers.count + (size_t)(part - job->parts.items));
+    for (size_t i = 0; i < 3 && mesh_flags(&job->scene->meshes.items[run->mesh]); i++)
+        entry->record.vertices[i] = plan->places[run->mesh].first_vertex + triangle.vertices[i];
+    if (run->instance) {
+        entry->slot = (Slot){run->instance->id, run->instance->material};
+        entry->record.instance = (uint32_t)(plan->sharers.count + (size_t)(run - plan->runs.items));
     }
 }
 
@@ -100,10 +112,11 @@ static void fill_cylinder(const Packing *job, size_t index, LeafEntry *entry) {
     vec3_store(entry->rows + 4, vec3_unit(cylinder.axis));
     entry->rows[7] = (float)vec3_length(cylinder.axis);
     entry->slot = (Slot){cylinder.id, cylinder.material};
+    entry->bounds = cylinder_bounds(job, index);
 }
 
 static Bounds instance_bounds(const Packing *job, size_t index) {
-    const Instance *instance = &job->scene->instances.items[job->sharers.items[index]];
+    const Instance *instance = &job->scene->instances.items[job->packed->plan.sharers.items[index]];
     const Mesh *mesh = &job->scene->meshes.items[instance->mesh];
     const Transform transform = instance_transform(instance, mesh);
     const Bounds bounds = bounds_transformed(mesh->bounds, &transform);
@@ -112,14 +125,17 @@ static Bounds instance_bounds(const Packing *job, size_t index) {
 }
 
 ShapeKind shape_kind(const Packing *job, int shape) {
+    const MeshPlan *plan = &job->packed->plan;
+    const uint64_t place = placement_key(job->packed);
     const ShapeKind kinds[SHAPE_COUNT] = {
-        {"spheres", ARRAY_SPHERES, scene_sphere_count(job->scene),
-         SPHERE_ROWS(job->packed->features.motion), sphere_bounds, fill_sphere},
-        {"triangles", ARRAY_TRIANGLES, job->triangle_count,
-         (size_t)TRIANGLE_ROWS(job->packed->layout.leaf_width), triangle_bounds, fill_triangle},
-        {"cylinders", ARRAY_CYLINDERS, job->scene->cylinders.count, CYLINDER_ROWS, cylinder_bounds,
-         fill_cylinder},
-        {"instances", 0, job->sharers.count, 0, instance_bounds, NULL},
+        {"spheres", scene_sphere_count(job->scene), SPHERE_ROWS(job->packed->features.motion),
+         sphere_bounds, fill_sphere, KEY(place, VERSION(job, SPHERES))},
+        {"triangles", plan->triangle_count, (size_t)TRIANGLE_ROWS(job->packed->layout.leaf_width),
+         triangle_bounds, fill_triangle, plan->content ^ (job->scene->quads.count ? place : 0)},
+        {"cylinders", job->scene->cylinders.count, CYLINDER_ROWS, cylinder_bounds, fill_cylinder,
+         KEY(place, VERSION(job, CYLINDERS))},
+        {"instances", plan->sharers.count, 0, instance_bounds, NULL,
+         KEY(place, VERSION(job, INSTANCES))},
     };
     return kinds[shape];
 }
@@ -140,7 +156,7 @@ BvhBox padded_box(Bounds bounds, uint32_t index) {
 
 void clip_triangle(const void *list, uint32_t index, int axis, float position, BvhBox parts[2]) {
     const TriangleList *triangles = list;
-    const PlacedTriangle triangle = placed_triangle(triangles->job, triangles->first + index);
+    const PlacedTriangle triangle = place_triangle(triangles->job, triangles->first + index);
     Bounds sides[2] = {bounds_empty(), bounds_empty()};
     double size = 0;
     for (int i = 0; i < 3; i++) {
@@ -154,6 +170,17 @@ void clip_triangle(const void *list, uint32_t index, int axis, float position, B
             const Vec3 crossing = vec3_step(from, vec3_sub(to, from), start / (start - end));
             sides[side] = bounds_union(sides[side], bounds_around(crossing, 0));
         }
+    }
+    const Scene *scene = triangles->job->scene;
+    if (triangle.run
+            ? triangle.run->stays_whole
+            : material_dims_shadows(
+                  &scene->materials
+                       .items[scene->quads.items[(triangles->first + index) / 2].material])) {
+        const Bounds whole = bounds_of_corners(triangle.corners);
+        const bool is_above = vec3_axis(bounds_center(whole), axis) > position;
+        sides[is_above] = whole;
+        sides[!is_above] = bounds_empty();
     }
     // Rounding moves a part as far as it does the whole triangle.
     for (int side = 0; side < 2; side++)

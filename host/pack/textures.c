@@ -9,6 +9,9 @@ static PackedTexture pack_texture(const Texture *texture, const Bitmap *bitmap,
     _Static_assert((int)TEXTURE_CLAMPS == (int)WRAP_CLAMP &&
                        (int)TEXTURE_MIRRORS == (int)WRAP_MIRROR,
                    "the same order");
+    bool is_srgb = texture->role == ROLE_SPECULAR_GLOSS;
+    for (const MaterialParameter *p = material_parameters; p->name; p++)
+        is_srgb |= p->role_end == texture->role + 1 && p->count == 3;
     const double(*rows)[3] = texture->transform;
     return (PackedTexture){
         narrow(vec3(rows[0][0], rows[0][1], rows[0][2]), texture->strength),
@@ -17,7 +20,8 @@ static PackedTexture pack_texture(const Texture *texture, const Bitmap *bitmap,
         bitmap->width,
         bitmap->height,
         texture->wrap[0] | texture->wrap[1] << 2 | (texture->is_nearest ? TEXTURE_IS_NEAREST : 0) |
-            (texture->uv_set ? TEXTURE_USES_SECOND_UV : 0) | texture->role << TEXTURE_ROLE_SHIFT};
+            (texture->uv_set ? TEXTURE_USES_SECOND_UV : 0) | (is_srgb ? TEXTURE_IS_SRGB : 0) |
+            texture->role << TEXTURE_ROLE_SHIFT};
 }
 
 static bool pack_texels(const Packing *job, uint32_t *first_texels, Error *error) {
@@ -31,9 +35,8 @@ static bool pack_texels(const Packing *job, uint32_t *first_texels, Error *error
     if (total > MAX_TEXELS)
         return FAIL(error, ERROR_INPUT, "the textures have %zu texels, and the limit is %u", total,
                     MAX_TEXELS);
-    Buffer *buffer = &job->packed->buffers[SCENE_TEXELS];
-    uint32_t *texels = buffer_create_mapped(job->packed->device, total * sizeof *texels,
-                                            "the textures", buffer, error);
+    uint32_t *texels =
+        pack_mapped(job, SCENE_TEXELS, total * sizeof *texels, "the textures", error);
     if (!texels)
         return false;
 #pragma omp parallel for schedule(dynamic) if (total > PARALLEL_COUNT)
@@ -42,10 +45,10 @@ static bool pack_texels(const Packing *job, uint32_t *first_texels, Error *error
             memcpy(texels + first_texels[i], bitmaps[i].rgba,
                    sizeof *texels * bitmaps[i].width * bitmaps[i].height);
     }
-    return buffer_unmap(job->packed->device, *buffer, texels, error);
+    return pack_unmap(job, SCENE_TEXELS, texels, error);
 }
 
-bool pack_textures(Packing *job, Error *error) {
+bool pack_textures(const Packing *job, Error *error) {
     const Scene *scene = job->scene;
     uint32_t *first_texels = calloc(scene->bitmaps.count + 1, sizeof *first_texels);
     PackedTexture *textures = calloc(scene->textures.count + 1, sizeof *textures);

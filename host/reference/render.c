@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "reference/scatter.h"
 #include "reference/sky.h"
+#include "scene/shapes.h"
 
 #include <stdlib.h>
 
@@ -116,8 +117,14 @@ static void render_pixel(const Job *job, uint32_t column, uint32_t row, Renderin
 }
 
 static const char *uncovered_material(const Scene *scene, uint32_t index, const char *otherwise) {
-    const Material *material = &scene->materials.items[index & PLAIN_COLOR ? 0 : index];
-    if (index & PLAIN_COLOR || !material_is_layered(material))
+    const Material own = scene_material(scene, index);
+    const Material *material = &own;
+    if (material->has_alpha_test || material->is_unlit || material->emits_both_ways ||
+        material->texture_count > 0)
+        return material->kind == MATERIAL_PBR
+                   ? "the pbr material"
+                   : "opacity, textures and unlit or two-sided materials";
+    if (!material_is_layered(material))
         return otherwise;
     return material->kind == MATERIAL_PBR ? "the pbr material" : "rough glass";
 }
@@ -127,10 +134,11 @@ static const char *uncovered_feature(const Scene *scene, const Shot *shot) {
     const char *found = NULL;
     for (size_t i = 0; i < scene_sphere_count(scene); i++)
         found = uncovered_material(scene, scene_sphere(scene, i).material, found);
-    for (size_t i = 0; i < scene->planes.count; i++)
-        found = uncovered_material(scene, scene->planes.items[i].material, found);
-    for (size_t i = 0; i < scene->quads.count; i++)
-        found = uncovered_material(scene, scene->quads.items[i].material, found);
+    for (const ShapeList *list = shape_lists; list < shape_lists + SHAPE_LIST_COUNT; list++) {
+        const Shapes shapes = shapes_get(scene, list);
+        for (size_t i = 0; i < shapes.count; i++)
+            found = uncovered_material(scene, shape_tail(list, shapes, i)->material, found);
+    }
     for (size_t i = 0; i < scene->instances.count; i++) {
         float *const *has = scene->meshes.items[scene->instances.items[i].mesh].attributes;
         found =

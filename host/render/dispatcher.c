@@ -34,7 +34,9 @@ static bool find_task(Dispatcher *dispatcher, Appetite appetite, Task *task) {
     const bool only_fetches = dispatcher->is_gathering || dispatcher->is_stopped ||
                               dispatcher->is_broken[appetite.device];
     // The first block is always finished, so that no pixel is left black.
-    const bool is_late = share_of_time(dispatcher) >= 1;
+    const bool is_late = share_of_time(dispatcher) >= 1 ||
+                         (dispatcher->step_seconds > 0 && dispatcher->has_worked &&
+                          clock_seconds() > dispatcher->start + dispatcher->step_seconds);
     return (!only_fetches && board_take_work(&dispatcher->board, appetite,
                                              2 * dispatcher->sound_devices, is_late, task)) ||
            ((only_fetches || is_late) && board_take_fetch(&dispatcher->board, appetite, task));
@@ -53,6 +55,7 @@ bool dispatcher_take(Dispatcher *dispatcher, Appetite appetite, Task *task) {
         has_task = find_task(dispatcher, appetite, task);
     }
     dispatcher->tasks_out += has_task;
+    dispatcher->has_worked |= has_task;
     task->is_lost = has_task && task->kind == TASK_FETCH && dispatcher->is_broken[task->holder];
     pthread_mutex_unlock(&dispatcher->lock);
     return has_task;
@@ -155,6 +158,8 @@ bool dispatcher_watch(Dispatcher *dispatcher, Progress progress, Error *error) {
     pass_on_trouble(dispatcher);
     film->lacks_center_aovs = board_lacks_center_aovs(board);
     film->was_stopped &= board->samples_left > 0 || film->lacks_center_aovs;
+    film->is_finished =
+        !film->was_stopped && (board->samples_left == 0 || share_of_time(dispatcher) >= 1);
     if (dispatcher->sound_devices == 0)
         *error = dispatcher->failure;
     return dispatcher->sound_devices > 0;

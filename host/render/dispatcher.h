@@ -17,7 +17,8 @@ typedef struct {
     uint32_t sound_devices;
     bool is_broken[MAX_DEVICES];
     double start; // of the first task
-    double gathered;
+    double gathered, step_seconds;
+    bool has_worked;
     bool has_news, is_stopped;
     bool is_gathering; // all samples are wanted on the host
     bool is_viewed;    // the caller is reading the film

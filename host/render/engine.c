@@ -86,8 +86,11 @@ void engine_free(Engine *engine) {
     free(engine);
 }
 
-bool engine_make_room(Engine *engine, size_t device) {
-    return integrator_make_room(&engine->integrators[device]);
+bool engine_make_room(Engine *engine, const Device *device) {
+    Integrator *integrator = engine->integrators;
+    while (integrator->device != device)
+        integrator++;
+    return integrator_make_room(integrator);
 }
 
 // Returns the number of workers that have a scene.
@@ -132,6 +135,8 @@ bool engine_render(Engine *engine, const DeviceScene *scenes, size_t count, cons
     Dispatcher dispatcher;
     const uint32_t workers = assign_scenes(engine, scenes, count, &dispatcher.board);
     bool ok = dispatcher_create(&dispatcher, shot, film, (uint32_t)count, workers, error);
+    dispatcher.step_seconds = progress.step_seconds;
+    film->device_bytes = 0;
     if (ok) {
         start_workers(engine, &dispatcher);
         provide_film(film);
@@ -150,7 +155,7 @@ bool engine_render(Engine *engine, const DeviceScene *scenes, size_t count, cons
     film->group_size = scenes->layout.group_size;
     film->compile_seconds = dispatcher.start - start;
     film->render_seconds = clock_seconds() - dispatcher.start;
-    if (ok && !film->was_stopped && progress.report)
+    if (ok && film->is_finished && progress.report)
         progress.report(1, film, progress.context);
     return ok;
 }

@@ -84,7 +84,9 @@ bool board_create(TileBoard *board, const Shot *shot, Rendering *film, Error *er
             board->is_even &= is_even && need.pixels % pixels == 0;
             need = shot->settings.noise > 0 ? board_survey(board, film, i) : need;
         }
-        board->tiles[i] = (Tile){need, place, ON_HOST, film->contents & HAS_CENTER_AOVS};
+        board->tiles[i] = (Tile){need, place, ON_HOST,
+                                 film->contents & HAS_CENTER_AOVS &&
+                                     (!film->is_resumed || film->lacks_center_aovs)};
         board->samples_left += samples_lacking(board, need);
         place += pixels;
     }

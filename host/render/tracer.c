@@ -6,8 +6,10 @@
 #include <stddef.h>
 
 enum { FIXED_CLAIM = 4 };
-_Static_assert(offsetof(Constants, padding) + sizeof(uint32_t) == sizeof(Constants),
+_Static_assert(offsetof(Constants, plain_material) + sizeof(uint32_t) == sizeof(Constants),
                "a kernel's argument ends with a member");
+
+#define AS_MACRO(NAME, name, rows) {"HAS_" #NAME "S", has->shapes[SHAPE_##NAME]},
 
 static void write_options(const DeviceScene *scene, EntryPoint entry, char *options, size_t size) {
     const Layout *layout = &scene->layout;
@@ -16,25 +18,22 @@ static void write_options(const DeviceScene *scene, EntryPoint entry, char *opti
     const struct {
         const char *name;
         uint32_t value;
-    } macros[] = {
-        {"NODE_WIDTH", layout->node_width},
-        {"LEAF_WIDTH", layout->leaf_width},
-        {"COMPRESSED_NODES", layout->compresses_nodes},
-        {"PATH_WIDTH", layout->path_width},
-        {"AOV_COUNT", entry.aov_count},
-        {"COUNT_VISITS", layout->counts_visits},
-        {"HAS_MOTION", has->motion},
-        {"HAS_SPHERES", has->spheres},
-        {"HAS_TRIANGLES", has->triangles},
-        {"HAS_NEAR_LIGHTS", has->near_lights},
-        {"HAS_FAR_LIGHTS", has->far_lights},
-        {"FEW_SHAPES", has->few_shapes},
-        {"HAS_MESHES", has->meshes},
-        {"HAS_INSTANCES", has->instances},
-        {"HAS_CYLINDERS", has->cylinders},
-        {"HAS_PIECES", has->pieces},
-        {"HAS_PBR", has->pbr},
-    };
+    } macros[] = {{"NODE_WIDTH", layout->node_width},
+                  {"LEAF_WIDTH", layout->leaf_width},
+                  {"COMPRESSED_NODES", layout->compresses_nodes},
+                  {"PATH_WIDTH", layout->path_width},
+                  {"AOV_COUNT", entry.aov_count},
+                  {"COUNT_VISITS", layout->counts_visits},
+                  {"HAS_MOTION", has->motion},
+                  {"HAS_NEAR_LIGHTS", has->near_lights},
+                  {"HAS_FAR_LIGHTS", has->far_lights},
+                  {"FEW_SHAPES", has->few_shapes},
+                  {"HAS_MESHES", has->meshes},
+                  {"HAS_INSTANCES", has->shapes[SHAPE_INSTANCE]},
+                  {"HAS_ALPHA_TESTS", has->alpha_tests},
+                  {"HAS_PIECES", has->pieces},
+                  {"HAS_PBR", has->pbr},
+                  SHAPES(AS_MACRO)};
     text_append(options, size, "-cl-std=CL1.2 -cl-denorms-are-zero -w -D %s", entry.macro);
     for (size_t i = 0; i < COUNT_OF(macros); i++)
         text_append(options, size, " -D %s=%u", macros[i].name, macros[i].value);
@@ -49,7 +48,7 @@ static void write_options(const DeviceScene *scene, EntryPoint entry, char *opti
 bool tracer_prepare(Tracer *tracer, const DeviceScene *scene, EntryPoint entry, Error *error) {
     tracer->device = scene->device;
     tracer->scene = scene;
-    char options[512];
+    char options[768];
     write_options(scene, entry, options, sizeof options);
     const char *source = entry.source ? entry.source : cltrace_kernel_source;
     return program_get(scene->device, source, options, &tracer->program, error) &&

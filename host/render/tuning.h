@@ -9,7 +9,7 @@
 typedef enum { SCENE_OF_SPHERES, SCENE_OF_MESHES, SCENE_KIND_COUNT } SceneKind;
 
 static inline SceneKind scene_kind(const Scene *scene) {
-    return scene->meshes.count > 0 ? SCENE_OF_MESHES : SCENE_OF_SPHERES;
+    return scene->instances.count > 0 ? SCENE_OF_MESHES : SCENE_OF_SPHERES;
 }
 
 Layout default_form(const DeviceInfo *info, SceneKind kind);

@@ -2,10 +2,7 @@
 
 #include "image/image_read.h"
 
-bool environment_load(const char *path, Environment *environment, Error *error) {
-    Image map;
-    if (!image_read_float(path, &map, error))
-        return false;
+void environment_adopt(Environment *environment, Image map) {
     // Lossy compression leaves negative texels, and a sun that overflowed a half leaves infinite
     // ones, which keep the brightest value that the map holds.
     float brightest = 0;
@@ -17,7 +14,14 @@ bool environment_load(const char *path, Environment *environment, Error *error) 
         map.values[i] = (float)smaller(larger(map.values[i], 0), brightest);
     image_free(&environment->map);
     *environment = (Environment){.kind = ENVIRONMENT_MAP, .map = map, .strength = 1};
-    return true;
+}
+
+bool environment_load(const char *path, Environment *environment, Error *error) {
+    Image map;
+    const bool ok = image_read_float(path, &map, error);
+    if (ok)
+        environment_adopt(environment, map);
+    return ok;
 }
 
 // A dim room with a warm key lamp, a cool fill and a rim light. Each fades from its middle to

@@ -1,11 +1,11 @@
-// What a surface is made of. The fields after `emission` are glTF's. Metal and glass are
-// cases of them.
+// What a surface is made of. The parameters are glTF's, and metal and glass are cases of them.
 #pragma once
 
+#include "base/limits.h"
 #include "base/vec3.h"
+#include "shared.h"
 
-#include <stdbool.h>
-#include <stdint.h>
+#include <cltrace/cltrace.h>
 
 typedef enum {
     MATERIAL_DIFFUSE,
@@ -15,32 +15,72 @@ typedef enum {
     MATERIAL_PBR
 } MaterialKind;
 
+// This drives the defaults, the checks, the scene file, the API, glTF's extensions, packing and the
+// fingerprint, for which new rows go last. Each row has the type, the name, the default, the range,
+// the kinds that read it and the member of PackedMaterial; then, as far as it has them, the role of
+// its texture, and glTF's extension with its factor and texture.
+// clang-format off
+#define MATERIAL_PARAMETERS(X)                                                                     \
+    X(Vec3, color, 1, 0, 1, ~FOR(LIGHT), PACKED(color), TEXTURE(COLOR))                            \
+    X(double, roughness, 0, 0, 1, FOR(METAL) | FOR(GLASS) | FOR(PBR), PACKED(roughness),           \
+      TEXTURE(ROUGHNESS))                                                                          \
+    X(double, ior, 1.5, 0.1, 10, FOR(GLASS) | FOR(PBR), PACKED(ior), 0, "ior", "ior")              \
+    X(Vec3, emission, 0, 0, MAX_RADIANCE, FOR(LIGHT) | FOR(PBR), PACKED(emission),                 \
+      TEXTURE(EMISSION))                                                                           \
+    X(double, metallic, 1, 0, 1, FOR(PBR), PACKED(metallic), TEXTURE(METALLIC))                    \
+    X(double, specular, 1, 0, 1, FOR(PBR), PACKED(specular.w), TEXTURE(SPECULAR),                  \
+      "specular", "specularFactor", "specularTexture")                                             \
+    X(Vec3, specular_color, 1, 0, 1000, FOR(PBR), PACKED(specular), TEXTURE(SPECULAR_COLOR),       \
+      "specular", "specularColorFactor", "specularColorTexture")                                   \
+    X(double, transmission, 0, 0, 1, FOR(PBR), PACKED(transmission), TEXTURE(TRANSMISSION),        \
+      "transmission", "transmissionFactor", "transmissionTexture")                                 \
+    X(double, thickness, 0, 0, MAX_COORDINATE, FOR(PBR), 0, 0, "volume", "thicknessFactor")        \
+    X(Vec3, attenuation_color, 1, 0, 1, FOR(PBR), 0, 0, "volume", "attenuationColor")              \
+    X(double, attenuation_distance, INFINITY, MIN_RADIUS, MAX_COORDINATE, FOR(PBR), 0, 0,          \
+      "volume", "attenuationDistance")                                                             \
+    X(double, clearcoat, 0, 0, 1, FOR(PBR), PACKED(clearcoat), TEXTURE(CLEARCOAT),                 \
+      "clearcoat", "clearcoatFactor", "clearcoatTexture")                                          \
+    X(double, clearcoat_roughness, 0, 0, 1, FOR(PBR), PACKED(clearcoat_roughness),                 \
+      TEXTURE(CLEARCOAT_ROUGHNESS), "clearcoat", "clearcoatRoughnessFactor",                       \
+      "clearcoatRoughnessTexture")                                                                 \
+    X(Vec3, sheen_color, 0, 0, 1, FOR(PBR), PACKED(sheen), TEXTURE(SHEEN_COLOR),                   \
+      "sheen", "sheenColorFactor", "sheenColorTexture")                                            \
+    X(double, sheen_roughness, 0, 0, 1, FOR(PBR), PACKED(sheen.w), TEXTURE(SHEEN_ROUGHNESS),       \
+      "sheen", "sheenRoughnessFactor", "sheenRoughnessTexture")                                    \
+    X(double, opacity, 1, 0, 1, ~0U, PACKED(color.w), TEXTURE(OPACITY))                            \
+    X(double, alpha_cutoff, -1, -1, 1, ~0U, PACKED(emission.w))
+// clang-format on
+
+#define AS_MEMBER(type, name, ...) type name;
+
 typedef struct {
-    Vec3 color;
-    double roughness;
-    double ior;
-    Vec3 emission;
-
-    double metallic;
-    double specular;
-    Vec3 specular_color;
-    double transmission;
-    double thickness; // 0 is a thin wall; anything else makes the object solid
-    Vec3 attenuation_color;
-    double attenuation_distance;
-    double clearcoat, clearcoat_roughness;
-    Vec3 sheen_color;
-    double sheen_roughness;
-
-    // For meshes.
-    double opacity;
-    double alpha_cutoff; // where a mask is cut; negative blends
+    MATERIAL_PARAMETERS(AS_MEMBER)
     bool has_alpha_test; // otherwise opacity is ignored
     bool is_unlit, emits_both_ways, hides_back;
+    bool is_from_model, is_removed;
     uint32_t first_texture, texture_count; // in the scene's list
-
     MaterialKind kind;
 } Material;
+
+typedef struct {
+    const char *name;
+    size_t offset, public_offset; // in Material and cltrace_material
+    size_t count;
+    double usual;
+    Range range;
+    uint32_t kinds;    // a bit for each
+    size_t packed_end; // 1 + its offset; 0 if the kernels get only what follows from it
+    uint32_t role_end; // 1 + the role; 0 for none
+    const char *gltf_extension, *gltf_factor, *gltf_texture; // after "KHR_materials_"
+} MaterialParameter;
+
+// It ends with one that has no name.
+extern const MaterialParameter material_parameters[];
+
+static inline double *material_values(const Material *material,
+                                      const MaterialParameter *parameter) {
+    return (double *)((char *)material + parameter->offset);
+}
 
 Material material_default(MaterialKind kind);
 Material material_diffuse(Vec3 color);
@@ -57,4 +97,9 @@ static inline bool material_is_light(const Material *material) {
 static inline bool material_is_layered(const Material *material) {
     return material->kind == MATERIAL_PBR ||
            (material->kind == MATERIAL_GLASS && material->roughness > 0);
+}
+
+// Whether a shadow ray may pass it dimmed.
+static inline bool material_dims_shadows(const Material *material) {
+    return material->has_alpha_test && material->alpha_cutoff < 0;
 }

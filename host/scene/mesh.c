@@ -128,3 +128,13 @@ Bounds bounds_transformed(Bounds bounds, const Transform *transform) {
     }
     return result;
 }
+
+bool instance_check(const Instance *instance, const Mesh *mesh, const char *name, Error *error) {
+    const Transform transform = instance_transform(instance, mesh);
+    const double reach = vec3_length(transform_point(&transform, mesh->bounds.min)) +
+                         vec3_length(transform_point(&transform, mesh->bounds.max));
+    if (!(reach <= MAX_COORDINATE))
+        return FAIL(error, ERROR_INPUT, "%s: a transform is not a number, or puts a mesh beyond %g",
+                    name, MAX_COORDINATE);
+    return true;
+}

@@ -30,7 +30,8 @@ typedef struct {
     float *attributes[VERTEX_ATTRIBUTE_COUNT]; // all but the positions may be NULL
     uint32_t *indices;                         // anticlockwise from the front
     uint32_t vertex_count, triangle_count;
-    Bounds bounds; // of the offsets
+    Bounds bounds;   // of the offsets
+    uint32_t copies; // counted once the scene can be edited
 } Mesh;
 
 // Zeroed.
@@ -73,5 +74,8 @@ static inline Transform instance_transform(const Instance *instance, const Mesh 
     transform.shift = transform_point(&instance->transform, mesh->origin);
     return transform;
 }
+
+// Fails if it puts the mesh out of range. `name` is for the message.
+bool instance_check(const Instance *instance, const Mesh *mesh, const char *name, Error *error);
 
 Bounds bounds_transformed(Bounds bounds, const Transform *transform);

@@ -4,29 +4,48 @@
 #include <string.h>
 
 // Not the middle of the bounds, which one stray particle could pull away from all the others.
-static double sampled_median(const Vec3 *positions, size_t count, int axis) {
-    double sample[255];
-    const size_t size = count_min(count, COUNT_OF(sample));
-    for (size_t i = 0; i < size; i++)
-        sample[i] = vec3_axis(positions[i * count / size], axis);
-    qsort(sample, size, sizeof *sample, compare_doubles);
-    return size ? sample[size / 2] : 0;
+Vec3 particles_middle(PositionOf *position_of, const void *source, size_t count) {
+    double samples[3][255];
+    const size_t size = count_min(count, COUNT_OF(samples[0]));
+    for (size_t i = 0; i < size; i++) {
+        const Vec3 position = position_of(source, i * count / size);
+        for (int axis = 0; axis < 3; axis++)
+            samples[axis][i] = vec3_axis(position, axis);
+    }
+    for (int axis = 0; size > 1 && axis < 3; axis++)
+        qsort(samples[axis], size, sizeof(double), compare_doubles);
+    return size ? vec3(samples[0][size / 2], samples[1][size / 2], samples[2][size / 2])
+                : vec3_all(0);
+}
+
+static Vec3 listed_position(const void *positions, size_t index) {
+    return ((const Vec3 *)positions)[index];
+}
+
+void particles_measure(Particles *particles, PositionOf *position_of, const void *source) {
+    Bounds bounds = bounds_empty();
+    double least = INFINITY;
+    for (size_t i = 0; i < particles->count; i++) {
+        const double radius = particle_radius(particles, i);
+        const Vec3 center = position_of
+                                ? position_of(source, i)
+                                : vec3_add(particles->origin, particle_offset(particles, i));
+        bounds = bounds_union(bounds, bounds_around(center, radius));
+        least = smaller(least, fabs(radius));
+    }
+    particles->bounds = bounds;
+    particles->least_radius = least;
 }
 
 void particles_adopt(Particles *particles, Vec3 *positions, uint16_t *kind_of, size_t count) {
     particles->count = count;
-    particles->bounds = bounds_empty();
     particles->kind_of = kind_of;
-    particles->origin =
-        vec3(sampled_median(positions, count, 0), sampled_median(positions, count, 1),
-             sampled_median(positions, count, 2));
+    particles->is_from_file = true;
+    particles->origin = particles_middle(listed_position, positions, count);
+    particles_measure(particles, listed_position, positions);
     for (size_t i = 0; i < count; i++) {
-        const Vec3 position = positions[i];
-        const double radius =
-            particles->radii ? particles->radii[i] : particles->kinds.items[kind_of[i]].radius;
-        particles->bounds = bounds_union(particles->bounds, bounds_around(position, radius));
-        const Vec3 offset = vec3_sub(position, particles->origin);
-        const float narrowed[3] = {(float)offset.x, (float)offset.y, (float)offset.z};
+        float narrowed[3];
+        vec3_store(narrowed, vec3_sub(positions[i], particles->origin));
         memcpy((char *)positions + i * sizeof narrowed, narrowed, sizeof narrowed);
     }
     void *shrunk = count ? realloc(positions, count * 3 * sizeof(float)) : NULL;
@@ -34,9 +53,9 @@ void particles_adopt(Particles *particles, Vec3 *positions, uint16_t *kind_of, s
 }
 
 void particles_free(Particles *particles) {
-    free(particles->offsets);
-    free(particles->kind_of);
-    free(particles->radii);
-    free(particles->colors);
-    free(particles->kinds.items);
+    void *const arrays[] = {particles->offsets, particles->kinds.items, particles->remainders,
+                            particles->kind_of, particles->radii,       particles->velocities,
+                            particles->colors,  particles->materials,   particles->clearness};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++)
+        free(arrays[i]);
 }

@@ -3,17 +3,15 @@
 
 #include "base/array.h"
 #include "base/bounds.h"
+#include "shared.h"
 
 typedef struct {
     Vec3 center; // at time 0
     Vec3 velocity;
-    double radius; // negative turns the normal inward
-    uint32_t material;
-    uint32_t id; // as in the id pass
+    double radius;     // negative turns the normal inward
+    uint32_t material; // as in a Slot
+    uint32_t id;       // as in the id pass
 } Sphere;
-
-// As a material: plain diffuse, with the sRGB colour in the low three bytes.
-#define PLAIN_COLOR 0x80000000U
 
 enum { MAX_PARTICLES = 500000000, MAX_PARTICLE_TYPES = 4096 };
 
@@ -23,28 +21,80 @@ typedef struct {
 } ParticleKind;
 
 typedef struct {
-    size_t count;
+    size_t count, first; // `first` is its place among the scene's particles
+    uint32_t id;         // of all of them; with 0, each has 1 + `ids_before` + its index
+    uint32_t ids_before;
     Vec3 origin;
     float *offsets; // x, y and z of each
-    uint16_t *kind_of;
     ARRAY(ParticleKind) kinds;
-    float *radii;     // may be NULL; they go before the kinds'
-    uint32_t *colors; // likewise
-    uint32_t id;      // of all of them; with 0, each has 1 + `ids_before` + its index
-    uint32_t ids_before;
-    Bounds bounds; // exact, taken before the positions were narrowed
+    // Each of these may be NULL. They go before the kinds.
+    float *remainders; // what the offsets have lost
+    uint16_t *kind_of;
+    float *radii, *velocities;
+    uint32_t *colors, *materials;
+    uint8_t *clearness;
+
+    Bounds bounds; // at time 0; exact, taken before the positions were narrowed
+    double least_radius;
+    bool is_from_file;
 } Particles;
 
+// Gives the position of a particle.
+typedef Vec3 PositionOf(const void *source, size_t index);
+
+// The origin for a set with these positions.
+Vec3 particles_middle(PositionOf *position_of, const void *source, size_t count);
 // Takes over both arrays, and narrows the positions where they lie. `kinds` must be filled.
 void particles_adopt(Particles *particles, Vec3 *positions, uint16_t *kind_of, size_t count);
+// Finds the bounds and the least radius anew: from exact positions, unless `position_of` is NULL.
+void particles_measure(Particles *particles, PositionOf *position_of, const void *source);
 void particles_free(Particles *particles);
 
+static inline Vec3 vec3_widen(const float *floats) {
+    return vec3(floats[0], floats[1], floats[2]);
+}
+
+static inline const ParticleKind *particle_kind(const Particles *particles, size_t index) {
+    return &particles->kinds.items[particles->kind_of ? particles->kind_of[index] : 0];
+}
+
+static inline double particle_radius(const Particles *particles, size_t index) {
+    return particles->radii ? particles->radii[index] : particle_kind(particles, index)->radius;
+}
+
+static inline Vec3 particle_offset(const Particles *particles, size_t index) {
+    const Vec3 offset = vec3_widen(particles->offsets + 3 * index);
+    return particles->remainders ? vec3_add(offset, vec3_widen(particles->remainders + 3 * index))
+                                 : offset;
+}
+
+static inline void particle_set_offset(Particles *particles, size_t index, Vec3 offset) {
+    float *narrowed = particles->offsets + 3 * index;
+    vec3_store(narrowed, offset);
+    if (!particles->remainders)
+        return;
+    // The vectoriser of GCC 12 would take doubles to floats and back without rounding them.
+    const volatile float *rounded = narrowed;
+    vec3_store(particles->remainders + 3 * index,
+               vec3_sub(offset, vec3(rounded[0], rounded[1], rounded[2])));
+}
+
+static inline uint32_t particle_id(const Particles *particles, size_t index) {
+    return particles->id ? particles->id : particles->ids_before + (uint32_t)index + 1;
+}
+
+static inline uint32_t particle_material(const Particles *particles, size_t index) {
+    const uint32_t material = particles->materials ? particles->materials[index]
+                              : particles->colors  ? MATERIAL_IS_COLOR | particles->colors[index]
+                                                   : particle_kind(particles, index)->material;
+    return material |
+           (particles->clearness ? (uint32_t)particles->clearness[index] << CLEARNESS_SHIFT : 0);
+}
+
 static inline Sphere particle_sphere(const Particles *particles, size_t index) {
-    const float *offset = particles->offsets + 3 * index;
-    const ParticleKind *kind = &particles->kinds.items[particles->kind_of[index]];
-    return (Sphere){
-        .center = vec3_add(particles->origin, vec3(offset[0], offset[1], offset[2])),
-        .radius = particles->radii ? particles->radii[index] : kind->radius,
-        .material = particles->colors ? PLAIN_COLOR | particles->colors[index] : kind->material,
-        .id = particles->id ? particles->id : particles->ids_before + (uint32_t)index + 1};
+    return (Sphere){vec3_add(particles->origin, particle_offset(particles, index)),
+                    particles->velocities ? vec3_widen(particles->velocities + 3 * index)
+                                          : vec3_all(0),
+                    particle_radius(particles, index), particle_material(particles, index),
+                    particle_id(particles, index)};
 }

@@ -51,6 +51,7 @@ typedef struct {
     Vec3 color;          // intensity, or a sun's irradiance
     double inner, outer; // a spot's half angles in degrees; `outer` is also a sun's
     double range;        // at which a point or spot has faded to nothing; 0 for none
+    bool is_removed;
 } Lamp;
 
 typedef enum { ENVIRONMENT_GRADIENT, ENVIRONMENT_STUDIO, ENVIRONMENT_MAP } EnvironmentKind;
@@ -94,7 +95,13 @@ typedef enum {
     SECTION_COUNT
 } SceneSection;
 
+// One that has several ids, or has been moved. Any other id is an object as it was added.
 typedef struct {
+    uint32_t first_id, id_count;
+    Transform pose;
+} Object;
+
+typedef struct cltrace_scene {
     uint64_t versions[SECTION_COUNT];
     ARRAY(Material) materials;
     ARRAY(Sphere) spheres;
@@ -119,7 +126,12 @@ typedef struct {
     ARRAY(Sphere) stand_ins; // if there are any, the camera is framed on these alone
     ARRAY(ColumnRange) columns;
 
-    uint64_t frame_count; // in the file; 0 if they were not counted
+    uint64_t frame_count;  // in the file; 0 if they were not counted
+    ARRAY(Object) objects; // in the order of their ids
+    uint32_t last_id, last_object;
+    bool has_unordered_instances; // by their ids
+    bool studio_yields;           // to any light
+    double load_seconds;
     ARRAY(ObjectName) names;
     NameTable named_files; // the paths that its file refers to, used or not
     bool wants_only_names; // readers then stop once they have noted those
@@ -129,6 +141,8 @@ typedef struct {
 // An empty scene with every default.
 Scene scene_empty(void);
 void scene_free(Scene *scene);
+// Takes back the shapes, materials and warnings that were added since `before` was copied from it.
+void scene_roll_back(Scene *scene, const Scene *before);
 
 // Versions only grow, so a sum of them changes whenever one does.
 static inline uint64_t scene_version(const Scene *scene, SceneSection first, SceneSection last) {
@@ -146,6 +160,8 @@ Environment environment_studio(void);
 Environment environment_constant(Vec3 color);
 
 bool scene_add_material(Scene *scene, Material material, uint32_t *index, Error *error);
+// Takes over the set, even if it fails.
+bool scene_add_particles(Scene *scene, Particles *set, Error *error);
 // Takes over the mesh, even if it fails. One with no triangles gets NO_MESH.
 #define NO_MESH UINT32_MAX
 bool scene_add_mesh(Scene *scene, Mesh *mesh, const char *name, uint32_t *index, Error *error);
@@ -162,17 +178,26 @@ static inline size_t scene_sphere_count(const Scene *scene) {
     return scene->spheres.count + scene->particle_count;
 }
 
+// The set that holds the particle. The first guess is right where all sets are of one size.
+static inline const Particles *particle_set_of(const Scene *scene, size_t particle) {
+    const Particles *sets = scene->particle_sets.items;
+    size_t count = scene->particle_sets.count;
+    const Particles *guess = count == 1 ? sets : sets + particle * count / scene->particle_count;
+    if (particle - guess->first < guess->count)
+        return guess;
+    for (; count > 1; count -= count / 2)
+        sets += sets[count / 2].first <= particle ? count / 2 : 0;
+    return sets;
+}
+
 static inline Sphere scene_sphere(const Scene *scene, size_t index) {
     if (index < scene->spheres.count)
         return scene->spheres.items[index];
-    index -= scene->spheres.count;
-    const Particles *set = scene->particle_sets.items;
-    for (; index >= set->count; set++)
-        index -= set->count;
-    return particle_sphere(set, index);
+    const Particles *set = particle_set_of(scene, index - scene->spheres.count);
+    return particle_sphere(set, index - scene->spheres.count - set->first);
 }
 
-// The index may be a PLAIN_COLOR.
+// The index is as in a Slot.
 Material scene_material(const Scene *scene, uint32_t index);
 
 static inline Vec3 sphere_center_at(const Sphere *sphere, double time) {
@@ -191,6 +216,10 @@ void instance_triangle(const Scene *scene, const Instance *instance, size_t inde
 
 // The material's texture for that role, or NULL.
 const Texture *material_texture(const Scene *scene, const Material *material, uint32_t role);
+
+// Whether it has a lamp, or a shape whose material is a light. A model's own glowing parts do not
+// count.
+bool scene_has_light(const Scene *scene);
 
 // Of all bounded objects, while the shutter is open.
 Bounds scene_bounds(const Scene *scene, const double shutter[2]);

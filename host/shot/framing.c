@@ -74,7 +74,7 @@ static FramedView frame_all_round(const Scene *scene, const Framing *framing, Bo
 
 static Scene framed_part(const Scene *scene) {
     Scene stand_ins = {.spheres = {scene->stand_ins.items, scene->stand_ins.count}};
-    return scene->stand_ins.count > 0 ? stand_ins : *scene;
+    return scene->stand_ins.count > 0 && scene_geometry_version(scene) == 0 ? stand_ins : *scene;
 }
 
 Bounds framed_bounds(const Scene *scene, const double shutter[2], FramingMemo *memo) {

@@ -27,7 +27,7 @@ typedef struct {
     FramedView view;
 } FramingMemo;
 
-// Both go by the scene's stand-ins, if it has any.
+// Both go by the scene's stand-ins, if it has any and has not been edited.
 Bounds framed_bounds(const Scene *scene, const double shutter[2], FramingMemo *memo);
 FramedView frame_scene(const Scene *scene, const Framing *framing, FramingMemo *memo);
 // Anticlockwise, as seen from the tip of the axle.

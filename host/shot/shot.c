@@ -179,6 +179,8 @@ bool shot_update(const Scene *scene, const cltrace_settings *settings, Shot *sho
     settings_fill_usual(&shot->settings);
     shot->settings.samples = count_or(given.samples, default_samples(&shot->settings));
     Environment *sky = &shot->environment;
+    if (scene->studio_yields && scene_has_light(scene))
+        *sky = environment_constant(vec3_all(0));
     if (given.env)
         *sky = given.env == CLTRACE_ENV_STUDIO ? environment_studio()
                                                : environment_constant(vec3_all(0));
@@ -198,6 +200,7 @@ cltrace_settings shot_settings(const Shot *shot) {
     camera_to_settings(&shot->camera, &settings);
     settings.view = CLTRACE_VIEW_DEFAULT;
     settings.turn = NAN;
+    settings.camera = NULL;
     settings.env_strength = shot->environment.strength;
     settings.env_rotate = shot->environment.rotate;
     settings.up_axis = (cltrace_axis)(CLTRACE_AXIS_X + shot->up_axis);

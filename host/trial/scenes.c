@@ -31,23 +31,19 @@ double sphere_cloud_radius(size_t count) {
 bool sphere_cloud_scene(Scene *scene, size_t count, Error *error) {
     look_at_origin(scene);
     ParticleKind kind = {sphere_cloud_radius(count), 0};
-    if (!scene_add_material(scene, material_diffuse(vec3_all(0.5)), &kind.material, error) ||
-        !ARRAY_PUSH(&scene->particle_sets, (Particles){0}, error) ||
-        !ARRAY_PUSH(&scene->particle_sets.items->kinds, kind, error))
-        return false;
+    Particles set = {0};
     Vec3 *positions = malloc(count * sizeof *positions);
-    uint16_t *kinds = calloc(count, sizeof *kinds);
-    if (!positions || !kinds) {
+    if (!(positions || FAIL_NO_MEMORY(error)) ||
+        !scene_add_material(scene, material_diffuse(vec3_all(0.5)), &kind.material, error) ||
+        !ARRAY_PUSH(&set.kinds, kind, error)) {
         free(positions);
-        free(kinds);
-        return FAIL_NO_MEMORY(error);
+        return false;
     }
     Random random = {1};
     for (size_t i = 0; i < count; i++)
         positions[i] = point_in_cube(&random);
-    particles_adopt(scene->particle_sets.items, positions, kinds, count);
-    scene->particle_count = count;
-    return true;
+    particles_adopt(&set, positions, NULL, count);
+    return scene_add_particles(scene, &set, error);
 }
 
 // With normals and texture coordinates if it `is_smooth`.

@@ -45,8 +45,7 @@ static bool check_hits(Trial *trial, const DeviceScene *packed, Error *error) {
 
 static bool check_picture(Trial *trial, DeviceScene *packed, Error *error) {
     Series tested;
-    const bool ok =
-        series_on_device(trial->engine, packed, &trial->scene, &trial->shot, &tested, error);
+    const bool ok = series_on_device(trial->engine, packed, &trial->shot, &tested, error);
     if (ok) {
         const ImageAgreement found = compare_images(tested.images, trial->expected.images, 1);
         REPORT(trial->report,

@@ -7,13 +7,13 @@ static void keep(Series *series, int index, Rendering rendering) {
     series->images[index] = rendering_keep_color(rendering);
 }
 
-bool series_on_device(Engine *engine, DeviceScene *packed, const Scene *scene, const Shot *shot,
-                      Series *series, Error *error) {
+bool series_on_device(Engine *engine, DeviceScene *packed, const Shot *shot, Series *series,
+                      Error *error) {
     *series = (Series){0};
     Shot reseeded = *shot;
     bool ok = true;
     for (int i = 0; ok && i < COMPARED_RENDERS; i++, reseeded.settings.seed++) {
-        device_scene_aim(packed, scene, &reseeded);
+        device_scene_aim(packed, &reseeded);
         Rendering rendering;
         ok = render_packed(engine, packed, &reseeded, &rendering, error);
         keep(series, i, rendering);

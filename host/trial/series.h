@@ -10,7 +10,7 @@ typedef struct {
 } Series;
 
 // Free the series even if these fail.
-bool series_on_device(Engine *engine, DeviceScene *packed, const Scene *scene, const Shot *shot,
-                      Series *series, Error *error);
+bool series_on_device(Engine *engine, DeviceScene *packed, const Shot *shot, Series *series,
+                      Error *error);
 bool series_on_reference(const Scene *scene, const Shot *shot, Series *series, Error *error);
 void series_free(Series *series);

@@ -63,8 +63,7 @@ static bool prepare_subjects(Subject *subjects, Error *error) {
 static bool check(const Tuner *tuner, Subject *subject, DeviceScene *packed, bool *agrees,
                   Error *error) {
     Series tested;
-    const bool ok =
-        series_on_device(tuner->engine, packed, &subject->scene, &subject->shot, &tested, error);
+    const bool ok = series_on_device(tuner->engine, packed, &subject->shot, &tested, error);
     const bool stands_in = ok && !subject->expected.images[0].values;
     if (stands_in)
         subject->expected = tested;
@@ -83,7 +82,7 @@ static bool time_renders(const Tuner *tuner, const Subject *subject, DeviceScene
     shot.settings.width = is_cpu ? 160 : 1280;
     shot.settings.height = is_cpu ? 90 : 720;
     shot.settings.samples = 4;
-    device_scene_aim(packed, &subject->scene, &shot);
+    device_scene_aim(packed, &shot);
     bool ok = true;
     for (int timed = 0; ok && timed < 3;) {
         Rendering rendering;

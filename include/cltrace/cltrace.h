@@ -6,6 +6,9 @@
  *
  * Use each handle from one thread at a time. Threads with devices of their own may render at once,
  * and may share a scene that none of them changes.
+ *
+ * Later versions take their new members out of `reserved`, so leave that as it is. No struct
+ * changes its size.
  */
 #ifndef CLTRACE_CLTRACE_H
 #define CLTRACE_CLTRACE_H
@@ -18,7 +21,7 @@
 extern "C" {
 #endif
 
-#define CLTRACE_VERSION "0.2.1"
+#define CLTRACE_VERSION "0.3.0"
 #define CLTRACE_API __attribute__((visibility("default")))
 
 typedef enum {
@@ -35,9 +38,8 @@ typedef struct {
     char message[1024];
 } cltrace_error;
 
-/* Turns control characters into '?'. Messages and warnings have had this done already, but for the
- * lines of a driver's compiler log. */
-CLTRACE_API void cltrace_make_printable(char *text);
+/* That of the library in use, which may be later than CLTRACE_VERSION. */
+CLTRACE_API const char *cltrace_version(void);
 
 /* Scenes */
 
@@ -71,6 +73,7 @@ typedef struct {
     double color_range[2]; /* NaN goes by the values */
     cltrace_colormap colormap;
     bool cell, bonds;
+    uint64_t reserved[48];
 } cltrace_load_options;
 
 CLTRACE_API cltrace_load_options cltrace_default_load_options(void);
@@ -88,9 +91,16 @@ CLTRACE_API cltrace_status cltrace_scene_load_environment(cltrace_scene *scene, 
 
 /* What the reader had to guess or leave out. Returns NULL after the last. */
 CLTRACE_API const char *cltrace_scene_warning(const cltrace_scene *scene, size_t index);
-/* Writes the scene's counts and bounds as JSON. The path "-" is standard output. */
-CLTRACE_API cltrace_status cltrace_scene_write_info(const cltrace_scene *scene, const char *path,
-                                                    cltrace_error *error);
+
+typedef struct {
+    uint64_t spheres, triangles, cylinders, planes; /* a quad is two triangles */
+    uint64_t materials, lights;
+    uint64_t frames;     /* in the file; 0 if they were not counted */
+    double bounds[2][3]; /* the least and most of all but planes; NaN if there is nothing */
+    uint64_t reserved[32];
+} cltrace_scene_info;
+
+CLTRACE_API cltrace_scene_info cltrace_scene_describe(const cltrace_scene *scene);
 
 /* The frames of a particle file from options->frame up to, but without, `end`. They share one
  * framing, one radius and one colour range, for which the file is read through once. The options'
@@ -105,10 +115,10 @@ CLTRACE_API cltrace_status cltrace_sequence_next(cltrace_sequence *sequence, clt
                                                  cltrace_error *error);
 CLTRACE_API void cltrace_sequence_close(cltrace_sequence *sequence);
 
-/* Scenes from arrays. These also add to a scene that was loaded. The arrays are copied. Each
- * sphere, copy of a mesh and plane gets the next id, from 1 in a new scene. */
+/* Building and editing. These work on a scene that was loaded too. Arrays are copied, and a call
+ * that fails changes nothing. A renderer then redoes only what has changed. */
 
-/* An empty scene. The studio lights it until it gets a sky, a light or an object that emits. Its
+/* An empty scene. The studio lights it while it has no sky, no light and no object that emits. Its
  * material 0 is diffuse mid-grey. */
 CLTRACE_API cltrace_status cltrace_scene_create(cltrace_scene **scene, cltrace_error *error);
 
@@ -120,7 +130,8 @@ typedef enum {
     CLTRACE_PBR
 } cltrace_material_type;
 
-/* As in a scene file. Colours are linear RGB. */
+/* As in a scene file, which says what each type reads. Colours are linear RGB. Start from
+ * cltrace_default_material(). In one that starts zeroed, 0 is the default from `specular` on. */
 typedef struct {
     cltrace_material_type type;
     double color[3];            /* from 0 to 1 */
@@ -128,12 +139,54 @@ typedef struct {
     double roughness;           /* from 0 to 1 */
     double ior;                 /* from 0.1 to 10 */
     double metallic, clearcoat; /* of pbr, from 0 to 1 */
+    double specular, specular_color[3];
+    double transmission, thickness, attenuation_color[3], attenuation_distance;
+    double clearcoat_roughness, sheen_color[3], sheen_roughness;
+    double opacity;       /* the share of rays that the surface stops */
+    double alpha_cutoff;  /* the opacity from which it stops all, and below which none; or -1 */
+    bool unlit;           /* it shows its colour, whatever the light */
+    bool emits_both_ways; /* and not only from the front */
+    bool hides_back;      /* of a mesh, from the camera */
+    bool has_defaults;    /* cltrace_default_material made it */
+    uint64_t reserved[48];
 } cltrace_material;
 
 CLTRACE_API cltrace_material cltrace_default_material(cltrace_material_type type);
+/* `index` is its handle. */
 CLTRACE_API cltrace_status cltrace_scene_add_material(cltrace_scene *scene,
                                                       const cltrace_material *material,
                                                       uint32_t *index, cltrace_error *error);
+CLTRACE_API cltrace_status cltrace_scene_get_material(const cltrace_scene *scene, uint32_t index,
+                                                      cltrace_material *material,
+                                                      cltrace_error *error);
+/* It keeps its textures. */
+CLTRACE_API cltrace_status cltrace_scene_set_material(cltrace_scene *scene, uint32_t index,
+                                                      const cltrace_material *material,
+                                                      cltrace_error *error);
+/* Objects that still have it turn mid-grey. */
+CLTRACE_API cltrace_status cltrace_scene_remove_material(cltrace_scene *scene, uint32_t index,
+                                                         cltrace_error *error);
+
+typedef enum { CLTRACE_REPEAT, CLTRACE_CLAMP, CLTRACE_MIRROR } cltrace_wrap;
+
+/* Start the structs from here to the devices zeroed. */
+typedef struct {
+    const uint8_t *bytes; /* rows from the top; sRGB for colours, and linear for the rest */
+    uint32_t width, height;
+    uint32_t channels; /* 1, 3 or 4. The fourth of "color" is opacity. Others are read as in glTF */
+    cltrace_wrap wrap[2];
+    bool nearest;
+    const double *transform; /* two rows of three numbers, applied to (u, v, 1); may be NULL */
+    uint64_t reserved[8];
+} cltrace_texture;
+
+/* On meshes, it scales the member of that name: color, emission, roughness, metallic, specular,
+ * specular_color, transmission, clearcoat, clearcoat_roughness, sheen_color, sheen_roughness or
+ * opacity. "normal" and "clearcoat_normal" are normal maps. NULL removes it. */
+CLTRACE_API cltrace_status cltrace_scene_set_texture(cltrace_scene *scene, uint32_t material,
+                                                     const char *name,
+                                                     const cltrace_texture *texture,
+                                                     cltrace_error *error);
 
 typedef enum { CLTRACE_FLOAT, CLTRACE_DOUBLE } cltrace_number_type;
 
@@ -143,19 +196,67 @@ typedef struct {
     size_t stride; /* bytes from one item to the next; 0 if they are packed */
 } cltrace_array;
 
-/* Start these structs zeroed. */
+/* Each sphere, cylinder, quad, plane, copy of a mesh and added file gets the next id, from 1 in a
+ * new scene. The id pass and hits show them. An object is the spheres, cylinders or quads of one
+ * call, the particles of a file, or any other one thing with an id. Any of its ids is its handle.
+ */
+
+/* The first id that the last call gave out. */
+CLTRACE_API uint32_t cltrace_scene_last_object(const cltrace_scene *scene);
+
 typedef struct {
     size_t count;          /* up to 500 million in a scene */
     cltrace_array centers; /* x, y and z */
     cltrace_array radii;   /* may be left out, for `radius` */
-    double radius;
-    cltrace_array colors; /* linear RGB, for diffuse spheres; may be left out, for `material` */
+    double radius;         /* a negative one turns the sphere inside out */
+    cltrace_array colors;  /* linear RGB, for diffuse spheres; may be left out, for `material` */
     uint32_t material;
+    /* Each of these may be left out. */
+    const uint32_t *materials; /* in place of `material` and `colors` */
+    cltrace_array opacities;   /* they scale the material's, in steps of 1/127 */
+    cltrace_array centers_end; /* at time 1, for motion blur */
+    uint64_t reserved[16];
 } cltrace_spheres;
 
 CLTRACE_API cltrace_status cltrace_scene_add_spheres(cltrace_scene *scene,
                                                      const cltrace_spheres *spheres,
                                                      cltrace_error *error);
+/* The count must be the same. What is left out stays, as does the radius if it is 0; `material` is
+ * not read. */
+CLTRACE_API cltrace_status cltrace_scene_set_spheres(cltrace_scene *scene, uint32_t object,
+                                                     const cltrace_spheres *spheres,
+                                                     cltrace_error *error);
+
+typedef struct {
+    size_t count;
+    cltrace_array from, to; /* the ends, which are open */
+    cltrace_array radii;    /* may be left out, for `radius` */
+    double radius;
+    uint32_t material;
+    const uint32_t *materials; /* may be NULL, for `material` */
+    uint64_t reserved[16];
+} cltrace_cylinders;
+
+typedef struct {
+    size_t count;
+    cltrace_array corners, u, v; /* the front faces the cross product of the edges u and v */
+    uint32_t material;
+    const uint32_t *materials; /* may be NULL, for `material` */
+    uint64_t reserved[16];
+} cltrace_quads;
+
+CLTRACE_API cltrace_status cltrace_scene_add_cylinders(cltrace_scene *scene,
+                                                       const cltrace_cylinders *cylinders,
+                                                       cltrace_error *error);
+CLTRACE_API cltrace_status cltrace_scene_add_quads(cltrace_scene *scene, const cltrace_quads *quads,
+                                                   cltrace_error *error);
+/* These replace as many as the object has. */
+CLTRACE_API cltrace_status cltrace_scene_set_cylinders(cltrace_scene *scene, uint32_t object,
+                                                       const cltrace_cylinders *cylinders,
+                                                       cltrace_error *error);
+CLTRACE_API cltrace_status cltrace_scene_set_quads(cltrace_scene *scene, uint32_t object,
+                                                   const cltrace_quads *quads,
+                                                   cltrace_error *error);
 
 typedef struct {
     size_t vertex_count, triangle_count;
@@ -169,15 +270,41 @@ typedef struct {
      * memory. NULL places the mesh once, as it is. */
     const double *transforms;
     size_t transform_count;
+    cltrace_array uvs; /* two numbers each, from a texture's top left; may be left out */
+    uint64_t reserved[16];
 } cltrace_mesh;
 
 CLTRACE_API cltrace_status cltrace_scene_add_mesh(cltrace_scene *scene, const cltrace_mesh *mesh,
                                                   cltrace_error *error);
+/* Replaces the vertices and triangles, for all copies. The material and transforms are not read. */
+CLTRACE_API cltrace_status cltrace_scene_set_mesh(cltrace_scene *scene, uint32_t object,
+                                                  const cltrace_mesh *mesh, cltrace_error *error);
 
 /* An infinite one. */
 CLTRACE_API cltrace_status cltrace_scene_add_plane(cltrace_scene *scene, const double point[3],
                                                    const double normal[3], uint32_t material,
                                                    cltrace_error *error);
+
+/* The meshes of a model, or the particles of a file, as one object. `options` and `transform`,
+ * which is as a mesh's, may be NULL. */
+CLTRACE_API cltrace_status cltrace_scene_add_file(cltrace_scene *scene, const char *path,
+                                                  const cltrace_load_options *options,
+                                                  const double transform[12], cltrace_error *error);
+
+/* Puts it where the transform takes it from the place at which it was added. Spheres and cylinders
+ * need the same scale along each axis. */
+CLTRACE_API cltrace_status cltrace_scene_move_object(cltrace_scene *scene, uint32_t object,
+                                                     const double transform[12],
+                                                     cltrace_error *error);
+CLTRACE_API cltrace_status cltrace_scene_set_object_material(cltrace_scene *scene, uint32_t object,
+                                                             uint32_t material,
+                                                             cltrace_error *error);
+/* For the camera file. */
+CLTRACE_API cltrace_status cltrace_scene_name_object(cltrace_scene *scene, uint32_t object,
+                                                     const char *name, cltrace_error *error);
+/* The others keep their ids. */
+CLTRACE_API cltrace_status cltrace_scene_remove_object(cltrace_scene *scene, uint32_t object,
+                                                       cltrace_error *error);
 
 typedef enum { CLTRACE_POINT, CLTRACE_SPOT, CLTRACE_SUN } cltrace_light_type;
 
@@ -187,14 +314,30 @@ typedef struct {
     double direction[3]; /* of a spot's axis, or toward the sun */
     double color[3];     /* the irradiance, which for a point or spot is that at distance 1 */
     double angle;        /* the full width of a spot's cone or the sun's disc, in degrees */
+    double inner_angle;  /* the full width within which a spot does not fade */
+    double range;        /* at which a point or spot has faded to nothing; 0 for none */
+    uint64_t reserved[8];
 } cltrace_light;
 
 CLTRACE_API cltrace_status cltrace_scene_add_light(cltrace_scene *scene, const cltrace_light *light,
                                                    cltrace_error *error);
+/* The handle of the last that was added. They count from 0, a file's own first. */
+CLTRACE_API uint32_t cltrace_scene_last_light(const cltrace_scene *scene);
+CLTRACE_API cltrace_status cltrace_scene_get_light(const cltrace_scene *scene, uint32_t index,
+                                                   cltrace_light *light, cltrace_error *error);
+CLTRACE_API cltrace_status cltrace_scene_set_light(cltrace_scene *scene, uint32_t index,
+                                                   const cltrace_light *light,
+                                                   cltrace_error *error);
+CLTRACE_API cltrace_status cltrace_scene_remove_light(cltrace_scene *scene, uint32_t index,
+                                                      cltrace_error *error);
 
 /* Replaces the environment with a gradient of radiance. */
 CLTRACE_API cltrace_status cltrace_scene_set_sky(cltrace_scene *scene, const double bottom[3],
                                                  const double top[3], cltrace_error *error);
+/* Replaces it with a latitude-longitude map of linear RGB, in rows from the top. */
+CLTRACE_API cltrace_status cltrace_scene_set_environment_map(cltrace_scene *scene,
+                                                             cltrace_array rgb, uint32_t width,
+                                                             uint32_t height, cltrace_error *error);
 
 /* Devices */
 
@@ -205,6 +348,7 @@ typedef struct {
     char kind[16]; /* "GPU", "accelerator" or "CPU" */
     char driver[260];
     uint64_t memory_bytes;
+    uint64_t reserved[16];
 } cltrace_device_info;
 
 /* Describes up to `capacity` devices, GPUs first, and sets `count` to how many it wrote. Fails if
@@ -219,8 +363,6 @@ CLTRACE_API cltrace_status cltrace_device_open(const char *selector, cltrace_dev
                                                cltrace_error *error);
 CLTRACE_API void cltrace_device_close(cltrace_device *device);
 CLTRACE_API const char *cltrace_device_name(const cltrace_device *device);
-/* How to enable a GPU that the machine has and OpenCL does not list, or NULL. */
-CLTRACE_API const char *cltrace_device_advice(const cltrace_device *device);
 
 /* Settings */
 
@@ -266,7 +408,7 @@ typedef enum {
 typedef struct cltrace_image cltrace_image;
 typedef struct cltrace_guard cltrace_guard; /* see command.h */
 
-/* Start from cltrace_default_settings(), since later versions add fields. In it, counts are 0 and
+/* Start from cltrace_default_settings(), in which counts are 0 and
  * real numbers NaN, which leaves each to the scene or the device. */
 typedef struct {
     uint32_t width, height; /* pixels, up to 65,535 */
@@ -328,7 +470,7 @@ typedef struct {
     uint32_t part, parts;     /* only that one, from 0, of so many equal shares of the samples */
 
     /* A file to go on from if it exists, and to save to at intervals and at the end. Only one
-     * render can use it at a time. Ask cltrace_image_lost_checkpoint afterwards. */
+     * render can use it at a time. A save that fails gives the image a warning. */
     const char *checkpoint;
     double checkpoint_seconds;
 
@@ -338,6 +480,7 @@ typedef struct {
     bool (*keep_going)(const cltrace_image *so_far, void *context);
 
     cltrace_guard *guard; /* lets cltrace_guard_abandon clean up after the checkpoint */
+    uint64_t reserved[64];
 } cltrace_settings;
 
 CLTRACE_API cltrace_settings cltrace_default_settings(void);
@@ -350,6 +493,10 @@ CLTRACE_API cltrace_status cltrace_settings_read_camera(cltrace_settings *settin
 CLTRACE_API cltrace_status cltrace_check_settings(const cltrace_settings *settings,
                                                   cltrace_error *error);
 
+/* Fills in what the settings leave to the scene and to framing, such as the size and the camera. */
+CLTRACE_API cltrace_status cltrace_scene_resolve(const cltrace_scene *scene,
+                                                 cltrace_settings *settings, cltrace_error *error);
+
 /* Rendering */
 
 /* The same scene, settings and device give the same pixels. `settings` may be NULL. */
@@ -357,9 +504,9 @@ CLTRACE_API cltrace_status cltrace_render(cltrace_device *device, const cltrace_
                                           const cltrace_settings *settings, cltrace_image **image,
                                           cltrace_error *error);
 
-/* Keeps a scene on a device for many renders. Its tree is built when it is first needed, and again
- * only if the scene, the shutter, the environment, the floor, transparency or the tuning changes:
- * never for another camera. The device and the scene must outlive it. */
+/* Keeps a scene on a device for many renders, which give the same pixels as new renderers would. A
+ * change of camera, sky, light or material keeps the trees. Shapes that have moved are refitted
+ * into them, until building anew is better. The device and the scene must outlive it. */
 typedef struct cltrace_renderer cltrace_renderer;
 
 CLTRACE_API cltrace_status cltrace_renderer_create(cltrace_device *device,
@@ -370,6 +517,14 @@ CLTRACE_API void cltrace_renderer_free(cltrace_renderer *renderer);
 CLTRACE_API cltrace_status cltrace_renderer_render(cltrace_renderer *renderer,
                                                    const cltrace_settings *settings,
                                                    cltrace_image **image, cltrace_error *error);
+
+/* Renders for about so many seconds, and at least until each pixel has samples. It goes on from the
+ * last step unless the scene has changed, or a setting other than the look, the tuning or more
+ * samples. `image` belongs to the renderer, and lasts until its next call. The steps end in the
+ * pixels of one render. They take no checkpoint. */
+CLTRACE_API cltrace_status cltrace_renderer_step(cltrace_renderer *renderer,
+                                                 const cltrace_settings *settings, double seconds,
+                                                 const cltrace_image **image, cltrace_error *error);
 
 /* Builds the tree now, for a render with these settings. This, and creating and freeing a renderer,
  * may be done on one thread while another renders a different renderer on the same device. If it
@@ -385,16 +540,22 @@ typedef struct {
     double direction[3]; /* of any length; distances are multiples of it */
     double limit;        /* only nearer hits count; 0 is no limit */
     double time;         /* within the shutter's, if anything moves */
+    double start;        /* only farther hits count */
 } cltrace_ray;
 
 typedef struct {
     double distance;
-    uint32_t id; /* as in the id pass; 0 for a miss */
+    uint32_t id;          /* as in the id pass; 0 for a miss */
+    uint32_t primitive;   /* the triangle in its mesh, or the sphere in its object; otherwise 0 */
+    float normal[3];      /* the shape's own, of unit length, on the side that the ray came from */
+    float coordinates[2]; /* the weights of a triangle's second and third corner, or of a quad's
+                             edges */
+    float uv[2];          /* of a mesh that has them; otherwise the coordinates */
 } cltrace_hit;
 
 typedef enum {
     CLTRACE_CLOSEST_HIT,
-    CLTRACE_ANY_HIT /* quicker; a blocked ray gets the id 1, and no distance */
+    CLTRACE_ANY_HIT /* quicker; a blocked ray gets the id 1, and nothing else */
 } cltrace_query;
 
 /* Traces rays on the first of the devices, with the shutter of the last render. It works in floats,
@@ -403,6 +564,31 @@ CLTRACE_API cltrace_status cltrace_renderer_trace(cltrace_renderer *renderer,
                                                   const cltrace_ray *rays, size_t count,
                                                   cltrace_query query, cltrace_hit *hits,
                                                   cltrace_error *error);
+
+/* The members of cltrace_ray as arrays, of floats or doubles. The last three may be left out. */
+typedef struct {
+    size_t count;
+    cltrace_array origins, directions, limits, times, starts;
+    uint64_t reserved[8];
+} cltrace_rays;
+
+typedef struct {
+    void *values;             /* NULL if they are not wanted, which can save time */
+    cltrace_number_type type; /* ids and primitives are uint32_t, whatever it says */
+    size_t stride;
+} cltrace_output_array;
+
+typedef struct {
+    cltrace_output_array distances, ids, primitives, normals, coordinates, uvs;
+    uint64_t reserved[16];
+} cltrace_hits;
+
+/* The general form, of which cltrace_renderer_trace is one case. */
+CLTRACE_API cltrace_status cltrace_renderer_trace_arrays(cltrace_renderer *renderer,
+                                                         const cltrace_rays *rays,
+                                                         cltrace_query query,
+                                                         const cltrace_hits *hits,
+                                                         cltrace_error *error);
 
 typedef struct {
     bool agrees;
@@ -436,9 +622,6 @@ CLTRACE_API void cltrace_image_free(cltrace_image *image);
 
 /* What went wrong without ending the render, such as the loss of a device; or NULL. */
 CLTRACE_API const char *cltrace_image_warning(const cltrace_image *image);
-/* Whether the last save failed, as the warning tells. The image then has samples that no file has.
- */
-CLTRACE_API bool cltrace_image_lost_checkpoint(const cltrace_image *image);
 /* Whether every pixel has a sample. Only a render that is stopped early lacks some. */
 CLTRACE_API bool cltrace_image_is_whole(const cltrace_image *image);
 
@@ -450,13 +633,15 @@ typedef struct {
 /* The values belong to the image. */
 CLTRACE_API cltrace_pixels cltrace_image_pixels(const cltrace_image *image, cltrace_pass pass);
 
+/* The colour as an 8-bit file would have it: tone-mapped sRGB, with straight alpha if the colour
+ * pass has any. `size` is the room in `bytes`, which need one for each value of that pass. */
+CLTRACE_API cltrace_status cltrace_image_bytes(const cltrace_image *image, uint8_t *bytes,
+                                               size_t size, cltrace_error *error);
+
 /* The extension chooses the format; "-" is PPM on standard output. The colour pass in an .exr takes
  * all the other passes with it, as layers. A file is replaced whole or left as it was. */
 CLTRACE_API cltrace_status cltrace_image_write(const cltrace_image *image, cltrace_pass pass,
                                                const char *path, cltrace_error *error);
-
-/* The image then acts as if that pass had not been rendered. */
-CLTRACE_API void cltrace_image_drop_pass(cltrace_image *image, cltrace_pass pass);
 
 /* As JSON in OpenCV's convention, with the names of the scene's ids. */
 CLTRACE_API cltrace_status cltrace_image_write_camera(const cltrace_image *image,
@@ -469,13 +654,6 @@ CLTRACE_API cltrace_status cltrace_image_write_camera(const cltrace_image *image
 CLTRACE_API cltrace_status cltrace_image_merge(const char *const *paths, size_t count,
                                                const cltrace_settings *settings,
                                                cltrace_image **image, cltrace_error *error);
-
-/* For sending a partial image to another process, which adds it to its own. Its samples must start
- * where those of that image end. Release the bytes with free(). */
-CLTRACE_API cltrace_status cltrace_image_pack(const cltrace_image *image, void **bytes,
-                                              size_t *size, cltrace_error *error);
-CLTRACE_API cltrace_status cltrace_image_add_packed(cltrace_image *image, const void *bytes,
-                                                    size_t size, cltrace_error *error);
 
 /* Open Image Denoise 2. Opening fails if libOpenImageDenoise.so.2 cannot be loaded. */
 typedef struct cltrace_denoiser cltrace_denoiser;
@@ -498,12 +676,11 @@ typedef struct {
         double write, total; /* 0, for the caller to fill in */
     } seconds;
     bool was_stopped; /* by keep_going */
+    bool is_finished; /* another step would add nothing */
+    uint64_t reserved[16];
 } cltrace_stats;
 
 CLTRACE_API cltrace_stats cltrace_image_stats(const cltrace_image *image);
-/* As JSON. The path "-" is standard output. */
-CLTRACE_API cltrace_status cltrace_stats_write(const cltrace_stats *stats, const char *path,
-                                               cltrace_error *error);
 
 #ifdef __cplusplus
 }

@@ -1,5 +1,5 @@
-/* For programs that, like the cltrace command, take their users' paths: a guard that lets no output
- * replace an input, and what a path stands for.
+/* The chores of programs like the cltrace command: a guard that lets no output replace an input,
+ * reports as JSON, and the sending of parts between processes.
  */
 #ifndef CLTRACE_COMMAND_H
 #define CLTRACE_COMMAND_H
@@ -49,6 +49,7 @@ typedef struct {
     bool merged; /* it may then not replace a part */
     const char *checkpoint;
     const char *stats; /* they may replace only statistics or an empty file */
+    uint64_t reserved[8];
 } cltrace_outputs;
 
 /* Whether they could be written, as far as can be told at once. It changes nothing. */
@@ -74,6 +75,30 @@ CLTRACE_API cltrace_status cltrace_guard_write_stats(cltrace_guard *guard, const
 /* For a thread that is about to end the process. It removes the temporary files of the writes that
  * are under way, and those then wait for ever. */
 CLTRACE_API void cltrace_guard_abandon(cltrace_guard *guard);
+
+/* Turns control characters into '?'. Messages and warnings have had this done already, but for the
+ * lines of a driver's compiler log. */
+CLTRACE_API void cltrace_make_printable(char *text);
+/* How to enable a GPU that the machine has and OpenCL does not list, or NULL. */
+CLTRACE_API const char *cltrace_device_advice(const cltrace_device *device);
+
+/* As JSON. The path "-" is standard output. */
+CLTRACE_API cltrace_status cltrace_scene_write_info(const cltrace_scene *scene, const char *path,
+                                                    cltrace_error *error);
+CLTRACE_API cltrace_status cltrace_stats_write(const cltrace_stats *stats, const char *path,
+                                               cltrace_error *error);
+
+/* Whether the last save failed, so that the image has samples that no file has. */
+CLTRACE_API bool cltrace_image_lost_checkpoint(const cltrace_image *image);
+/* The image then acts as if that pass had not been rendered. */
+CLTRACE_API void cltrace_image_drop_pass(cltrace_image *image, cltrace_pass pass);
+
+/* For sending a partial image to another process, which adds it to its own. Its samples must start
+ * where those of that image end. Release the bytes with free(). */
+CLTRACE_API cltrace_status cltrace_image_pack(const cltrace_image *image, void **bytes,
+                                              size_t *size, cltrace_error *error);
+CLTRACE_API cltrace_status cltrace_image_add_packed(cltrace_image *image, const void *bytes,
+                                                    size_t size, cltrace_error *error);
 
 #ifdef __cplusplus
 }

@@ -98,20 +98,20 @@ INLINE Mask start_catcher_rays(const Scene *scene, Rays *rays, const Sampler *sa
     const Vec toward =
         from_sky(&scene->constants->sky, gather(scene->floor_directions, as_uints(index)).xyz);
     const Rays catchers = {along(rays->origin, rays->direction, distance), toward, rays->time, 0.0f,
-                           rays->salt & ~SALT_FROM_CAMERA};
+                           rays->salt & ~(SALT_FROM_CAMERA | SALT_OF_SHADOW)};
     rays_keep(rays, lands, &catchers);
     return lands;
 }
 
-INLINE void gather_emission(const Scene *scene, Paths *paths, const Hits *hits, Vec radiance,
+INLINE void gather_emission(const Scene *scene, Paths *paths, const Surface *surface, Vec radiance,
                             Mask emits) {
     Emission emission = {radiance, 0.0f};
     const Mask was_sampled = emits & (paths->density > 0.0f);
     if (HAS_NEAR_LIGHTS && ANY(was_sampled)) {
         const Receivers receivers = {paths->rays.origin, paths->receiver_normal, paths->rays.time};
         emission.density =
-            hit_light_density(scene, &receivers, scale(paths->rays.direction, hits->distance),
-                              hits->slot, was_sampled);
+            hit_light_density(scene, &receivers, scale(paths->rays.direction, surface->distance),
+                              surface->group, surface->slot, was_sampled);
     }
     gather_light(scene, paths, mul(paths->throughput, weighted_by_path(paths, emission)), emits);
 }
@@ -121,18 +121,18 @@ INLINE Vec attenuated(const Scene *scene, Vec light, Uints medium, Real distance
     const Mask is_inside = medium != NO_MEDIUM;
     if (!HAS_PBR || !ANY(is_inside))
         return light;
-    const Vec depth = scale(GATHER_FIELD(scene->materials, is_inside ? medium : 0, absorption).xyz,
+    const Vec depth = scale(LOAD_VEC4(scene->materials, is_inside ? medium : 0, absorption).xyz,
                             -M_LOG2E_F * distance);
     return pick(is_inside, mul(light, vec(exp2(depth.x), exp2(depth.y), exp2(depth.z))), light);
 }
 
 // The medium that a ray enters when it leaves the surface.
-INLINE Uints next_medium(const Paths *paths, const Hits *hits, const Material *material,
+INLINE Uints next_medium(const Paths *paths, const Surface *surface, const Material *material,
                          Mask stays_above) {
     if (!HAS_PBR)
         return NO_MEDIUM;
     const Uints beyond =
-        hits->is_front & has_flag(material, MATERIAL_ABSORBS) ? hits->material : NO_MEDIUM;
+        surface->is_front & has_flag(material, MATERIAL_ABSORBS) ? surface->material : NO_MEDIUM;
     return has_flag(material, MATERIAL_IS_SOLID) & !stays_above ? beyond : paths->medium;
 }
 
@@ -147,7 +147,6 @@ INLINE Mask survive_roulette(Paths *paths, Real u) {
 
 // Where the paths have met surfaces.
 typedef struct {
-    Hits hits;
     Surface surface;
     Material material;
 } Vertices;
@@ -156,17 +155,16 @@ typedef struct {
 // what goes into their samples.
 INLINE Mask paths_bounce(const Scene *scene, Paths *paths, const Vertices *vertices, Mask is_active,
                          Rays *shadow_rays, Shadows *shadows) {
-    const Hits *hits = &vertices->hits;
     const Surface *surface = &vertices->surface;
     const Material *material = &vertices->material;
     const Uints set = 3 * paths->bounces;
-    const Bounce bounce = scatter(scene, &paths->rays, surface, material, hits->is_front,
-                                  &paths->sampler, set, is_active);
+    const Bounce bounce =
+        scatter(scene, &paths->rays, surface, material, &paths->sampler, set, is_active);
     if (HAS_LIGHTS) {
         const Mask is_far = bounce.is_far, is_above = bounce.light_is_above;
         const Vec origin = surface_exit(surface, is_above);
         const Rays rays = {origin, pick(is_far, bounce.aim, sub(bounce.aim, origin)),
-                           paths->rays.time, 0.0f, sampler_bits(&paths->sampler, set) << 1};
+                           paths->rays.time, 0.0f, SALT_OF_SHADOW};
         *shadow_rays = rays;
         shadows->light = mul(paths->throughput, bounce.direct);
         shadows->is_wanted = is_active & (peak(shadows->light) > 0.0f);
@@ -174,18 +172,18 @@ INLINE Mask paths_bounce(const Scene *scene, Paths *paths, const Vertices *verti
         if (HAS_NEAR_LIGHTS)
             shadows->light =
                 attenuated(scene, shadows->light,
-                           is_far ? NO_MEDIUM : next_medium(paths, hits, material, is_above),
+                           is_far ? NO_MEDIUM : next_medium(paths, surface, material, is_above),
                            sqrt(vec_dot(rays.direction, rays.direction)));
     }
 
     const Mask stays_above = vec_dot(bounce.next.direction, surface->shading_normal) > 0.0f;
-    paths->medium = next_medium(paths, hits, material, stays_above);
+    paths->medium = next_medium(paths, surface, material, stays_above);
     paths->eta_scale = stays_above ? paths->eta_scale : paths->eta_scale * square(bounce.eta);
     paths->throughput = mul(paths->throughput, bounce.next.weight);
     paths->density = HAS_LIGHTS ? bounce.next.density : 0.0f;
     paths->receiver_normal = pick(bounce.passes_light, grey(0.0f), surface->shading_normal);
     const Rays next = {surface_exit(surface, stays_above), bounce.next.direction, paths->rays.time,
-                       0.0f, sampler_bits(&paths->sampler, set + 1) << 1};
+                       0.0f, sampler_bits(&paths->sampler, set + 1) << SALT_SHIFT};
     rays_keep(&paths->rays, is_active, &next);
     return is_active & survive_roulette(paths, sampler_number(&paths->sampler, set + 2));
 }
@@ -193,26 +191,11 @@ INLINE Mask paths_bounce(const Scene *scene, Paths *paths, const Vertices *verti
 // Gathers the light of the surfaces that were hit. Returns the paths that bounce off them.
 INLINE Mask paths_meet_surface(const Scene *scene, Paths *paths, const Closest *closest,
                                Mask is_active, Vertices *vertices) {
-    vertices->hits = hits_fetch(scene, &paths->rays, closest, is_active);
-    Hits *hits = &vertices->hits;
-    const Uints colors = hits->material;
-    const Mask is_plain = (colors & MATERIAL_IS_COLOR) != 0;
-    hits->material = is_plain ? scene->constants->plain_material : colors;
-    Material material = material_load(scene, hits->material);
-    if (ANY(is_plain))
-        material.color =
-            pick(is_plain,
-                 vec(srgb_to_linear(byte_value(colors)), srgb_to_linear(byte_value(colors >> 8)),
-                     srgb_to_linear(byte_value(colors >> 16))),
-                 material.color);
-    Surface surface = hit_surface(scene, &paths->rays, hits);
-    if (HAS_MESHES) {
-        apply_mesh(scene, hits, negate(paths->rays.direction), &surface, &material);
-        // Smooth normals can trap a ray in glass for ever, which would darken its rim.
+    Surface surface = surface_at(scene, &paths->rays, closest, is_active);
+    const Material material = surface_material(scene, negate(paths->rays.direction), &surface);
+    // Smooth normals can trap a ray in glass for ever, which would darken its rim.
+    if (HAS_MESHES)
         surface.shading_normal = pick(paths->bounces < 16, surface.shading_normal, surface.normal);
-        material.emission =
-            pick(has_flag(&material, MATERIAL_IS_UNLIT), material.color, material.emission);
-    }
 #if AOV_COUNT
     const Vec aovs[] = {[AOV_NORMAL] = surface.shading_normal, [AOV_ALBEDO] = material.color};
     for (int aov = 0; aov < AOV_COUNT; aov++)
@@ -220,13 +203,13 @@ INLINE Mask paths_meet_surface(const Scene *scene, Paths *paths, const Closest *
 #endif
     // A back face tells what the ray was inside, even if the path began there.
     if (HAS_PBR)
-        paths->medium = !hits->is_front & has_flag(&material, MATERIAL_ABSORBS) ? hits->material
-                                                                                : paths->medium;
-    paths->throughput = attenuated(scene, paths->throughput, paths->medium, hits->distance);
+        paths->medium = !surface.is_front & has_flag(&material, MATERIAL_ABSORBS) ? surface.material
+                                                                                  : paths->medium;
+    paths->throughput = attenuated(scene, paths->throughput, paths->medium, surface.distance);
     const Mask emits = is_active & has_flag(&material, MATERIAL_EMITS) &
-                       (hits->is_front | has_flag(&material, MATERIAL_EMITS_BOTH_WAYS));
+                       (surface.is_front | has_flag(&material, MATERIAL_EMITS_BOTH_WAYS));
     if (ANY(emits))
-        gather_emission(scene, paths, hits, material.emission, emits);
+        gather_emission(scene, paths, &surface, material.emission, emits);
     is_active &= (material.kind != BSDF_NONE) & (paths->bounces + 1 < scene->constants->max_depth);
     paths->bounces = is_active ? paths->bounces + 1 : paths->bounces;
     vertices->surface = surface;

@@ -103,7 +103,8 @@ INLINE RaySet pool_shade(const Scene *scene, Pool *pool, Walks *walks) {
         walks_run(scene, walks, lit, true);
         for (uint bundle = 0; bundle < BUNDLE_COUNT; bundle++) {
             if (bundle_bits(lit, bundle))
-                gather_light(scene, &pool->bundles[bundle], shadows[bundle].light,
+                gather_light(scene, &pool->bundles[bundle],
+                             mul(shadows[bundle].light, walks_transmittance(&walks[bundle])),
                              shadows[bundle].is_wanted & (walks[bundle].hit.slot == NO_SLOT));
         }
     }

@@ -28,8 +28,7 @@ INLINE Vec direct_light(const LightSample *light, Scattering scattering, Mask is
 // Uses the sampler's `set`. The light is chosen before the BSDF is made, and done with before that
 // is sampled, so that a GPU never holds them all in its registers.
 INLINE Bounce scatter(const Scene *scene, const Rays *rays, const Surface *surface,
-                      const Material *material, Mask is_front, const Sampler *sampler, Uints set,
-                      Mask is_wanted) {
+                      const Material *material, const Sampler *sampler, Uints set, Mask is_wanted) {
     const Vec normal = surface->shading_normal;
     Bounce bounce = {.eta = 1.0f,
                      .passes_light =
@@ -53,7 +52,7 @@ INLINE Bounce scatter(const Scene *scene, const Rays *rays, const Surface *surfa
     if (ANY(is_layered)) {
         const Basis basis = basis_around(normal);
         const Bsdf bsdf = material_bsdf(scene, material, to_local(&basis, negate(rays->direction)),
-                                        to_local(&basis, surface->coat_normal), is_front);
+                                        to_local(&basis, surface->coat_normal), surface->is_front);
         const Mask is_seen = is_lit & is_layered;
         if (ANY(is_seen))
             bounce.direct = direct_light(

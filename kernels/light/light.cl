@@ -37,10 +37,12 @@ typedef struct {
 } Light;
 
 INLINE Light light_load(const Scene *scene, Uints index) {
-    const Light light = {
-        GATHER_FIELD(scene->lights, index, position), GATHER_FIELD(scene->lights, index, u),
-        GATHER_FIELD(scene->lights, index, v), GATHER_FIELD(scene->lights, index, color).xyz,
-        as_uints(GATHER_FIELD(scene->lights, index, kind).xyz.x)};
+    global const PackedLight *all = scene->lights;
+    const Light light = {.position = LOAD_VEC4(all, index, position),
+                         .u = LOAD_VEC4(all, index, u),
+                         .v = LOAD_VEC4(all, index, v),
+                         .color = LOAD_VEC4(all, index, color).xyz,
+                         .kind = LOAD_UINTS(all, index, kind)};
     return light;
 }
 
@@ -58,8 +60,9 @@ INLINE Real cone_density(Real depth) {
 INLINE Real flat_light_density(const Light *light, Vec offset) {
     const Real distance_squared = vec_dot(offset, offset);
     Real seen = -vec_dot(vec_cross(light->u.xyz, light->v.xyz), offset) * rsqrt(distance_squared);
-    seen = light->kind == LIGHT_TWO_SIDED_TRIANGLE ? absolute(seen) : seen;
-    return seen > 0.0f ? (light->kind == LIGHT_QUAD ? 1.0f : 2.0f) * distance_squared / seen : 0.0f;
+    seen = IS_TWO_SIDED_LIGHT(light->kind) ? absolute(seen) : seen;
+    return seen > 0.0f ? (IS_QUAD_LIGHT(light->kind) ? 1.0f : 2.0f) * distance_squared / seen
+                       : 0.0f;
 }
 
 // A target is lifted off its light by this share of the numbers involved, so that the light does
@@ -99,21 +102,21 @@ INLINE LightSample sphere_light_sample(const Light *light, const Receivers *rece
 }
 
 INLINE Vec textured_radiance(const Scene *scene, Uints index, Vec radiance, Vec2 weights) {
-    const Uints texture_index = as_uints(GATHER_FIELD(scene->lights, index, texture).xyz.x);
+    const Uints texture_index = LOAD_UINTS(scene->lights, index, texture);
     const Mask has_texture = texture_index != NO_TEXTURE;
     if (!ANY(has_texture))
         return radiance;
-    const Vec4 start = GATHER_FIELD(scene->lights, index, kind),
-               edges = GATHER_FIELD(scene->lights, index, uv_edges);
-    const Vec2 uv = {start.xyz.z + weights.x * edges.xyz.x + weights.y * edges.xyz.z,
-                     start.w + weights.x * edges.xyz.y + weights.y * edges.w};
+    const Vec4 edges = LOAD_VEC4(scene->lights, index, uv_edges);
+    const Vec2 uv = {
+        LOAD_REAL(scene->lights, index, uv[0]) + weights.x * edges.xyz.x + weights.y * edges.xyz.z,
+        LOAD_REAL(scene->lights, index, uv[1]) + weights.x * edges.xyz.y + weights.y * edges.w};
     const Texture texture = texture_load(scene, has_texture ? texture_index : 0);
     return pick(has_texture, mul(radiance, texture_value(scene, &texture, uv).xyz), radiance);
 }
 
 INLINE LightSample flat_light_sample(const Scene *scene, Uints index, const Light *light, Vec point,
                                      Vec2 u) {
-    const Mask is_quad = light->kind == LIGHT_QUAD;
+    const Mask is_quad = IS_QUAD_LIGHT(light->kind);
     const Real root = sqrt(u.x);
     const Vec2 weights = {is_quad ? u.x : root - root * u.y, is_quad ? u.y : root * u.y};
     const Vec target =
@@ -200,13 +203,28 @@ NOINLINE LightSample light_sample(const Scene *scene, const Receivers *receivers
     return sample;
 }
 
-// The density with which light_sample would have given `offset`, which ends on the shape at `slot`.
+// NO_LIGHT if the primitive is not sampled as one.
+INLINE uint primitive_light(const Scene *scene, uint2 primitive) {
+    global const EmitterRun *run = scene->emitter_runs;
+    for (uint count = scene->constants->emitter_run_count; count > 1; count -= count / 2) {
+        global const EmitterRun *middle = run + count / 2;
+        run = middle->list < primitive.x ||
+                      (middle->list == primitive.x && middle->first <= primitive.y)
+                  ? middle
+                  : run;
+    }
+    const uint place = primitive.y - run->first;
+    return run->list == primitive.x && place < run->count ? run->first_light + place : NO_LIGHT;
+}
+
+// The density with which light_sample would have given `offset`, which ends on that slot's shape.
 NOINLINE Real hit_light_density(const Scene *scene, const Receivers *receivers, Vec offset,
-                                Uints slot, Mask is_wanted) {
+                                Uints group, Uints slot, Mask is_wanted) {
     Uints index = 0;
     Real chance = 0.0f;
     FOR_EACH_PATH (path, path_bits(is_wanted)) {
-        const uint found = scene->slot_lights[PATH(slot, path)];
+        const uint found =
+            primitive_light(scene, slot_primitive(scene, PATH(group, path), PATH(slot, path)));
         if (found != NO_LIGHT) {
             const Receiver receiver = path_receiver(receivers, path);
             PATH(index, path) = found;

@@ -28,21 +28,50 @@ INLINE Mask material_is_mirror(const Material *material) {
 
 INLINE Material material_load(const Scene *scene, Uints index) {
     global const PackedMaterial *all = scene->materials;
-    const Vec4 basics = GATHER_FIELD(all, index, kind);
-    Material material = {GATHER_FIELD(all, index, color).xyz, as_uints(basics.xyz.x),
-                         as_uints(basics.xyz.y), basics.xyz.z, basics.w};
+    Material material = {.color = LOAD_VEC4(all, index, color).xyz,
+                         .kind = LOAD_UINTS(all, index, kind),
+                         .flags = LOAD_UINTS(all, index, flags),
+                         .roughness = LOAD_REAL(all, index, roughness),
+                         .ior = LOAD_REAL(all, index, ior)};
     if (ANY(has_flag(&material, MATERIAL_EMITS)))
-        material.emission = GATHER_FIELD(all, index, emission).xyz;
+        material.emission = LOAD_VEC4(all, index, emission).xyz;
     if (HAS_PBR) {
-        const Vec4 layers = GATHER_FIELD(all, index, metallic);
-        material.metallic = layers.xyz.x;
-        material.transmission = layers.xyz.y;
-        material.clearcoat = layers.xyz.z;
-        material.clearcoat_roughness = layers.w;
-        material.specular = GATHER_FIELD(all, index, specular);
-        material.sheen = GATHER_FIELD(all, index, sheen);
+        material.metallic = LOAD_REAL(all, index, metallic);
+        material.transmission = LOAD_REAL(all, index, transmission);
+        material.clearcoat = LOAD_REAL(all, index, clearcoat);
+        material.clearcoat_roughness = LOAD_REAL(all, index, clearcoat_roughness);
+        material.specular = LOAD_VEC4(all, index, specular);
+        material.sheen = LOAD_VEC4(all, index, sheen);
     }
     return material;
+}
+
+INLINE void scale_where(Mask mask, Real *value, Real factor) {
+    *value = mask ? *value * factor : *value;
+}
+
+INLINE void tint_where(Mask mask, Vec *color, Vec factor) {
+    *color = pick(mask, mul(*color, factor), *color);
+}
+
+INLINE void apply_texture(Ints role, Vec4 texel, Material *material) {
+    const Vec rgb = texel.xyz;
+    tint_where(role == ROLE_COLOR, &material->color, rgb);
+    tint_where(role == ROLE_EMISSION, &material->emission, rgb);
+    tint_where((role == ROLE_SPECULAR_COLOR) | (role == ROLE_SPECULAR_GLOSS),
+               &material->specular.xyz, rgb);
+    tint_where(role == ROLE_SHEEN_COLOR, &material->sheen.xyz, rgb);
+    material->roughness = role == ROLE_SPECULAR_GLOSS ? blend(1.0f, material->roughness, texel.w)
+                                                      : material->roughness;
+    scale_where((role == ROLE_METALLIC_ROUGHNESS) | (role == ROLE_ROUGHNESS), &material->roughness,
+                rgb.y);
+    scale_where((role == ROLE_METALLIC_ROUGHNESS) | (role == ROLE_METALLIC), &material->metallic,
+                rgb.z);
+    scale_where(role == ROLE_SPECULAR, &material->specular.w, texel.w);
+    scale_where(role == ROLE_TRANSMISSION, &material->transmission, rgb.x);
+    scale_where(role == ROLE_CLEARCOAT, &material->clearcoat, rgb.x);
+    scale_where(role == ROLE_CLEARCOAT_ROUGHNESS, &material->clearcoat_roughness, rgb.y);
+    scale_where(role == ROLE_SHEEN_ROUGHNESS, &material->sheen.w, texel.w);
 }
 
 // Adds Schlick's Fresnel from `head_on` to `grazing`, and returns the albedo of what it added.

@@ -9,13 +9,13 @@ typedef struct {
 } Texture;
 
 INLINE Texture texture_load(const Scene *scene, Uints index) {
-    const Vec4 rest = GATHER_FIELD(scene->textures, index, first_texel);
-    const Texture texture = {GATHER_FIELD(scene->textures, index, u),
-                             GATHER_FIELD(scene->textures, index, v),
-                             as_uints(rest.xyz.x),
-                             as_ints(rest.xyz.y),
-                             as_ints(rest.xyz.z),
-                             as_ints(rest.w)};
+    global const PackedTexture *all = scene->textures;
+    const Texture texture = {.u = LOAD_VEC4(all, index, u),
+                             .v = LOAD_VEC4(all, index, v),
+                             .first_texel = LOAD_UINTS(all, index, first_texel),
+                             .width = LOAD_INTS(all, index, width),
+                             .height = LOAD_INTS(all, index, height),
+                             .flags = LOAD_INTS(all, index, flags)};
     return texture;
 }
 
@@ -63,7 +63,7 @@ INLINE TexelPair texels_around(Vec row, Vec2 uv, Ints size, Ints mode, Mask is_n
 
 NOINLINE Vec4 texture_value(const Scene *scene, const Texture *texture, Vec2 uv) {
     const Mask is_nearest = (texture->flags & TEXTURE_IS_NEAREST) != 0;
-    const Mask is_srgb = texture->flags >> TEXTURE_ROLE_SHIFT <= ROLE_SPECULAR_GLOSS;
+    const Mask is_srgb = (texture->flags & TEXTURE_IS_SRGB) != 0;
     const TexelPair x =
         texels_around(texture->u.xyz, uv, texture->width, texture->flags & WRAP_MASK, is_nearest);
     const TexelPair y = texels_around(texture->v.xyz, uv, texture->height,

@@ -1,5 +1,5 @@
-// Where rays pass through a mesh: alpha masks, blended layers, and back faces that the camera must
-// not see. This is decided during the walk, so a see-through layer costs no bounce.
+// Where rays pass through a surface: alpha masks, blended layers, and back faces that the camera
+// must not see. This is decided during the walk, so a see-through layer costs no bounce.
 
 // These serve one ray here, and all paths in texture.cl.
 #define WRAP_COORDINATE(u, mode)                                                                   \
@@ -41,11 +41,12 @@ INLINE float mix_corners(float a, float b, float c, float2 weights) {
     return a + weights.x * (b - a) + weights.y * (c - a);
 }
 
-INLINE float triangle_opacity(const Scene *scene, global const PackedMaterial *material, uint slot,
-                              uint instance, float2 weights) {
-    const TriangleRecord record = scene->records[slot - scene->constants->first_triangle_slot];
-    const uint flags = scene->instances[instance != NO_INSTANCE ? instance : record.instance].flags;
-    float opacity = material->color.w;
+// The share of the material's that the vertices and textures leave.
+INLINE float mesh_opacity(const Scene *scene, global const PackedMaterial *material, uint slot,
+                          uint instance, float2 weights) {
+    const TriangleRecord record = scene->records[slot];
+    const uint flags = scene->instances[instance].flags;
+    float opacity = 1.0f;
     if (flags & INSTANCE_HAS_COLORS)
         opacity *= INTERPOLATE(blue_alpha >> 16) / 65535.0f;
     if (material->opacity_texture == NO_TEXTURE)
@@ -57,19 +58,49 @@ INLINE float triangle_opacity(const Scene *scene, global const PackedMaterial *m
     return opacity * texture_opacity(scene, texture, uv);
 }
 
-INLINE bool ray_passes(const Scene *scene, uint slot, uint instance, float2 weights, bool is_front,
-                       uint salt, uint distance_bits) {
-    const Slot object = scene_object(scene, slot, instance);
-    global const PackedMaterial *material = scene->materials + object.material;
-    if (!is_front && salt & SALT_FROM_CAMERA && material->flags & MATERIAL_HIDES_BACK)
+// Less light than this counts as none, so that a walk can end.
+#define MOST_OPTICAL_DEPTH 16.0f
+
+// Depths are whole multiples of a power of two, so that their sum does not depend on its order.
+INLINE bool dim_shadow_ray(Walks *walks, uint path, float transmittance) {
+    const float depth = rint(-4096.0f * log2(MAX(transmittance, 0x1p-20f))) * (1.0f / 4096);
+    return (PATH(walks->optical_depth, path) += depth) < MOST_OPTICAL_DEPTH;
+}
+
+// The share of light that gets along shadow rays that have been walked.
+INLINE Vec walks_transmittance(const Walks *walks) {
+    const Real passed = HAS_ALPHA_TESTS && ANY(walks->optical_depth > 0.0f)
+                            ? exp2(-walks->optical_depth)
+                            : (Real)1.0f;
+    return grey(walks->hit.slot == NO_SLOT ? passed : 0.0f);
+}
+
+// A blended triangle stands in one leaf only, so it dims a shadow ray once.
+INLINE bool ray_passes(const Scene *scene, Walks *walks, uint path, uint group, uint slot,
+                       float2 weights, bool is_front, float distance) {
+    const Slot object = scene_slot(scene, group, slot);
+    const uint salt = PATH(walks->rays.salt, path),
+               clearness = object.material >> CLEARNESS_SHIFT & MOST_CLEARNESS;
+    global const PackedMaterial *material =
+        scene->materials + (object.material & MATERIAL_IS_COLOR ? scene->constants->plain_material
+                                                                : object.material & MATERIAL_MASK);
+    if (!is_front && salt & SALT_FROM_CAMERA && material->flags & MATERIAL_HIDES_BACK &&
+        slot_instance(scene, group, slot) != NO_INSTANCE)
         return true;
-    if (!(material->flags & MATERIAL_HAS_ALPHA_TEST))
+    if (!(material->flags & MATERIAL_HAS_ALPHA_TEST) && !clearness)
         return false;
-    // Not by slot: a triangle that is in several leaves must get one chance.
-    uint bits = salt + distance_bits * 0x9E3779B9U + object.id * 0x85EBCA77U;
-    HASH_STEPS(bits);
-    const float chance = salt > SALT_FROM_CAMERA ? ((bits >> 9) + 0.5f) * 0x1p-23f : 0.5f;
+    float opacity = material->color.w;
+    const uint instance = slot_instance(scene, group, slot);
+    if (instance != NO_INSTANCE)
+        opacity *= mesh_opacity(scene, material, slot, instance, weights);
     const float cutoff = material->emission.w;
-    return triangle_opacity(scene, material, slot, instance, weights) <
-           (cutoff < 0.0f ? chance : cutoff);
+    if (cutoff >= 0.0f)
+        opacity = opacity < cutoff ? 0.0f : 1.0f;
+    opacity -= opacity * clearness * (1.0f / MOST_CLEARNESS);
+    if (salt == SALT_OF_SHADOW)
+        return dim_shadow_ray(walks, path, 1.0f - opacity);
+    // Not by slot: triangles that meet at an edge must get one chance there.
+    uint bits = salt + as_uint(distance) * 0x9E3779B9U + object.id * 0x85EBCA77U;
+    HASH_STEPS(bits);
+    return opacity < (salt > SALT_FROM_CAMERA ? ((bits >> 9) + 0.5f) * 0x1p-23f : 0.5f);
 }

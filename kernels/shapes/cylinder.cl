@@ -25,18 +25,15 @@ INLINE LeafHits cylinders_intersect(const Scene *scene, uint index, const Walks 
     const LeafInts takes_first = (start + first * rate >= 0.0f) & (start + first * rate <= length);
     const LeafInts takes_last = (start + last * rate >= 0.0f) & (start + last * rate <= length);
     const LeafHits hits = {test.is_hit & (takes_first | takes_last), takes_first ? first : last,
-                           takes_first & test.is_outside,
-                           .first_slot =
-                               scene->constants->first_cylinder_slot + index * LEAF_WIDTH};
+                           takes_first & test.is_outside, .first_slot = index * LEAF_WIDTH};
     return hits;
 }
 
 // The sphere that touches the cylinder from inside at `origin` + `step`. Both have one normal
 // there.
 INLINE float4 cylinder_sphere(const Scene *scene, uint slot, float3 origin, float3 step) {
-    const uint index = slot - scene->constants->first_cylinder_slot;
     global const float *lane =
-        (global const float *)scene_cylinders(scene, index / LEAF_WIDTH) + index % LEAF_WIDTH;
+        (global const float *)scene_cylinders(scene, slot / LEAF_WIDTH) + slot % LEAF_WIDTH;
     const float3 start = (float3)(lane[0], lane[LEAF_WIDTH], lane[2 * LEAF_WIDTH]);
     const float3 axis = (float3)(lane[4 * LEAF_WIDTH], lane[5 * LEAF_WIDTH], lane[6 * LEAF_WIDTH]);
     return (float4)(start + axis * dot3(axis, origin - start + step), lane[3 * LEAF_WIDTH]);

@@ -3,6 +3,9 @@
 // A ray's salt is random bits that decide where it passes a blended surface. With none of them
 // set, it passes where the opacity is under a half.
 #define SALT_FROM_CAMERA 1U
+// A shadow ray has this in place of random bits. It is dimmed by what it passes.
+#define SALT_OF_SHADOW 2U
+#define SALT_SHIFT 2
 
 // A ray whose origin is within this share of the numbers involved from a sphere or plane starts on
 // it, and does not hit it there. Such rays need no lift, so none jumps over a close neighbour.
@@ -26,10 +29,10 @@ INLINE void rays_keep(Rays *rays, Mask mask, const Rays *others) {
 // The closest hit so far.
 typedef struct {
     Real distance;
-    Uints slot;
+    Uints slot; // NO_SLOT if there is none
+    Uints group;
     Mask is_front;
-    Uints instance; // of a shared mesh
-    Vec2 weights;   // of a triangle's second and third corner
+    Vec2 weights; // of a triangle's second and third corner
 } Closest;
 
 // A ray along one axis, for the slab test.
@@ -53,35 +56,11 @@ typedef struct {
     SlabAxis slabs[3];
     ShearedRays sheared;
     Real inverse_a, reach; // for sphere_test
+    Real optical_depth;    // of a shadow ray, in halvings
 #if COUNT_VISITS
     Uints nodes, leaves;
 #endif
 } Walks;
-
-// Equal distances go to the front face, then to the lowest id, whatever the order of the visits.
-INLINE bool wins_tie(const Scene *scene, const Walks *walks, uint path, uint slot, bool is_front) {
-    const Closest *hit = &walks->hit;
-    if (PATH(hit->slot, path) == NO_SLOT)
-        return false;
-    if (is_front != (PATH(hit->is_front, path) != 0))
-        return is_front;
-    return scene_object(scene, slot, PATH(walks->instance, path)).id <
-           scene_object(scene, PATH(hit->slot, path), PATH(hit->instance, path)).id;
-}
-
-// As wins_tie, for all paths and one shape. Returns where the shape won.
-INLINE Mask closest_offer(const Scene *scene, Walks *walks, Mask is_hit, Real distance,
-                          Mask is_front, Uints slot) {
-    Closest *hit = &walks->hit;
-    Mask wins = is_hit & (distance < hit->distance);
-    FOR_EACH_PATH (path, path_bits(is_hit & (distance == hit->distance)))
-        wins |= mask_of((uint)wins_tie(scene, walks, path, PATH(slot, path), PATH(is_front, path))
-                        << path);
-    hit->distance = wins ? distance : hit->distance;
-    hit->slot = wins ? slot : hit->slot;
-    hit->is_front = wins ? is_front : hit->is_front;
-    return wins;
-}
 
 // What a ray found in each lane of a leaf.
 typedef struct {

@@ -91,7 +91,8 @@ INLINE void loose_spheres_intersect(const Scene *scene, Walks *walks) {
             sphere_test(points_of(sub(walks->rays.origin, vec_of(sphere))), sphere.w,
                         points_of(walks->rays.direction), walks->inverse_a, walks->reach);
         const Mask is_front = sphere.w < 0.0f ? !test.is_outside : test.is_outside;
-        closest_offer(scene, walks, test.is_hit, sphere_distance(&test), is_front, slot);
+        closest_offer(scene, walks, test.is_hit, sphere_distance(&test), is_front, SHAPE_SPHERE,
+                      slot);
     }
 }
 
@@ -101,3 +102,12 @@ INLINE void loose_spheres_intersect(const Scene *scene, Walks *walks) {
 }
 
 #endif
+
+INLINE Patch sphere_surface(const Rays *rays, const Closest *hit, const Shapes *shapes) {
+    const Vec center = shapes->first.xyz;
+    const Real radius = shapes->first.w;
+    const Vec outward = unit(along(sub(rays->origin, center), rays->direction, hit->distance));
+    const Patch patch = {along(center, outward, absolute(radius)),
+                         pick(radius > 0.0f, outward, negate(outward)), 0.0f};
+    return patch;
+}

@@ -75,14 +75,33 @@ INLINE LeafHits triangles_intersect(const Scene *scene, uint index, const Walks 
     const Points c = sheared_corners(leaf + 2 * CORNER_ROWS(LEAF_WIDTH), &walks->sheared, path);
     LeafHits hits = triangle_hits(&a, &b, &c, triangle_surrounds(&a, &b, &c),
                                   PATH(walks->sheared.shear.z, path));
-    hits.first_slot = scene->constants->first_triangle_slot + index * LEAF_WIDTH;
+    hits.first_slot = index * LEAF_WIDTH;
     return hits;
 }
 
 INLINE float3 triangle_corner(const Scene *scene, uint slot, uint corner) {
-    const uint index = slot - scene->constants->first_triangle_slot;
-    global const float *lane = (global const float *)(scene_triangles(scene, index / LEAF_WIDTH) +
+    global const float *lane = (global const float *)(scene_triangles(scene, slot / LEAF_WIDTH) +
                                                       corner * CORNER_ROWS(LEAF_WIDTH)) +
-                               index % LEAF_WIDTH;
+                               slot % LEAF_WIDTH;
     return (float3)(lane[0], lane[LEAF_WIDTH], lane[2 * LEAF_WIDTH]);
+}
+
+// Covers the rounding of a point on a triangle, and of a test of that triangle from there.
+INLINE Real triangle_lift(Vec point, Vec u, Vec v) {
+    return ON_SURFACE * (magnitude(point) + magnitude(u) + magnitude(v));
+}
+
+INLINE Patch triangle_surface(const Closest *hit, const Shapes *shapes) {
+    const Vec corner = shapes->first.xyz;
+    const Vec u = sub(shapes->second, corner), v = sub(shapes->third, corner);
+    Vec area = vec_cross(u, v);
+    area.z += FLT_MIN; // rounding can let a ray hit a triangle with none
+    // Kept a few lifts from the edges, so that a lifted ray is not behind a neighbouring face.
+    const Real lift = triangle_lift(corner, u, v);
+    const Real hair =
+        lesser(4.0f * lift * greater(magnitude(u), magnitude(v)) / magnitude(area), 0.1f);
+    const Real second = within(hit->weights.x, hair, 1.0f - 2.0f * hair);
+    const Real third = within(hit->weights.y, hair, 1.0f - hair - second);
+    const Patch patch = {add(corner, along(scale(u, second), v, third)), safe_unit(area), lift};
+    return patch;
 }

@@ -2,18 +2,14 @@
 
 // In the order of the host's SceneBuffer.
 #define PIECES(X, type, name) X(type, name##0) X(type, name##1) X(type, name##2) X(type, name##3)
-#define SCENE_BUFFERS(X)                                                                           \
-    PIECES(X, NodeFloats, nodes)                                                                   \
-    PIECES(X, LeafFloats, spheres)                                                                 \
-    PIECES(X, LeafFloats, triangles)                                                               \
-    PIECES(X, LeafFloats, cylinders)                                                               \
-    PIECES(X, Slot, slots)                                                                         \
-    X(float4, planes)                                                                              \
+#define SHAPE_BUFFERS(X, name) PIECES(X, LeafFloats, name) PIECES(X, Slot, name##_slots)
+#define OTHER_BUFFERS(X)                                                                           \
+    X(PackedPlane, planes)                                                                         \
     X(PackedMaterial, materials)                                                                   \
     X(Tables, tables)                                                                              \
     X(PackedLight, lights)                                                                         \
     X(float8, light_nodes)                                                                         \
-    X(uint, slot_lights)                                                                           \
+    X(EmitterRun, emitter_runs)                                                                    \
     X(PackedSun, suns)                                                                             \
     X(float4, sky_texels)                                                                          \
     X(CdfEntry, sky_cdf)                                                                           \
@@ -27,15 +23,29 @@
 #define AS_PARAMETER(type, name) , global const type *restrict name
 #define AS_VALUE(type, name) , name
 
+#define SHAPE_FIELDS(NAME, name, rows) SHAPE_BUFFERS(AS_FIELD, name)
+#define SHAPE_PARAMETERS(NAME, name, rows) SHAPE_BUFFERS(AS_PARAMETER, name)
+#define SHAPE_VALUES(NAME, name, rows) SHAPE_BUFFERS(AS_VALUE, name)
+
 typedef struct {
     const Constants *constants;
-    SCENE_BUFFERS(AS_FIELD)
+    PIECES(AS_FIELD, NodeFloats, nodes) SHAPES(SHAPE_FIELDS) OTHER_BUFFERS(AS_FIELD)
 } Scene;
 
 // Every entry point that traces rays ends with these parameters.
-#define SCENE_PARAMETERS const Constants constants SCENE_BUFFERS(AS_PARAMETER)
+#define SCENE_PARAMETERS                                                                           \
+    const Constants constants PIECES(AS_PARAMETER, NodeFloats, nodes) SHAPES(SHAPE_PARAMETERS)     \
+        OTHER_BUFFERS(AS_PARAMETER)
 #define SCENE_FROM_PARAMETERS                                                                      \
-    { &constants SCENE_BUFFERS(AS_VALUE) }
+    { &constants PIECES(AS_VALUE, NodeFloats, nodes) SHAPES(SHAPE_VALUES) OTHER_BUFFERS(AS_VALUE) }
+
+// A bit for each SHAPE_ that the scene has.
+#define AS_TREE_BIT(NAME, name, rows) HAS_##NAME##S << SHAPE_##NAME |
+enum { SCENE_TREES = SHAPES(AS_TREE_BIT) HAS_INSTANCES << SHAPE_INSTANCE };
+
+INLINE bool has_tree(int shape) {
+    return SCENE_TREES >> shape & 1;
+}
 
 // Returns from the function the address of item `index`, which takes `rows` elements.
 #define RETURN_ITEM(name, array, index, rows)                                                      \
@@ -57,28 +67,55 @@ INLINE uint node_child(const Scene *scene, uint node, uint lane) {
     return ((global const uint *)(scene_node(scene, node) + row))[lane];
 }
 
-INLINE global const LeafFloats *scene_spheres(const Scene *scene, uint leaf) {
-    RETURN_ITEM(spheres, ARRAY_SPHERES, leaf, SPHERE_ROWS(HAS_MOTION));
+// These make scene_spheres and scene_spheres_slots, and so on: a leaf's rows, and its slots.
+#define DEFINE_LEAVES(NAME, name, rows)                                                            \
+    INLINE global const LeafFloats *scene_##name(const Scene *scene, uint leaf) {                  \
+        RETURN_ITEM(name, ARRAY_LEAVES(SHAPE_##NAME), leaf, rows);                                 \
+    }                                                                                              \
+    INLINE global const Slot *scene_##name##_slots(const Scene *scene, uint leaf) {                \
+        RETURN_ITEM(name##_slots, ARRAY_SLOTS(SHAPE_##NAME), leaf, LEAF_WIDTH);                    \
+    }
+SHAPES(DEFINE_LEAVES)
+
+INLINE bool is_shared(uint group) {
+    return HAS_INSTANCES && group >= FIRST_INSTANCE_GROUP;
 }
 
-INLINE global const LeafFloats *scene_triangles(const Scene *scene, uint leaf) {
-    RETURN_ITEM(triangles, ARRAY_TRIANGLES, leaf, TRIANGLE_ROWS(LEAF_WIDTH));
+INLINE uint shape_of_group(uint group) {
+    return is_shared(group) ? SHAPE_TRIANGLE : group;
 }
 
-INLINE global const LeafFloats *scene_cylinders(const Scene *scene, uint leaf) {
-    RETURN_ITEM(cylinders, ARRAY_CYLINDERS, leaf, CYLINDER_ROWS);
-}
-
-INLINE global const Slot *slot_address(const Scene *scene, uint index) {
-    RETURN_ITEM(slots, ARRAY_SLOTS, index, 1);
-}
-
-INLINE Slot scene_slot(const Scene *scene, uint index) {
-    return *slot_address(scene, index);
+INLINE global const Slot *slot_address(const Scene *scene, uint shape, uint slot) {
+#define IF_SHAPE(NAME, name, rows)                                                                 \
+    if (HAS_##NAME##S && shape == SHAPE_##NAME)                                                    \
+        return scene_##name##_slots(scene, slot / LEAF_WIDTH) + slot % LEAF_WIDTH;
+    SHAPES(IF_SHAPE)
+    return &scene->planes[slot].slot;
 }
 
 // A shared mesh takes its id and material from the instance.
-INLINE Slot scene_object(const Scene *scene, uint slot, uint instance) {
-    return HAS_INSTANCES && instance != NO_INSTANCE ? scene->instances[instance].slot
-                                                    : scene_slot(scene, slot);
+INLINE Slot scene_slot(const Scene *scene, uint group, uint slot) {
+    Slot found = *slot_address(scene, shape_of_group(group), slot);
+    if (is_shared(group)) {
+        found.id = scene->instances[group - FIRST_INSTANCE_GROUP].id;
+        found.material = scene->instances[group - FIRST_INSTANCE_GROUP].material;
+    }
+    return found;
+}
+
+// NO_INSTANCE unless it is a mesh's triangle.
+INLINE uint slot_instance(const Scene *scene, uint group, uint slot) {
+    return is_shared(group)                        ? group - FIRST_INSTANCE_GROUP
+           : HAS_MESHES && group == SHAPE_TRIANGLE ? scene->records[slot].instance
+                                                   : NO_INSTANCE;
+}
+
+// Its list and its place there, as in an EmitterRun. They do not depend on the trees.
+INLINE uint2 slot_primitive(const Scene *scene, uint group, uint slot) {
+    const uint primitive = scene_slot(scene, group, slot).primitive;
+    const uint index = slot_instance(scene, group, slot);
+    if (index == NO_INSTANCE)
+        return (uint2)(group, group == SHAPE_TRIANGLE ? primitive / 2 : primitive);
+    return (uint2)(FIRST_INSTANCE_GROUP + scene->instances[index].number,
+                   primitive - scene->instances[index].first_primitive);
 }

@@ -34,8 +34,20 @@ ASSERT_SIZE(NodeGrid, 16);
 #define SHAPE_SHIFT 29
 #define LEAF_INDEX_MASK ((1U << SHAPE_SHIFT) - 1)
 #define LEAF_TAG(shape) (LEAF_BIT | (uint32_t)(shape) << SHAPE_SHIFT)
-// Each shape has a tree of its own, and so has each mesh that instances share.
-enum { SHAPE_SPHERE, SHAPE_TRIANGLE, SHAPE_CYLINDER, SHAPE_INSTANCE, SHAPE_COUNT };
+// The shapes that stand in leaves, with the rows of a leaf. Each has a tree of its own, and so has
+// each mesh that instances share.
+#define SHAPES(X)                                                                                  \
+    X(SPHERE, spheres, SPHERE_ROWS(HAS_MOTION))                                                    \
+    X(TRIANGLE, triangles, TRIANGLE_ROWS(LEAF_WIDTH))                                              \
+    X(CYLINDER, cylinders, CYLINDER_ROWS)
+#define AS_SHAPE(NAME, name, rows) SHAPE_##NAME,
+enum { SHAPES(AS_SHAPE) SHAPE_INSTANCE, SHAPE_COUNT };
+
+// A hit lies in a group: the tree of a shape, by its number; the planes; or an instance of a shared
+// mesh. Its slot is its lane among that shape's leaves, or the plane's index.
+enum { GROUP_PLANES = SHAPE_INSTANCE, FIRST_INSTANCE_GROUP };
+#define NO_SLOT 0xFFFFFFFFU
+
 // The builder keeps to this many levels, which bounds the kernel's stack.
 #define TREE_MAX_DEPTH 40
 
@@ -53,14 +65,10 @@ enum { SHAPE_SPHERE, SHAPE_TRIANGLE, SHAPE_CYLINDER, SHAPE_INSTANCE, SHAPE_COUNT
 // The largest arrays may be cut into pieces, since OpenCL promises only a quarter of a device's
 // memory in one buffer.
 #define PIECE_COUNT 4
-enum {
-    ARRAY_NODES,
-    ARRAY_SPHERES,
-    ARRAY_TRIANGLES,
-    ARRAY_CYLINDERS,
-    ARRAY_SLOTS,
-    LARGE_ARRAY_COUNT
-};
+#define ARRAY_NODES 0
+#define ARRAY_LEAVES(shape) (1 + 2 * (shape))
+#define ARRAY_SLOTS(shape) (2 + 2 * (shape))
+enum { LARGE_ARRAY_COUNT = 1 + 2 * SHAPE_INSTANCE };
 
 // Stands for infinity in device space. Its square still fits a float.
 #define FAR_AWAY 0x1p60F
@@ -68,14 +76,26 @@ enum {
 // the slab test and a reciprocal that is 2.5 ulp off.
 #define SLAB_PADDING 0x1p-20F
 
-// Every leaf lane, then every plane, has a slot.
-#define NO_SLOT 0xFFFFFFFFU
+// A shape's material is an index or, with MATERIAL_IS_COLOR, the sRGB colour of plain diffuse. Its
+// clearness scales the opacity down.
+#define MATERIAL_MASK 0xFFFFFFU
+#define CLEARNESS_SHIFT 24
+#define MOST_CLEARNESS 127U
 #define MATERIAL_IS_COLOR 0x80000000U
+#define NO_PRIMITIVE 0xFFFFFFFFU
 typedef struct {
-    uint32_t id;       // 1 + the index in the scene's objects
-    uint32_t material; // or MATERIAL_IS_COLOR with an sRGB colour, for plain diffuse
+    uint32_t id; // as in the id pass
+    uint32_t material;
+    uint32_t primitive; // its place in the list of its shape; NO_PRIMITIVE in a spare lane
 } Slot;
-ASSERT_SIZE(Slot, 8);
+ASSERT_SIZE(Slot, 12);
+
+typedef struct {
+    Float4 equation; // its unit normal, and the product of that with any of its points
+    Slot slot;
+    uint32_t padding;
+} PackedPlane;
+ASSERT_SIZE(PackedPlane, 32);
 
 // A triangle of a mesh, by slot. A quad's, or one that instances share, has NO_INSTANCE.
 #define NO_INSTANCE 0xFFFFFFFFU
@@ -101,24 +121,29 @@ enum {
     INSTANCE_HAS_SECOND_UV = 8,
     INSTANCE_HAS_COLORS = 16,
     INSTANCE_IS_MIRRORED = 32, // and shared, so that its winding could not be turned
+    INSTANCE_IS_REVERSED = 64, // mirrored and copied, with its corners in the opposite order
+    INSTANCE_HAS_UV = 128,
 };
 
 // One placing of a mesh. Those that share a tree come first, in the order of their leaves.
 typedef struct {
     Float4 to_mesh[3], to_scene[3]; // rows
-    Slot slot;
+    uint32_t id, material;
     uint32_t flags;
     uint32_t root;
+    uint32_t number; // in the scene's list
+    uint32_t first_primitive;
+    uint32_t padding[2];
 } PackedInstance;
-ASSERT_SIZE(PackedInstance, 112);
+ASSERT_SIZE(PackedInstance, 128);
 
-// What a texture scales. The channels are glTF's.
+// What a texture scales. The channels are glTF's. New ones go last, for the fingerprint.
 enum {
     ROLE_COLOR,
     ROLE_EMISSION,
     ROLE_SPECULAR_COLOR,
     ROLE_SHEEN_COLOR,
-    ROLE_SPECULAR_GLOSS, // the roles up to here hold sRGB
+    ROLE_SPECULAR_GLOSS,
     ROLE_METALLIC_ROUGHNESS,
     ROLE_METALLIC,
     ROLE_ROUGHNESS,
@@ -133,7 +158,12 @@ enum {
 };
 // Two bits of flags for each axis, u first.
 enum { WRAP_REPEAT, WRAP_CLAMP, WRAP_MIRROR, WRAP_MASK };
-enum { TEXTURE_IS_NEAREST = 16, TEXTURE_USES_SECOND_UV = 32, TEXTURE_ROLE_SHIFT = 8 };
+enum {
+    TEXTURE_IS_NEAREST = 16,
+    TEXTURE_USES_SECOND_UV = 32,
+    TEXTURE_IS_SRGB = 64,
+    TEXTURE_ROLE_SHIFT = 8
+};
 #define NO_TEXTURE 0xFFFFFFFFU
 
 typedef struct {
@@ -193,7 +223,16 @@ typedef struct {
     float albedo[TABLE_COUNT][TABLE_CELLS][2];
 } Tables;
 
-enum { LIGHT_POINT, LIGHT_SPHERE, LIGHT_QUAD, LIGHT_TRIANGLE, LIGHT_TWO_SIDED_TRIANGLE };
+enum {
+    LIGHT_POINT,
+    LIGHT_SPHERE,
+    LIGHT_QUAD,
+    LIGHT_TRIANGLE,
+    LIGHT_TWO_SIDED_QUAD,
+    LIGHT_TWO_SIDED_TRIANGLE
+};
+#define IS_QUAD_LIGHT(kind) (((kind) == LIGHT_QUAD) | ((kind) == LIGHT_TWO_SIDED_QUAD))
+#define IS_TWO_SIDED_LIGHT(kind) ((kind) >= LIGHT_TWO_SIDED_QUAD)
 #define NO_LIGHT 0xFFFFFFFFU
 
 typedef struct {
@@ -208,6 +247,14 @@ typedef struct {
     uint32_t padding[3];
 } PackedLight;
 ASSERT_SIZE(PackedLight, 112);
+
+// Primitives in a row that are lights in a row. A list is a shape's number, with the quads for
+// triangles, or FIRST_INSTANCE_GROUP plus an instance's. The runs are in order.
+typedef struct {
+    uint32_t list, first, count;
+    uint32_t first_light;
+} EmitterRun;
+ASSERT_SIZE(EmitterRun, 16);
 
 // A node of the light tree is rows of one word for each child.
 #define LIGHT_WIDTH 8
@@ -264,23 +311,28 @@ typedef struct {
 } PackedSky;
 ASSERT_SIZE(PackedSky, 64);
 
+// The settings that the kernels get as they are, with what stands for one that is unset.
+#define KERNEL_SETTINGS(X) X(float, clamp, INFINITY) X(uint32_t, max_depth, 0)
+#define AS_CONSTANT(type, name, otherwise) type name;
+
+// Which rays may pass some surface.
+enum { ALPHA_TEST_NONE, ALPHA_TEST_CAMERA_RAYS, ALPHA_TEST_ALL };
+
 // What stays the same through one render.
 typedef struct {
     PackedCamera camera;
     PackedSky sky;
     Float4 floor; // as a plane; its normal is 0 if there is none
     uint32_t roots[SHAPE_COUNT];
-    uint32_t piece_sizes[LARGE_ARRAY_COUNT]; // in nodes, leaves or slots
-    uint32_t has_alpha_tests;                // some material has holes, or hides its back
-    uint32_t first_triangle_slot, first_cylinder_slot, first_plane_slot, plane_count;
+    uint32_t piece_sizes[LARGE_ARRAY_COUNT]; // in nodes or leaves
+    uint32_t alpha_test;
+    uint32_t plane_count, quad_count;
     uint32_t first_loose_sphere, loose_sphere_count; // slots that are tested beside the tree
-    uint32_t light_count, sun_count;
+    uint32_t light_count, emitter_run_count, sun_count;
     float tree_chance; // of sampling the light tree
-    float clamp;
-    uint32_t max_depth;
+    KERNEL_SETTINGS(AS_CONSTANT)
     uint32_t seed;
-    uint32_t plain_material;
-    uint32_t padding; // rusticl refuses an argument that ends in padding of the compiler's
+    uint32_t plain_material; // rusticl refuses an argument that ends in padding of the compiler's
 } Constants;
 ASSERT_SIZE(Constants, 352);
 
@@ -352,5 +404,14 @@ typedef struct {
     uint32_t nodes, leaves; // visited, under COUNT_VISITS
 } PackedHit;
 ASSERT_SIZE(PackedHit, 16);
+
+typedef struct {
+    PackedHit hit;
+    uint32_t list, primitive; // as in an EmitterRun
+    float coordinates[2], uv[2];
+    float normal[3];
+    uint32_t padding[3];
+} PackedSurfaceHit;
+ASSERT_SIZE(PackedSurfaceHit, 64);
 
 #endif

@@ -43,8 +43,7 @@ INLINE Points pick_points(Mask mask, Points a, Points b) {
 // The triangles are the halves of quads, in pairs. A ray is within only one of a pair.
 INLINE void try_quads(const Scene *scene, Walks *walks) {
     const Shears shears = rays_shears(&walks->rays);
-    for (uint slot = scene->constants->first_triangle_slot;
-         slot < scene->constants->first_plane_slot && scene_slot(scene, slot).id; slot += 2) {
+    for (uint slot = 0; slot < 2 * scene->constants->quad_count; slot += 2) {
         const Points a = sheared_corner(&shears, triangle_corner(scene, slot, 0));
         const Points b = sheared_corner(&shears, triangle_corner(scene, slot, 1));
         const Points c = sheared_corner(&shears, triangle_corner(scene, slot, 2));
@@ -54,7 +53,7 @@ INLINE void try_quads(const Scene *scene, Walks *walks) {
         const LeafHits found = triangle_hits(
             &a, &second, &third, in_first | triangle_surrounds(&a, &c, &d), shears.per_z);
         const Mask wins = closest_offer(scene, walks, found.is_hit, found.distance, found.is_front,
-                                        in_first ? (Uints)slot : slot + 1);
+                                        SHAPE_TRIANGLE, in_first ? (Uints)slot : slot + 1);
         walks->hit.weights.x = wins ? found.second.all : walks->hit.weights.x;
         walks->hit.weights.y = wins ? found.third.all : walks->hit.weights.y;
     }

@@ -77,7 +77,7 @@ INLINE void prefetch_leaves(const Scene *scene, const Stream *stream, int shape,
 #ifdef CLANG_BUILTINS
     const bool is_triangle = HAS_TRIANGLES && shape == SHAPE_TRIANGLE;
     const size_t bytes = sizeof(LeafFloats) * (HAS_TRIANGLES ? TRIANGLE_ROWS(LEAF_WIDTH) : 4);
-    FOR_EACH_RAY (ray, shape == SHAPE_CYLINDER ? 0 : rays) {
+    FOR_EACH_RAY (ray, is_triangle || shape == SHAPE_SPHERE ? rays : 0) {
         const uint leaf = stream->next.ray[ray] & LEAF_INDEX_MASK;
         const size_t start =
             (size_t)(is_triangle ? scene_triangles(scene, leaf) : scene_spheres(scene, leaf));
@@ -106,7 +106,7 @@ INLINE void visit_leaves(const Scene *scene, const Column *leaves, Walks *bundle
                      found[i].ray % PATH_WIDTH);
 }
 
-// For shadow rays where nothing has holes. A blocked ray gets the slot 0.
+// For shadow rays that pass nothing. A blocked ray gets the slot 0.
 INLINE void block_at_leaves(const Scene *scene, const Stream *stream, Walks *bundles, int shape,
                             RaySet rays) {
     FOR_EACH_RAY (ray, rays) {
@@ -149,7 +149,7 @@ INLINE void walk_tree(const Scene *scene, Walks *bundles, int tree, RaySet rays,
         const RaySet at_leaves = rays & ~at_nodes & ~at_nothing;
         prefetch_leaves(scene, &stream, shape, at_leaves);
         visit_nodes(scene, &stream, bundles, rays & at_nodes, stops_at_any);
-        if (stops_at_any && !(HAS_MESHES && scene->constants->has_alpha_tests))
+        if (stops_at_any && !(HAS_ALPHA_TESTS && scene->constants->alpha_test == ALPHA_TEST_ALL))
             block_at_leaves(scene, &stream, bundles, shape, at_leaves);
         else
             visit_leaves(scene, &stream.next, bundles, shape, at_leaves);

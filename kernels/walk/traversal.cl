@@ -111,9 +111,10 @@ INLINE void walk_trees(const Scene *scene, Walks *walk, Pending *stack, int tree
             }
             continue;
         }
-        const int shape = trees & TRIANGLE_TREES  ? SHAPE_TRIANGLE
-                          : tag == SHAPE_CYLINDER ? SHAPE_CYLINDER
-                                                  : SHAPE_SPHERE;
+        // Where the loop has one shape, the compiler is to know it.
+        const int shape = trees & TRIANGLE_TREES       ? SHAPE_TRIANGLE
+                          : trees == 1 << SHAPE_SPHERE ? SHAPE_SPHERE
+                                                       : tag;
         const Candidates found =
             leaf_candidates(leaf_intersect(scene, shape, leaf, walk, 0), walk, 0);
         if (found.lanes)

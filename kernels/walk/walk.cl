@@ -1,13 +1,5 @@
 // What every form of traversal shares: starting a walk, and moving into an instance.
 
-INLINE Vec instance_vector(const Vec4 rows[3], Vec v) {
-    return vec(vec_dot(rows[0].xyz, v), vec_dot(rows[1].xyz, v), vec_dot(rows[2].xyz, v));
-}
-
-INLINE Vec instance_point(const Vec4 rows[3], Vec p) {
-    return add(instance_vector(rows, p), vec(rows[0].w, rows[1].w, rows[2].w));
-}
-
 INLINE void walks_aim(Walks *walks, Vec origin, Vec direction) {
     const Real reach = magnitude(origin);
     walks->slabs[0] = slab_axis(origin.x, direction.x, reach);
@@ -21,10 +13,8 @@ INLINE void walks_aim(Walks *walks, Vec origin, Vec direction) {
 // same inside and outside.
 INLINE void walks_change_space(const Scene *scene, Walks *walks) {
     const Mask is_inside = walks->instance != NO_INSTANCE;
-    const Uints index = is_inside ? walks->instance : 0;
-    const Vec4 rows[3] = {GATHER_FIELD(scene->instances, index, to_mesh[0]),
-                          GATHER_FIELD(scene->instances, index, to_mesh[1]),
-                          GATHER_FIELD(scene->instances, index, to_mesh[2])};
+    Vec4 rows[3];
+    instance_to_mesh(scene, is_inside ? walks->instance : 0, rows);
     const Vec origin = walks->rays.origin, direction = walks->rays.direction;
     walks_aim(walks, pick(is_inside, instance_point(rows, origin), origin),
               pick(is_inside, instance_vector(rows, direction), direction));
@@ -32,9 +22,10 @@ INLINE void walks_change_space(const Scene *scene, Walks *walks) {
 
 // For the rays that are in `walks` already. Only hits nearer than `limit` count.
 NOINLINE void walks_start(const Scene *scene, Walks *walks, Real limit) {
-    const Closest none = {limit, NO_SLOT, .instance = NO_INSTANCE};
+    const Closest none = {limit, NO_SLOT};
     walks->hit = none;
     walks->instance = NO_INSTANCE;
+    walks->optical_depth = 0.0f;
     if (HAS_SPHERES || HAS_CYLINDERS) {
         walks->inverse_a = 1.0f / vec_dot(walks->rays.direction, walks->rays.direction);
         walks->reach = magnitude(walks->rays.origin);
@@ -44,13 +35,4 @@ NOINLINE void walks_start(const Scene *scene, Walks *walks, Real limit) {
     planes_intersect(scene, walks);
     if (HAS_SPHERES)
         loose_spheres_intersect(scene, walks);
-}
-
-// A bit for each SHAPE_.
-#define SCENE_TREES                                                                                \
-    (HAS_SPHERES << SHAPE_SPHERE | HAS_TRIANGLES << SHAPE_TRIANGLE |                               \
-     HAS_CYLINDERS << SHAPE_CYLINDER | HAS_INSTANCES << SHAPE_INSTANCE)
-
-INLINE bool has_tree(int shape) {
-    return SCENE_TREES >> shape & 1;
 }

@@ -57,7 +57,7 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t pa
     return status;
 }
 
-static bool dims_sky, loses_plane, loses_holes, loses_capacity;
+static bool dims_sky, loses_plane, loses_alpha_test, loses_capacity;
 
 cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, const void *arg_value) {
     Constants constants;
@@ -65,7 +65,7 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, cons
         arg_value = memcpy(&constants, arg_value, arg_size);
         constants.sky.strength *= dims_sky ? 0.95F : 1;
         constants.plane_count *= !loses_plane;
-        constants.has_alpha_tests *= !loses_holes;
+        constants.alpha_test *= !loses_alpha_test;
     }
     if (loses_capacity && arg_index == TRACER_PARAMETERS + 1)
         arg_value = memset(&constants, 0, arg_size);
@@ -233,7 +233,7 @@ static void assert_self_test_says(cltrace_device *device, bool agrees, const cha
     victim = NULL;
     victims_launches = 0;
     assert_api_ok(cltrace_device_self_test(device, NULL, &result, &error));
-    dims_sky = loses_plane = loses_holes = false;
+    dims_sky = loses_plane = loses_alpha_test = false;
     all_fail_from = 0;
     assert_that(result.agrees == agrees, "%s", result.text);
     assert_contains(result.text, words);
@@ -249,7 +249,7 @@ TEST(the_self_test_notices_a_wrong_device) {
     assert_self_test_says(device, false, "not finite: WRONG");
     loses_plane = true;
     assert_self_test_says(device, false, "graze: WRONG");
-    loses_holes = true;
+    loses_alpha_test = true;
     assert_self_test_says(device, false, "an alpha mask: WRONG");
     all_fail_from = 2;
     assert_self_test_says(device, false, "failed to launch a kernel");

@@ -24,8 +24,8 @@ INLINE Real lights_density(const Scene *scene, const Receivers *receivers, Vec d
         walks_start(scene, walks, FAR_AWAY);
         walks_run(scene, walks, ALL_PATHS, false);
         const Closest hits = walks[0].hit;
-        density += hit_light_density(scene, receivers, scale(direction, hits.distance), hits.slot,
-                                     hits.slot != NO_SLOT);
+        density += hit_light_density(scene, receivers, scale(direction, hits.distance), hits.group,
+                                     hits.slot, hits.slot != NO_SLOT);
     }
     if (scene->constants->sky.width)
         density += map_emission(scene, direction, all).density;

@@ -51,8 +51,9 @@ static uint32_t triangle_slots(const Scene *scene, Builder builder) {
     DeviceScene packed;
     assert_ok(device_scene_create(test_device(), scene, &shot, (Layout){builder, .leaf_width = 1},
                                   &packed, &test_error));
+    const size_t count = packed.forests[SHAPE_TRIANGLE].leaf_count;
     device_scene_free(&packed);
-    return packed.constants.first_cylinder_slot - packed.constants.first_triangle_slot;
+    return (uint32_t)count;
 }
 
 TEST(split_triangles_and_beams_match_the_reference) {

@@ -11,7 +11,7 @@ static Scene sticks_and_balls(size_t sticks, size_t balls) {
         add_sphere(&scene, random_point(&random, 2), vec3_all(0), 0.05);
     for (size_t i = 0; i < sticks; i++) {
         Cylinder stick = {random_point(&random, 2), .radius = 0.08, .id = (uint32_t)(balls + i + 1),
-                          .material = PLAIN_COLOR | 0xC08040};
+                          .material = MATERIAL_IS_COLOR | 0xC08040};
         stick.axis = i % 4 ? random_point(&random, 1) : vec3(0, 0, 1);
         assert_ok(ARRAY_PUSH(&scene.cylinders, stick, &test_error));
     }

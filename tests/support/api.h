@@ -9,6 +9,25 @@
 static cltrace_error error;
 #define assert_api_ok(call) assert_that((call) == CLTRACE_OK, "%s", error.message)
 
+static inline cltrace_device *api_device(void) {
+    static cltrace_device *device;
+    if (!device)
+        assert_api_ok(cltrace_device_open(test_device_selector(), &device, &error));
+    return device;
+}
+
+// The caller frees it.
+static inline cltrace_image *api_render(const cltrace_scene *scene,
+                                        const cltrace_settings *settings) {
+    cltrace_image *image = NULL;
+    assert_api_ok(cltrace_render(api_device(), scene, settings, &image, &error));
+    return image;
+}
+
+#define assert_refused(call, text)                                                                 \
+    assert_int_equal(call, CLTRACE_BAD_ARGUMENT);                                                  \
+    assert_contains(error.message, text)
+
 static inline cltrace_settings small_settings(uint32_t samples) {
     cltrace_settings settings = cltrace_default_settings();
     settings.width = 48;
@@ -28,4 +47,12 @@ static inline void assert_same_colors(const cltrace_image *a, const cltrace_imag
     const Image first = pass_of(a, CLTRACE_PASS_COLOR);
     const Image second = pass_of(b, CLTRACE_PASS_COLOR);
     assert_identical(&first, &second);
+}
+
+// The colour and the ids.
+static inline void assert_same_passes(const cltrace_image *a, const cltrace_image *b) {
+    const Image first = pass_of(a, CLTRACE_PASS_ID);
+    const Image second = pass_of(b, CLTRACE_PASS_ID);
+    assert_identical(&first, &second);
+    assert_same_colors(a, b);
 }

@@ -107,7 +107,7 @@ Series device_series(const Scene *scene, const Shot *shot, Layout layout) {
     Series series;
     assert_ok(engine_create(&device, 1, &engine, &test_error) &&
               device_scene_create(device, scene, &first, layout, &packed, &test_error) &&
-              series_on_device(engine, &packed, scene, &first, &series, &test_error));
+              series_on_device(engine, &packed, &first, &series, &test_error));
     assert_int_equal(series.dropped_samples, 0);
     device_scene_free(&packed);
     engine_free(engine);
@@ -146,7 +146,8 @@ RayHit *device_hits(const Scene *scene, Layout layout, const Ray *rays, size_t c
     RayBatch batch;
     RayHit *hits = calloc(count, sizeof *hits);
     assert_ok(device_scene_create(test_device(), scene, &shot, layout, &packed, &test_error));
-    assert_in_range(packed.tree_depth, 1, TREE_MAX_DEPTH);
+    for (int shape = 0; shape < SHAPE_COUNT; shape++)
+        assert_in_range(packed.forests[shape].depth, packed.features.shapes[shape], TREE_MAX_DEPTH);
     assert_ok(ray_batch_create(&packed, rays, (uint32_t)count, &batch, &test_error) &&
               ray_batch_trace(&batch, &test_error) && ray_batch_read(&batch, hits, &test_error));
     if (origin)

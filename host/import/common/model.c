@@ -243,8 +243,10 @@ bool model_read(ModelReader *read, const char *path, const cltrace_load_options 
                    .default_materials = {NO_MATERIAL, NO_MATERIAL}};
     bool ok = assets_for(path, options->asset_root, &scene->named_files, &model.assets, error) &&
               read(&model) && check_texel_count(&model) && decode_images(&model);
-    for (size_t i = model.first_material; ok && i < scene->materials.count; i++)
+    for (size_t i = model.first_material; ok && i < scene->materials.count; i++) {
+        scene->materials.items[i].is_from_model = true;
         ok = settle_textures(&model, &scene->materials.items[i]);
+    }
     for (size_t i = 0; i < model.images.count; i++) {
         free(model.images.items[i].bytes.data);
         free(model.images.items[i].name);

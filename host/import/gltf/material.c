@@ -130,34 +130,26 @@ static bool read_specular_glossiness(Reading *reading, const JsonPlace *place) {
     return ok;
 }
 
+static bool read_parameter(Reading *reading, const JsonPlace *place, const MaterialParameter *p) {
+    char name[64];
+    snprintf(name, sizeof name, "KHR_materials_%s", p->gltf_extension);
+    GltfItem e;
+    gltf_extension(place, name, &e);
+    double *values = material_values(&reading->material, p);
+    return (p->count == 1
+                ? read_clamped(&e.place, p->gltf_factor, larger(p->range.most, p->usual), values)
+                : read_color(&e.place, p->gltf_factor, p->range.most, (Vec3 *)values, NULL)) &&
+           (!p->gltf_texture ||
+            read_texture(reading, &e.place, p->gltf_texture, p->role_end - 1)) &&
+           (p->role_end - 1 != ROLE_CLEARCOAT_ROUGHNESS ||
+            read_texture(reading, &e.place, "clearcoatNormalTexture", ROLE_CLEARCOAT_NORMAL));
+}
+
 static bool read_layers(Reading *reading, const JsonPlace *place) {
     Material *m = &reading->material;
-    GltfItem e;
-    gltf_extension(place, "KHR_materials_ior", &e);
-    bool ok = read_clamped(&e.place, "ior", 10, &m->ior);
-    gltf_extension(place, "KHR_materials_specular", &e);
-    ok = ok && read_clamped(&e.place, "specularFactor", 1, &m->specular) &&
-         read_color(&e.place, "specularColorFactor", 1000, &m->specular_color, NULL) &&
-         read_texture(reading, &e.place, "specularTexture", ROLE_SPECULAR) &&
-         read_texture(reading, &e.place, "specularColorTexture", ROLE_SPECULAR_COLOR);
-    gltf_extension(place, "KHR_materials_transmission", &e);
-    ok = ok && read_clamped(&e.place, "transmissionFactor", 1, &m->transmission) &&
-         read_texture(reading, &e.place, "transmissionTexture", ROLE_TRANSMISSION);
-    gltf_extension(place, "KHR_materials_volume", &e);
-    ok = ok && read_clamped(&e.place, "thicknessFactor", MAX_COORDINATE, &m->thickness) &&
-         read_clamped(&e.place, "attenuationDistance", INFINITY, &m->attenuation_distance) &&
-         read_color(&e.place, "attenuationColor", 1, &m->attenuation_color, NULL);
-    gltf_extension(place, "KHR_materials_clearcoat", &e);
-    ok = ok && read_clamped(&e.place, "clearcoatFactor", 1, &m->clearcoat) &&
-         read_clamped(&e.place, "clearcoatRoughnessFactor", 1, &m->clearcoat_roughness) &&
-         read_texture(reading, &e.place, "clearcoatTexture", ROLE_CLEARCOAT) &&
-         read_texture(reading, &e.place, "clearcoatRoughnessTexture", ROLE_CLEARCOAT_ROUGHNESS) &&
-         read_texture(reading, &e.place, "clearcoatNormalTexture", ROLE_CLEARCOAT_NORMAL);
-    gltf_extension(place, "KHR_materials_sheen", &e);
-    ok = ok && read_color(&e.place, "sheenColorFactor", 1, &m->sheen_color, NULL) &&
-         read_clamped(&e.place, "sheenRoughnessFactor", 1, &m->sheen_roughness) &&
-         read_texture(reading, &e.place, "sheenColorTexture", ROLE_SHEEN_COLOR) &&
-         read_texture(reading, &e.place, "sheenRoughnessTexture", ROLE_SHEEN_ROUGHNESS);
+    bool ok = true;
+    for (const MaterialParameter *p = material_parameters; ok && p->name; p++)
+        ok = !p->gltf_extension || read_parameter(reading, place, p);
     if (m->attenuation_distance == 0)
         m->attenuation_distance = INFINITY;
     // Such an index cannot refract.

@@ -39,30 +39,6 @@ static bool read_lamp(const JsonPlace *place, Lamp *lamp) {
            (kind == LAMP_POINT || read_spot_cone(place, lamp));
 }
 
-static bool declares_light(const JsonPlace *root, const Scene *scene) {
-    const Material *materials = scene->materials.items;
-    bool found = scene->lamps.count > 0;
-    for (size_t i = 0; i < scene->spheres.count; i++)
-        found |= material_is_light(&materials[scene->spheres.items[i].material]);
-    for (size_t i = 0; i < scene->planes.count; i++)
-        found |= material_is_light(&materials[scene->planes.items[i].material]);
-    for (size_t i = 0; i < scene->quads.count; i++)
-        found |= material_is_light(&materials[scene->quads.items[i].material]);
-    for (size_t i = 0; i < scene->particle_sets.count; i++) {
-        const Particles *set = &scene->particle_sets.items[i];
-        found |= set->kinds.count && material_is_light(&materials[set->kinds.items[0].material]);
-    }
-    // A model's own glowing parts do not count.
-    for (size_t i = 0; i < scene->instances.count; i++) {
-        const Instance *instance = &scene->instances.items[i];
-        const json_t *object =
-            json_array_get(json_object_get(root->value, "objects"), instance->id - 1);
-        found |= json_object_get(object, "material") &&
-                 material_is_light(&materials[instance->material]);
-    }
-    return found;
-}
-
 static bool read_strength_and_rotation(const JsonPlace *place, Environment *sky) {
     return field_number(place, "strength", RADIANCES, &sky->strength) &&
            field_number(place, "rotate", COORDINATES, &sky->rotate);
@@ -83,8 +59,7 @@ static bool read_environment(const JsonPlace *root, const cltrace_load_options *
     Environment *sky = &scene->environment;
     const JsonPlace place = place_member(root, "environment");
     if (!place.value) {
-        *sky =
-            declares_light(root, scene) ? environment_constant(vec3_all(0)) : environment_studio();
+        *sky = scene_has_light(scene) ? environment_constant(vec3_all(0)) : environment_studio();
         return true;
     }
     enum { STUDIO, CONSTANT, GRADIENT, MAP };

@@ -63,23 +63,18 @@ bool json_asset(const JsonPlace *object, const cltrace_load_options *options, Sc
            FAIL_AT(object, "%s is not a file", path);
 }
 
-// Only its meshes are kept: the scene file has its own camera, lights and up axis.
 static bool load_model(ModelLibrary *library, const JsonPlace *object, const char *path,
                        const char *key, Scene *scene) {
-    const Scene before = *scene;
+    const size_t before = scene->instances.count;
     Error cause;
     const bool ok =
-        import_model(path, library->options, scene, &cause) || fail_because(object, &cause);
+        import_meshes(path, library->options, scene, &cause) || fail_because(object, &cause);
     const size_t first = library->instances.count;
-    for (size_t i = before.instances.count; ok && i < scene->instances.count; i++) {
+    for (size_t i = before; ok && i < scene->instances.count; i++) {
         if (!ARRAY_PUSH(&library->instances, scene->instances.items[i], object->error))
             return false;
     }
-    scene->instances.count = before.instances.count;
-    scene->cameras.count = before.cameras.count;
-    scene->lamps.count = before.lamps.count;
-    scene_forget_names(scene, before.names.count);
-    scene->up_axis = before.up_axis;
+    scene->instances.count = before;
     return ok &&
            name_table_set(&library->file_by_path, span_of(key), library->files.count,
                           object->error) &&

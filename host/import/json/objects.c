@@ -96,6 +96,22 @@ static bool read_quad(ObjectReader *reader, const JsonPlace *place) {
            ARRAY_PUSH(&reader->scene->quads, quad, place->error);
 }
 
+static bool read_cylinder(ObjectReader *reader, const JsonPlace *place) {
+    Cylinder cylinder = {.id = (uint32_t)place->index + 1};
+    Vec3 end = {0};
+    if (!fields_allow(place, WORDS("type", "from", "to", "radius", "material", "name")) ||
+        !fields_require(place, WORDS("from", "to", "radius")) ||
+        !field_vec3(place, "from", COORDINATES, &cylinder.start) ||
+        !field_vec3(place, "to", COORDINATES, &end) ||
+        !field_number(place, "radius", LENGTHS, &cylinder.radius))
+        return false;
+    cylinder.axis = vec3_sub(end, cylinder.start);
+    if (vec3_length(cylinder.axis) < MIN_RADIUS)
+        return FAIL_AT(place, "it has no length; move \"from\" or \"to\"");
+    return read_object_material(reader, place, &cylinder.material) &&
+           ARRAY_PUSH(&reader->scene->cylinders, cylinder, place->error);
+}
+
 static bool read_model(ObjectReader *reader, const JsonPlace *place) {
     uint32_t material = 0;
     return read_object_material(reader, place, &material) &&
@@ -123,14 +139,15 @@ static bool name_object(Scene *scene, const JsonPlace *object) {
 
 static bool read_object_list(ObjectReader *reader, const JsonPlace *root) {
     static bool (*const readers[])(ObjectReader *, const JsonPlace *) = {
-        read_sphere, read_plane, read_quad, read_model, read_particles};
+        read_sphere, read_plane, read_quad, read_cylinder, read_model, read_particles};
     const JsonPlace objects = place_member(root, "objects");
     if (!fields_are_list(&objects))
         return false;
     for (size_t i = 0; i < json_array_size(objects.value); i++) {
         const JsonPlace place = place_element(&objects, i);
         int type = 0;
-        if (!field_type(&place, WORDS("sphere", "plane", "quad", "model", "particles"), &type) ||
+        if (!field_type(&place, WORDS("sphere", "plane", "quad", "cylinder", "model", "particles"),
+                        &type) ||
             !readers[type](reader, &place) || !name_object(reader->scene, &place))
             return false;
     }

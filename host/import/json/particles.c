@@ -3,13 +3,6 @@
 
 #include <limits.h>
 
-static bool scales_evenly(const Transform *t) {
-    const double size = vec3_length(t->x);
-    return size > 0 && fabs(vec3_length(t->y) / size - 1) < 1e-4 &&
-           fabs(vec3_length(t->z) / size - 1) < 1e-4 &&
-           fabs(fabs(transform_determinant(t)) / pow(size, 3) - 1) < 1e-3;
-}
-
 // Each use of a file is read anew, so too many of them are refused after the first.
 static bool check_repeats(const JsonPlace *object, size_t each, const Scene *scene) {
     const json_t *objects = object->parent->value;
@@ -38,7 +31,7 @@ bool read_json_particles(const JsonPlace *object, const cltrace_load_options *gi
             &options) ||
         !json_asset(object, given, scene, path) || !read_json_transform(object, &place.transform))
         return false;
-    if (!scales_evenly(&place.transform))
+    if (!transform_scales_evenly(&place.transform))
         return FAIL_AT(object,
                        "particles stay round, so their scale must be the same along each axis");
     FrameReader *read = NULL;

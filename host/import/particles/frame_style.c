@@ -170,7 +170,7 @@ bool frame_move_to_scene(ParticleFile *file, FrameScale *scale, const ParticlePl
     Styling job = {file, scale, place, scene, vec3_length(place->transform.x), {.id = place->id}};
     if (options->bonds)
         spacing(&job);
-    if (!add_kinds(&job) || !ARRAY_PUSH(&scene->particle_sets, job.set, file->error)) {
+    if (!add_kinds(&job)) {
         free(job.set.kinds.items);
         return false;
     }
@@ -183,7 +183,7 @@ bool frame_move_to_scene(ParticleFile *file, FrameScale *scale, const ParticlePl
     for (size_t i = 0; i < frame->radii.count; i++)
         frame->radii.items[i] *= (float)job.size;
 
-    Particles *set = &scene->particle_sets.items[scene->particle_sets.count - 1];
+    Particles *set = &job.set;
     if (!is_set(options->radius)) {
         set->radii = frame->radii.items;
         frame->radii.items = NULL;
@@ -195,9 +195,8 @@ bool frame_move_to_scene(ParticleFile *file, FrameScale *scale, const ParticlePl
     particles_adopt(set, frame->positions.items, frame->types.items, frame->positions.count);
     frame->positions.items = NULL;
     frame->types.items = NULL;
-    scene->particle_count += set->count;
-    job.set = *set;
-    return (!file->unknown_element.kind ||
+    return scene_add_particles(scene, set, file->error) &&
+           (!file->unknown_element.kind ||
             scene_warn(scene, file->unknown_element.message, file->error)) &&
            (!options->bonds || add_sticks(&job)) && (!options->cell || add_outline(&job));
 }

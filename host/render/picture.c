@@ -1,15 +1,16 @@
-// One render: resuming it, watching it, and storing it as it goes.
-#include "api/renderer.h"
+// One picture, at once or in steps: resuming it, watching it, and storing it as it goes.
+#include "render/renderer.h"
 
 #include "base/clock.h"
 #include "base/destination.h"
 #include "base/file_lock.h"
+#include "base/random.h"
 #include "base/text.h"
 #include "film/checkpoint.h"
 #include "film/fingerprint.h"
 #include "reference/reference.h"
 
-#include <stdlib.h>
+#include <float.h>
 
 #define DEFAULT_CHECKPOINT_SECONDS 60
 // Saves lie this many times their own length apart, unless the caller sets the interval.
@@ -19,7 +20,7 @@ typedef struct {
     const cltrace_settings *settings;
     cltrace_image *image; // all but its rendering
     Temporaries *temporaries;
-    double next_save;
+    double step_seconds, next_save;
 } Watch;
 
 // A render that cannot be saved is still worth finishing.
@@ -102,18 +103,23 @@ static bool render_with_checkpoint(cltrace_renderer *renderer, const Shot *shot,
     return ok;
 }
 
+// The film is zeroed, or holds the steps so far.
 static bool render_on_devices(cltrace_renderer *renderer, const Shot *shot, Watch *watch,
                               Rendering *film, Error *error) {
-    if (!rendering_create(film, shot, error))
+    const bool goes_on = film->counts != NULL;
+    if (!goes_on && !rendering_create(film, shot, error))
         return false;
+    film->is_resumed = goes_on;
+    film->was_stopped = false;
+    film->end_sample = shot->is_partial ? shot->end_sample : shot->settings.samples;
     film->trouble = renderer->trouble;
     film->look = watch->image->look;
-    if (watch->settings->checkpoint || shot->is_partial)
-        film->fingerprint = shot_fingerprint(&renderer->scene->scene, shot);
+    if (!goes_on && (watch->settings->checkpoint || shot->is_partial))
+        film->fingerprint = shot_fingerprint(renderer->scene, shot);
     return watch->settings->checkpoint
                ? render_with_checkpoint(renderer, shot, watch, film, error)
                : engine_render(renderer->device->engine, renderer->packed, renderer->count, shot,
-                               (Progress){on_progress, watch}, film, error);
+                               (Progress){on_progress, watch, watch->step_seconds}, film, error);
 }
 
 static cltrace_stats gather_stats(const cltrace_renderer *renderer, const Rendering *rendering) {
@@ -128,71 +134,85 @@ static cltrace_stats gather_stats(const cltrace_renderer *renderer, const Render
                                        .build = renderer->build_seconds + rendering->build_seconds,
                                        .compile = rendering->compile_seconds,
                                        .render = rendering->render_seconds},
-                           .was_stopped = rendering->was_stopped};
+                           .was_stopped = rendering->was_stopped,
+                           .is_finished = rendering->is_finished};
     text_append(stats.device, sizeof stats.device, "%s", renderer->device->name);
     return stats;
 }
 
-static bool render_image(cltrace_renderer *renderer, const cltrace_settings *settings,
-                         cltrace_image *image, Error *error) {
-    const Scene *scene = &renderer->scene->scene;
-    if (!renderer_prepare(renderer, settings, &image->shot, error))
-        return false;
-    image->passes = settings->passes | 1U << CLTRACE_PASS_COLOR;
-    image->look = look_of_settings(&image->shot.settings, (Look){0});
-    image->legend = scene->legend;
-    image->has_legend = settings->legend;
-    image->is_partial = image->shot.is_partial;
-    image->has_shot = true;
-
-    Watch watch = {settings, image, settings->guard ? &settings->guard->guard.temporaries : NULL};
-    Rendering film = {0};
+// The image gets a copy of the film's crop, or else its very pixels.
+static bool take_picture(cltrace_renderer *renderer, Watch *watch, Rendering *film, Error *error) {
+    const Shot *shot = &renderer->shot;
+    cltrace_image *image = watch->image;
+    *image = (cltrace_image){.passes = shot->settings.passes | 1U << CLTRACE_PASS_COLOR,
+                             look_of_settings(&shot->settings, (Look){0}),
+                             renderer->scene->legend,
+                             shot->settings.legend,
+                             shot->is_partial,
+                             .has_shot = true,
+                             *shot};
     bool ok = false;
-    if (renderer->count > 0)
-        ok = render_on_devices(renderer, &image->shot, &watch, &film, error);
-    else if (settings->checkpoint)
+    if (renderer->count > 0) {
+        ok = render_on_devices(renderer, shot, watch, film, error);
+    } else if (shot->settings.checkpoint) {
         error_set(error, ERROR_DEVICE,
                   "the reference does not cover checkpoints; use an OpenCL device");
-    else
-        ok = reference_render(scene, &image->shot, (Progress){on_progress, &watch}, &film, error);
-    if (ok && is_wider_than_crop(&film, &image->shot)) {
-        ok = rendering_cut(&film, shot_window(&image->shot), &image->rendering, error);
-        rendering_free(&film);
     } else {
-        image->rendering = film;
+        rendering_free(film);
+        ok = reference_render(renderer->scene, shot, (Progress){on_progress, watch}, film, error);
+        film->is_finished = !film->was_stopped;
     }
+    image->rendering = *film;
+    ok = ok && (!is_wider_than_crop(film, shot) ||
+                rendering_cut(film, shot_window(shot), &image->rendering, error));
     if (ok)
         image->stats = gather_stats(renderer, &image->rendering);
     renderer->load_seconds = renderer->build_seconds = 0;
     return ok;
 }
 
-cltrace_status cltrace_renderer_render(cltrace_renderer *renderer, const cltrace_settings *settings,
-                                       cltrace_image **image, cltrace_error *error) {
-    if (!renderer || !image)
-        return api_null_argument(__func__, error);
-    const cltrace_settings defaults = cltrace_default_settings();
-    Error cause;
-    *image = calloc(1, sizeof **image);
-    const bool ok = *image ? render_image(renderer, settings ? settings : &defaults, *image, &cause)
-                           : FAIL_NO_MEMORY(&cause);
-    if (!ok) {
-        cltrace_image_free(*image);
-        *image = NULL;
-    }
-    return api_result(ok, &cause, error);
+bool renderer_render(cltrace_renderer *renderer, const cltrace_settings *settings,
+                     Temporaries *temporaries, cltrace_image *image, Error *error) {
+    Rendering film = {0};
+    const bool ok = renderer_prepare(renderer, settings, false, error) &&
+                    take_picture(renderer, &(Watch){&renderer->shot.settings, image, temporaries},
+                                 &film, error);
+    if (image->rendering.counts != film.counts)
+        rendering_free(&film);
+    return ok;
 }
 
-cltrace_status cltrace_render(cltrace_device *device, const cltrace_scene *scene,
-                              const cltrace_settings *settings, cltrace_image **image,
-                              cltrace_error *error) {
-    if (!device || !scene || !image)
-        return api_null_argument(__func__, error);
-    *image = NULL;
-    cltrace_renderer *renderer = NULL;
-    cltrace_status status = cltrace_renderer_create(device, scene, &renderer, error);
-    if (status == CLTRACE_OK)
-        status = cltrace_renderer_render(renderer, settings, image, error);
-    cltrace_renderer_free(renderer);
-    return status;
+static void forget_shown(cltrace_renderer *renderer) {
+    if (renderer->shown.rendering.counts != renderer->film.counts)
+        rendering_free(&renderer->shown.rendering);
+    renderer->shown.rendering = (Rendering){0};
+}
+
+void renderer_forget_steps(cltrace_renderer *renderer) {
+    forget_shown(renderer);
+    rendering_free(&renderer->film);
+    renderer->film = (Rendering){0};
+}
+
+bool renderer_step(cltrace_renderer *renderer, const cltrace_settings *settings, double seconds,
+                   Error *error) {
+    if (settings && settings->checkpoint)
+        return FAIL(error, ERROR_ARGUMENT, "steps take no checkpoint; use cltrace_renderer_render");
+    if (!renderer_prepare(renderer, settings, false, error))
+        return false;
+    const Shot *shot = &renderer->shot;
+    const uint64_t key = settings_hash(
+        scramble(scene_version(renderer->scene, 0, SECTION_COUNT - 1)) + shot->first_sample,
+        &shot->settings, 0);
+    if (key != renderer->film_key ||
+        (shot->is_partial ? shot->end_sample : shot->settings.samples) < renderer->film.end_sample)
+        renderer_forget_steps(renderer);
+    forget_shown(renderer);
+    renderer->film_key = key;
+    const bool ok = take_picture(
+        renderer, &(Watch){&shot->settings, &renderer->shown, NULL, larger(seconds, DBL_MIN)},
+        &renderer->film, error);
+    if (!ok)
+        renderer_forget_steps(renderer);
+    return ok;
 }

@@ -1,48 +1,8 @@
-#include "scene/scene.h"
-
-#include "options/settings.h"
+// Adding to a scene, and looking things up in it.
+#include "scene/shapes.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-Scene scene_empty(void) {
-    return (Scene){.camera = camera_spec_unset(),
-                   .settings = settings_unset(),
-                   .environment = environment_studio(),
-                   .up_axis = 1,
-                   .frame_count = 1};
-}
-
-void scene_free(Scene *scene) {
-    free(scene->materials.items);
-    free(scene->spheres.items);
-    free(scene->planes.items);
-    free(scene->quads.items);
-    free(scene->lamps.items);
-    image_free(&scene->environment.map);
-    for (size_t i = 0; i < scene->meshes.count; i++)
-        mesh_free(&scene->meshes.items[i]);
-    free(scene->meshes.items);
-    free(scene->instances.items);
-    free(scene->textures.items);
-    for (size_t i = 0; i < scene->bitmaps.count; i++)
-        free(scene->bitmaps.items[i].rgba);
-    free(scene->bitmaps.items);
-    free(scene->cameras.items);
-    for (size_t i = 0; i < scene->particle_sets.count; i++)
-        particles_free(&scene->particle_sets.items[i]);
-    free(scene->particle_sets.items);
-    free(scene->cylinders.items);
-    free(scene->stand_ins.items);
-    free(scene->columns.items);
-    for (size_t i = 0; i < scene->warnings.count; i++)
-        free(scene->warnings.items[i]);
-    free(scene->warnings.items);
-    scene_forget_names(scene, 0);
-    free(scene->names.items);
-    name_table_free(&scene->named_files);
-    *scene = scene_empty();
-}
 
 Environment environment_studio(void) {
     return (Environment){.kind = ENVIRONMENT_STUDIO, .strength = 1};
@@ -54,13 +14,29 @@ Environment environment_constant(Vec3 color) {
 }
 
 Material scene_material(const Scene *scene, uint32_t index) {
-    return index & PLAIN_COLOR ? material_diffuse(color_from_srgb(index))
-                               : scene->materials.items[index];
+    Material material = index & MATERIAL_IS_COLOR
+                            ? material_diffuse(color_from_srgb(index & MATERIAL_MASK))
+                            : scene->materials.items[index & MATERIAL_MASK];
+    material.has_alpha_test |= (index >> CLEARNESS_SHIFT & MOST_CLEARNESS) > 0;
+    return material;
 }
 
 bool scene_add_material(Scene *scene, Material material, uint32_t *index, Error *error) {
     *index = (uint32_t)scene->materials.count;
-    return ARRAY_PUSH(&scene->materials, material, error);
+    return *index < MATERIAL_MASK
+               ? ARRAY_PUSH(&scene->materials, material, error)
+               : FAIL(error, ERROR_INPUT, "the scene has more than the limit of %u materials",
+                      MATERIAL_MASK);
+}
+
+bool scene_add_particles(Scene *scene, Particles *set, Error *error) {
+    set->first = scene->particle_count;
+    const bool ok = ARRAY_PUSH(&scene->particle_sets, *set, error);
+    if (ok)
+        scene->particle_count += set->count;
+    else
+        particles_free(set);
+    return ok;
 }
 
 bool scene_add_mesh(Scene *scene, Mesh *mesh, const char *name, uint32_t *index, Error *error) {
@@ -78,13 +54,8 @@ bool scene_add_instance(Scene *scene, Instance instance, const char *name, Error
     if (instance.mesh == NO_MESH ||
         vec3_length(areas.x) + vec3_length(areas.y) + vec3_length(areas.z) == 0)
         return true;
-    const Mesh *mesh = &scene->meshes.items[instance.mesh];
-    const Transform transform = instance_transform(&instance, mesh);
-    const double reach = vec3_length(transform_point(&transform, mesh->bounds.min)) +
-                         vec3_length(transform_point(&transform, mesh->bounds.max));
-    if (!(reach <= MAX_COORDINATE))
-        return FAIL(error, ERROR_INPUT, "%s: a transform is not a number, or puts a mesh beyond %g",
-                    name, MAX_COORDINATE);
+    if (!instance_check(&instance, &scene->meshes.items[instance.mesh], name, error))
+        return false;
     if (scene->instances.count == MAX_INSTANCES)
         return FAIL(error, ERROR_INPUT, "%s: it has more than the limit of %d instances", name,
                     MAX_INSTANCES);
@@ -114,6 +85,36 @@ const Texture *material_texture(const Scene *scene, const Material *material, ui
             return &scene->textures.items[material->first_texture + i];
     }
     return NULL;
+}
+
+static bool is_light(const Scene *scene, uint32_t material) {
+    return !(material & MATERIAL_IS_COLOR) &&
+           material_is_light(&scene->materials.items[material & MATERIAL_MASK]);
+}
+
+bool scene_has_light(const Scene *scene) {
+    bool found = false;
+    for (size_t i = 0; i < scene->lamps.count; i++)
+        found |= !scene->lamps.items[i].is_removed;
+    bool may_glow = false;
+    for (uint32_t i = 0; i < scene->materials.count; i++)
+        may_glow |= is_light(scene, i);
+    if (found || !may_glow)
+        return found;
+    for (const ShapeList *list = shape_lists; list < shape_lists + SHAPE_LIST_COUNT; list++) {
+        const Shapes shapes = shapes_get(scene, list);
+        for (size_t i = 0; !found && i < shapes.count; i++)
+            found = is_light(scene, shape_tail(list, shapes, i)->material);
+    }
+    for (size_t n = 0; n < scene->particle_sets.count; n++) {
+        const Particles *set = &scene->particle_sets.items[n];
+        for (size_t i = 0; !found && i < (set->materials ? set->count : set->count > 0); i++)
+            found = is_light(scene, particle_material(set, i));
+    }
+    for (size_t i = 0; !found && i < scene->instances.count; i++)
+        found = !scene->materials.items[scene->instances.items[i].material].is_from_model &&
+                is_light(scene, scene->instances.items[i].material);
+    return found;
 }
 
 bool scene_warn(Scene *scene, const char *message, Error *error) {

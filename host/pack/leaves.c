@@ -1,0 +1,145 @@
+// Writes the leaves of a shape, and their slots.
+#include "pack/packing.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    const Packing *job;
+    int shape;
+    ShapeKind kind;
+    size_t width;
+    LargeArray slots, leaves, records;
+    BvhBox *boxes;     // may be NULL
+    bool may_keep_box; // of a leaf that has not changed, which may be a tighter one
+} Filling;
+
+// In the tree's order the particles lie all over their arrays, so each read would miss the cache.
+__attribute__((always_inline)) static inline void prefetch_particles(const Filling *filling,
+                                                                     size_t leaf) {
+    const Scene *scene = filling->job->scene;
+    if (filling->shape != SHAPE_SPHERE || scene->particle_sets.count == 0 ||
+        leaf >= filling->slots.count)
+        return;
+    const Particles *set = scene->particle_sets.items;
+    const Slot *slots = (const Slot *)filling->slots.memory + leaf * filling->width;
+    for (size_t lane = 0; lane < filling->width; lane++) {
+        const size_t index = slots[lane].primitive - scene->spheres.count;
+        if (index < set->count) {
+            __builtin_prefetch(set->offsets + 3 * index);
+            __builtin_prefetch(set->kind_of  ? (void *)(set->kind_of + index)
+                               : set->colors ? (void *)(set->colors + index)
+                                             : set->offsets);
+        }
+    }
+}
+
+static void fill_leaf(const Filling *filling, size_t leaf) {
+    const size_t width = filling->width;
+    float *rows = (float *)filling->leaves.memory + leaf * filling->kind.row_count * width;
+    Bounds bounds = bounds_empty();
+    bool is_same = filling->may_keep_box;
+    for (size_t lane = 0; lane < width; lane++) {
+        Slot *slot = (Slot *)filling->slots.memory + leaf * width + lane;
+        LeafEntry entry = {.record.instance = NO_INSTANCE};
+        if (slot->primitive != NO_PRIMITIVE) {
+            filling->kind.fill(filling->job, slot->primitive, &entry);
+            bounds = bounds_union(bounds, entry.bounds);
+        }
+        for (size_t row = 0; row < filling->kind.row_count; row++) {
+            is_same = is_same && rows[row * width + lane] == entry.rows[row];
+            rows[row * width + lane] = entry.rows[row];
+        }
+        slot->id = entry.slot.id;
+        slot->material = entry.slot.material;
+        if (filling->records.memory)
+            ((TriangleRecord *)filling->records.memory)[leaf * width + lane] = entry.record;
+    }
+    if (filling->boxes)
+        filling->boxes[leaf] = is_same ? BVH_SAME_BOX : padded_box(bounds, 0);
+}
+
+static bool fill_and_close(Filling *filling, bool ok, Error *error) {
+    const size_t count = ok ? filling->slots.count : 0;
+#pragma omp parallel for if (count * filling->width > PARALLEL_COUNT)
+    for (size_t leaf = 0; leaf < count; leaf++) {
+        prefetch_particles(filling, leaf + 16 / filling->width);
+        fill_leaf(filling, leaf);
+    }
+    ok = large_array_close(filling->job, &filling->records, ok, error);
+    ok = large_array_close(filling->job, &filling->leaves, ok, error);
+    return large_array_close(filling->job, &filling->slots, ok, error);
+}
+
+static Filling filling_of(const Packing *job, int shape) {
+    const size_t width = job->packed->layout.leaf_width;
+    const size_t count = job->packed->forests[shape].leaf_count;
+    const ShapeKind kind = shape_kind(job, shape);
+    return (Filling){job,
+                     shape,
+                     kind,
+                     width,
+                     {count, width * sizeof(Slot)},
+                     {count, width * kind.row_count * sizeof(float)}};
+}
+
+static bool open_records(Filling *filling, Error *error) {
+    const Packing *job = filling->job;
+    if (filling->shape != SHAPE_TRIANGLE || !job->packed->features.meshes)
+        return true;
+    filling->records.buffers = &job->packed->buffers[SCENE_RECORDS];
+    filling->records.is_mapped = true;
+    filling->records.memory = pack_mapped(
+        job, SCENE_RECORDS, filling->slots.count * filling->width * sizeof(TriangleRecord),
+        "the triangles' records", error);
+    return filling->records.memory != NULL;
+}
+
+bool leaves_create(const Packing *job, int shape, Bvh *bvhs, Error *error) {
+    const Forest *forest = &job->packed->forests[shape];
+    Filling filling = filling_of(job, shape);
+    bool ok = large_array_open(job, ARRAY_SLOTS(shape), &filling.slots, "ids", error);
+    for (size_t t = 0; ok && t < forest->trees.count; t++) {
+        const Tree *tree = &forest->trees.items[t];
+        Slot *slots = (Slot *)filling.slots.memory + tree->first_leaf * filling.width;
+        const size_t count = tree->leaf_count * filling.width;
+#pragma omp parallel for if (count > PARALLEL_COUNT)
+        for (size_t i = 0; i < count; i++)
+            slots[i].primitive = bvhs[t].items[i] == BVH_NO_ITEM
+                                     ? NO_PRIMITIVE
+                                     : (uint32_t)tree->first_primitive + bvhs[t].items[i];
+        bvh_free(&bvhs[t]);
+    }
+    ok = ok &&
+         large_array_open(job, ARRAY_LEAVES(shape), &filling.leaves, filling.kind.name, error) &&
+         open_records(&filling, error);
+    return fill_and_close(&filling, ok, error);
+}
+
+bool leaves_refill(const Packing *job, int shape, BvhBox *boxes, Error *error) {
+    Filling filling = filling_of(job, shape);
+    filling.boxes = boxes;
+    filling.may_keep_box = shape == SHAPE_TRIANGLE && !job->packed->layout.compresses_nodes;
+    const bool ok = large_array_reopen(job, large_array_buffers(job, ARRAY_SLOTS(shape)),
+                                       MAP_TO_CHANGE, &filling.slots, error) &&
+                    large_array_reopen(job, large_array_buffers(job, ARRAY_LEAVES(shape)),
+                                       filling.may_keep_box ? MAP_TO_CHANGE : MAP_TO_REPLACE,
+                                       &filling.leaves, error) &&
+                    open_records(&filling, error);
+    return fill_and_close(&filling, ok, error);
+}
+
+bool pack_planes(const Packing *job, Error *error) {
+    const Scene *scene = job->scene;
+    PackedPlane *planes =
+        pack_mapped(job, SCENE_PLANES, scene->planes.count * sizeof *planes, "the planes", error);
+    if (!planes)
+        return false;
+    for (size_t i = 0; i < scene->planes.count; i++) {
+        const Plane *plane = &scene->planes.items[i];
+        const Vec3 point = place_point(&job->packed->placement, plane->point);
+        planes[i] = (PackedPlane){narrow(plane->normal, vec3_dot(plane->normal, point)),
+                                  {plane->id, plane->material, (uint32_t)i}};
+    }
+    job->packed->constants.plane_count = (uint32_t)scene->planes.count;
+    return pack_unmap(job, SCENE_PLANES, planes, error);
+}

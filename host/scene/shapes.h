@@ -1,0 +1,39 @@
+// What is done alike to the scene's lists of plain shapes. Each shape is some doubles, and then its
+// material and its id. A list is in the order of the objects' ids.
+#pragma once
+
+#include "scene/scene.h"
+
+typedef struct {
+    Vec3 center;
+    double radius;
+} Ball;
+
+enum { MOST_HULL_BALLS = 4 };
+
+typedef struct {
+    SceneSection section;
+    size_t list_offset, size;
+    bool is_round; // so it can only be scaled evenly
+    // Gives balls whose convex hull holds it while the shutter is open, and their number. NULL
+    // for a shape without bounds.
+    size_t (*hull)(const void *shape, const double shutter[2], Ball *balls);
+    void (*transform)(void *shape, const Transform *transform);
+} ShapeList;
+
+// New ones go last, for the fingerprint.
+enum { LIST_SPHERES, LIST_PLANES, LIST_QUADS, LIST_CYLINDERS, SHAPE_LIST_COUNT };
+extern const ShapeList shape_lists[SHAPE_LIST_COUNT];
+
+// A list as bytes.
+typedef ARRAY(char) Shapes;
+Shapes shapes_get(const Scene *scene, const ShapeList *list);
+void shapes_put(Scene *scene, const ShapeList *list, Shapes shapes);
+
+typedef struct {
+    uint32_t material, id;
+} ShapeTail;
+
+static inline ShapeTail *shape_tail(const ShapeList *list, Shapes shapes, size_t index) {
+    return (ShapeTail *)(shapes.items + (index + 1) * list->size) - 1;
+}
