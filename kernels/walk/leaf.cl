@@ -29,8 +29,8 @@ INLINE void keep_nearest(const Scene *scene, int shape, const Candidates *found,
                          uint path) {
     Closest *hit = &walks->hit;
     const LeafInts keys = as_leaf_ints(found->distance);
-    const uint instance = HAS_INSTANCES ? PATH(walks->instance, path) : NO_INSTANCE;
-    const uint group = shape != SHAPE_TRIANGLE || instance == NO_INSTANCE
+    const uint instance = PATH(walks->instance, path);
+    const uint group = !HAS_INSTANCES || shape != SHAPE_TRIANGLE || instance == NO_INSTANCE
                            ? shape
                            : FIRST_INSTANCE_GROUP + instance;
     uint left = found->lanes;

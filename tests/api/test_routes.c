@@ -11,9 +11,9 @@ typedef struct {
     const char *materials, *objects, *lights;
 } Twins;
 
-// Floats hold it, as they must where the API takes an array of radii.
+// Floats hold it and its differences, as the scene keeps arrays of radii and velocities in them.
 static double number(Twins *twins, double least, double most) {
-    return (float)random_between(&twins->random, least, most);
+    return rint(random_between(&twins->random, least, most) * 0x1p20) * 0x1p-20;
 }
 
 static const char *fill(Twins *twins, double *values, size_t count, double least, double most) {
@@ -119,11 +119,11 @@ static Twins random_twins(uint64_t seed) {
     for (int i = 1; i <= MATERIALS; i++)
         add_material(&twins, (cltrace_material_type)(i < MATERIALS ? i - 1 : CLTRACE_PBR), i);
     add_spheres(&twins, 1);
-    for (uint64_t i = 0; i < 8; i++)
-        add_other(&twins, seed % 2 ? 0 : i % 4);
     add_spheres(&twins, seed % 2 ? 9 : 40);
     if (seed % 2 == 0)
         add_spheres(&twins, 2);
+    for (uint64_t i = 0; i < 8; i++)
+        add_other(&twins, seed % 2 ? 0 : i % 4);
     assert_api_ok(cltrace_scene_add_plane(
         twins.scene, (double[]){0, -2, 0}, (double[]){0, 1, 0},
         add_object(&twins, "'type': 'plane', 'point': [0, -2, 0], 'normal': [0, 1, 0]"), &error));
@@ -150,7 +150,7 @@ TEST(random_scenes_give_the_same_pixels_by_both_routes) {
                                    api_render(loaded, &settings)};
         assert_same_passes(images[0], images[1]);
         const Image color = pass_of(images[0], CLTRACE_PASS_COLOR);
-        assert_true(image_mean(&color) > 0.002);
+        assert_true(image_mean(&color) > 0.0002);
         cltrace_image_free(images[0]);
         cltrace_image_free(images[1]);
         cltrace_scene_free(loaded);

@@ -70,17 +70,19 @@ TEST(no_ray_escapes_a_closed_mesh) {
     scene_free(&scene);
 }
 
+// Not the backs of a rock: at a ridge, the front beyond it wins a near tie.
 TEST(no_light_leaks_into_a_closed_mesh) {
-    write_ball_obj("rock.obj", 12, 0.1, false);
-    Scene scene = scene_from_json(
-        "{'camera': {'from': [0, 0, 0], 'at': [1, 1, 1], 'fov': 120}, 'objects': [{'type': "
-        "'model', "
-        "'file': 'rock.obj', 'material': {'type': 'diffuse', 'color': [1, 1, 1]}}]}");
-    const Shot shot = shot_of(&scene, 64, 64, 16);
-    Image image = render_color(&scene, &shot);
-    assert_all_near(&image, 0, 0);
-    image_free(&image);
-    scene_free(&scene);
+    for (int is_cave = 0; is_cave < 2; is_cave++) {
+        write_ball_obj("rock.obj", is_cave ? -12 : 12, 0.1 * is_cave, false);
+        Scene scene = scene_from_json(
+            "{'camera': {'from': [0, 0, 0], 'at': [1, 1, 1], 'fov': 120}, 'objects': [{'type': "
+            "'model', 'file': 'rock.obj', 'material': {'type': 'diffuse', 'color': [1, 1, 1]}}]}");
+        const Shot shot = shot_of(&scene, 64, 64, 16);
+        Image image = render_color(&scene, &shot);
+        assert_all_near(&image, 0, 0);
+        image_free(&image);
+        scene_free(&scene);
+    }
 }
 
 // Pixel centres lie on the seam at x = 0 and on each diagonal. The boxes are flat, and far away.

@@ -98,8 +98,8 @@ TEST(a_shadow_ray_is_blocked_where_there_is_a_hit) {
     scene_free(&scene);
 }
 
-// Clear panes around a tilted veil make the builder cut it into many leaves.
-TEST(a_blended_triangle_in_several_leaves_veils_once) {
+// The builder would cut a tilted veil among masked panes into many leaves, as it does those.
+TEST(a_blended_triangle_among_split_ones_veils_once) {
     const char *nodes = "{'mesh': 0, 'scale': [1.5, 1.1, 1], 'rotation': [0, 0.4, 0, 1]}";
     Random random = {13};
     for (int i = 0; i < 150; i++) {
@@ -107,15 +107,15 @@ TEST(a_blended_triangle_in_several_leaves_veils_once) {
         nodes = format_text("%s, {'mesh': 1, 'scale': [%s, 1], 'translation': [%.2f, %.2f, %.2f]}",
                             nodes, i % 3 ? "0.1, 0.1" : "1, 0.5", 2 * at.x, 2 * at.y, 2 * at.z);
     }
-#define VEIL(opacity)                                                                              \
-    "{" UNLIT                                                                                      \
-    ", 'alphaMode': 'BLEND', 'pbrMetallicRoughness': {'baseColorFactor': [0, 0, 0, " opacity "]}}"
-    Scene scene =
-        load_scene(write_gltf("'nodes': [%s], 'meshes': [{'primitives': [" SQUARE
-                              ", 'material': 0}]}, {'primitives': [" SQUARE
-                              ", 'material': 1}]}], 'materials': [" VEIL("0.5") ", " VEIL("0") "]",
-                              nodes));
-    assert_in_range(triangle_slots(&scene, BUILDER_SAH), 302 + 8, 600);
+#define VEIL(mode, opacity)                                                                        \
+    "{" UNLIT ", 'alphaMode': '" mode                                                              \
+    "', 'pbrMetallicRoughness': {'baseColorFactor': [0, 0, 0, " opacity "]}}"
+    Scene scene = load_scene(write_gltf(
+        "'nodes': [%s], 'meshes': [{'primitives': [" SQUARE
+        ", 'material': 0}]}, {'primitives': [" SQUARE
+        ", 'material': 1}]}], 'materials': [" VEIL("BLEND", "0.5") ", " VEIL("MASK", "0") "]",
+        nodes));
+    assert_in_range(triangle_slots(&scene, BUILDER_SAH), 302 + 1, 600);
     const Shot shot = square_shot(&scene, 16, 256, 1);
     Image image = render_color(&scene, &shot);
     assert_near(image_mean(&image), 0.5, 0.008);
@@ -125,4 +125,4 @@ TEST(a_blended_triangle_in_several_leaves_veils_once) {
 
 TEST_MAIN(RUN(split_triangles_and_beams_match_the_reference),
           RUN(a_shadow_ray_is_blocked_where_there_is_a_hit),
-          RUN(a_blended_triangle_in_several_leaves_veils_once))
+          RUN(a_blended_triangle_among_split_ones_veils_once))

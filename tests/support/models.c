@@ -5,6 +5,7 @@
 
 #include <png.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 static const char square_members[] =
     "'asset': {'version': '2.0'}, 'buffers': [{'uri': 'the%20square.bin', 'byteLength': 352}],"
@@ -58,11 +59,13 @@ const char *write_ball_obj(const char *name, int segments, double bumps, bool is
     FILE *file = fopen(scratch_path(name), "w");
     assert_that(file, "cannot write %s", name);
     fprintf(file, "s %d\n", is_smooth);
+    const double side = segments < 0 ? -1 : 1;
+    segments = abs(segments);
     for (int row = 0; row <= segments; row++) {
         for (int column = 0; column < segments; column++) {
             const double ring = row % segments ? sin(M_PI * row / segments) : 0;
             const double turn = 2 * M_PI * column / segments;
-            const double radius = 1 + bumps * ring * sin(7 * turn + 5 * row);
+            const double radius = side + bumps * ring * sin(7 * turn + 5 * row);
             fprintf(file, "v %.7f %.7f %.7f\n", radius * ring * cos(turn),
                     radius * cos(M_PI * row / segments), radius * ring * sin(turn));
         }

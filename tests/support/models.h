@@ -31,6 +31,7 @@ enum {
 const char *write_png(const char *name, uint32_t width, uint32_t height, const uint8_t *rgba);
 
 // A closed ball of radius 1, with bumps of the given height.
+// With a negative count, its faces look inward.
 const char *write_ball_obj(const char *name, int segments, double bumps, bool is_smooth);
 
 // Looks at the square from the front, and just covers it, under a constant sky.
