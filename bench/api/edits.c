@@ -131,10 +131,10 @@ int main(int argument_count, char **arguments) {
         printf("| %s | %.2f | %.2f%% |\n", edits[which], 1e3 * median(seconds, TURNS),
                100 * median(seconds, TURNS) / first);
     }
-    printf("\n| Further steps of up to a tenth of a radius | Share of the first build | Render "
+    printf("\n| Further steps of up to half a radius | Share of the first build | Render "
            "time over a new tree's |\n|---|---|---|\n");
     for (int step = 1; step <= 12; step++) {
-        shake(&random, RADIUS / 10);
+        shake(&random, RADIUS / 2);
         const double begin = clock_seconds();
         must(edit(&job, 5, 0) || cltrace_renderer_prepare(job.renderer, &job.settings, &failure));
         const double share = (clock_seconds() - begin) / first;
