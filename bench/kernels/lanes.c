@@ -103,8 +103,8 @@ static void measure(Device *device, const char *source, Workload workload) {
     Paths paths = {NULL, (size_t)batch.count * SAMPLES, workload.shot.settings.max_depth + 2};
     DeviceScene packed;
     Tracer tracer = {0};
-    Buffer input;
-    Buffer output;
+    Buffer input = {0};
+    Buffer output = {0};
     Chain chain = chain_start(device, NO_TRANSFER_QUEUE);
     Error *error = &bench_error;
     const Layout layout = {.profile = PROFILE_GPU, .counts_visits = true};

@@ -23,6 +23,6 @@ typedef struct {
 
 // In any letter case. `extension` has its dot.
 static inline bool ends_with(const char *path, const char *extension) {
-    const char *dot = strrchr(path, '.');
+    const char *dot = path ? strrchr(path, '.') : NULL;
     return dot && strcasecmp(dot, extension) == 0;
 }

@@ -20,6 +20,7 @@ static bool has_input(const Options *options, uint32_t kinds) {
 #define PARTICLES (1U << CLTRACE_PARTICLE_INPUT)
 
 // Completes "it has no effect ...", or is NULL if the need is met.
+// NOLINTNEXTLINE(readability-function-cognitive-complexity): the cases are a flat list.
 static const char *lack(const Options *options, cltrace_need need) {
     const cltrace_settings *settings = &options->settings;
     const bool is_trial = options->self_test || options->tunes;

@@ -63,6 +63,7 @@ bool interrupt_start(void) {
 
 static void on_abort(int number) {
     static const char message[] = "cltrace: out of memory; try a smaller scene or resolution\n";
+    // NOLINTNEXTLINE(bugprone-signal-handler,cert-sig30-c): POSIX lets a handler read errno.
     if (errno == ENOMEM && write(STDERR_FILENO, message, sizeof message - 1) > 0)
         _exit(EXIT_FAILED);
     signal(number, SIG_DFL);

@@ -10,7 +10,7 @@ enum { EXIT_DONE, EXIT_FAILED, EXIT_USAGE, EXIT_INTERRUPTED = 130 };
 // Call it before any thread starts, so that all have the signals blocked.
 bool interrupt_start(void);
 // Its temporary files are removed before such an end. It may be NULL.
-void interrupt_set_guard(cltrace_guard *guard);
+void interrupt_set_guard(cltrace_guard *given);
 // While they are held, a signal only raises the flag.
 void interrupt_hold(bool holds);
 // While a picture is being written, the first signal waits for that. Begin the delay during a hold.

@@ -8,12 +8,12 @@
 
 #include <float.h>
 
-#define FOR_EACH_ROW(row, own)                                                                     \
-    for (const OptionRow *row = option_rows; (row)->option.name; (row)++)                          \
-        if ((row)->option.owner == (own))
+#define FOR_EACH_ROW(own)                                                                          \
+    for (const OptionRow *row = option_rows; row->option.name; (row)++)                            \
+        if (row->option.owner == (own))
 
 static void unset_reals(cltrace_option_owner kind, void *owner) {
-    FOR_EACH_ROW (row, kind) {
+    FOR_EACH_ROW (kind) {
         const ValueShape shape = value_shape(&row->option);
         for (size_t i = 0; shape.type == VALUE_REAL && i < shape.count; i++)
             value_set(&row->option, owner, i, NAN);
@@ -58,7 +58,7 @@ static bool check_row(const OptionRow *row, const void *owner, Error *error) {
 
 static bool check_rows(cltrace_option_owner kind, const void *owner, Error *error) {
     bool ok = true;
-    FOR_EACH_ROW (row, kind)
+    FOR_EACH_ROW (kind)
         ok = ok && check_row(row, owner, error);
     return ok;
 }
@@ -108,7 +108,7 @@ bool load_options_check(const cltrace_load_options *options, Error *error) {
 }
 
 void settings_fill(cltrace_settings *settings, const cltrace_settings *from) {
-    FOR_EACH_ROW (row, CLTRACE_IN_SETTINGS) {
+    FOR_EACH_ROW (CLTRACE_IN_SETTINGS) {
         const size_t count = value_shape(&row->option).count;
         const size_t size = value_size(&row->option) / count;
         for (size_t i = 0, at = row->option.offset; i < count; i++, at += size) {
@@ -119,7 +119,7 @@ void settings_fill(cltrace_settings *settings, const cltrace_settings *from) {
 }
 
 void settings_fill_usual(cltrace_settings *settings) {
-    FOR_EACH_ROW (row, CLTRACE_IN_SETTINGS) {
+    FOR_EACH_ROW (CLTRACE_IN_SETTINGS) {
         for (size_t i = 0; row->usual && i < value_shape(&row->option).count; i++) {
             if (!value_is_set(&row->option, settings, i))
                 value_set(&row->option, settings, i, row->usual[i]);
@@ -128,7 +128,7 @@ void settings_fill_usual(cltrace_settings *settings) {
 }
 
 uint64_t settings_hash(uint64_t hash, const cltrace_settings *settings, size_t first_offset) {
-    FOR_EACH_ROW (row, CLTRACE_IN_SETTINGS) {
+    FOR_EACH_ROW (CLTRACE_IN_SETTINGS) {
         const cltrace_option *option = &row->option;
         const void *member = (const char *)settings + option->offset;
         bool is_set = false;

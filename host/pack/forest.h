@@ -15,6 +15,6 @@ void forest_free_bvhs(const Forest *forest, Bvh *bvhs);
 bool forest_refit(const Packing *job, int shape, bool *is_good, Error *error);
 
 static inline size_t node_bytes(const Layout *layout) {
-    return NODE_ROWS(layout->node_width, layout->compresses_nodes) * layout->node_width *
+    return (size_t)NODE_ROWS(layout->node_width, layout->compresses_nodes) * layout->node_width *
            sizeof(float);
 }

@@ -72,10 +72,9 @@ static void pack_rows(const Transform *t, Float4 rows[3]) {
 
 // `run` has its triangles.
 static PackedInstance pack_instance(const Packing *job, const Instance *instance,
-                                    const MeshRun *run) {
+                                    const MeshRun *run, bool is_shared) {
     const MeshPlan *plan = &job->packed->plan;
     const Forest *forest = &job->packed->forests[SHAPE_TRIANGLE];
-    const bool is_shared = !run->instance;
     PackedInstance packed = {.id = instance->id,
                              .material = instance->material,
                              .flags = mesh_flags(&job->scene->meshes.items[instance->mesh]) |
@@ -114,9 +113,10 @@ bool pack_instances(const Packing *job, Error *error) {
         const Instance *instance =
             &job->scene->instances.items[plan->sharers.items[job->packed->instance_order[i]]];
         packed[i] =
-            pack_instance(job, instance, &plan->runs.items[plan->places[instance->mesh].run]);
+            pack_instance(job, instance, &plan->runs.items[plan->places[instance->mesh].run], true);
     }
     for (size_t i = 0; i < plan->copied_runs; i++)
-        packed[shared + i] = pack_instance(job, plan->runs.items[i].instance, &plan->runs.items[i]);
+        packed[shared + i] =
+            pack_instance(job, plan->runs.items[i].instance, &plan->runs.items[i], false);
     return pack_unmap(job, SCENE_INSTANCES, packed, error);
 }

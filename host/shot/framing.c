@@ -91,7 +91,8 @@ FramedView frame_scene(const Scene *scene, const Framing *framing, FramingMemo *
     const Bounds bounds = framed_bounds(scene, framing->shutter, memo);
     if (bounds_is_empty(bounds))
         return (FramedView){.at = vec3_all(0), .distance = 10, .height = 10};
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a false difference only costs time.
+    // A false difference only costs time.
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c)
     if (memcmp(&memo->framing, framing, sizeof *framing) != 0) {
         const Scene framed = framed_part(scene);
         memo->framing = *framing;

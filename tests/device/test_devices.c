@@ -78,7 +78,7 @@ static bool fails_once_gathered;
 // With a checkpoint, the samples are gathered after half a second.
 static void fail_after_a_second(double share_done, void *first_report) {
     double *start = first_report;
-    *start = *start ? *start : clock_seconds();
+    *start = *start > 0 ? *start : clock_seconds();
     if (share_done < 1 && clock_seconds() > *start + 1)
         all_fail_from = 1;
 }

@@ -54,7 +54,7 @@ TEST(libpng_reads_back_a_large_png) {
     Random random = {1};
     for (size_t i = 0; i < size; i++)
         image.values[i] = (float)random_unit(&random);
-    uint8_t *bytes = malloc(2 * size);
+    uint8_t *bytes = malloc(2 * size + 1);
     tonemap_image((Look){TONEMAP_NONE, 1}, &image, bytes);
     const char *path = scratch_path("large.png");
     assert_ok(image_write(&image, (Look){TONEMAP_NONE, 1}, NULL, (Output){path}, &test_error));

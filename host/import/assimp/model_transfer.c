@@ -104,14 +104,16 @@ static void pass_paths(Channel *channel, NameTable *paths) {
     pass(channel, &count, sizeof count);
     const char *own = NULL;
     for (size_t i = 0; i < count && !channel->is_broken; i++) {
-        own = channel->receives ? "" : name_table_next(paths, own);
-        char *path = pass_text(channel, (char *)own);
-        Error ignored;
-        if (!channel->receives)
+        if (!channel->receives) {
+            own = name_table_next(paths, own);
+            pass_text(channel, (char *)own);
             continue;
+        }
+        char *path = pass_text(channel, (char *)"");
+        Error ignored;
         if (!channel->is_broken && !name_table_set(paths, span_of(path), 0, &ignored))
             channel->is_broken = channel->is_out_of_memory = true;
-        free(path);
+        free(path); // NOLINT(clang-analyzer-unix.Malloc): what is received is a copy
     }
 }
 
