@@ -2,15 +2,17 @@
 set(kernel_files
     shared/shared.h simd/math.cl simd/lanes.cl simd/real.cl simd/vec.cl simd/bundles.cl simd/angles.cl
     shared/scene.cl
-    shapes/rays.cl shapes/surface.cl shapes/instance.cl shapes/alpha_test.cl shapes/closest.cl
-    shapes/sphere.cl shapes/cylinder.cl shapes/plane.cl shapes/triangle.cl shapes/mesh.cl shapes/shapes.cl
-    walk/box.cl walk/walk.cl walk/leaf.cl walk/traversal.cl walk/stream.cl walk/packet.cl walk/few_shapes.cl
     material/texture.cl material/fresnel.cl material/diffuse.cl material/ggx.cl material/sheen.cl
-    material/albedo.cl material/bsdf.cl material/material.cl material/surface_material.cl
-    light/sky.cl light/light_tree.cl light/light.cl
-    integrator/sampler.cl integrator/camera.cl integrator/scatter.cl integrator/path.cl
-    integrator/pool.cl integrator/jobs.cl
-    entry_render.cl entry_staged.cl entry_film.cl entry_hits.cl)
+    material/albedo.cl material/bsdf.cl material/material.cl
+    shapes/rays.cl shapes/surface.cl shapes/instance.cl shapes/sphere.cl shapes/cylinder.cl shapes/plane.cl
+    shapes/triangle.cl shapes/mesh.cl shapes/shapes.cl shapes/glass.cl shapes/alpha_test.cl shapes/closest.cl
+    walk/box.cl walk/beside_tree.cl walk/walk.cl walk/leaf.cl walk/traversal.cl walk/stream.cl walk/packet.cl
+    walk/few_shapes.cl
+    material/surface_material.cl
+    light/sky.cl light/light_tree.cl light/emitters.cl light/light.cl light/caustics.cl
+    integrator/sampler.cl integrator/camera.cl integrator/guide.cl integrator/media.cl integrator/scatter.cl
+    integrator/path.cl integrator/effort.cl integrator/bounce.cl integrator/pool.cl integrator/jobs.cl
+    entry_render.cl entry_staged.cl entry_film.cl entry_photons.cl entry_guide.cl entry_hits.cl)
 list(TRANSFORM kernel_files PREPEND "${PROJECT_SOURCE_DIR}/kernels/")
 add_library(cltrace_shared INTERFACE)
 target_include_directories(cltrace_shared INTERFACE "${PROJECT_SOURCE_DIR}/kernels/shared")

@@ -11,19 +11,21 @@
 
 typedef struct {
     float4 rows[SAMPLE_ROWS];
-    uint bounces, shadows;
-    uint count; // of the samples that are finite
+    uint bounces;
+    float shadows; // the alpha of the floor
+    uint count;    // of the samples that are finite
 } Sums;
 
 INLINE void add_sample(Sums *sums, global const float4 *sample) {
     if (!(fabs(sample->x + sample->y + sample->z) <= FLT_MAX))
         return;
-    const int ending = sample->w;
-    sums->rows[0] += (float4)(sample->xyz, (float)(ending & 1));
+    const int ending = 0.5f * sample->w;
+    const float alpha = sample->w - 2 * ending;
+    sums->rows[0] += (float4)(sample->xyz, alpha);
     for (uint row = 1; row < SAMPLE_ROWS; row++)
         sums->rows[row] += sample[row];
     sums->bounces += ending >> 1;
-    sums->shadows += sample->w > ending;
+    sums->shadows += ending & 1 ? alpha : 0.0f;
     sums->count++;
 }
 

@@ -51,7 +51,7 @@ INLINE float2 hit_coordinates(const Scene *scene, uint group, uint slot, float2 
         return scene->instances[instance].flags & INSTANCE_IS_REVERSED
                    ? (float2)(w.x, 1.0f - w.x - w.y)
                    : w;
-    if (group != SHAPE_TRIANGLE)
+    if (slot_primitive(scene, group, slot).x != SHAPE_TRIANGLE)
         return 0.0f;
     return scene_slot(scene, group, slot).primitive % 2 ? (float2)(w.x, w.x + w.y)
                                                         : (float2)(w.x + w.y, w.y);
@@ -113,7 +113,8 @@ kernel void trace_rays(const Batch batch, global Counters *counters,
             bundles[bundle].nodes = bundles[bundle].leaves = 0;
 #endif
             walks_start(&scene, &bundles[bundle],
-                        load_rays(&scene, source, jobs[bundle], &bundles[bundle].rays));
+                        load_rays(&scene, source, jobs[bundle], &bundles[bundle].rays),
+                        batch.stops_at_any);
         }
         walks_run(&scene, bundles,
                   batch.stops_at_any ? rays : rays & ~walk_packets(&scene, bundles, rays),

@@ -12,6 +12,7 @@ typedef struct {
 // Its columns follow the ray's. It is loaded after the walk, which then has more registers.
 typedef struct {
     Vec light;
+    float clearing, unbent;
     uint job, bounces;
 } ShadowLight;
 
@@ -33,11 +34,12 @@ typedef struct {
         _Pragma("unroll") for (uint i = 0; i < (word_count); i++) queue[i * capacity + row] =      \
             all.words[i];                                                                          \
     }
-ASSERT_SIZE(Paths, 4 * PATH_WORDS + 12 * SAMPLE_ROWS);
+#define OWN_PATH_WORDS PATH_WORDS(HAS_GLASS, HAS_NESTING, HAS_GUIDING)
+ASSERT_SIZE(Paths, 4 * OWN_PATH_WORDS + 12 * SAMPLE_ROWS);
 ASSERT_SIZE(Closest, 4 * HIT_WORDS);
 ASSERT_SIZE(ShadowRay, 4 * SHADOW_RAY_WORDS);
 ASSERT_SIZE(ShadowLight, 4 * (SHADOW_WORDS - SHADOW_RAY_WORDS));
-DEFINE_QUEUE(Paths, path, PATH_WORDS)
+DEFINE_QUEUE(Paths, path, OWN_PATH_WORDS)
 DEFINE_QUEUE(Closest, hit, HIT_WORDS)
 DEFINE_QUEUE(ShadowRay, shadow_ray, SHADOW_RAY_WORDS)
 DEFINE_QUEUE(ShadowLight, shadow_light, SHADOW_WORDS - SHADOW_RAY_WORDS)
@@ -73,7 +75,7 @@ kernel void walk_paths(WAVE_PARAMETERS) {
         path_store(path_queue, capacity, row, path);
         walk.rays = path.rays;
     }
-    walks_start(&scene, &walk, FAR_AWAY);
+    walks_start(&scene, &walk, FAR_AWAY, false);
     walks_run(&scene, &walk, ALL_PATHS, false);
     hit_store(hit_queue, capacity, row, walk.hit);
 }
@@ -91,29 +93,33 @@ kernel void shade_paths(WAVE_PARAMETERS) {
         path.radiance = vec_of(*path_sample(&path, 0, samples));
     const Closest hit = hit_load(hit_queue, capacity, row);
     global Wave *next = &counters->waves[1 - turn];
-    const Mask is_alive = paths_leave_scene(&scene, &path, hit.slot != NO_SLOT, TRUE_MASK);
-    if ((HAS_MESHES && path.is_catcher_ray) || !is_alive) {
-        sample_store(&path, 0, samples, is_new);
-        if (is_alive)
-            path_store(next_queue, capacity, atomic_add(&next->survivors, 1), path);
-        return;
-    }
-    Vertices vertex;
-    const Mask bounces = paths_meet_surface(&scene, &path, &hit, TRUE_MASK, &vertex);
-    sample_store(&path, 0, samples, is_new);
-    if (!bounces)
-        return;
+    const bool has_hit = hit.slot != NO_SLOT;
+    const bool has_aovs = is_new || (has_hit && path_is(&path, PATH_WANTS_AOVS));
+    record_segment(&scene, &path, &hit, TRUE_MASK);
     Rays shadow_ray;
-    Shadows shadow;
-    const Mask goes_on = paths_bounce(&scene, &path, &vertex, TRUE_MASK, &shadow_ray, &shadow);
+    Shadows shadow = {0};
+    Vertices vertex;
+    Mask goes_on = 0;
+    if (has_hit)
+        goes_on = paths_meet_surface(&scene, &path, &hit, TRUE_MASK, &vertex);
+    else if (paths_leave_scene(&scene, &path, TRUE_MASK))
+        floor_shadows(&path, TRUE_MASK, &shadow_ray, &shadow);
+    sample_store(&path, 0, samples, has_aovs);
+    if (goes_on) {
+        path.radiance = grey(0.0f);
+        goes_on = paths_bounce(&scene, &path, &vertex, TRUE_MASK, &shadow_ray, &shadow);
+        if (HAS_CAUSTICS && peak(path.radiance) > 0.0f)
+            path_sample(&path, 0, samples)->xyz += path_vec(&path.radiance, 0);
+    }
     if (HAS_LIGHTS && shadow.is_wanted) {
         const uint place = atomic_add(&next->shadows, 1);
         const ShadowRay ray = {shadow_ray, shadow.limit};
-        const ShadowLight light = {shadow.light, path.job, path.bounces};
+        const ShadowLight light = {shadow.light, shadow.clearing, shadow.unbent, path.job,
+                                   path.bounces};
         shadow_ray_store(shadow_queue, capacity, place, ray);
         shadow_light_store(shadow_queue + SHADOW_RAY_WORDS * capacity, capacity, place, light);
     }
-    if (goes_on)
+    if (goes_on || paths_resume(&path, TRUE_MASK))
         path_store(next_queue, capacity, atomic_add(&next->survivors, 1), path);
 }
 
@@ -127,7 +133,7 @@ kernel void walk_shadows(WAVE_PARAMETERS) {
     const ShadowRay ray = shadow_ray_load(shadow_queue, capacity, row);
     Walks walk;
     walk.rays = ray.rays;
-    walks_start(&scene, &walk, ray.limit);
+    walks_start(&scene, &walk, ray.limit, true);
     walks_run(&scene, &walk, ALL_PATHS, true);
     if (walk.hit.slot != NO_SLOT)
         return;
@@ -136,8 +142,10 @@ kernel void walk_shadows(WAVE_PARAMETERS) {
     Paths path = {lit.job, .bounces = lit.bounces};
     global float4 *sample = path_sample(&path, 0, samples);
     path.radiance = vec_of(*sample);
-    gather_light(&scene, &path, mul(lit.light, walks_transmittance(&walk)), TRUE_MASK);
-    sample->xyz = path_vec(&path.radiance, 0);
+    path.alpha = sample->w;
+    const Shadows shadow = {lit.light, lit.clearing, lit.unbent, TRUE_MASK};
+    gather_shadow(&scene, &path, &shadow, &walk);
+    *sample = (float4)(path_vec(&path.radiance, 0), path.alpha);
 }
 
 #endif

@@ -11,10 +11,9 @@ kernel void count_steps(const Batch batch, global Counters *counters, global con
         global uint4 *segment = segments + path.job * (constants.max_depth + 2);
         for (Mask is_alive = TRUE_MASK; is_alive; segment++) {
             Walks walk = {path.rays};
-            walks_start(&scene, &walk, FAR_AWAY);
+            walks_start(&scene, &walk, FAR_AWAY, false);
             walks_run(&scene, &walk, ALL_PATHS, false);
-            is_alive = paths_leave_scene(&scene, &path, walk.hit.slot != NO_SLOT, TRUE_MASK);
-            const bool is_shaded = is_alive && !path.is_catcher_ray;
+            const bool is_shaded = is_alive = walk.hit.slot != NO_SLOT;
             Walks shadow_walk = {0};
             Shadows shadow = {0};
             Vertices vertex;
@@ -22,8 +21,10 @@ kernel void count_steps(const Batch batch, global Counters *counters, global con
                 is_alive =
                     paths_meet_surface(&scene, &path, &walk.hit, TRUE_MASK, &vertex) &&
                     paths_bounce(&scene, &path, &vertex, TRUE_MASK, &shadow_walk.rays, &shadow);
+            else if (paths_leave_scene(&scene, &path, TRUE_MASK))
+                floor_shadows(&path, TRUE_MASK, &shadow_walk.rays, &shadow);
             if (shadow.is_wanted) {
-                walks_start(&scene, &shadow_walk, shadow.limit);
+                walks_start(&scene, &shadow_walk, shadow.limit, true);
                 walks_run(&scene, &shadow_walk, ALL_PATHS, true);
             }
             *segment = (uint4)(walk.nodes + walk.leaves, is_shaded,

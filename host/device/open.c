@@ -82,6 +82,10 @@ const DeviceInfo *device_info(const Device *device) {
     return &device->info;
 }
 
+uint64_t device_new_number(Device *device) {
+    return ++device->last_number;
+}
+
 const char *device_advice(const Device *device) {
     return device->advice;
 }

@@ -23,7 +23,7 @@ struct Device {
     const char *advice;
     cl_context context;
     cl_command_queue queues[QUEUE_COUNT];
-    _Atomic uint64_t bytes_in_use;
+    _Atomic uint64_t bytes_in_use, last_number;
     Program *programs; // a linked list
 };
 

@@ -72,6 +72,8 @@ const OptionRow option_rows[] = {
       "turns it about the up axis", NEEDS(SKY)}, ANYWHERE},
     {{ROW(LIGHT, "clamp", NUMBER, SETTING(clamp)), "X", "limits indirect light; adds bias (off)"},
      1e-6, MAX_RADIANCE},
+    {{ROW(LIGHT, "unbiased", FLAG, SETTING(unbiased)), NULL,
+      "no photons: caustics are found by chance"}},
 
     {{ROW(MODELS, "no-floor", FLAG, SETTING(no_floor)), NULL, "no shadow under the model",
       NEEDS(PICTURE) | NEEDS(MODEL)}},

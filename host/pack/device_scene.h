@@ -23,6 +23,13 @@ typedef enum {
     SCENE_INSTANCES,
     SCENE_TEXTURES,
     SCENE_TEXELS,
+    SCENE_CASTERS,
+    SCENE_CASTER_CDF,
+    // A render gives these to its own copy of the struct.
+    SCENE_PHOTON_CELLS,
+    SCENE_GUIDE_CELLS,
+    SCENE_GUIDE_TABLES,
+    SCENE_GUIDE_RECORDS,
     SCENE_BUFFER_COUNT,
 } SceneBuffer;
 
@@ -34,6 +41,10 @@ typedef struct {
     bool few_shapes; // so few that trying them all beats the tree
     bool near_lights, far_lights;
     bool pbr;
+    bool glass;   // that light or the backdrop may pass
+    bool nesting; // solids of different kinds, which may touch
+    bool giants, caustics;
+    bool guiding; // it may be a room
 } Features;
 
 // A run of the triangles to pack: a copy of a mesh, or with no instance, a mesh that is shared.
@@ -79,7 +90,37 @@ typedef struct {
     uint32_t loose_slot, loose_count, loose_primitive;
 } Forest;
 
-enum { MOST_STEPS = 16 };
+enum { MOST_STEPS = 16, MOST_GIANTS = 32, LIGHT_GROUPS = 16 };
+
+typedef struct {
+    uint32_t shape, index;
+} Giant;
+
+typedef struct {
+    Giant items[MOST_GIANTS];
+    size_t count;
+    double view_height; // that they were chosen for
+} Giants;
+
+typedef struct {
+    Vec3 center;
+    double radius, intensity;
+} LightGroup;
+
+// The lights in rough, for judging what a scene needs. A peak is the greatest radiance.
+typedef struct {
+    LightGroup groups[LIGHT_GROUPS];
+    size_t group_count;
+    double near_peak, far_peak, far_irradiance;
+    // Of the map, at a strength of 1.
+    double map_mean, map_peak, map_irradiance; // the last, of what is sampled
+} LightSurvey;
+
+// What the materials ask of the kernels.
+typedef struct {
+    uint32_t alpha_test;
+    bool has_thin_glass, has_glass;
+} MaterialSurvey;
 
 typedef struct {
     Device *device;
@@ -95,8 +136,12 @@ typedef struct {
     MeshPlan plan;
     Forest forests[SHAPE_COUNT];
     uint32_t *instance_order; // the sharers, as the leaves of their tree have them
-    double sky_irradiance;    // of what is sampled in the map, at a strength of 1
-    uint64_t builds, refits;  // of forests, so far
+    Giants giants;
+    LightSurvey lights;
+    MaterialSurvey materials;
+    double caster_flux, caster_share; // that they may send on; and over the light in the view
+    uint64_t identity, version;       // no other on the device has the first; the scene's
+    uint64_t builds, refits;          // of forests, so far
 } DeviceScene;
 
 // Start with only the device set, and keep to one scene. `twin` may be NULL; if it is up to date

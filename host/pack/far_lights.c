@@ -48,8 +48,7 @@ static double mean_brightness(const Image *map) {
 // Only what stands out above the mean is sampled, since BSDF samples find the rest well: Karlik et
 // al., "MIS Compensation" (2019). Returns the irradiance that this part gives, or 0 if it is too
 // little to be worth a ray. `weights` has room for a row and a column.
-static double fill_distribution(const Image *map, double *weights, CdfEntry *cdf) {
-    const double mean = mean_brightness(map);
+static double fill_distribution(const Image *map, double mean, double *weights, CdfEntry *cdf) {
     double *row_weights = weights + map->width;
     for (uint32_t y = 0; y < map->height; y++) {
         const double solid_angle = texel_solid_angle(map, y);
@@ -88,7 +87,12 @@ static bool pack_map(const Packing *job, const Image *map, Error *error) {
     bool ok = (cdf && weights) || FAIL_NO_MEMORY(error);
     job->packed->constants.sky.width = map->width;
     job->packed->constants.sky.height = map->height;
-    job->packed->sky_irradiance = ok ? fill_distribution(map, weights, cdf) : 0;
+    LightSurvey *lights = &job->packed->lights;
+    lights->map_mean = mean_brightness(map);
+    lights->map_irradiance = ok ? fill_distribution(map, lights->map_mean, weights, cdf) : 0;
+    lights->map_peak = 0;
+    for (size_t i = 0; lights->map_irradiance > 0 && i < image_value_count(map); i++)
+        lights->map_peak = larger(lights->map_peak, map->values[i]);
     ok = ok && pack_texels(job, map, cdf, error) &&
          pack_buffer(job, SCENE_SKY_CDF, cdf, entries * sizeof *cdf, "the environment map", error);
     free(cdf);
@@ -108,6 +112,13 @@ bool with_sky_map(const Packing *job, bool (*use)(const Packing *, const Image *
 
 bool pack_sky_map(const Packing *job, Error *error) {
     return with_sky_map(job, pack_map, error);
+}
+
+double sky_brightness(const Shot *shot) {
+    const Environment *sky = &shot->environment;
+    return sky->kind == ENVIRONMENT_GRADIENT
+               ? vec3_dot(vec3_add(sky->bottom, sky->top), vec3_all(1.0 / 6))
+               : 0;
 }
 
 double sky_turns(const Shot *shot) {
@@ -140,7 +151,11 @@ static PackedSun pack_sun(const Lamp *lamp) {
 bool pack_suns(const Packing *job, Error *error) {
     Constants *constants = &job->packed->constants;
     ARRAY(PackedSun) suns = {0};
-    const double sky_irradiance = job->packed->sky_irradiance * job->shot->environment.strength;
+    LightSurvey *lights = &job->packed->lights;
+    const double strength = job->shot->environment.strength;
+    const double sky_irradiance = lights->map_irradiance * strength;
+    lights->far_irradiance = M_PI * (lights->map_mean + sky_brightness(job->shot)) * strength;
+    lights->far_peak = lights->map_peak * strength;
     bool ok = true;
     // Chances follow the square root of irradiance, since the dimmer light may be the only one that
     // reaches a shadow.
@@ -148,8 +163,12 @@ bool pack_suns(const Packing *job, Error *error) {
     for (size_t i = 0; ok && i < job->scene->lamps.count; i++) {
         const Lamp *lamp = &job->scene->lamps.items[i];
         if (lamp->kind == LAMP_SUN && vec3_magnitude(lamp->color) > 0) {
-            ok = ARRAY_PUSH(&suns, pack_sun(lamp), error);
-            total += sqrtf(pack_sun(lamp).irradiance.w);
+            const PackedSun sun = pack_sun(lamp);
+            ok = ARRAY_PUSH(&suns, sun, error);
+            total += sqrtf(sun.irradiance.w);
+            lights->far_irradiance += sun.irradiance.w;
+            lights->far_peak = larger(lights->far_peak,
+                                      vec3_magnitude(lamp->color) / (2 * M_PI * sun.direction.w));
         }
     }
     constants->tree_chance = constants->light_count == 0 ? 0 : total > 0 ? 0.5F : 1;

@@ -44,3 +44,33 @@ bool choose_features(const Packing *job, Error *error) {
     packed->constants.quad_count = (uint32_t)job->scene->quads.count;
     return check_scene_size(job, error);
 }
+
+// A smaller picture cannot pay for the training.
+enum { LEAST_GUIDED_PIXELS = 1 << 12 };
+
+// Only a pilot render can tell whether it is one that gains from a guide.
+static bool may_be_room(const Packing *job) {
+    const Bounds bounds = job->packed->survey.bounds;
+    const Vec3 eye = job->shot->camera.from;
+    const Vec3 inside = vec3_min(vec3_sub(eye, bounds.min), vec3_sub(bounds.max, eye));
+    return job->packed->plan.triangle_count > 0 &&
+           smaller(inside.x, smaller(inside.y, inside.z)) > 0 &&
+           (uint64_t)job->shot->settings.width * job->shot->settings.height >= LEAST_GUIDED_PIXELS;
+}
+
+bool choose_light_features(const Packing *job, Error *error) {
+    (void)error;
+    DeviceScene *packed = job->packed;
+    Features *features = &packed->features;
+    const MaterialSurvey *materials = &packed->materials;
+    const bool has_lights = features->near_lights || features->far_lights;
+    features->glass = materials->has_glass && (has_lights || job->shot->settings.transparent);
+    features->guiding = may_be_room(job);
+    const bool shadows_pass = features->glass && (materials->has_thin_glass || features->caustics ||
+                                                  job->shot->has_floor);
+    packed->constants.alpha_test =
+        materials->alpha_test | (shadows_pass ? TEST_SHADOW_RAYS : 0) |
+        (features->nesting && features->shapes[SHAPE_TRIANGLE] ? TEST_PATH_RAYS : 0);
+    features->alpha_tests = features->meshes || packed->constants.alpha_test;
+    return true;
+}

@@ -70,7 +70,10 @@ Layout layout_for_device(const DeviceInfo *info, Layout wish) {
     const uint64_t filling = (uint64_t)info->compute_units << 19;
     layout.max_launch_jobs = chosen_or(
         wish.max_launch_jobs, count_min(count_min(filling, 1 << 26), room / sizeof(Float4)));
-    enum { LARGEST_PIXEL_BYTES = 48, PATH_BYTES = 4 * (2 * PATH_WORDS + HIT_WORDS + SHADOW_WORDS) };
+    enum {
+        LARGEST_PIXEL_BYTES = 48,
+        PATH_BYTES = 4 * (2 * PATH_WORDS(1, 1, 1) + HIT_WORDS + SHADOW_WORDS)
+    };
     layout.max_task_pixels =
         chosen_or(wish.max_task_pixels, count_min(count_min(layout.max_launch_jobs / 4, 1 << 19),
                                                   room / LARGEST_PIXEL_BYTES));

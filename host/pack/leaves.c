@@ -127,19 +127,3 @@ bool leaves_refill(const Packing *job, int shape, BvhBox *boxes, Error *error) {
                     open_records(&filling, error);
     return fill_and_close(&filling, ok, error);
 }
-
-bool pack_planes(const Packing *job, Error *error) {
-    const Scene *scene = job->scene;
-    PackedPlane *planes =
-        pack_mapped(job, SCENE_PLANES, scene->planes.count * sizeof *planes, "the planes", error);
-    if (!planes)
-        return false;
-    for (size_t i = 0; i < scene->planes.count; i++) {
-        const Plane *plane = &scene->planes.items[i];
-        const Vec3 point = place_point(&job->packed->placement, plane->point);
-        planes[i] = (PackedPlane){narrow(plane->normal, vec3_dot(plane->normal, point)),
-                                  {plane->id, plane->material, (uint32_t)i}};
-    }
-    job->packed->constants.plane_count = (uint32_t)scene->planes.count;
-    return pack_unmap(job, SCENE_PLANES, planes, error);
-}

@@ -14,16 +14,13 @@ typedef struct {
     double spread;
 } Summary;
 
-static Vec3 widen(Float4 v) {
-    return vec3(v.x, v.y, v.z);
-}
-
 static Summary summarize_light(const PackedLight *light) {
     const Vec3 position = widen(light->position);
     const Vec3 u = widen(light->u);
     const Vec3 v = widen(light->v);
     Summary summary = {bounds_around(position, 0), position, .spread = 1,
-                       .intensity = ((double)light->color.x + light->color.y + light->color.z) / 3};
+                       .intensity = ((double)light->color.x + light->color.y + light->color.z) / 3 *
+                                    light->color.w};
     if (light->kind == LIGHT_SPHERE) {
         const double radius = light->position.w;
         summary.bounds = bounds_union(bounds_around(position, radius),
@@ -31,6 +28,13 @@ static Summary summarize_light(const PackedLight *light) {
         summary.center = vec3_step(position, u, 0.5);
         summary.radius = radius + vec3_length(u) / 2;
         summary.intensity *= M_PI * radius * radius;
+    } else if (light->kind == LIGHT_CYLINDER) {
+        const double radius = light->position.w;
+        summary.bounds = bounds_union(bounds_around(position, radius),
+                                      bounds_around(vec3_add(position, u), radius));
+        summary.center = vec3_step(position, u, 0.5);
+        summary.radius = hypot(radius, vec3_length(u) / 2);
+        summary.intensity *= 2 * radius * vec3_length(u);
     } else if (light->kind != LIGHT_POINT) {
         const bool is_quad = IS_QUAD_LIGHT(light->kind);
         summary.center = vec3_step(position, vec3_add(u, v), is_quad ? 0.5 : 1.0 / 3);
@@ -41,8 +45,6 @@ static Summary summarize_light(const PackedLight *light) {
         }
         const Vec3 area = vec3_cross(u, v);
         summary.intensity *= vec3_length(area) / (is_quad ? 1 : 2);
-        if (light->texture != NO_TEXTURE)
-            summary.intensity *= light->color.w;
         if (!IS_TWO_SIDED_LIGHT(light->kind)) {
             summary.axis = vec3_scale(area, 1 / larger(vec3_length(area), 1e-300));
             summary.spread = 0;
@@ -128,7 +130,25 @@ static Summary fill_node(const LightTree *tree, uint32_t index, uint32_t place) 
     return summarize_group(parts, lane);
 }
 
+// A group is a stretch of the list, whose lights mostly belong to one object.
+static void survey_lights(const PackedLight *lights, size_t count, LightSurvey *survey) {
+    survey->group_count = count_min(count, LIGHT_GROUPS);
+    survey->near_peak = 0;
+    for (size_t group = 0, i = 0; group < survey->group_count; group++) {
+        Summary pair[2] = {summarize_light(&lights[i])};
+        for (const size_t first = i; i < (group + 1) * count / survey->group_count; i++) {
+            survey->near_peak = larger(
+                survey->near_peak,
+                lights[i].kind == LIGHT_POINT ? INFINITY : vec3_magnitude(widen(lights[i].color)));
+            pair[1] = summarize_light(&lights[i]);
+            pair[0] = i > first ? summarize_group(pair, 2) : pair[0];
+        }
+        survey->groups[group] = (LightGroup){pair[0].center, pair[0].radius, pair[0].intensity};
+    }
+}
+
 bool pack_light_tree(const Packing *job, PackedLight *lights, uint32_t count, Error *error) {
+    survey_lights(lights, count, &job->packed->lights);
     if (count <= 1) {
         if (count)
             lights[0].place = NO_LIGHT;

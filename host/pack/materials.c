@@ -48,7 +48,9 @@ static PackedMaterial pack_material(const Scene *scene, const Material *material
         packed.ior = 1.001F;
     if (material_emits(material))
         packed.flags |= MATERIAL_EMITS;
-    if (material->thickness > 0 && material->transmission > 0) {
+    packed.flags |= (material_transmits(material) ? MATERIAL_TRANSMITS : 0U) |
+                    (material_casts_caustics(material) ? MATERIAL_CASTS_CAUSTICS : 0U);
+    if (material_is_solid(material)) {
         packed.flags |= MATERIAL_IS_SOLID;
         if (packed.absorption.x + packed.absorption.y + packed.absorption.z > 0)
             packed.flags |= MATERIAL_ABSORBS;
@@ -66,20 +68,27 @@ bool pack_materials(const Packing *job, Error *error) {
         return false;
     // All models share one set of kernels, so that a batch of them compiles once.
     packed->features.pbr = packed->features.meshes;
-    uint32_t alpha_test = packed->survey.has_clear_spheres ? ALPHA_TEST_ALL : ALPHA_TEST_NONE;
+    packed->features.nesting = false;
+    MaterialSurvey *survey = &packed->materials;
+    *survey = (MaterialSurvey){packed->survey.has_clear_spheres ? TEST_ALL_RAYS : 0};
     const Material plain = material_default(MATERIAL_DIFFUSE);
     packed->constants.plain_material = (uint32_t)scene->materials.count;
     materials[scene->materials.count] = pack_material(scene, &plain, 1);
+    const Material *solid = NULL;
     for (size_t i = 0; i < scene->materials.count; i++) {
-        materials[i] = pack_material(scene, &scene->materials.items[i], packed->placement.scale);
         const Material *material = &scene->materials.items[i];
-        alpha_test = (uint32_t)count_max(alpha_test, material->has_alpha_test ? ALPHA_TEST_ALL
-                                                     : material->hides_back ? ALPHA_TEST_CAMERA_RAYS
-                                                                            : ALPHA_TEST_NONE);
-        packed->features.pbr |= material_is_layered(&scene->materials.items[i]);
+        materials[i] = pack_material(scene, material, packed->placement.scale);
+        survey->alpha_test |= material->has_alpha_test ? TEST_ALL_RAYS
+                              : material->hides_back   ? TEST_CAMERA_RAYS
+                                                       : 0;
+        survey->has_glass |= material_transmits(material);
+        survey->has_thin_glass |= material_transmits(material) && material->thickness == 0;
+        packed->features.pbr |= material_is_layered(material);
+        if (material_is_solid(material)) {
+            packed->features.nesting |= solid && materials_differ_inside(solid, material);
+            solid = material;
+        }
     }
-    packed->constants.alpha_test = alpha_test;
-    packed->features.alpha_tests = packed->features.meshes || alpha_test;
     return pack_unmap(job, SCENE_MATERIALS, materials, error) &&
            (packed->buffers[SCENE_TABLES].handle ||
             pack_buffer(job, SCENE_TABLES, &cltrace_tables, sizeof cltrace_tables, "tables",

@@ -1,5 +1,5 @@
 // Lists the lights that have a place. Other things that glow are left for BSDF samples to find:
-// planes, cylinders, inward spheres, and materials that are unlit or see-through.
+// planes and inward spheres, which fill the view of what they light, and unlit materials.
 #include "pack/packing.h"
 
 #include <stdlib.h>
@@ -13,15 +13,25 @@ typedef struct {
     ARRAY(EmitterRun) runs;
 } Lights;
 
-static PackedLight lamp_light(const Lamp *lamp, const Placement *placement) {
-    PackedLight light = {
-        .position =
-            narrow(place_point(placement, lamp->position),
-                   lamp->range > 0 ? smaller(1 / (lamp->range * placement->scale), FAR_AWAY) : 0),
-        .v = {.w = 1},
-        .color = narrow(vec3_scale(lamp->color, placement->scale * placement->scale), 0),
-        .kind = LIGHT_POINT,
-        .texture = NO_TEXTURE};
+static PackedLight plain_light(uint32_t kind, Vec3 color, double opacity) {
+    return (PackedLight){.color = narrow(color, opacity),
+                         .kind = kind,
+                         .opacities = narrow(vec3_all(opacity), -1),
+                         .texture = NO_TEXTURE,
+                         .opacity_texture = NO_TEXTURE};
+}
+
+static PackedLight lamp_light(const Packing *job, const Lamp *lamp) {
+    const Placement *placement = &job->packed->placement;
+    PackedLight light =
+        plain_light(LIGHT_POINT, vec3_scale(lamp->color, placement->scale * placement->scale), 1);
+    light.position =
+        narrow(place_point(placement, lamp->position),
+               lamp->range > 0 ? smaller(1 / (lamp->range * placement->scale), FAR_AWAY) : 0);
+    light.v = narrow(
+        vec3(scene_bulb_radius(job->scene, lamp, job->packed->survey.bounds) * placement->scale, 0,
+             0),
+        1);
     if (lamp->kind == LAMP_SPOT) {
         const double edge = cos(radians(lamp->outer));
         const double slope = 1 / larger(cos(radians(lamp->inner)) - edge, 1e-3 * (1 - edge));
@@ -34,6 +44,8 @@ static PackedLight lamp_light(const Lamp *lamp, const Placement *placement) {
 // In the order of their lists and their places there.
 static bool add_emitter(Lights *lights, PackedLight light, size_t list, size_t index,
                         Error *error) {
+    if (!(light.color.w > 0) || lights->all.count == MOST_LIGHTS)
+        return true;
     EmitterRun *last = &lights->runs.items[lights->runs.count - 1];
     const EmitterRun run = {(uint32_t)list, (uint32_t)index, 1, (uint32_t)lights->all.count};
     const bool goes_on =
@@ -45,10 +57,16 @@ static bool add_emitter(Lights *lights, PackedLight light, size_t list, size_t i
 
 // NULL unless shapes with that material are sampled.
 static const Material *emitting(const Scene *scene, uint32_t index) {
-    const Material *material = index > MATERIAL_MASK ? NULL : &scene->materials.items[index];
-    return material && material_emits(material) && !material->has_alpha_test && !material->is_unlit
-               ? material
-               : NULL;
+    const Material *material =
+        index & MATERIAL_IS_COLOR ? NULL : &scene->materials.items[index & MATERIAL_MASK];
+    return material && material_emits(material) && !material->is_unlit ? material : NULL;
+}
+
+// Of a shape that has no textures.
+static double plain_opacity(const Material *material) {
+    return !material->has_alpha_test    ? 1
+           : material->alpha_cutoff < 0 ? material->opacity
+                                        : material->opacity >= material->alpha_cutoff;
 }
 
 // A rough mean of the texture over the triangle, from the nearest texels of a few points.
@@ -79,29 +97,61 @@ static double texture_brightness(const Scene *scene, const Texture *texture,
     return sum;
 }
 
-// The colour's w is the share of it that a texture lets out.
+// The texture that gives the material's opacity, as in pack_material.
+static const Texture *opacity_texture(const Scene *scene, const Material *material) {
+    const Texture *own = material_texture(scene, material, ROLE_OPACITY);
+    return !material->has_alpha_test ? NULL
+           : own                     ? own
+                                     : material_texture(scene, material, ROLE_COLOR);
+}
+
+static void add_opacities(const Mesh *mesh, const PlacedTriangle *triangle,
+                          const Material *material, PackedLight *light) {
+    double opacities[3];
+    for (size_t i = 0; i < 3; i++)
+        opacities[i] =
+            material->opacity *
+            (mesh->attributes[VERTEX_COLOR]
+                 ? smaller(
+                       larger(mesh->attributes[VERTEX_COLOR][4 * (size_t)triangle->vertices[i] + 3],
+                              0),
+                       1)
+                 : 1);
+    light->opacities = narrow(vec3_load(opacities), material->alpha_cutoff);
+    const double most = vec3_magnitude(vec3_load(opacities));
+    light->color.w = (float)(material->alpha_cutoff < 0 ? most : most >= material->alpha_cutoff);
+}
+
 static PackedLight triangle_light(const Packing *job, const MeshRun *run, size_t index,
                                   const Material *material) {
     const PlacedTriangle triangle = run_triangle(job, run, index);
     const Vec3 *corners = triangle.corners;
-    PackedLight light = {narrow(corners[0], 0),
-                         narrow(vec3_sub(corners[1], corners[0]), 0),
-                         narrow(vec3_sub(corners[2], corners[0]), 0),
-                         narrow(material->emission, 1),
-                         material->emits_both_ways ? LIGHT_TWO_SIDED_TRIANGLE : LIGHT_TRIANGLE,
-                         .texture = NO_TEXTURE};
+    PackedLight light =
+        plain_light(material->emits_both_ways ? LIGHT_TWO_SIDED_TRIANGLE : LIGHT_TRIANGLE,
+                    material->emission, 1);
+    light.position = narrow(corners[0], 0);
+    light.u = narrow(vec3_sub(corners[1], corners[0]), 0);
+    light.v = narrow(vec3_sub(corners[2], corners[0]), 0);
     const Mesh *mesh = &job->scene->meshes.items[run->mesh];
-    const Texture *texture = material_texture(job->scene, material, ROLE_EMISSION);
-    if (!texture || !mesh_flags(mesh))
+    if (material->has_alpha_test)
+        add_opacities(mesh, &triangle, material, &light);
+    const Texture *glow =
+        mesh_flags(mesh) ? material_texture(job->scene, material, ROLE_EMISSION) : NULL;
+    const Texture *mask = opacity_texture(job->scene, material);
+    if (!glow && !mask)
         return light;
+    // A light has one set of coordinates.
+    light.color.w = glow && mask && glow->uv_set != mask->uv_set ? 0 : light.color.w;
     float uv[3][2];
     for (size_t i = 0; i < 6; i++)
-        uv[i / 2][i % 2] = mesh_uv(mesh, texture->uv_set, triangle.vertices[i / 2], i % 2);
+        uv[i / 2][i % 2] =
+            mesh_uv(mesh, (glow ? glow : mask)->uv_set, triangle.vertices[i / 2], i % 2);
     memcpy(light.uv, uv[0], sizeof light.uv);
     light.uv_edges = (Float4){uv[1][0] - uv[0][0], uv[1][1] - uv[0][1], uv[2][0] - uv[0][0],
                               uv[2][1] - uv[0][1]};
-    light.texture = (uint32_t)(texture - job->scene->textures.items);
-    light.color.w = (float)texture_brightness(job->scene, texture, &light);
+    light.texture = glow ? (uint32_t)(glow - job->scene->textures.items) : NO_TEXTURE;
+    light.opacity_texture = mask ? (uint32_t)(mask - job->scene->textures.items) : NO_TEXTURE;
+    light.color.w *= glow ? (float)texture_brightness(job->scene, glow, &light) : 1;
     return light;
 }
 
@@ -111,13 +161,14 @@ static bool list_spheres(const Packing *job, size_t first, size_t count, Lights 
     for (size_t i = first; ok && i < first + count && lights->all.count < MOST_LIGHTS; i++) {
         const Sphere sphere = placed_sphere(job, i);
         const Material *material = emitting(job->scene, sphere.material);
-        if (material && sphere.radius > 0)
-            ok = add_emitter(lights,
-                             (PackedLight){narrow(sphere.center, sphere.radius),
-                                           narrow(sphere.velocity, 0),
-                                           .color = narrow(material->emission, 0),
-                                           .kind = LIGHT_SPHERE, .texture = NO_TEXTURE},
-                             SHAPE_SPHERE, i, error);
+        if (!material || sphere.radius < 0)
+            continue;
+        const double clearness = (double)(sphere.material >> CLEARNESS_SHIFT) / MOST_CLEARNESS;
+        PackedLight light = plain_light(LIGHT_SPHERE, material->emission,
+                                        plain_opacity(material) * (1 - clearness));
+        light.position = narrow(sphere.center, sphere.radius);
+        light.u = narrow(sphere.velocity, 0);
+        ok = add_emitter(lights, light, SHAPE_SPHERE, i, error);
     }
     return ok;
 }
@@ -132,21 +183,36 @@ static bool may_emit(const Scene *scene, const Particles *set) {
 }
 
 static bool list_quads(const Packing *job, Lights *lights, Error *error) {
-    const Placement *placement = &job->packed->placement;
     bool ok = true;
     for (size_t i = 0; ok && i < job->scene->quads.count; i++) {
-        const Quad *quad = &job->scene->quads.items[i];
-        const Material *material = emitting(job->scene, quad->material);
-        if (material)
-            ok = add_emitter(
-                lights,
-                (PackedLight){narrow(place_point(placement, quad->corner), 0),
-                              narrow(vec3_scale(quad->u, placement->scale), 0),
-                              narrow(vec3_scale(quad->v, placement->scale), 0),
-                              narrow(material->emission, 0),
-                              material->emits_both_ways ? LIGHT_TWO_SIDED_QUAD : LIGHT_QUAD,
-                              .texture = NO_TEXTURE},
-                SHAPE_TRIANGLE, i, error);
+        const Quad quad = placed_quad(job, i);
+        const Material *material = emitting(job->scene, quad.material);
+        if (!material)
+            continue;
+        PackedLight light =
+            plain_light(material->emits_both_ways ? LIGHT_TWO_SIDED_QUAD : LIGHT_QUAD,
+                        material->emission, plain_opacity(material));
+        light.position = narrow(quad.corner, 0);
+        light.u = narrow(quad.u, 0);
+        light.v = narrow(quad.v, 0);
+        ok = add_emitter(lights, light, SHAPE_TRIANGLE, i, error);
+    }
+    return ok;
+}
+
+// One that glows on its inside too is left out, since only its outside would be sampled.
+static bool list_cylinders(const Packing *job, Lights *lights, Error *error) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < job->scene->cylinders.count; i++) {
+        const Cylinder cylinder = placed_cylinder(job, i);
+        const Material *material = emitting(job->scene, cylinder.material);
+        if (!material || material->emits_both_ways)
+            continue;
+        PackedLight light =
+            plain_light(LIGHT_CYLINDER, material->emission, plain_opacity(material));
+        light.position = narrow(cylinder.start, cylinder.radius);
+        light.u = narrow(cylinder.axis, 0);
+        ok = add_emitter(lights, light, SHAPE_CYLINDER, i, error);
     }
     return ok;
 }
@@ -159,11 +225,9 @@ static bool list_triangles(const Packing *job, size_t number, Lights *lights, Er
         return true;
     const MeshRun run = placed_copy(job, instance);
     bool ok = true;
-    for (size_t i = 0; ok && i < count; i++) {
-        const PackedLight light = triangle_light(job, &run, i, material);
-        ok = !(light.color.w > 0) ||
-             add_emitter(lights, light, FIRST_INSTANCE_GROUP + number, i, error);
-    }
+    for (size_t i = 0; ok && i < count; i++)
+        ok = add_emitter(lights, triangle_light(job, &run, i, material),
+                         FIRST_INSTANCE_GROUP + number, i, error);
     return ok;
 }
 
@@ -175,7 +239,7 @@ static bool list_emitters(const Packing *job, Lights *lights, Error *error) {
         ok = !may_emit(scene, set) ||
              list_spheres(job, scene->spheres.count + set->first, set->count, lights, error);
     }
-    ok = ok && list_quads(job, lights, error);
+    ok = ok && list_quads(job, lights, error) && list_cylinders(job, lights, error);
     for (size_t i = 0; ok && i < scene->instances.count; i++)
         ok = list_triangles(job, i, lights, error);
     return ok;
@@ -189,7 +253,7 @@ bool pack_near_lights(const Packing *job, Error *error) {
     for (size_t i = 0; ok && i < scene->lamps.count; i++) {
         const Lamp *lamp = &scene->lamps.items[i];
         if (lamp->kind != LAMP_SUN && vec3_magnitude(lamp->color) > 0)
-            ok = ARRAY_PUSH(&lights.all, lamp_light(lamp, &job->packed->placement), error);
+            ok = ARRAY_PUSH(&lights.all, lamp_light(job, lamp), error);
     }
     bool glows = false;
     for (uint32_t i = 0; i < scene->materials.count; i++)

@@ -25,13 +25,25 @@ static inline uint64_t placement_key(const DeviceScene *packed) {
                packed->shutter[1]);
 }
 
+static inline Vec3 view_center(const DeviceScene *packed) {
+    return widen(packed->constants.view);
+}
+
+// A power of two, so that little depends on a zoom.
+static inline double rough_view_height(const DeviceScene *packed) {
+    return ldexp(1, ilogbf(packed->constants.view.w) + 1);
+}
+
 typedef bool PackingStep(const Packing *job, Error *error);
 PackingStep plan_meshes, choose_features, pack_materials, pack_textures, pack_near_lights,
-    pack_sky_map, pack_suns, pack_floor, pack_planes, pack_trees, pack_vertices, pack_instances;
+    pack_sky_map, pack_suns, pack_floor, pack_planes, pack_trees, pack_vertices, pack_instances,
+    find_giants, pack_casters, choose_light_features;
 
 // Calls `use` with the environment's map, which may be empty.
 bool with_sky_map(const Packing *job, bool (*use)(const Packing *, const Image *, Error *),
                   Error *error);
+// The mean radiance of a sky that is no map.
+double sky_brightness(const Shot *shot);
 // Its rotation, from 0 to 1.
 double sky_turns(const Shot *shot);
 // The constants of the sky that need no buffer.
@@ -80,6 +92,8 @@ bool large_array_close(const Packing *job, LargeArray *array, bool ok, Error *er
 
 // Shapes in device space, where time runs from 0 to 1 while the shutter is open.
 Sphere placed_sphere(const Packing *job, size_t index);
+Quad placed_quad(const Packing *job, size_t index);
+Cylinder placed_cylinder(const Packing *job, size_t index);
 // From a shared mesh's scaled space.
 Transform placed_transform(const Packing *job, const Instance *instance);
 // From the mesh's offsets.
@@ -104,6 +118,9 @@ typedef struct {
     TriangleRecord record;
     Bounds bounds;
 } LeafEntry;
+
+// Fills in the slot and the record.
+PlacedTriangle describe_triangle(const Packing *job, size_t index, LeafEntry *entry);
 
 // What the packing of leaves needs to know about one kind of shape.
 typedef struct {

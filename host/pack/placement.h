@@ -22,6 +22,8 @@ typedef struct {
 } Survey;
 
 void survey_update(Survey *survey, const Scene *scene, const double shutter[2]);
+// In the scene's units, at the point that the camera looks at.
+double view_height(const CameraSpec *camera);
 // It depends on nothing else, and for most scenes it is the same for any ordinary camera.
 Placement placement_choose(const Survey *survey, const Scene *scene, const CameraSpec *camera);
 
@@ -31,4 +33,8 @@ static inline Vec3 place_point(const Placement *placement, Vec3 point) {
 
 static inline Float4 narrow(Vec3 v, double w) {
     return (Float4){(float)v.x, (float)v.y, (float)v.z, (float)w};
+}
+
+static inline Vec3 widen(Float4 v) {
+    return vec3(v.x, v.y, v.z);
 }

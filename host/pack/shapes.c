@@ -12,18 +12,38 @@ Sphere placed_sphere(const Packing *job, size_t index) {
     return sphere;
 }
 
+// In its tree, a giant is a speck that no ray hits.
+static bool is_giant(const Packing *job, uint32_t shape, size_t index) {
+    const Giants *giants = &job->packed->giants;
+    bool is = false;
+    for (size_t i = 0; i < giants->count; i++)
+        is |= giants->items[i].shape == shape && giants->items[i].index == index;
+    return is;
+}
+
+static Sphere sphere_in_tree(const Packing *job, size_t index) {
+    return is_giant(job, SHAPE_SPHERE, index) ? (Sphere){0} : placed_sphere(job, index);
+}
+
+Quad placed_quad(const Packing *job, size_t index) {
+    const Placement *placement = &job->packed->placement;
+    const Quad *own = &job->scene->quads.items[index];
+    return (Quad){place_point(placement, own->corner), vec3_scale(own->u, placement->scale),
+                  vec3_scale(own->v, placement->scale), own->material, own->id};
+}
+
 static Bounds bounds_of_sphere(const Sphere *sphere) {
     return bounds_union(bounds_around(sphere->center, sphere->radius),
                         bounds_around(sphere_center_at(sphere, 1), sphere->radius));
 }
 
 static Bounds sphere_bounds(const Packing *job, size_t index) {
-    const Sphere sphere = placed_sphere(job, index);
+    const Sphere sphere = sphere_in_tree(job, index);
     return bounds_of_sphere(&sphere);
 }
 
 static void fill_sphere(const Packing *job, size_t index, LeafEntry *entry) {
-    const Sphere sphere = placed_sphere(job, index);
+    const Sphere sphere = sphere_in_tree(job, index);
     vec3_store(entry->rows, sphere.center);
     entry->rows[3] = (float)sphere.radius;
     vec3_store(entry->rows + SPHERE_MOTION_ROW, sphere.velocity);
@@ -68,21 +88,17 @@ static Bounds bounds_of_corners(const Vec3 c[3]) {
 
 static Bounds triangle_bounds(const Packing *job, size_t index) {
     const PlacedTriangle triangle = place_triangle(job, index);
-    return bounds_of_corners(triangle.corners);
+    return is_giant(job, SHAPE_TRIANGLE, index) ? (Bounds){0} : bounds_of_corners(triangle.corners);
 }
 
-static void fill_triangle(const Packing *job, size_t index, LeafEntry *entry) {
+PlacedTriangle describe_triangle(const Packing *job, size_t index, LeafEntry *entry) {
     const MeshPlan *plan = &job->packed->plan;
     const PlacedTriangle triangle = place_triangle(job, index);
-    for (size_t i = 0; i < 3; i++)
-        vec3_store(entry->rows + i * CORNER_ROWS(job->packed->layout.leaf_width),
-                   triangle.corners[i]);
-    entry->bounds = bounds_of_corners(triangle.corners);
     const MeshRun *run = triangle.run;
     if (!run) {
         const Quad *quad = &job->scene->quads.items[index / 2];
         entry->slot = (Slot){quad->id, quad->material};
-        return;
+        return triangle;
     }
     for (size_t i = 0; i < 3 && mesh_flags(&job->scene->meshes.items[run->mesh]); i++)
         entry->record.vertices[i] = plan->places[run->mesh].first_vertex + triangle.vertices[i];
@@ -90,9 +106,20 @@ static void fill_triangle(const Packing *job, size_t index, LeafEntry *entry) {
         entry->slot = (Slot){run->instance->id, run->instance->material};
         entry->record.instance = (uint32_t)(plan->sharers.count + (size_t)(run - plan->runs.items));
     }
+    return triangle;
 }
 
-static Cylinder placed_cylinder(const Packing *job, size_t index) {
+static void fill_triangle(const Packing *job, size_t index, LeafEntry *entry) {
+    const PlacedTriangle triangle = describe_triangle(job, index, entry);
+    if (is_giant(job, SHAPE_TRIANGLE, index))
+        return;
+    for (size_t i = 0; i < 3; i++)
+        vec3_store(entry->rows + i * CORNER_ROWS(job->packed->layout.leaf_width),
+                   triangle.corners[i]);
+    entry->bounds = bounds_of_corners(triangle.corners);
+}
+
+Cylinder placed_cylinder(const Packing *job, size_t index) {
     const Placement *placement = &job->packed->placement;
     const Cylinder *own = &job->scene->cylinders.items[index];
     return (Cylinder){place_point(placement, own->start), vec3_scale(own->axis, placement->scale),
@@ -127,11 +154,14 @@ static Bounds instance_bounds(const Packing *job, size_t index) {
 ShapeKind shape_kind(const Packing *job, int shape) {
     const MeshPlan *plan = &job->packed->plan;
     const uint64_t place = placement_key(job->packed);
+    const Giants *giants = &job->packed->giants;
+    const uint64_t left_out = hash_bytes(0, giants->items, giants->count * sizeof(Giant));
     const ShapeKind kinds[SHAPE_COUNT] = {
         {"spheres", scene_sphere_count(job->scene), SPHERE_ROWS(job->packed->features.motion),
-         sphere_bounds, fill_sphere, KEY(place, VERSION(job, SPHERES))},
+         sphere_bounds, fill_sphere, KEY(place ^ left_out, VERSION(job, SPHERES))},
         {"triangles", plan->triangle_count, (size_t)TRIANGLE_ROWS(job->packed->layout.leaf_width),
-         triangle_bounds, fill_triangle, plan->content ^ (job->scene->quads.count ? place : 0)},
+         triangle_bounds, fill_triangle,
+         plan->content ^ left_out ^ (job->scene->quads.count ? place : 0)},
         {"cylinders", job->scene->cylinders.count, CYLINDER_ROWS, cylinder_bounds, fill_cylinder,
          KEY(place, VERSION(job, CYLINDERS))},
         {"instances", plan->sharers.count, 0, instance_bounds, NULL,
@@ -156,7 +186,9 @@ BvhBox padded_box(Bounds bounds, uint32_t index) {
 
 void clip_triangle(const void *list, uint32_t index, int axis, float position, BvhBox parts[2]) {
     const TriangleList *triangles = list;
-    const PlacedTriangle triangle = place_triangle(triangles->job, triangles->first + index);
+    PlacedTriangle triangle = place_triangle(triangles->job, triangles->first + index);
+    if (is_giant(triangles->job, SHAPE_TRIANGLE, triangles->first + index))
+        memset(triangle.corners, 0, sizeof triangle.corners);
     Bounds sides[2] = {bounds_empty(), bounds_empty()};
     double size = 0;
     for (int i = 0; i < 3; i++) {

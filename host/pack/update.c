@@ -10,7 +10,8 @@ static uint64_t materials_key(const Scene *scene, bool of_lights) {
         const Material *m = &scene->materials.items[i];
         if (of_lights && material_emits(m))
             key = KEY(key, (double)i, m->emission.x, m->emission.y, m->emission.z,
-                      m->emits_both_ways, m->has_alpha_test, m->is_unlit, m->first_texture);
+                      m->emits_both_ways, m->has_alpha_test, m->is_unlit, m->first_texture,
+                      m->opacity, m->alpha_cutoff, m->transmission);
         if (!of_lights && material_dims_shadows(m))
             key = KEY(key, (double)i);
     }
@@ -44,7 +45,7 @@ static uint64_t sky_map_key(const Packing *job) {
 
 static uint64_t suns_key(const Packing *job) {
     return KEY(sky_map_key(job), VERSION(job, LAMPS), job->packed->constants.light_count > 0,
-               job->shot->environment.strength);
+               job->shot->environment.strength, sky_brightness(job->shot));
 }
 
 static uint64_t floor_key(const Packing *job) {
@@ -54,8 +55,21 @@ static uint64_t floor_key(const Packing *job) {
                                 : 0;
 }
 
+static uint64_t view_key(const Packing *job) {
+    const Float4 view = job->packed->constants.view;
+    return KEY(plan_key(job), view.x, view.y, view.z, view.w,
+               (double)scene_geometry_version(job->scene));
+}
+
 static uint64_t planes_key(const Packing *job) {
-    return KEY(placement_key(job->packed), VERSION(job, PLANES));
+    const Giants *giants = &job->packed->giants;
+    return KEY(hash_bytes(placement_key(job->packed), giants->items, giants->count * sizeof(Giant)),
+               VERSION(job, PLANES), giants->count ? (double)job->packed->version : 0);
+}
+
+static uint64_t casters_key(const Packing *job) {
+    return KEY(view_key(job) ^ suns_key(job), (double)job->packed->version,
+               job->shot->settings.unbiased, job->shot->settings.max_depth);
 }
 
 static uint64_t vertices_key(const Packing *job) {
@@ -82,6 +96,9 @@ static const struct {
     {sky_map_key, pack_sky_map},
     {suns_key, pack_suns},
     {floor_key, pack_floor},
+    {casters_key, pack_casters},
+    {NULL, choose_light_features},
+    {view_key, find_giants},
     {planes_key, pack_planes},
     {NULL, pack_trees},
     {vertices_key, pack_vertices},
@@ -92,6 +109,9 @@ _Static_assert(COUNT_OF(steps) <= MOST_STEPS, "each has a key");
 void device_scene_aim(DeviceScene *packed, const Shot *shot) {
     Constants *constants = &packed->constants;
     constants->camera = pack_camera(packed, shot);
+    const Placement *placement = &packed->placement;
+    constants->view = narrow(place_point(placement, shot->camera.at),
+                             larger(view_height(&shot->camera) * placement->scale, 1e-18));
     constants->seed = (uint32_t)scramble(shot->settings.seed + 1);
 #define PASS_ON(type, name, otherwise)                                                             \
     constants->name = (type)value_or(shot->settings.name, otherwise);
@@ -102,6 +122,8 @@ bool device_scene_update(DeviceScene *packed, const Scene *scene, const Shot *sh
                          const DeviceScene *twin, Error *error) {
     packed->layout = layout_for_device(device_info(packed->device), wish);
     memcpy(packed->shutter, shot->camera.shutter, sizeof packed->shutter);
+    packed->identity = packed->identity ? packed->identity : device_new_number(packed->device);
+    packed->version = scene_version(scene, 0, SECTION_COUNT - 1);
     survey_update(&packed->survey, scene, packed->shutter);
     packed->placement = placement_choose(&packed->survey, scene, &shot->camera);
     device_scene_aim(packed, shot);

@@ -135,6 +135,7 @@ bool engine_render(Engine *engine, const DeviceScene *scenes, size_t count, cons
     Dispatcher dispatcher;
     const uint32_t workers = assign_scenes(engine, scenes, count, &dispatcher.board);
     bool ok = dispatcher_create(&dispatcher, shot, film, (uint32_t)count, workers, error);
+    dispatcher.board.photon_run = longest_photon_run(scenes, shot);
     dispatcher.step_seconds = progress.step_seconds;
     film->device_bytes = 0;
     if (ok) {
@@ -142,9 +143,12 @@ bool engine_render(Engine *engine, const DeviceScene *scenes, size_t count, cons
         provide_film(film);
         ok = dispatcher_watch(&dispatcher, progress, error);
     }
+    double training = 0;
     for (size_t i = 0; ok && i < engine->device_count; i++) {
         const Integrator *integrator = &engine->integrators[i];
         if (integrator->scene && !dispatcher.is_broken[i]) {
+            training =
+                larger(training, smaller(integrator->training_seconds, dispatcher.start - start));
             integrator_count(integrator, film, &film->trouble);
             film->device_bytes += device_bytes_in_use(integrator->device);
         }
@@ -153,8 +157,8 @@ bool engine_render(Engine *engine, const DeviceScene *scenes, size_t count, cons
     film->node_width = scenes->layout.node_width;
     film->leaf_width = scenes->layout.leaf_width;
     film->group_size = scenes->layout.group_size;
-    film->compile_seconds = dispatcher.start - start;
-    film->render_seconds = clock_seconds() - dispatcher.start;
+    film->compile_seconds = dispatcher.start - start - training;
+    film->render_seconds = clock_seconds() - dispatcher.start + training;
     if (ok && film->is_finished && progress.report)
         progress.report(1, film, progress.context);
     return ok;

@@ -1,6 +1,7 @@
 #include "render/integrator.h"
 
 #include "base/clock.h"
+#include "base/random.h"
 
 void integrator_create(Integrator *integrator, Device *device) {
     // A simulator runs the kernels on the thread that waits for them, and bears only one.
@@ -13,6 +14,8 @@ void integrator_create(Integrator *integrator, Device *device) {
 static void free_buffers(Integrator *integrator) {
     Device *device = integrator->device;
     wavefront_free(&integrator->wavefront, device);
+    caustics_free(&integrator->caustics, device);
+    guiding_free(&integrator->guiding, device);
     buffer_free(device, &integrator->samples);
     buffer_free(device, &integrator->film);
     for (Tray *tray = integrator->trays; tray < integrator->trays + TRANSFER_QUEUES; tray++) {
@@ -75,12 +78,14 @@ static bool reserve_buffers(Integrator *integrator, Error *error) {
     integrator->task_pixels = (uint32_t)pixels;
     integrator->launch_jobs =
         (uint32_t)count_max(count_min(pixels * block, layout->max_launch_jobs / rows), block);
-    bool ok =
-        buffer_reserve(device, integrator->launch_jobs * rows * sizeof(Float4), "the samples",
-                       &integrator->samples, error) &&
-        (!is_staged(integrator) || wavefront_prepare(&integrator->wavefront, &integrator->paths,
-                                                     integrator->launch_jobs, error)) &&
-        reserve_film(integrator, error);
+    bool ok = buffer_reserve(device, integrator->launch_jobs * rows * sizeof(Float4), "the samples",
+                             &integrator->samples, error) &&
+              (!is_staged(integrator) ||
+               wavefront_prepare(&integrator->wavefront, &integrator->paths,
+                                 count_max(integrator->launch_jobs,
+                                           integrator->scene->features.guiding ? GUIDE_LAUNCH : 0),
+                                 error)) &&
+              reserve_film(integrator, error);
     const size_t values =
         pixels * count_max(pixel_bytes(integrator),
                            (shot_contents(shot) & HAS_CENTER_AOVS) ? sizeof(PackedHit) : 0);
@@ -99,10 +104,8 @@ static bool queue_samples(const Integrator *integrator, Chain *chain, const Tray
     const Tracer *tracer = &integrator->paths;
     const KernelArgument arguments[] = {VALUE_ARGUMENT(block), BUFFER_ARGUMENT(film)};
     const Batch pixels = {batch.first, batch.count, .sample_count = 1};
-    return (is_staged(integrator)
-                ? wavefront_trace(&integrator->wavefront, tracer, chain, batch, tray->pixels,
-                                  integrator->samples, error)
-                : tracer_launch(tracer, chain, batch, tray->pixels, integrator->samples, error)) &&
+    return trace_paths(&integrator->wavefront, tracer, chain, batch, tray->pixels,
+                       integrator->samples, error) &&
            kernel_set_arguments(integrator->add_samples, BATCH_PARAMETERS, arguments,
                                 COUNT_OF(arguments), error) &&
            tracer_launch_plain(tracer, integrator->add_samples, chain, pixels, tray->pixels,
@@ -118,7 +121,34 @@ static bool warm_up(const Integrator *integrator, Chain *chain, Error *error) {
            (!(integrator->board->film->contents & HAS_CENTER_AOVS) ||
             kernel_has_run(integrator->center_rays.kernel) ||
             tracer_launch(&integrator->center_rays, chain, none, tray->pixels, tray->values,
-                          error));
+                          error)) &&
+           caustics_warm_up(&integrator->paths, chain, tray->values, error) &&
+           guiding_warm_up(&integrator->paths, chain, tray->values, error);
+}
+
+static void renew_lighting(Integrator *integrator) {
+    const DeviceScene *scene = integrator->scene;
+    const cltrace_settings *settings = &integrator->board->shot->settings;
+    const uint64_t numbers[] = {scene->identity, scene->version, settings->width, settings->height};
+    const uint64_t key = hash_bytes(
+        hash_bytes(hash_bytes(0, numbers, sizeof numbers), scene->keys, sizeof scene->keys),
+        &scene->constants, sizeof scene->constants);
+    if (key != integrator->lighting_key) {
+        caustics_forget(&integrator->caustics);
+        integrator->guiding.is_trained = false;
+    }
+    integrator->lighting_key = key;
+    integrator->lit = *scene;
+}
+
+// The guide learns under the first photons.
+static bool prepare_lighting(Integrator *integrator, Error *error) {
+    const Shot *shot = integrator->board->shot;
+    return (!integrator->lit.features.guiding || integrator->guiding.is_trained ||
+            caustics_select(&integrator->caustics, &integrator->paths, &integrator->lit, shot, 0, 0,
+                            error)) &&
+           guiding_prepare(&integrator->guiding, &integrator->wavefront, &integrator->paths,
+                           &integrator->lit, shot, error);
 }
 
 static bool prepare(Integrator *integrator, Error *error) {
@@ -126,10 +156,12 @@ static bool prepare(Integrator *integrator, Error *error) {
     EntryPoint paths =
         is_staged(integrator) ? staged_entry : (EntryPoint){"trace_paths", "ENTRY_RENDER"};
     paths.aov_count = sampled_aov_count(shot_contents(shot));
+    paths.shades = true;
+    renew_lighting(integrator);
     const EntryPoint center_rays = {"trace_rays", "ENTRY_PIXEL_HITS"};
     Chain chain = chain_start(integrator->device, NO_TRANSFER_QUEUE);
     const bool ok =
-        tracer_prepare(&integrator->paths, integrator->scene, paths, error) &&
+        tracer_prepare(&integrator->paths, &integrator->lit, paths, error) &&
         kernel_get(integrator->paths.program, "add_samples", &integrator->add_samples, error) &&
         (!(shot_contents(shot) & HAS_CENTER_AOVS) ||
          tracer_prepare(&integrator->center_rays, integrator->scene, center_rays, error)) &&
@@ -143,7 +175,10 @@ static bool prepare(Integrator *integrator, Error *error) {
     if (shot_contents(shot) & HAS_CENTER_AOVS)
         program_store(integrator->center_rays.program);
     integrator->pacer = tracer_pacer(&integrator->paths, integrator->launch_jobs);
-    return true;
+    const double start = clock_seconds();
+    const bool is_lit = prepare_lighting(integrator, error);
+    integrator->training_seconds = clock_seconds() - start;
+    return is_lit;
 }
 
 bool integrator_prepare(Integrator *integrator, Error *error) {
@@ -224,9 +259,12 @@ bool integrator_run(Integrator *integrator, uint32_t tray, const Task *task, uin
     Chain chain = chain_start(integrator->device, overlaps ? (int)tray : NO_TRANSFER_QUEUE);
 
     pthread_mutex_lock(&integrator->launching);
+    bool ok = task->kind != TASK_SAMPLES ||
+              caustics_select(&integrator->caustics, &integrator->paths, &integrator->lit,
+                              integrator->board->shot,
+                              integrator->board->film->first_sample + task->count, jobs, error);
     const double queued = clock_seconds();
-    const bool ok =
-        queue_task(integrator, &chain, &integrator->trays[tray], task, count, jobs, error);
+    ok = ok && queue_task(integrator, &chain, &integrator->trays[tray], task, count, jobs, error);
     pthread_mutex_unlock(&integrator->launching);
     if (!chain_wait(&chain, ok, error))
         return false;

@@ -2,9 +2,10 @@
 // feed it, so that the launches of one run while the other is busy on the host.
 #pragma once
 
+#include "render/caustics.h"
 #include "render/film_transfer.h"
+#include "render/guiding.h"
 #include "render/tile_board.h"
-#include "render/wavefront.h"
 
 #include <pthread.h>
 
@@ -24,13 +25,19 @@ typedef struct {
     Kernel *add_samples;
     Buffer samples, film;
     Tray trays[TRANSFER_QUEUES];
+    // These last while the scene and the shot do, as through the steps of one picture.
+    Caustics caustics;
+    Guiding guiding;
+    uint64_t lighting_key;
 
     // Of the picture in hand.
     const DeviceScene *scene;
+    DeviceScene lit;        // a copy that owns nothing, with the photons and the guide
     const TileBoard *board; // only what does not change is read
     bool is_prepared, has_failed, has_film;
     Error failure;
     Pacer pacer;
+    double training_seconds;
     uint32_t task_pixels, launch_jobs; // the most that the buffers hold
 } Integrator;
 

@@ -1,6 +1,7 @@
 #include "render/tile_board.h"
 
 #include "film/noise.h"
+#include "render/caustics.h"
 
 #include <stdlib.h>
 
@@ -16,13 +17,21 @@ uint32_t largest_block(const Shot *shot) {
 
 // 4, 64, 96, 128, 192, 256 and so on: an early picture, and then few blocks, since each brings the
 // scene through the caches again. A render that stops by itself takes smaller steps at first.
-static uint32_t block_end(const Shot *shot, uint32_t count) {
+static uint32_t usual_block_end(const Shot *shot, uint32_t count) {
     const uint32_t second = shot->settings.noise > 0 || shot->settings.time_limit > 0 ? 16 : 64;
     if (count < second)
         return count < 4 ? 4 : second;
     const uint32_t power = 1U << (31 - __builtin_clz(count));
     const uint32_t step = (uint32_t)count_min(power < 64 ? power : power / 2, largest_block(shot));
     return (count / step + 1) * step;
+}
+
+// A block's samples share their photons.
+static uint32_t block_end(const TileBoard *board, uint32_t count) {
+    const uint32_t first = board->film->first_sample;
+    return (uint32_t)count_min(
+        usual_block_end(board->shot, count),
+        board->photon_run ? photon_run_end(board->photon_run, first + count) - first : UINT32_MAX);
 }
 
 // `is_even` tells whether all the unfinished pixels have one count.
@@ -154,7 +163,7 @@ static void take_fetch(TileBoard *board, uint32_t first, uint64_t pixels, Task *
 // and little is left to bring home.
 static uint64_t task_pixels(const TileBoard *board, Appetite appetite, uint32_t shares,
                             uint32_t count) {
-    const uint32_t block = (uint32_t)count_min(block_end(board->shot, count), board->goal) - count;
+    const uint32_t block = (uint32_t)count_min(block_end(board, count), board->goal) - count;
     const uint64_t fair =
         count_min(board->samples_left - board->samples_out, rendering_size(board->film) * block) /
         shares;
@@ -168,7 +177,7 @@ static void take_samples(TileBoard *board, uint32_t first, Appetite appetite, ui
     task->kind = tile->lacks_center_aovs ? TASK_CENTER_AOVS : TASK_SAMPLES;
     task->count = task->next_count = tile->need.count;
     if (!tile->lacks_center_aovs)
-        task->next_count = (uint32_t)count_min(block_end(board->shot, task->count), board->goal);
+        task->next_count = (uint32_t)count_min(block_end(board, task->count), board->goal);
     task->is_in_film = !tile->lacks_center_aovs && board->is_even && appetite.has_film;
     task->returns_to_host = !task->is_in_film || task->next_count == board->goal;
     take_tiles(board, first,
@@ -196,7 +205,7 @@ bool board_take_work(TileBoard *board, Appetite appetite, uint32_t shares, bool 
     }
     // Moving tiles costs transfers, so another device's are taken only if they lag by two blocks.
     if (foreign.rank < none &&
-        (own.rank == none || block_end(board->shot, foreign.rank - 1) + 1 < own.rank))
+        (own.rank == none || block_end(board, foreign.rank - 1) + 1 < own.rank))
         take_fetch(board, foreign.index, task_pixels(board, appetite, shares, foreign.rank - 1),
                    task);
     else if (own.rank < none)

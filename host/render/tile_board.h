@@ -31,6 +31,7 @@ typedef struct {
     TileOrder order;
     Tile *tiles;
     uint32_t goal;
+    uint32_t photon_run;     // as longest_photon_run gives it
     bool is_even;            // the pixels of each tile have, and will keep, one count
     uint32_t lowest, cursor; // no tile has a lower rank, and none before the cursor has this one
     uint32_t tiles_held;     // by devices

@@ -33,6 +33,11 @@ static void write_options(const DeviceScene *scene, EntryPoint entry, char *opti
                   {"HAS_ALPHA_TESTS", has->alpha_tests},
                   {"HAS_PIECES", has->pieces},
                   {"HAS_PBR", has->pbr},
+                  {"HAS_GLASS", has->glass},
+                  {"HAS_NESTING", has->nesting},
+                  {"HAS_GIANTS", has->giants},
+                  {"HAS_CAUSTICS", has->caustics && entry.shades},
+                  {"HAS_GUIDING", has->guiding && entry.shades},
                   SHAPES(AS_MACRO)};
     text_append(options, size, "-cl-std=CL1.2 -cl-denorms-are-zero -w -D %s", entry.macro);
     for (size_t i = 0; i < COUNT_OF(macros); i++)
@@ -48,7 +53,7 @@ static void write_options(const DeviceScene *scene, EntryPoint entry, char *opti
 bool tracer_prepare(Tracer *tracer, const DeviceScene *scene, EntryPoint entry, Error *error) {
     tracer->device = scene->device;
     tracer->scene = scene;
-    char options[768];
+    char options[1024];
     write_options(scene, entry, options, sizeof options);
     const char *source = entry.source ? entry.source : cltrace_kernel_source;
     return program_get(scene->device, source, options, &tracer->program, error) &&

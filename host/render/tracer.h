@@ -11,6 +11,7 @@ typedef struct {
     const char *macro;  // switches it on in the source, so that the others are not compiled
     const char *source; // NULL for the library's own
     uint32_t aov_count;
+    bool shades; // with photons and a guide, where the scene has them
 } EntryPoint;
 
 // All of kernels/, embedded by the build.

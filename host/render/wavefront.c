@@ -19,12 +19,14 @@ bool wavefront_prepare(Wavefront *wavefront, const Tracer *tracer, uint64_t max_
         tracer->scene->features.near_lights || tracer->scene->features.far_lights;
     wavefront->kernels[0] = tracer->kernel;
     wavefront->kernels[2] = NULL;
+    const Features *has = &tracer->scene->features;
+    const size_t path_bytes = column * PATH_WORDS(has->glass, has->nesting, has->guiding);
     const char *purpose = "the queues of paths";
     return kernel_get(tracer->program, "shade_paths", &wavefront->kernels[1], error) &&
            (!has_lights ||
             kernel_get(tracer->program, "walk_shadows", &wavefront->kernels[2], error)) &&
-           buffer_reserve(device, column * PATH_WORDS, purpose, &wavefront->paths[0], error) &&
-           buffer_reserve(device, column * PATH_WORDS, purpose, &wavefront->paths[1], error) &&
+           buffer_reserve(device, path_bytes, purpose, &wavefront->paths[0], error) &&
+           buffer_reserve(device, path_bytes, purpose, &wavefront->paths[1], error) &&
            buffer_reserve(device, column * HIT_WORDS, purpose, &wavefront->hits, error) &&
            buffer_reserve(device, has_lights ? column * SHADOW_WORDS : 0, purpose,
                           &wavefront->shadows, error) &&
@@ -63,8 +65,8 @@ static bool queue_series(const Wavefront *wavefront, const Tracer *tracer, Chain
            chain_flush(chain, error);
 }
 
-bool wavefront_trace(const Wavefront *wavefront, const Tracer *tracer, Chain *chain, Batch batch,
-                     Buffer pixels, Buffer samples, Error *error) {
+static bool trace_waves(const Wavefront *wavefront, const Tracer *tracer, Chain *chain, Batch batch,
+                        Buffer pixels, Buffer samples, Error *error) {
     bool ok = chain_clear(chain, tracer->counters, sizeof(Wave), error);
     for (int i = 0; ok && i < WAVE_KERNELS && wavefront->kernels[i]; i++)
         ok = tracer_bind(tracer, wavefront->kernels[i], batch, pixels, samples, error);
@@ -73,9 +75,10 @@ bool wavefront_trace(const Wavefront *wavefront, const Tracer *tracer, Chain *ch
     Chain series[2] = {chain_start(tracer->device, NO_TRANSFER_QUEUE),
                        chain_start(tracer->device, NO_TRANSFER_QUEUE)};
     ok = ok && queue_series(wavefront, tracer, &series[0], jobs, &left[0], error);
-    // No path outlives max_depth waves and a ray from the floor. Wrong kernels must not hang.
-    const uint64_t most_waves =
-        (jobs / wavefront->capacity + 1) * (tracer->scene->constants.max_depth + 1);
+    // Wrong kernels must not hang. No path outlives max_depth waves, but it may split at each.
+    const uint64_t depth = tracer->scene->constants.max_depth + 1;
+    const uint64_t most_waves = (jobs / wavefront->capacity + 1) * depth *
+                                (tracer->scene->features.guiding ? MOST_COPIES * depth : 1);
     for (uint64_t paths = jobs, waves = 0, seen = 0; ok && paths > 0; seen = 1 - seen) {
         ok = queue_series(wavefront, tracer, &series[1 - seen], paths, &left[1 - seen], error) &&
              chain_wait(&series[seen], true, error);
@@ -91,4 +94,11 @@ bool wavefront_trace(const Wavefront *wavefront, const Tracer *tracer, Chain *ch
         chain->kernel_seconds += series[i].kernel_seconds;
     }
     return ok;
+}
+
+bool trace_paths(const Wavefront *wavefront, const Tracer *tracer, Chain *chain, Batch batch,
+                 Buffer pixels, Buffer samples, Error *error) {
+    return tracer->scene->layout.schedule == SCHEDULE_STAGED
+               ? trace_waves(wavefront, tracer, chain, batch, pixels, samples, error)
+               : tracer_launch(tracer, chain, batch, pixels, samples, error);
 }

@@ -20,5 +20,5 @@ bool wavefront_prepare(Wavefront *wavefront, const Tracer *tracer, uint64_t max_
 void wavefront_free(Wavefront *wavefront, Device *device);
 
 // As tracer_launch, but it returns only when the last path has ended.
-bool wavefront_trace(const Wavefront *wavefront, const Tracer *tracer, Chain *chain, Batch batch,
-                     Buffer pixels, Buffer samples, Error *error);
+bool trace_paths(const Wavefront *wavefront, const Tracer *tracer, Chain *chain, Batch batch,
+                 Buffer pixels, Buffer samples, Error *error);

@@ -99,7 +99,32 @@ static inline bool material_is_layered(const Material *material) {
            (material->kind == MATERIAL_GLASS && material->roughness > 0);
 }
 
+static inline bool material_scatters(const Material *material) {
+    return material->kind != MATERIAL_LIGHT && !material->is_unlit;
+}
+
+static inline bool material_transmits(const Material *material) {
+    return material->transmission > 0 && material_scatters(material);
+}
+
+static inline bool material_is_solid(const Material *material) {
+    return material_transmits(material) && material->thickness > 0;
+}
+
+static inline bool materials_differ_inside(const Material *a, const Material *b) {
+    return a->ior != b->ior || a->attenuation_distance != b->attenuation_distance ||
+           vec3_distance(a->attenuation_color, b->attenuation_color) > 0;
+}
+
 // Whether a shadow ray may pass it dimmed.
 static inline bool material_dims_shadows(const Material *material) {
-    return material->has_alpha_test && material->alpha_cutoff < 0;
+    return (material->has_alpha_test && material->alpha_cutoff < 0) || material_transmits(material);
+}
+
+// Whether it is glass, or has a lobe that is about a mirror.
+static inline bool material_casts_caustics(const Material *material) {
+    return material->kind != MATERIAL_DIFFUSE && material_scatters(material) &&
+           (material->transmission > 0 ||
+            material->roughness < (material->metallic > 0.9 ? POLISHED_BELOW : SMOOTH_BELOW) ||
+            (material->clearcoat > 0 && material->clearcoat_roughness < SMOOTH_BELOW));
 }

@@ -221,6 +221,10 @@ const Texture *material_texture(const Scene *scene, const Material *material, ui
 // count.
 bool scene_has_light(const Scene *scene);
 
+// From a lamp to the far side of the bulb that it is in, which does not shade it; or 0. `bounds`
+// are the scene's.
+double scene_bulb_radius(const Scene *scene, const Lamp *lamp, Bounds bounds);
+
 // Of all bounded objects, while the shutter is open.
 Bounds scene_bounds(const Scene *scene, const double shutter[2]);
 

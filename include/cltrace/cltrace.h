@@ -480,7 +480,8 @@ typedef struct {
     bool (*keep_going)(const cltrace_image *so_far, void *context);
 
     cltrace_guard *guard; /* lets cltrace_guard_abandon clean up after the checkpoint */
-    uint64_t reserved[64];
+    bool unbiased;        /* only estimators that have no bias at any number of samples */
+    uint64_t reserved[63];
 } cltrace_settings;
 
 CLTRACE_API cltrace_settings cltrace_default_settings(void);

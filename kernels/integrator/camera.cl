@@ -35,7 +35,7 @@ INLINE Rays camera_sample(const Scene *scene, Uints pixel, const Sampler *sample
     const Real length = sqrt(vec_dot(rays.direction, rays.direction));
     rays.direction = scale(rays.direction, 1.0f / length);
     rays.start *= length;
-    rays.salt = sampler_bits(sampler, 0) | SALT_FROM_CAMERA;
+    rays.salt = sampler_salt(sampler, 0) | SALT_FROM_CAMERA;
     if (HAS_MOTION)
         rays.time = sampler_number(sampler, 0);
     return rays;

@@ -20,17 +20,19 @@ INLINE void pool_retire(Pool *pool, RaySet going_on, global float4 *samples) {
 INLINE RaySet pool_trace(const Scene *scene, Pool *pool, Walks *walks, RaySet fresh) {
     for (uint bundle = 0; bundle < BUNDLE_COUNT; bundle++) {
         walks[bundle].rays = pool->bundles[bundle].rays;
-        walks_start(scene, &walks[bundle], FAR_AWAY);
+        walks_start(scene, &walks[bundle], FAR_AWAY, false);
     }
     pool->ray_count += popcount(pool->alive);
     walks_run(scene, walks, pool->alive & ~walk_packets(scene, walks, fresh), false);
     RaySet going_on = 0;
     for (uint bundle = 0; bundle < BUNDLE_COUNT; bundle++) {
         pool->hits[bundle] = walks[bundle].hit;
-        going_on |= bundle_rays(paths_leave_scene(scene, &pool->bundles[bundle],
-                                                  walks[bundle].hit.slot != NO_SLOT,
-                                                  mask_of(bundle_bits(pool->alive, bundle))),
-                                bundle);
+        Paths *paths = &pool->bundles[bundle];
+        const Mask is_alive = mask_of(bundle_bits(pool->alive, bundle));
+        const Mask has_hit = walks[bundle].hit.slot != NO_SLOT;
+        record_segment(scene, paths, &walks[bundle].hit, is_alive);
+        const Mask lands = paths_leave_scene(scene, paths, is_alive & !has_hit);
+        going_on |= bundle_rays(is_alive & (has_hit | lands | has_copies(paths)), bundle);
     }
     return going_on;
 }
@@ -82,8 +84,7 @@ INLINE RaySet pool_shade(const Scene *scene, Pool *pool, Walks *walks) {
     for (uint bundle = 0; bundle < BUNDLE_COUNT; bundle++) {
         Paths *paths = &pool->bundles[bundle];
         const Mask is_alive = mask_of(bundle_bits(pool->alive, bundle));
-        const Mask is_catcher_ray = HAS_MESHES ? is_alive & paths->is_catcher_ray : 0;
-        Mask is_active = is_alive & !is_catcher_ray;
+        Mask is_active = is_alive & (pool->hits[bundle].slot != NO_SLOT);
         const Shadows none = {0};
         shadows[bundle] = none;
         if (ANY(is_active)) {
@@ -93,20 +94,25 @@ INLINE RaySet pool_shade(const Scene *scene, Pool *pool, Walks *walks) {
                 is_active = paths_bounce(scene, paths, &vertices, is_active, &walks[bundle].rays,
                                          &shadows[bundle]);
         }
-        going_on |= bundle_rays(is_active | is_catcher_ray, bundle);
+        if (HAS_MESHES)
+            floor_shadows(paths, is_alive & path_is(paths, PATH_IS_ON_FLOOR), &walks[bundle].rays,
+                          &shadows[bundle]);
+        going_on |= bundle_rays(is_active, bundle);
         lit |= bundle_rays(shadows[bundle].is_wanted, bundle);
         if (HAS_LIGHTS && bundle_bits(lit, bundle))
-            walks_start(scene, &walks[bundle], shadows[bundle].limit);
+            walks_start(scene, &walks[bundle], shadows[bundle].limit, true);
     }
     if (HAS_LIGHTS && lit) {
         pool->ray_count += popcount(lit);
         walks_run(scene, walks, lit, true);
         for (uint bundle = 0; bundle < BUNDLE_COUNT; bundle++) {
             if (bundle_bits(lit, bundle))
-                gather_light(scene, &pool->bundles[bundle],
-                             mul(shadows[bundle].light, walks_transmittance(&walks[bundle])),
-                             shadows[bundle].is_wanted & (walks[bundle].hit.slot == NO_SLOT));
+                gather_shadow(scene, &pool->bundles[bundle], &shadows[bundle], &walks[bundle]);
         }
     }
+    for (uint bundle = 0; is_guiding(scene) && bundle < BUNDLE_COUNT; bundle++)
+        going_on |= bundle_rays(paths_resume(&pool->bundles[bundle],
+                                             mask_of(bundle_bits(pool->alive & ~going_on, bundle))),
+                                bundle);
     return going_on;
 }

@@ -25,13 +25,9 @@ INLINE Uints reverse_bits(Uints x) {
     return x >> 16 | x << 16;
 }
 
-// Flips each bit by a hash of the bits below it, which on a reversed number is Owen's scramble.
-// The constants are Vegdahl's, for the hash of Laine and Karras.
 INLINE Uints scramble(Uints x, Uints seed) {
-    x ^= x * 0x3D20ADEAU;
-    x = (x + seed) * (seed >> 16 | 1);
-    x ^= x * 0x05526C56U;
-    return x ^ x * 0x53A22864U;
+    SCRAMBLE_STEPS(x, seed);
+    return x;
 }
 
 INLINE Sampler sampler_start(uint seed, Uints pixel, Uints sample) {
@@ -64,6 +60,8 @@ INLINE Real sampler_number(const Sampler *sampler, Uints set) {
                      (sampler->reversed_index * 0x9E3779B1U + seed * 0x85EBCA77U) >> 16);
 }
 
-INLINE Uints sampler_bits(const Sampler *sampler, Uints set) {
-    return hash(sampler->seed ^ (sampler->reversed_index << 16 | set) * 0x2C1B3C6DU);
+// For salted_number. It is never 0.
+INLINE Uints sampler_salt(const Sampler *sampler, Uints set) {
+    return sampler->reversed_index << 16 |
+           ((sampler->seed + set * 0x2C1B3C6DU) >> (16 + SALT_SHIFT) | 1) << SALT_SHIFT;
 }

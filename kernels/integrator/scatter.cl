@@ -8,72 +8,113 @@ INLINE Real power_heuristic(Real own, Real other) {
     return 1.0f / (1.0f + square(other / own));
 }
 
+// Where the paths have met surfaces.
 typedef struct {
-    BsdfSample next;
-    Real eta;          // of the boundary, for a path that crosses it
-    Mask passes_light; // so that lights behind the surface were sampled too
-    Vec direct;
-    Vec aim; // a far light's direction, or a near one's target
-    Mask is_far, light_is_above;
+    Surface surface;
+    Material material;
+    Guide guide;
+} Vertices;
+
+// What light reaches a vertex, besides that of the next ray.
+typedef struct {
+    LightSample sample;
+    Mask is_lit; // by the sample
+    Caustic caustic;
+} Incident;
+
+typedef struct {
+    BsdfSample next; // with the BSDF's own density, however it was drawn
+    Real eta;        // of the boundary, for a path that crosses it
+    Vec direct;      // of the sampled light, before its weight
+    Real light_weight;
+    Vec caustic;
 } Bounce;
 
-INLINE Vec direct_light(const LightSample *light, Scattering scattering, Mask is_lit) {
+INLINE void take_light(Bounce *bounce, const LightSample *light, Scattering scattering,
+                       Mask is_lit) {
     const Emission emission = light->emission;
-    const Real weight =
-        light->is_sharp ? 1.0f : power_heuristic(emission.density, scattering.density);
-    return pick(is_lit, mul(scattering.value, scale(emission.radiance, weight / emission.density)),
-                grey(0.0f));
+    bounce->light_weight = !is_lit ? bounce->light_weight
+                           : light->is_sharp
+                               ? 1.0f
+                               : power_heuristic(emission.density, scattering.density);
+    bounce->direct = pick(
+        is_lit, mul(scattering.value, scale(emission.radiance, light->opacity / emission.density)),
+        bounce->direct);
 }
 
-// Uses the sampler's `set`. The light is chosen before the BSDF is made, and done with before that
-// is sampled, so that a GPU never holds them all in its registers.
-INLINE Bounce scatter(const Scene *scene, const Rays *rays, const Surface *surface,
-                      const Material *material, const Sampler *sampler, Uints set, Mask is_wanted) {
-    const Vec normal = surface->shading_normal;
-    Bounce bounce = {.eta = 1.0f,
-                     .passes_light =
-                         has_flag(material, MATERIAL_IS_SOLID) | (material->transmission > 0.0f)};
-    Mask is_lit = HAS_LIGHTS ? is_wanted & !material_is_mirror(material) : 0;
-    LightSample light = {0.0f};
-    if (ANY(is_lit)) {
-        const Receivers receivers = {surface_exit(surface, is_lit),
-                                     pick(bounce.passes_light, grey(0.0f), normal), rays->time};
-        light = light_sample(scene, &receivers, sampler_number(sampler, set + 1),
-                             sampler_pair(sampler, set + 1), is_lit);
-        is_lit &= light.emission.density > 0.0f;
-        bounce.aim = pick(light.is_far, light.direction, light.target);
-        bounce.is_far = light.is_far;
-        bounce.light_is_above = vec_dot(light.direction, normal) > 0.0f;
-    }
+// A direction that the guide has drawn, or else the BSDF's own, weighted for their mixture.
+INLINE void mix_with_guide(const Scene *scene, const Guide *guide, BsdfSample *next) {
+    const Real guided = guide->share * guide_density(scene, guide, next->direction);
+    next->weight =
+        scale(next->weight, next->density > 0.0f
+                                ? next->density / ((1.0f - guide->share) * next->density + guided)
+                                : 1.0f / (1.0f - guide->share));
+}
 
+// Uses the sampler's `set`.
+INLINE Bounce scatter(const Scene *scene, Vec out, const Vertices *vertices,
+                      const Incident *incident, const Sampler *sampler, Uints set, Mask is_wanted) {
+    const Surface *surface = &vertices->surface;
+    const Material *material = &vertices->material;
+    const LightSample *light = &incident->sample;
+    const Vec normal = surface->shading_normal;
     const Mask is_diffuse = is_wanted & (material->kind == BSDF_DIFFUSE);
     const Mask is_layered = is_wanted & !is_diffuse;
     const Vec2 u = sampler_pair(sampler, set);
+    const Real share = HAS_GUIDING ? vertices->guide.share : 0.0f;
+    const bool has_guide = HAS_GUIDING && ANY(is_wanted & (share > 0.0f));
+    const Real choice = has_guide || ANY(is_layered) ? sampler_number(sampler, set) : 0.0f;
+    const Mask is_guided = HAS_GUIDING ? choice < share : 0;
+    const Vec guided = has_guide ? guide_sample(scene, &vertices->guide, u) : normal;
+    Bounce bounce = {.eta = 1.0f};
     if (ANY(is_layered)) {
         const Basis basis = basis_around(normal);
-        const Bsdf bsdf = material_bsdf(scene, material, to_local(&basis, negate(rays->direction)),
+        const Bsdf bsdf = material_bsdf(scene, material, to_local(&basis, out),
                                         to_local(&basis, surface->coat_normal), surface->is_front);
-        const Mask is_seen = is_lit & is_layered;
+        const Mask is_seen = incident->is_lit & is_layered;
         if (ANY(is_seen))
-            bounce.direct = direct_light(
-                &light, bsdf_evaluate(&bsdf, to_local(&basis, light.direction), is_seen), is_seen);
-        bounce.next = bsdf_sample(&bsdf, sampler_number(sampler, set), u, is_layered);
+            take_light(&bounce, light,
+                       bsdf_evaluate(&bsdf, to_local(&basis, light->direction), is_seen), is_seen);
+        const Mask has_caustic =
+            HAS_CAUSTICS ? is_layered & (peak(incident->caustic.irradiance) > 0.0f) : 0;
+        if (ANY(has_caustic)) {
+            Vec in = to_local(&basis, incident->caustic.direction);
+            in = unit(vec(in.x, in.y, greater(in.z, 0.02f)));
+            bounce.caustic = scale(
+                mul(bsdf_evaluate(&bsdf, in, has_caustic).value, incident->caustic.irradiance),
+                1.0f / in.z);
+        }
+        bounce.next = bsdf_sample(&bsdf, HAS_GUIDING ? (choice - share) / (1.0f - share) : choice,
+                                  u, is_guided, to_local(&basis, guided), is_layered);
         bounce.next.direction = unit(to_world(&basis, bounce.next.direction));
         bounce.eta = is_layered & (bsdf.glass_chance > 0.0f) ? bsdf.eta : 1.0f;
-        if (PATH_WIDTH == 1)
-            return bounce;
     }
     if (ANY(is_diffuse)) {
-        const Vec direction = diffuse_sample(normal, u);
+        const Vec direction = pick(is_guided, guided, diffuse_sample(normal, u));
+        const Real density = M_1_PI_F * vec_dot(direction, normal);
+        const Mask is_valid = HAS_GUIDING ? density > 0.0f : TRUE_MASK;
         bounce.next.direction = pick(is_diffuse, direction, bounce.next.direction);
-        bounce.next.weight = pick(is_diffuse, material->color, bounce.next.weight);
-        bounce.next.density =
-            is_diffuse ? M_1_PI_F * vec_dot(direction, normal) : bounce.next.density;
-        const Real lambert = M_1_PI_F * greater(vec_dot(light.direction, normal), 0.0f);
+        bounce.next.weight =
+            pick(is_diffuse, pick(is_valid, material->color, grey(0.0f)), bounce.next.weight);
+        bounce.next.density = is_diffuse ? density : bounce.next.density;
+        const Real lambert = M_1_PI_F * greater(vec_dot(light->direction, normal), 0.0f);
         const Scattering scattering = {scale(material->color, lambert), lambert};
         if (HAS_LIGHTS)
-            bounce.direct =
-                pick(is_diffuse, direct_light(&light, scattering, is_lit), bounce.direct);
+            take_light(&bounce, light, scattering, is_diffuse & incident->is_lit);
+        if (HAS_CAUSTICS)
+            bounce.caustic = pick(
+                is_diffuse, scale(mul(material->color, incident->caustic.irradiance), M_1_PI_F),
+                bounce.caustic);
     }
+    if (has_guide)
+        mix_with_guide(scene, &vertices->guide, &bounce.next);
     return bounce;
+}
+
+// Whether the path has only passed smooth, thin glass, as a shadow ray would.
+INLINE Mask went_straight_on(const Material *material, const Bounce *bounce, Mask stays_above) {
+    return HAS_GLASS && HAS_PBR
+               ? !stays_above & (bounce->next.density == 0.0f) &
+                     has_flag(material, MATERIAL_TRANSMITS) & !has_flag(material, MATERIAL_IS_SOLID)
+               : 0;
 }

@@ -164,8 +164,9 @@ INLINE BsdfSample facet_sample(const Bsdf *bsdf, Ints lobe, Vec facet, Real choi
 }
 
 // `choice` decides between the lobes, and between reflection and refraction. A failed sample has
-// the weight 0.
-INLINE BsdfSample bsdf_sample(const Bsdf *bsdf, Real choice, Vec2 u, Mask is_wanted) {
+// the weight 0. Where a direction `is_given`, it is taken as if a rough lobe had drawn it.
+INLINE BsdfSample bsdf_sample(const Bsdf *bsdf, Real choice, Vec2 u, Mask is_given, Vec given,
+                              Mask is_wanted) {
     Real chance;
     const Ints lobe = choose_lobe(bsdf, &choice, &chance);
     const Mask is_diffuse = lobe <= LOBE_FROST;
@@ -183,8 +184,10 @@ INLINE BsdfSample bsdf_sample(const Bsdf *bsdf, Real choice, Vec2 u, Mask is_wan
         sample.direction =
             pick(is_diffuse, diffuse_sample(vec(0.0f, 0.0f, lobe == LOBE_FROST ? -1.0f : 1.0f), u),
                  sample.direction);
+    sample.direction = pick(is_given, given, sample.direction);
 
-    const Mask is_rough = is_wanted & (is_diffuse | ((alpha > 0.0f) & (sample.density > 0.0f)));
+    const Mask is_rough =
+        is_wanted & (is_given | is_diffuse | ((alpha > 0.0f) & (sample.density > 0.0f)));
     const Scattering all = bsdf_evaluate(bsdf, sample.direction, is_rough);
     sample.weight = pick(is_rough, scale(all.value, all.density > 0.0f ? 1.0f / all.density : 0.0f),
                          sample.weight);

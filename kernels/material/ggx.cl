@@ -1,9 +1,6 @@
 // The GGX microfacet distribution with height-correlated Smith shadowing, in a frame whose z axis
 // is the surface's normal.
 
-// Below this roughness a surface is a perfect mirror, and its alpha is 0.
-#define SMOOTH_BELOW 0.02f
-
 INLINE Real ggx_alpha(Real roughness) {
     return roughness < SMOOTH_BELOW ? 0.0f : square(roughness);
 }

@@ -74,6 +74,11 @@ INLINE void apply_texture(Ints role, Vec4 texel, Material *material) {
     scale_where(role == ROLE_SHEEN_ROUGHNESS, &material->sheen.w, texel.w);
 }
 
+INLINE Vec dielectric_head_on(const Material *material) {
+    const Real reflectance = square((material->ior - 1.0f) / (material->ior + 1.0f));
+    return scale(at_most(scale(material->specular.xyz, reflectance), 1.0f), material->specular.w);
+}
+
 // Adds Schlick's Fresnel from `head_on` to `grazing`, and returns the albedo of what it added.
 INLINE Vec add_specular(Bsdf *bsdf, Real weight, Vec head_on, Real grazing, Vec2 albedos) {
     const Vec gain = along(grey(weight), head_on, weight * (1.0f / albedos.x - 1.0f));
@@ -148,10 +153,8 @@ INLINE void add_layers(const Scene *scene, Bsdf *bsdf, const Material *material,
         add_glass(scene, bsdf, weight * glass_share, material, pick(is_front, tint, grey(1.0f)));
     }
     weight *= 1.0f - glass_share;
-    const Real reflectance = square((material->ior - 1.0f) / (material->ior + 1.0f));
-    const Vec head_on =
-        scale(at_most(scale(material->specular.xyz, reflectance), 1.0f), material->specular.w);
-    const Vec gloss = add_specular(bsdf, weight, head_on, material->specular.w, albedos);
+    const Vec gloss =
+        add_specular(bsdf, weight, dielectric_head_on(material), material->specular.w, albedos);
     const Vec base = scale(material->color, greater(weight - peak(gloss), 0.0f));
     bsdf->diffuse = along(bsdf->diffuse, base, 1.0f - thin_share);
     bsdf->through = pick(is_solid, bsdf->through, scale(base, thin_share / albedos.x));

@@ -1,5 +1,14 @@
 // Bilinear look-ups in textures of four bytes a texel.
 
+// These serve all paths here, and one ray in alpha_test.cl.
+#define WRAP_COORDINATE(u, mode)                                                                   \
+    (mode == WRAP_REPEAT   ? u - floor(u)                                                          \
+     : mode == WRAP_MIRROR ? fabs(u - 2.0f * floor(0.5f * u + 0.5f))                               \
+                           : u)
+// The texels on either side of the edge `n`, which lies in [0, size].
+#define TEXEL_BEFORE(n, size, mode) (n > 0 ? n - 1 : mode == WRAP_REPEAT ? size - 1 : 0)
+#define TEXEL_AFTER(n, size, mode) (n < size ? n : mode == WRAP_REPEAT ? 0 : size - 1)
+
 // As PackedTexture.
 typedef struct {
     Vec4 u, v;

@@ -1,15 +1,6 @@
 // Where rays pass through a surface: alpha masks, blended layers, and back faces that the camera
 // must not see. This is decided during the walk, so a see-through layer costs no bounce.
 
-// These serve one ray here, and all paths in texture.cl.
-#define WRAP_COORDINATE(u, mode)                                                                   \
-    (mode == WRAP_REPEAT   ? u - floor(u)                                                          \
-     : mode == WRAP_MIRROR ? fabs(u - 2.0f * floor(0.5f * u + 0.5f))                               \
-                           : u)
-// The texels on either side of the edge `n`, which lies in [0, size].
-#define TEXEL_BEFORE(n, size, mode) (n > 0 ? n - 1 : mode == WRAP_REPEAT ? size - 1 : 0)
-#define TEXEL_AFTER(n, size, mode) (n < size ? n : mode == WRAP_REPEAT ? 0 : size - 1)
-
 INLINE float texture_opacity(const Scene *scene, global const PackedTexture *texture, float2 uv) {
     const int2 size = (int2)(texture->width, texture->height);
     const int2 mode = (int2)(texture->flags, texture->flags >> 2) & WRAP_MASK;
@@ -31,76 +22,102 @@ INLINE float texture_opacity(const Scene *scene, global const PackedTexture *tex
     return (rows.x + share.y * (rows.y - rows.x)) / 255.0f;
 }
 
-// Field by field, since this is where the walk needs the most registers on a GPU.
-#define INTERPOLATE(field)                                                                         \
-    mix_corners(scene->vertices[record.vertices[0]].field,                                         \
-                scene->vertices[record.vertices[1]].field,                                         \
-                scene->vertices[record.vertices[2]].field, weights)
-
-INLINE float mix_corners(float a, float b, float c, float2 weights) {
-    return a + weights.x * (b - a) + weights.y * (c - a);
-}
-
 // The share of the material's that the vertices and textures leave.
-INLINE float mesh_opacity(const Scene *scene, global const PackedMaterial *material, uint slot,
-                          uint instance, float2 weights) {
-    const TriangleRecord record = scene->records[slot];
-    const uint flags = scene->instances[instance].flags;
+INLINE float mesh_opacity(const Scene *scene, global const PackedMaterial *material,
+                          TriangleRecord record, uint instance, float2 weights) {
     float opacity = 1.0f;
-    if (flags & INSTANCE_HAS_COLORS)
+    if (scene->instances[instance].flags & INSTANCE_HAS_COLORS)
         opacity *= INTERPOLATE(blue_alpha >> 16) / 65535.0f;
-    if (material->opacity_texture == NO_TEXTURE)
+    const uint texture = material->opacity_texture;
+    if (texture == NO_TEXTURE)
         return opacity;
-    global const PackedTexture *texture = scene->textures + material->opacity_texture;
-    const float2 uv = texture->flags & TEXTURE_USES_SECOND_UV
-                          ? (float2)(INTERPOLATE(second_uv[0]), INTERPOLATE(second_uv[1]))
-                          : (float2)(INTERPOLATE(uv[0]), INTERPOLATE(uv[1]));
-    return opacity * texture_opacity(scene, texture, uv);
+    return opacity * texture_opacity(scene, scene->textures + texture,
+                                     texture_place(scene, record, texture, weights));
 }
 
 // Less light than this counts as none, so that a walk can end.
 #define MOST_OPTICAL_DEPTH 16.0f
 
-// Depths are whole multiples of a power of two, so that their sum does not depend on its order.
 INLINE bool dim_shadow_ray(Walks *walks, uint path, float transmittance) {
-    const float depth = rint(-4096.0f * log2(MAX(transmittance, 0x1p-20f))) * (1.0f / 4096);
-    return (PATH(walks->optical_depth, path) += depth) < MOST_OPTICAL_DEPTH;
+    return (PATH(walks->optical_depth, path) += HALVINGS(transmittance)) < MOST_OPTICAL_DEPTH;
 }
 
-// The share of light that gets along shadow rays that have been walked.
-INLINE Vec walks_transmittance(const Walks *walks) {
-    const Real passed = HAS_ALPHA_TESTS && ANY(walks->optical_depth > 0.0f)
-                            ? exp2(-walks->optical_depth)
-                            : (Real)1.0f;
-    return grey(walks->hit.slot == NO_SLOT ? passed : 0.0f);
+// The share of light that gets along shadow rays that have been walked. `unbent` scales it where
+// glass would have bent them.
+INLINE Vec walks_transmittance(const Scene *scene, const Walks *walks, Real unbent) {
+    const Mask is_open = walks->hit.slot == NO_SLOT;
+    Vec passed = grey(1.0f);
+    if (HAS_ALPHA_TESTS && ANY(is_open & (walks->optical_depth > 0.0f)))
+        passed = grey(exp2(-walks->optical_depth));
+#if HAS_GLASS
+    const Vec tint = at_most(negate(walks->tint), 0.0f);
+    if (ANY(is_open & (magnitude(tint) > 0.0f)))
+        passed = mul(passed, vec(exp2(tint.x), exp2(tint.y), exp2(tint.z)));
+    if (HAS_CAUSTICS)
+        passed =
+            scale(passed, walks->bending.blur > 0.0f ? unbent * unbent_share(scene, &walks->bending)
+                                                     : 1.0f);
+#endif
+    return pick(is_open, passed, grey(0.0f));
 }
 
-// A blended triangle stands in one leaf only, so it dims a shadow ray once.
-INLINE bool ray_passes(const Scene *scene, Walks *walks, uint path, uint group, uint slot,
-                       float2 weights, bool is_front, float distance) {
-    const Slot object = scene_slot(scene, group, slot);
-    const uint salt = PATH(walks->rays.salt, path),
-               clearness = object.material >> CLEARNESS_SHIFT & MOST_CLEARNESS;
-    global const PackedMaterial *material =
-        scene->materials + (object.material & MATERIAL_IS_COLOR ? scene->constants->plain_material
-                                                                : object.material & MATERIAL_MASK);
-    if (!is_front && salt & SALT_FROM_CAMERA && material->flags & MATERIAL_HIDES_BACK &&
-        slot_instance(scene, group, slot) != NO_INSTANCE)
+// The salt's top half is the sample's reversed index. So each layer draws a number of its own that
+// is stratified over the pixel's samples, as sampler_number does.
+INLINE float salted_number(uint salt, Slot layer) {
+    uint seed = (salt & 0xFFFF) + layer.id * 0x85EBCA77U + layer.primitive * 0x9E3779B9U;
+    HASH_STEPS(seed);
+    uint bits = salt >> 16;
+    SCRAMBLE_STEPS(bits, seed);
+    return ((bits << 16 | seed >> 16) >> 9 | 1) * 0x1p-23f;
+}
+
+INLINE float crossing_opacity(const Scene *scene, const Crossing *crossing, Slot object,
+                              global const PackedMaterial *material) {
+    const uint clearness = object.material >> CLEARNESS_SHIFT & MOST_CLEARNESS;
+    float opacity = 1.0f;
+    if (material->flags & MATERIAL_HAS_ALPHA_TEST) {
+        opacity = material->color.w;
+        const uint instance = slot_instance(scene, crossing->group, crossing->slot);
+        if (instance != NO_INSTANCE)
+            opacity *=
+                mesh_opacity(scene, material, *slot_record(scene, crossing->group, crossing->slot),
+                             instance, crossing->weights);
+        const float cutoff = material->emission.w;
+        opacity = cutoff < 0.0f ? opacity : opacity < cutoff ? 0.0f : 1.0f;
+    }
+    return opacity - opacity * clearness * (1.0f / MOST_CLEARNESS);
+}
+
+// A triangle that dims a shadow ray stands in one leaf only, so it does that once. `may_be_shadow`
+// is a constant, which keeps glass out of the other walks.
+INLINE bool ray_passes(const Scene *scene, Walks *walks, uint path, const Crossing *crossing,
+                       bool may_be_shadow) {
+    const Slot object = scene_slot(scene, crossing->group, crossing->slot);
+    const uint salt = PATH(walks->rays.salt, path);
+    const uint index = object.material & MATERIAL_IS_COLOR ? scene->constants->plain_material
+                                                           : object.material & MATERIAL_MASK;
+    global const PackedMaterial *material = scene->materials + index;
+    if (!may_be_shadow && !crossing->is_front && salt & SALT_FROM_CAMERA &&
+        material->flags & MATERIAL_HIDES_BACK &&
+        slot_instance(scene, crossing->group, crossing->slot) != NO_INSTANCE)
         return true;
-    if (!(material->flags & MATERIAL_HAS_ALPHA_TEST) && !clearness)
+    if (HAS_NESTING && crossing->is_front && crossing->distance < PATH(walks->rays.start, path))
+        return true;
+    const float opacity = crossing_opacity(scene, crossing, object, material);
+    const bool is_shadow = may_be_shadow && salt & SALT_OF_SHADOW;
+#if HAS_GLASS
+    if (is_shadow && material->flags & MATERIAL_TRANSMITS &&
+        cross_glass(scene, walks, path, crossing, index, opacity))
+        return true;
+#endif
+    if (opacity == 1.0f)
         return false;
-    float opacity = material->color.w;
-    const uint instance = slot_instance(scene, group, slot);
-    if (instance != NO_INSTANCE)
-        opacity *= mesh_opacity(scene, material, slot, instance, weights);
-    const float cutoff = material->emission.w;
-    if (cutoff >= 0.0f)
-        opacity = opacity < cutoff ? 0.0f : 1.0f;
-    opacity -= opacity * clearness * (1.0f / MOST_CLEARNESS);
-    if (salt == SALT_OF_SHADOW)
+    if (is_shadow)
         return dim_shadow_ray(walks, path, 1.0f - opacity);
-    // Not by slot: triangles that meet at an edge must get one chance there.
-    uint bits = salt + as_uint(distance) * 0x9E3779B9U + object.id * 0x85EBCA77U;
-    HASH_STEPS(bits);
-    return opacity < (salt > SALT_FROM_CAMERA ? ((bits >> 9) + 0.5f) * 0x1p-23f : 0.5f);
+    return opacity < (salt > SALT_FROM_CAMERA ? salted_number(salt, object) : 0.5f);
+}
+
+INLINE bool needs_alpha_test(const Scene *scene, bool may_be_shadow) {
+    return scene->constants->alpha_test &
+           (may_be_shadow ? TEST_SHADOW_RAYS : TEST_CAMERA_RAYS | TEST_PATH_RAYS);
 }

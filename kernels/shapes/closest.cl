@@ -13,24 +13,30 @@ INLINE bool wins_tie(const Scene *scene, const Closest *hit, uint path, uint gro
     return own.id != other.id ? own.id < other.id : own.primitive < other.primitive;
 }
 
-// For all paths and one shape, which is no mesh. Returns where the shape won.
-INLINE Mask closest_offer(const Scene *scene, Walks *walks, Mask is_hit, Real distance,
-                          Mask is_front, uint group, Uints slot) {
+// For all paths and one shape of `group`.
+INLINE void closest_offer(const Scene *scene, Walks *walks, Mask is_hit, const Closest *found,
+                          uint group, bool may_be_shadow) {
     Closest *hit = &walks->hit;
-    Mask wins = is_hit & (distance < hit->distance);
-    FOR_EACH_PATH (path, path_bits(is_hit & (distance == hit->distance)))
-        wins |=
-            mask_of((uint)wins_tie(scene, hit, path, group, PATH(slot, path), PATH(is_front, path))
-                    << path);
-    if (HAS_ALPHA_TESTS && scene->constants->alpha_test == ALPHA_TEST_ALL) {
-        FOR_EACH_PATH (path, path_bits(wins))
-            wins ^= mask_of((uint)ray_passes(scene, walks, path, group, PATH(slot, path), 0.0f,
-                                             true, PATH(distance, path))
-                            << path);
+    Mask wins = is_hit & (found->distance < hit->distance);
+    FOR_EACH_PATH (path, path_bits(is_hit & (found->distance == hit->distance)))
+        wins |= mask_of((uint)wins_tie(scene, hit, path, group, PATH(found->slot, path),
+                                       PATH(found->is_front, path))
+                        << path);
+    if (HAS_ALPHA_TESTS && needs_alpha_test(scene, may_be_shadow)) {
+        FOR_EACH_PATH (path, path_bits(wins)) {
+            const Crossing crossing = {
+                group, PATH(found->slot, path),
+                (float2)(PATH(found->weights.x, path), PATH(found->weights.y, path)),
+                PATH(found->distance, path), PATH(found->is_front, path)};
+            wins ^= mask_of((uint)ray_passes(scene, walks, path, &crossing, may_be_shadow) << path);
+        }
     }
-    hit->distance = wins ? distance : hit->distance;
-    hit->slot = wins ? slot : hit->slot;
+    hit->distance = wins ? found->distance : hit->distance;
+    hit->slot = wins ? found->slot : hit->slot;
     hit->group = wins ? group : hit->group;
-    hit->is_front = wins ? is_front : hit->is_front;
-    return wins;
+    hit->is_front = wins ? found->is_front : hit->is_front;
+    if (group == SHAPE_TRIANGLE || (HAS_GIANTS && group == GROUP_PLANES)) {
+        hit->weights.x = wins ? found->weights.x : hit->weights.x;
+        hit->weights.y = wins ? found->weights.y : hit->weights.y;
+    }
 }

@@ -29,12 +29,18 @@ INLINE LeafHits cylinders_intersect(const Scene *scene, uint index, const Walks 
     return hits;
 }
 
+// Its start and radius; or its axis and length.
+INLINE float4 cylinder_row(const Scene *scene, uint slot, uint which) {
+    global const float *lane =
+        (global const float *)(scene_cylinders(scene, slot / LEAF_WIDTH) + 4 * which) +
+        slot % LEAF_WIDTH;
+    return (float4)(lane[0], lane[LEAF_WIDTH], lane[2 * LEAF_WIDTH], lane[3 * LEAF_WIDTH]);
+}
+
 // The sphere that touches the cylinder from inside at `origin` + `step`. Both have one normal
 // there.
 INLINE float4 cylinder_sphere(const Scene *scene, uint slot, float3 origin, float3 step) {
-    global const float *lane =
-        (global const float *)scene_cylinders(scene, slot / LEAF_WIDTH) + slot % LEAF_WIDTH;
-    const float3 start = (float3)(lane[0], lane[LEAF_WIDTH], lane[2 * LEAF_WIDTH]);
-    const float3 axis = (float3)(lane[4 * LEAF_WIDTH], lane[5 * LEAF_WIDTH], lane[6 * LEAF_WIDTH]);
-    return (float4)(start + axis * dot3(axis, origin - start + step), lane[3 * LEAF_WIDTH]);
+    const float4 start = cylinder_row(scene, slot, 0);
+    const float3 axis = cylinder_row(scene, slot, 1).xyz;
+    return (float4)(start.xyz + axis * dot3(axis, origin - start.xyz + step), start.w);
 }

@@ -1,12 +1,9 @@
 // What a mesh adds to a triangle's surface: smooth normals, tangents, uvs and colours.
 
-// Unfolds the octahedron.
 INLINE Vec unpack_direction(Ints word) {
-    const Real x = to_real(word << 16 >> 16) * (1.0f / 32767),
-               y = to_real(word >> 16) * (1.0f / 32767);
-    const Real z = 1.0f - absolute(x) - absolute(y);
-    const Real fold = greater(-z, 0.0f);
-    return unit(vec(x < 0.0f ? x + fold : x - fold, y < 0.0f ? y + fold : y - fold, z));
+    const Vec2 place = {to_real(word << 16 >> 16) * (1.0f / 32767),
+                        to_real(word >> 16) * (1.0f / 32767)};
+    return unit(from_octahedron(place));
 }
 
 INLINE Vec interpolate(const Vec corners[3], Vec2 weights) {
@@ -88,8 +85,9 @@ INLINE void derive_tangents(const Shapes *shapes, const Vec uvs[3], Mask is_want
 }
 
 // Returns where the tangents have come from the vertices.
-INLINE Mask add_normals(const Scene *scene, const Corners *corners, Vec2 weights, Uints instance,
-                        Uints flags, Mask has_textures, Surface *surface) {
+INLINE Mask add_normals(const Scene *scene, const Shapes *shapes, const Corners *corners,
+                        Vec2 weights, Uints instance, Uints flags, Mask has_textures,
+                        Surface *surface) {
     const Mask has_normals = (flags & INSTANCE_HAS_NORMALS) != 0;
     const Mask has_tangents = has_textures & ((flags & INSTANCE_HAS_TANGENTS) != 0);
     if (!ANY(has_normals))
@@ -98,11 +96,22 @@ INLINE Mask add_normals(const Scene *scene, const Corners *corners, Vec2 weights
     Vec4 rows[3];
     instance_to_mesh(scene, instance, rows);
     const Basis turn = {rows[0].xyz, rows[1].xyz, rows[2].xyz};
-    const Vec own = interpolate_direction(corners->normal, weights), smooth = to_world(&turn, own);
+    const Vec normals[3] = {unpack_direction(corners->normal[0]),
+                            unpack_direction(corners->normal[1]),
+                            unpack_direction(corners->normal[2])};
+    const Vec own = interpolate(normals, weights), smooth = to_world(&turn, own);
     const Real size =
         (vec_dot(smooth, surface->normal) < 0.0f ? -1.0f : 1.0f) * rsqrt(vec_dot(smooth, smooth));
     surface->shading_normal =
         pick(has_normals & (absolute(size) < INFINITY), scale(smooth, size), surface->normal);
+    // The mean height of the corners' tangent planes: Hanika, "Hacking the Shadow Terminator"
+    // (2021).
+    const Real height = weights.x * vec_dot(to_local(&turn, sub(shapes->second, shapes->first.xyz)),
+                                            sub(normals[1], own)) +
+                        weights.y * vec_dot(to_local(&turn, sub(shapes->third, shapes->first.xyz)),
+                                            sub(normals[2], own));
+    surface->bulge =
+        has_normals & (absolute(size) < INFINITY) ? greater(height * size, 0.0f) : 0.0f;
     if (ANY(has_tangents)) {
         const Vec tangent = interpolate_direction(corners->tangent, weights);
         surface->tangent = scale(to_world(&turn, tangent), size);
@@ -113,14 +122,22 @@ INLINE Mask add_normals(const Scene *scene, const Corners *corners, Vec2 weights
 }
 
 NOINLINE void add_mesh(const Scene *scene, const Closest *hit, const Shapes *shapes,
-                       Mask is_triangle, Surface *surface) {
-    const Uints slot = is_triangle ? hit->slot : 0,
-                own = LOAD_UINTS(scene->records, slot, instance);
-    const Uints indices[3] = {LOAD_UINTS(scene->records, slot, vertices[0]),
-                              LOAD_UINTS(scene->records, slot, vertices[1]),
-                              LOAD_UINTS(scene->records, slot, vertices[2])};
+                       Mask is_triangle, Mask is_plane, Surface *surface) {
+    const Uints slot = is_triangle ? hit->slot : 0;
+    Uints own = is_triangle ? LOAD_UINTS(scene->records, slot, instance) : NO_INSTANCE, indices[3];
+#pragma unroll
+    for (int i = 0; i < 3; i++)
+        indices[i] = LOAD_UINTS(scene->records, slot, vertices[i]);
+    if (HAS_GIANTS && ANY(is_plane)) {
+        const Uints giant = is_plane ? hit->slot : 0;
+        own = is_plane ? LOAD_UINTS(scene->planes, giant, record.instance) : own;
+#pragma unroll
+        for (int i = 0; i < 3; i++)
+            indices[i] =
+                is_plane ? LOAD_UINTS(scene->planes, giant, record.vertices[i]) : indices[i];
+    }
     const Mask is_moved = is_triangle & (hit->group >= FIRST_INSTANCE_GROUP);
-    const Mask is_mesh = is_moved | (is_triangle & (own != NO_INSTANCE));
+    const Mask is_mesh = is_moved | (own != NO_INSTANCE);
     const Uints instance = is_moved ? hit->group - FIRST_INSTANCE_GROUP : is_mesh ? own : 0;
     const Uints flags = is_mesh ? LOAD_UINTS(scene->instances, instance, flags) : 0;
     if (HAS_INSTANCES) {
@@ -145,9 +162,27 @@ NOINLINE void add_mesh(const Scene *scene, const Closest *hit, const Shapes *sha
     surface->uv = interpolate_uv(corners.uv, hit->weights);
     surface->color = grey(1.0f);
     const Mask has_tangents =
-        add_normals(scene, &corners, hit->weights, instance, flags, has_textures, surface);
+        add_normals(scene, shapes, &corners, hit->weights, instance, flags, has_textures, surface);
     if (ANY(has_textures & !has_tangents))
         derive_tangents(shapes, corners.uv, !has_tangents, surface);
     if (ANY((flags & (INSTANCE_HAS_SECOND_UV | INSTANCE_HAS_COLORS)) != 0))
         add_second_uv_and_color(scene, indices, hit->weights, flags, surface);
+}
+
+// For one ray, during its walk. Field by field, since that is where it needs the most registers on
+// a GPU.
+#define INTERPOLATE(field)                                                                         \
+    mix_corners(scene->vertices[record.vertices[0]].field,                                         \
+                scene->vertices[record.vertices[1]].field,                                         \
+                scene->vertices[record.vertices[2]].field, weights)
+
+INLINE float mix_corners(float a, float b, float c, float2 weights) {
+    return a + weights.x * (b - a) + weights.y * (c - a);
+}
+
+INLINE float2 texture_place(const Scene *scene, TriangleRecord record, uint texture,
+                            float2 weights) {
+    return scene->textures[texture].flags & TEXTURE_USES_SECOND_UV
+               ? (float2)(INTERPOLATE(second_uv[0]), INTERPOLATE(second_uv[1]))
+               : (float2)(INTERPOLATE(uv[0]), INTERPOLATE(uv[1]));
 }

@@ -3,9 +3,11 @@
 // A ray's salt is random bits that decide where it passes a blended surface. With none of them
 // set, it passes where the opacity is under a half.
 #define SALT_FROM_CAMERA 1U
-// A shadow ray has this in place of random bits. It is dimmed by what it passes.
-#define SALT_OF_SHADOW 2U
 #define SALT_SHIFT 2
+// A shadow ray has these in place of random bits. It is dimmed by what it passes.
+#define SALT_OF_SHADOW 2U
+#define SALT_PASSES_UNBENT 4U // through solid and rough glass, as far as that hardly bends it
+#define SALT_FROM_FLOOR 8U    // through all glass
 
 // A ray whose origin is within this share of the numbers involved from a sphere or plane starts on
 // it, and does not hit it there. Such rays need no lift, so none jumps over a close neighbour.
@@ -14,7 +16,9 @@
 typedef struct {
     Vec origin, direction;
     Real time;
-    Real start; // negative for a camera ray that was advanced: planes there still count
+    // Negative for a camera ray that was advanced: planes there still count. Fronts before a
+    // positive one do not.
+    Real start;
     Uints salt;
 } Rays;
 
@@ -49,6 +53,13 @@ typedef struct {
     Vec shear; // dx / dz, dy / dz and 1 / dz
 } ShearedRays;
 
+// What glass does to a straight line through it, in sums that do not depend on their order.
+typedef struct {
+    Vec bend;       // the change of a unit direction
+    Real blur;      // as an angle; above 0 unless all the glass was thin and smooth
+    Real thickness; // as a share of the view
+} Bending;
+
 typedef struct {
     Rays rays;
     Closest hit;
@@ -57,6 +68,10 @@ typedef struct {
     ShearedRays sheared;
     Real inverse_a, reach; // for sphere_test
     Real optical_depth;    // of a shadow ray, in halvings
+#if HAS_GLASS
+    Vec tint; // likewise, by glass
+    Bending bending;
+#endif
 #if COUNT_VISITS
     Uints nodes, leaves;
 #endif

@@ -32,6 +32,11 @@ INLINE void fetch_shape(const Scene *scene, const Rays *rays, const Closest *hit
                                 path_vec(&rays->direction, path) * PATH(hit->distance, path));
     } else {
         first = scene->planes[slot].equation;
+        // Of a mesh's corners, only the differences are used.
+        if (HAS_GIANTS && HAS_MESHES) {
+            set_path_vec(&shapes->second, path, first.xyz + scene->planes[slot].edges[0].xyz);
+            set_path_vec(&shapes->third, path, first.xyz + scene->planes[slot].edges[1].xyz);
+        }
     }
     set_path_vec(&shapes->first.xyz, path, first.xyz);
     PATH(shapes->first.w, path) = first.w;
@@ -73,10 +78,10 @@ INLINE Surface surface_at(const Scene *scene, const Rays *rays, const Closest *h
     if (HAS_TRIANGLES && ANY(is_triangle))
         surface_keep(&surface, is_triangle, triangle_surface(hit, &shapes));
     if (ANY(is_plane))
-        surface_keep(&surface, is_plane, plane_surface(rays, hit, &shapes));
+        surface_keep(&surface, is_plane, plane_surface(scene, rays, hit, &shapes, is_plane));
     surface.normal = pick(hit->is_front, surface.normal, negate(surface.normal));
     surface.shading_normal = surface.coat_normal = surface.normal;
     if (HAS_MESHES)
-        add_mesh(scene, hit, &shapes, is_triangle, &surface);
+        add_mesh(scene, hit, &shapes, is_triangle, is_plane, &surface);
     return surface;
 }

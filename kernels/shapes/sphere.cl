@@ -73,36 +73,6 @@ INLINE float4 sphere_at(const Scene *scene, uint slot, float time) {
     return sphere;
 }
 
-#if PATH_WIDTH == LEAF_WIDTH && PATH_WIDTH > 1
-
-INLINE Points points_of(Vec v) {
-    const Points points = {v.x, v.y, v.z};
-    return points;
-}
-
-// Spheres that stand still and that most rays would reach anyway are left out of the tree. Each is
-// tested against the rays of all paths at once.
-INLINE void loose_spheres_intersect(const Scene *scene, Walks *walks) {
-    const Constants *constants = scene->constants;
-    for (uint i = 0; i < constants->loose_sphere_count; i++) {
-        const uint slot = constants->first_loose_sphere + i;
-        const float4 sphere = sphere_at(scene, slot, 0.0f);
-        const SphereTest test =
-            sphere_test(points_of(sub(walks->rays.origin, vec_of(sphere))), sphere.w,
-                        points_of(walks->rays.direction), walks->inverse_a, walks->reach);
-        const Mask is_front = sphere.w < 0.0f ? !test.is_outside : test.is_outside;
-        closest_offer(scene, walks, test.is_hit, sphere_distance(&test), is_front, SHAPE_SPHERE,
-                      slot);
-    }
-}
-
-#else
-
-INLINE void loose_spheres_intersect(const Scene *scene, Walks *walks) {
-}
-
-#endif
-
 INLINE Patch sphere_surface(const Rays *rays, const Closest *hit, const Shapes *shapes) {
     const Vec center = shapes->first.xyz;
     const Real radius = shapes->first.w;

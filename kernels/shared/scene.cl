@@ -18,7 +18,12 @@
     X(PackedVertex, vertices)                                                                      \
     X(PackedInstance, instances)                                                                   \
     X(PackedTexture, textures)                                                                     \
-    X(uint, texels)
+    X(uint, texels)                                                                                \
+    X(PackedCaster, casters)                                                                       \
+    X(float, caster_cdf)                                                                           \
+    X(PhotonCell, photon_cells)                                                                    \
+    X(GuideCell, guide_cells)                                                                      \
+    X(uint, guide_tables)
 #define AS_FIELD(type, name) global const type *name;
 #define AS_PARAMETER(type, name) , global const type *restrict name
 #define AS_VALUE(type, name) , name
@@ -29,15 +34,21 @@
 
 typedef struct {
     const Constants *constants;
-    PIECES(AS_FIELD, NodeFloats, nodes) SHAPES(SHAPE_FIELDS) OTHER_BUFFERS(AS_FIELD)
+    PIECES(AS_FIELD, NodeFloats, nodes)
+    SHAPES(SHAPE_FIELDS) OTHER_BUFFERS(AS_FIELD) global GuideRecord *guide_records;
 } Scene;
 
 // Every entry point that traces rays ends with these parameters.
 #define SCENE_PARAMETERS                                                                           \
     const Constants constants PIECES(AS_PARAMETER, NodeFloats, nodes) SHAPES(SHAPE_PARAMETERS)     \
-        OTHER_BUFFERS(AS_PARAMETER)
+        OTHER_BUFFERS(AS_PARAMETER),                                                               \
+        global GuideRecord *restrict guide_records
 #define SCENE_FROM_PARAMETERS                                                                      \
-    { &constants PIECES(AS_VALUE, NodeFloats, nodes) SHAPES(SHAPE_VALUES) OTHER_BUFFERS(AS_VALUE) }
+    {                                                                                              \
+        &constants PIECES(AS_VALUE, NodeFloats, nodes) SHAPES(SHAPE_VALUES)                        \
+            OTHER_BUFFERS(AS_VALUE),                                                               \
+            guide_records                                                                          \
+    }
 
 // A bit for each SHAPE_ that the scene has.
 #define AS_TREE_BIT(NAME, name, rows) HAS_##NAME##S << SHAPE_##NAME |
@@ -103,19 +114,31 @@ INLINE Slot scene_slot(const Scene *scene, uint group, uint slot) {
     return found;
 }
 
+INLINE global const TriangleRecord *slot_record(const Scene *scene, uint group, uint slot) {
+    return HAS_GIANTS && group == GROUP_PLANES ? &scene->planes[slot].record
+                                               : scene->records + slot;
+}
+
 // NO_INSTANCE unless it is a mesh's triangle.
 INLINE uint slot_instance(const Scene *scene, uint group, uint slot) {
-    return is_shared(group)                        ? group - FIRST_INSTANCE_GROUP
-           : HAS_MESHES && group == SHAPE_TRIANGLE ? scene->records[slot].instance
-                                                   : NO_INSTANCE;
+    const bool has_record = group == SHAPE_TRIANGLE || (HAS_GIANTS && group == GROUP_PLANES);
+    return is_shared(group)           ? group - FIRST_INSTANCE_GROUP
+           : HAS_MESHES && has_record ? slot_record(scene, group, slot)->instance
+                                      : NO_INSTANCE;
 }
 
 // Its list and its place there, as in an EmitterRun. They do not depend on the trees.
 INLINE uint2 slot_primitive(const Scene *scene, uint group, uint slot) {
     const uint primitive = scene_slot(scene, group, slot).primitive;
     const uint index = slot_instance(scene, group, slot);
+    const uint list = HAS_GIANTS && group == GROUP_PLANES ? scene->planes[slot].shape : group;
     if (index == NO_INSTANCE)
-        return (uint2)(group, group == SHAPE_TRIANGLE ? primitive / 2 : primitive);
+        return (uint2)(list, list == SHAPE_TRIANGLE ? primitive / 2 : primitive);
     return (uint2)(FIRST_INSTANCE_GROUP + scene->instances[index].number,
                    primitive - scene->instances[index].first_primitive);
+}
+
+// About the height of the view, for what lies at this offset from the point that is looked at.
+INLINE float view_size(const Scene *scene, float3 offset) {
+    return scene->constants->view.w + 0.5f * sqrt(dot3(offset, offset));
 }

@@ -90,13 +90,6 @@ typedef struct {
 } Slot;
 ASSERT_SIZE(Slot, 12);
 
-typedef struct {
-    Float4 equation; // its unit normal, and the product of that with any of its points
-    Slot slot;
-    uint32_t padding;
-} PackedPlane;
-ASSERT_SIZE(PackedPlane, 32);
-
 // A triangle of a mesh, by slot. A quad's, or one that instances share, has NO_INSTANCE.
 #define NO_INSTANCE 0xFFFFFFFFU
 typedef struct {
@@ -104,6 +97,19 @@ typedef struct {
     uint32_t instance;
 } TriangleRecord;
 ASSERT_SIZE(TriangleRecord, 16);
+
+// The points p at which curvature * p.p + normal.p = w. That is a plane or, under HAS_GIANTS, a
+// sphere or triangle so large that floats could not hold it by its centre or corners.
+typedef struct {
+    Float4 equation; // the normal, and w
+    Slot slot;
+    uint32_t shape; // GROUP_PLANES for a plane
+    // The rest is 0 for a plane.
+    TriangleRecord record;
+    Float4 second, third; // rows that take a point to the weights of those corners
+    Float4 edges[2];      // from the first corner; the first's w is the curvature
+} PackedPlane;
+ASSERT_SIZE(PackedPlane, 112);
 
 // Directions are octahedral, 16 bits each way. A tangent's lowest bit is set if it is left-handed.
 typedef struct {
@@ -173,6 +179,11 @@ typedef struct {
 } PackedTexture;
 ASSERT_SIZE(PackedTexture, 48);
 
+// Below this roughness a surface is a perfect mirror, and its alpha is 0.
+#define SMOOTH_BELOW 0.02F
+// Below this one, what a metal reflects is a caustic.
+#define POLISHED_BELOW 0.1F
+
 enum { BSDF_DIFFUSE, BSDF_LAYERED, BSDF_NONE };
 enum {
     MATERIAL_EMITS = 1,
@@ -182,6 +193,8 @@ enum {
     MATERIAL_IS_UNLIT = 16,
     MATERIAL_HIDES_BACK = 32, // from the camera
     MATERIAL_HAS_ALPHA_TEST = 64,
+    MATERIAL_TRANSMITS = 128,
+    MATERIAL_CASTS_CAUSTICS = 256, // photons start on its shapes
 };
 
 typedef struct {
@@ -226,6 +239,7 @@ typedef struct {
 enum {
     LIGHT_POINT,
     LIGHT_SPHERE,
+    LIGHT_CYLINDER,
     LIGHT_QUAD,
     LIGHT_TRIANGLE,
     LIGHT_TWO_SIDED_QUAD,
@@ -237,16 +251,19 @@ enum {
 
 typedef struct {
     Float4 position; // a centre or a corner; w: a sphere's radius, or 1 over a point's range
-    Float4 u, v;  // the edges; a sphere's motion in u; a spot's axis in u, and its ramp in the w's
-    Float4 color; // radiance, or a point's intensity
+    // The edges; a sphere's motion or a cylinder's axis in u; a spot's axis in u, and its ramp in
+    // the w's. A point's v.x is the radius of the bulb around it.
+    Float4 u, v;
+    Float4 color; // radiance, or a point's intensity; w: the share that textures and opacity leave
     uint32_t kind;
-    uint32_t place;  // in the light tree: node * LIGHT_WIDTH + lane
-    float uv[2];     // at the corner
-    Float4 uv_edges; // its change along u, then along v
-    uint32_t texture;
-    uint32_t padding[3];
+    uint32_t place;   // in the light tree: node * LIGHT_WIDTH + lane
+    float uv[2];      // at the corner
+    Float4 uv_edges;  // its change along u, then along v
+    Float4 opacities; // at the corners; w: as a material's emission.w
+    uint32_t texture, opacity_texture;
+    uint32_t padding[2];
 } PackedLight;
-ASSERT_SIZE(PackedLight, 112);
+ASSERT_SIZE(PackedLight, 128);
 
 // Primitives in a row that are lights in a row. A list is a shape's number, with the quads for
 // triangles, or FIRST_INSTANCE_GROUP plus an instance's. The runs are in order.
@@ -311,17 +328,96 @@ typedef struct {
 } PackedSky;
 ASSERT_SIZE(PackedSky, 64);
 
+// A patch of a shape on which photons start: a square of the two numbers that sample the shape.
+typedef struct {
+    Float4 position, u, v; // as a light's
+    float corner[2], side;
+    uint32_t kind; // a LIGHT_
+} PackedCaster;
+ASSERT_SIZE(PackedCaster, 64);
+
+typedef struct {
+    Float4 point; // in the grid's axes; w: the side of the cell that it is counted in, or 0
+    float flux[3];
+    uint32_t direction; // toward where it came from, in the low 16 bits; then its normal's axis
+} PackedPhoton;
+ASSERT_SIZE(PackedPhoton, 32);
+
+// A cube of the grid, for surfaces that face along one axis. The table's last one holds in `flux`
+// a Tally of all photons.
+typedef struct {
+    uint32_t check; // 0 if it is free
+    uint32_t count;
+    uint32_t direction; // of one photon, under the lot that it drew
+    uint32_t padding;
+    uint32_t flux[4];
+} PhotonCell;
+ASSERT_SIZE(PhotonCell, 32);
+
+// A cell is halved at most so many times.
+#define PHOTON_LEVELS 7U
+
+typedef struct {
+    Float4 axes[3];       // of the grid
+    float least_radiance; // what a light has above this is carried by photons
+    float tolerance;      // the angle by which glass may bend a shadow ray
+    float flux_guess;     // of a photon
+    uint32_t caster_count, photon_count, cell_count;
+    uint32_t split_count;     // a cell with so many photons is halved
+    uint32_t indirect_levels; // the halvings that light sees after a bounce
+} PackedCaustics;
+ASSERT_SIZE(PackedCaustics, 80);
+
+// What has been learnt of the light in the cells that share a hash.
+typedef struct {
+    float light; // the mean of what they reflect from other surfaces; negative if unknown
+    float share; // of the directions that are drawn from the table
+    uint32_t table;
+    float shadow_chance; // of sampling a light after a bounce
+} GuideCell;
+ASSERT_SIZE(GuideCell, 16);
+
+#define GUIDE_CELLS (1U << 15)
+// A table has a word for each bin of an octahedral map of directions.
+#define GUIDE_SIDE 32U
+#define GUIDE_BINS (GUIDE_SIDE * GUIDE_SIDE)
+#define GUIDE_TABLES 2048U
+#define MOST_COPIES 8U
+
+// A training path leaves one of these for each of its first segments.
+#define GUIDE_RECORDS 7U
+typedef struct {
+    uint32_t place;   // that it left: cell * GUIDE_BINS + bin, under the flags
+    float throughput; // 0 if the path ended there
+    float radiance;   // gathered before its end
+    float length;
+} GuideRecord;
+#define RECORD_IS_GUIDED 0x80000000U
+#define RECORD_IS_LIT 0x40000000U // its shadow ray got through
+// Training paths are learnt from so many at a time, on any device.
+#define GUIDE_LAUNCH (1U << 14)
+enum { LEARN_FIRST_MEANS, LEARN_MEANS, LEARN_DIRECTIONS, LEARN_CELLS };
+
+typedef struct {
+    float cells_per_unit; // 0 while nothing is guided
+    float brightness;     // of the picture
+    uint32_t is_training, padding;
+} PackedGuide;
+
 // The settings that the kernels get as they are, with what stands for one that is unset.
 #define KERNEL_SETTINGS(X) X(float, clamp, INFINITY) X(uint32_t, max_depth, 0)
 #define AS_CONSTANT(type, name, otherwise) type name;
 
 // Which rays may pass some surface.
-enum { ALPHA_TEST_NONE, ALPHA_TEST_CAMERA_RAYS, ALPHA_TEST_ALL };
+enum { TEST_CAMERA_RAYS = 1, TEST_PATH_RAYS = 2, TEST_SHADOW_RAYS = 4, TEST_ALL_RAYS = 7 };
 
 // What stays the same through one render.
 typedef struct {
     PackedCamera camera;
     PackedSky sky;
+    PackedCaustics caustics;
+    PackedGuide guide;
+    Float4 view;  // the point that the camera looks at, and the height of the view there
     Float4 floor; // as a plane; its normal is 0 if there is none
     uint32_t roots[SHAPE_COUNT];
     uint32_t piece_sizes[LARGE_ARRAY_COUNT]; // in nodes or leaves
@@ -334,7 +430,7 @@ typedef struct {
     uint32_t seed;
     uint32_t plain_material; // rusticl refuses an argument that ends in padding of the compiler's
 } Constants;
-ASSERT_SIZE(Constants, 352);
+ASSERT_SIZE(Constants, 464);
 
 // Directions toward the sky, each of which stands for an equal share of the light on the floor.
 #define FLOOR_DIRECTIONS 4096
@@ -361,6 +457,14 @@ typedef struct {
     uint32_t low, high;
 } Tally;
 
+// Of the training paths that left a guide's cell. One more, after the last, counts the tables.
+typedef struct {
+    Tally light, excess;
+    uint32_t weight, count;
+    uint32_t table; // plus 1; 0 for none
+    uint32_t is_lit, has_overflowed;
+} GuideSums;
+
 typedef struct {
     Wave waves[2]; // the other forms use only the first's next_job
     Tally rays, dropped_samples;
@@ -368,14 +472,15 @@ typedef struct {
 ASSERT_SIZE(Counters, 40);
 
 // The staged form's queues are columns of words, with a row for each path.
-#define PATH_WORDS 24U
+#define MEDIUM_COUNT(nesting) ((nesting) ? 3U : 1U)
+#define PATH_WORDS(glass, nesting, guiding)                                                        \
+    (23U + (glass) + MEDIUM_COUNT(nesting) + (guiding) * (17U + MEDIUM_COUNT(nesting)))
 #define HIT_WORDS 6U
 #define SHADOW_RAY_WORDS 10U
-#define SHADOW_WORDS 15U
+#define SHADOW_WORDS 17U
 
-// A sample is rows of Float4: RGB with its alpha of 0 or 1 plus twice its bounces, and then the
-// AOVs that are wanted. The floor's shadow is told apart by a half on top.
-#define FLOOR_SHADOW_ALPHA 1.5F
+// A sample is rows of Float4: RGB, and then the AOVs that are wanted. The first row's w is alpha,
+// plus 2 if the path ended on the floor, plus 4 for each bounce.
 #define SAMPLE_ROWS (1U + AOV_COUNT)
 enum { AOV_NORMAL, AOV_ALBEDO };
 

@@ -42,3 +42,22 @@ INLINE Vec cone_point(Vec axis, Real depth, Vec2 u) {
     const Basis basis = basis_around(axis);
     return to_world(&basis, cap_point(depth, u));
 }
+
+// The octahedral map of directions, on the square from -1 to 1. The result is not of unit length.
+INLINE Vec from_octahedron(Vec2 place) {
+    const Real x = place.x, y = place.y;
+    const Real z = 1.0f - absolute(x) - absolute(y);
+    const Real fold = greater(-z, 0.0f);
+    return vec(x < 0.0f ? x + fold : x - fold, y < 0.0f ? y + fold : y - fold, z);
+}
+
+INLINE Real taxicab_length(Vec v) {
+    return absolute(v.x) + absolute(v.y) + absolute(v.z);
+}
+
+INLINE Vec2 to_octahedron(Vec direction) {
+    const Vec v = scale(direction, 1.0f / taxicab_length(direction));
+    const Real fold = greater(-v.z, 0.0f);
+    const Vec2 place = {v.x < 0.0f ? v.x - fold : v.x + fold, v.y < 0.0f ? v.y - fold : v.y + fold};
+    return place;
+}

@@ -33,6 +33,14 @@
     x = (x ^ x >> 15) * 0x846CA68BU;                                                               \
     x ^= x >> 16
 
+// Flips each bit by a hash of the bits below it, which on a reversed number is Owen's scramble.
+// The constants are Vegdahl's, for the hash of Laine and Karras.
+#define SCRAMBLE_STEPS(x, seed)                                                                    \
+    x ^= x * 0x3D20ADEAU;                                                                          \
+    x = (x + seed) * (seed >> 16 | 1);                                                             \
+    x ^= x * 0x05526C56U;                                                                          \
+    x ^= x * 0x53A22864U
+
 INLINE float dot3(float3 a, float3 b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }

@@ -41,7 +41,7 @@ INLINE Points pick_points(Mask mask, Points a, Points b) {
 }
 
 // The triangles are the halves of quads, in pairs. A ray is within only one of a pair.
-INLINE void try_quads(const Scene *scene, Walks *walks) {
+INLINE void try_quads(const Scene *scene, Walks *walks, bool stops_at_any) {
     const Shears shears = rays_shears(&walks->rays);
     for (uint slot = 0; slot < 2 * scene->constants->quad_count; slot += 2) {
         const Points a = sheared_corner(&shears, triangle_corner(scene, slot, 0));
@@ -52,16 +52,18 @@ INLINE void try_quads(const Scene *scene, Walks *walks) {
         const Points second = pick_points(in_first, b, c), third = pick_points(in_first, c, d);
         const LeafHits found = triangle_hits(
             &a, &second, &third, in_first | triangle_surrounds(&a, &c, &d), shears.per_z);
-        const Mask wins = closest_offer(scene, walks, found.is_hit, found.distance, found.is_front,
-                                        SHAPE_TRIANGLE, in_first ? (Uints)slot : slot + 1);
-        walks->hit.weights.x = wins ? found.second.all : walks->hit.weights.x;
-        walks->hit.weights.y = wins ? found.third.all : walks->hit.weights.y;
+        const Closest offer = {found.distance,
+                               in_first ? (Uints)slot : slot + 1,
+                               SHAPE_TRIANGLE,
+                               found.is_front,
+                               {found.second.all, found.third.all}};
+        closest_offer(scene, walks, found.is_hit, &offer, SHAPE_TRIANGLE, stops_at_any);
     }
 }
 
 NOINLINE void walks_run(const Scene *scene, Walks *walks, RaySet rays, bool stops_at_any) {
     if (HAS_TRIANGLES)
-        try_quads(scene, walks);
+        try_quads(scene, walks, stops_at_any);
 }
 
 #endif

@@ -26,7 +26,7 @@ INLINE bool leaf_blocks(LeafHits found, const Walks *walks, uint path) {
 
 // There must be a candidate. The loop takes one turn, unless there are ties or alpha tests.
 INLINE void keep_nearest(const Scene *scene, int shape, const Candidates *found, Walks *walks,
-                         uint path) {
+                         uint path, bool stops_at_any) {
     Closest *hit = &walks->hit;
     const LeafInts keys = as_leaf_ints(found->distance);
     const uint instance = PATH(walks->instance, path);
@@ -44,8 +44,9 @@ INLINE void keep_nearest(const Scene *scene, int shape, const Candidates *found,
         if (as_float(nearest) == PATH(hit->distance, path) &&
             !wins_tie(scene, hit, path, group, slot, is_front))
             continue;
-        if (HAS_ALPHA_TESTS && scene->constants->alpha_test &&
-            ray_passes(scene, walks, path, group, slot, weights, is_front, as_float(nearest)))
+        const Crossing crossing = {group, slot, weights, as_float(nearest), is_front};
+        if (HAS_ALPHA_TESTS && needs_alpha_test(scene, stops_at_any) &&
+            ray_passes(scene, walks, path, &crossing, stops_at_any))
             continue;
         PATH(hit->distance, path) = as_float(nearest);
         PATH(hit->slot, path) = slot;

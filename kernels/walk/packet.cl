@@ -92,7 +92,7 @@ INLINE bool beam_walk(const Scene *scene, Walks *walks, int shape, const BeamAxi
         const uint rays = rays_in_box(scene_node(scene, nodes[level]), lane, walks);
         if (rays && child & LEAF_BIT) {
             const Column leaves = {{child}};
-            visit_leaves(scene, &leaves, walks, shape, rays);
+            visit_leaves(scene, &leaves, walks, shape, rays, false);
             limit = farthest_hit(walks);
         } else if (rays) {
             nodes[++level] = child;

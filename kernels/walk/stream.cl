@@ -90,7 +90,7 @@ INLINE void prefetch_leaves(const Scene *scene, const Stream *stream, int shape,
 
 // Most leaves are missed, so the few hits are set aside and looked at afterwards.
 INLINE void visit_leaves(const Scene *scene, const Column *leaves, Walks *bundles, int shape,
-                         RaySet rays) {
+                         RaySet rays, bool stops_at_any) {
     Candidates found[STREAM_SIZE];
     uint count = 0;
     FOR_EACH_RAY (ray, rays) {
@@ -103,7 +103,7 @@ INLINE void visit_leaves(const Scene *scene, const Column *leaves, Walks *bundle
     }
     for (uint i = 0; i < count; i++)
         keep_nearest(scene, shape, &found[i], bundles + found[i].ray / PATH_WIDTH,
-                     found[i].ray % PATH_WIDTH);
+                     found[i].ray % PATH_WIDTH, stops_at_any);
 }
 
 // For shadow rays that pass nothing. A blocked ray gets the slot 0.
@@ -149,10 +149,10 @@ INLINE void walk_tree(const Scene *scene, Walks *bundles, int tree, RaySet rays,
         const RaySet at_leaves = rays & ~at_nodes & ~at_nothing;
         prefetch_leaves(scene, &stream, shape, at_leaves);
         visit_nodes(scene, &stream, bundles, rays & at_nodes, stops_at_any);
-        if (stops_at_any && !(HAS_ALPHA_TESTS && scene->constants->alpha_test == ALPHA_TEST_ALL))
+        if (stops_at_any && !(HAS_ALPHA_TESTS && needs_alpha_test(scene, true)))
             block_at_leaves(scene, &stream, bundles, shape, at_leaves);
         else
-            visit_leaves(scene, &stream.next, bundles, shape, at_leaves);
+            visit_leaves(scene, &stream.next, bundles, shape, at_leaves, stops_at_any);
 
         RAYS_WHERE(has_stack, stream.top.bundle[bundle] >= STREAM_SIZE);
         RAYS_WHERE(has_hit, bundles[bundle].hit.slot != NO_SLOT);

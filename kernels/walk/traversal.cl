@@ -118,7 +118,7 @@ INLINE void walk_trees(const Scene *scene, Walks *walk, Pending *stack, int tree
         const Candidates found =
             leaf_candidates(leaf_intersect(scene, shape, leaf, walk, 0), walk, 0);
         if (found.lanes)
-            keep_nearest(scene, shape, &found, walk, 0);
+            keep_nearest(scene, shape, &found, walk, 0, stops_at_any);
         if (stops_at_any && walk->hit.slot != NO_SLOT)
             return;
     }

@@ -21,18 +21,23 @@ INLINE void walks_change_space(const Scene *scene, Walks *walks) {
 }
 
 // For the rays that are in `walks` already. Only hits nearer than `limit` count.
-NOINLINE void walks_start(const Scene *scene, Walks *walks, Real limit) {
+NOINLINE void walks_start(const Scene *scene, Walks *walks, Real limit, bool stops_at_any) {
     const Closest none = {limit, NO_SLOT};
     walks->hit = none;
     walks->instance = NO_INSTANCE;
     walks->optical_depth = 0.0f;
+#if HAS_GLASS
+    const Bending straight = {0.0f};
+    walks->tint = grey(0.0f);
+    walks->bending = straight;
+#endif
     if (HAS_SPHERES || HAS_CYLINDERS) {
         walks->inverse_a = 1.0f / vec_dot(walks->rays.direction, walks->rays.direction);
         walks->reach = magnitude(walks->rays.origin);
     }
     if (!FEW_SHAPES)
         walks_aim(walks, walks->rays.origin, walks->rays.direction);
-    planes_intersect(scene, walks);
+    planes_intersect(scene, walks, stops_at_any);
     if (HAS_SPHERES)
-        loose_spheres_intersect(scene, walks);
+        loose_spheres_intersect(scene, walks, stops_at_any);
 }

@@ -21,11 +21,12 @@ INLINE Real lights_density(const Scene *scene, const Receivers *receivers, Vec d
     if (HAS_NEAR_LIGHTS) {
         Walks walks[BUNDLE_COUNT];
         walks[0].rays = rays;
-        walks_start(scene, walks, FAR_AWAY);
+        walks_start(scene, walks, FAR_AWAY, false);
         walks_run(scene, walks, ALL_PATHS, false);
         const Closest hits = walks[0].hit;
-        density += hit_light_density(scene, receivers, scale(direction, hits.distance), hits.group,
-                                     hits.slot, hits.slot != NO_SLOT);
+        density +=
+            greater(0.0f, hit_light_density(scene, receivers, scale(direction, hits.distance),
+                                            hits.group, hits.slot, hits.slot != NO_SLOT));
     }
     if (scene->constants->sky.width)
         density += map_emission(scene, direction, all).density;
@@ -71,7 +72,7 @@ kernel void answer(const Batch batch, global Counters *counters, global const Qu
                 direction = sample.direction;
                 density = sample.emission.density;
             } else if (draws) {
-                const BsdfSample sample = bsdf_sample(&bsdf, choice, u, all);
+                const BsdfSample sample = bsdf_sample(&bsdf, choice, u, 0, direction, all);
                 direction = sample.direction;
                 density = sample.density;
             } else {
