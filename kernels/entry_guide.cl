@@ -9,7 +9,8 @@
 // Only what a direction brings beyond this multiple of the cell's mean is learnt, since the BSDF's
 // own samples find the rest.
 #define ORDINARY_LIGHT 1.5f
-#define MOST_GUIDED_SHARE 0.6f
+#define MOST_GUIDED_SHARE 0.4f
+#define PRIOR_RECORDS 64.0f
 #define LEAST_RECORDS 16U
 #define RARE_SHADOW_CHANCE 0.125f
 
@@ -83,14 +84,25 @@ INLINE void splat_lesson(global GuideSums *all, global uint *bins, const Lesson 
         atomic_xchg(&sums->has_overflowed, 1);
 }
 
-// With a part of each neighbour, since a cell's points see a light from different sides.
+// Past an edge, the map goes on mirrored along that edge.
+INLINE float bin_at(global const uint *bins, int x, int y) {
+    const int last = GUIDE_SIDE - 1;
+    const bool is_beside = x < 0 || x > last, is_beyond = y < 0 || y > last;
+    x = x < 0 ? ~x : x > last ? 2 * last + 1 - x : x;
+    y = y < 0 ? ~y : y > last ? 2 * last + 1 - y : y;
+    return bins[(is_beside ? last - y : y) * GUIDE_SIDE + (is_beyond ? last - x : x)];
+}
+
+// A cell's points see a light from different sides, and a direction that is missed is a firefly.
 INLINE float smoothed_bin(global const uint *bins, uint bin) {
-    const uint x = bin % GUIDE_SIDE, y = bin / GUIDE_SIDE, last = GUIDE_SIDE - 1;
-    const uint mirrored = y * GUIDE_SIDE + last - x, flipped = (last - y) * GUIDE_SIDE + x;
-    return bins[bin] + 0.25f * ((float)bins[x > 0 ? bin - 1 : flipped] +
-                                (float)bins[x < last ? bin + 1 : flipped] +
-                                (float)bins[y > 0 ? bin - GUIDE_SIDE : mirrored] +
-                                (float)bins[y < last ? bin + GUIDE_SIDE : mirrored]);
+    const int x = bin % GUIDE_SIDE, y = bin / GUIDE_SIDE;
+    float sum = bins[bin];
+#pragma unroll
+    for (int side = -1; side <= 1; side += 2)
+        sum += 0.5f * (bin_at(bins, x + side, y) + bin_at(bins, x, y + side)) +
+               0.125f * (bin_at(bins, x + side, y + side) + bin_at(bins, x + side, y - side) +
+                         bin_at(bins, x + 2 * side, y) + bin_at(bins, x, y + 2 * side));
+    return sum;
 }
 
 // Returns false if there is nothing in the bins.
@@ -117,7 +129,9 @@ INLINE GuideCell learnt_cell(global const GuideSums *sums, global const uint *bi
     GuideCell cell = {-1.0f, 0.0f, 0, 1.0f};
     if (sums->count < LEAST_RECORDS)
         return cell;
-    cell.light = tally_value(&sums->light) * unit / sums->count;
+    // A cell that has missed its rare light so far must not pass for a dark one.
+    cell.light = unit * (tally_value(&sums->light) + PRIOR_RECORDS / LIGHT_UNIT) /
+                 (sums->count + PRIOR_RECORDS);
     cell.shadow_chance =
         sums->count >= 4 * LEAST_RECORDS && !sums->is_lit ? RARE_SHADOW_CHANCE : 1.0f;
     const float share = 16.0f * tally_value(&sums->excess) / (tally_value(&sums->light) + 1.0f);

@@ -106,7 +106,7 @@ INLINE void photons_land(const Scene *scene, Photons *photons, const Surface *su
     const Vec point = to_grid(scene, sub(surface->point, vec_of(scene->constants->view)));
     Bending bending = photons->bending;
     bending.blur /= square(photons->travelled);
-    bending.thickness /= scene->constants->view.w + 0.5f * sqrt(vec_dot(point, point));
+    bending.thickness /= view_size(scene, point);
     const Vec flux =
         scale(photons->flux, photons->is_through ? 1.0f - unbent_share(scene, &bending) : 1.0f);
     lands &= (peak(flux) > 0.0f) & (peak(flux) < FLT_MAX);
@@ -116,13 +116,13 @@ INLINE void photons_land(const Scene *scene, Photons *photons, const Surface *su
     const Uints bits =
         as_uints(to_ints(127.5f * from.x + 128.0f) | to_ints(127.5f * from.y + 128.0f) << 8) |
         facing_by_lot(surface->normal, u.x) << 16;
+    const Real root = root_side(scene, point);
+    const Vec stored = scale(flux, square(flux_scale(scene, root)));
     FOR_EACH_PATH (path, path_bits(lands & (u.y * photons->landings < 1.0f))) {
-        const float3 place = path_vec(&point, path);
-        const float root = root_side(scene, place);
-        const float3 own =
-            path_vec(&flux, path) * flux_scale(scene, root) * flux_scale(scene, root);
-        const PackedPhoton photon = {
-            (float4)(place, root), {own.x, own.y, own.z}, PATH(bits, path)};
+        const float3 own = path_vec(&stored, path);
+        const PackedPhoton photon = {(float4)(path_vec(&point, path), PATH(root, path)),
+                                     {own.x, own.y, own.z},
+                                     PATH(bits, path)};
         landed[PATH(photons->job, path)] = photon;
     }
 }
@@ -265,7 +265,8 @@ INLINE uint claim_cell(const Scene *scene, global PhotonCell *cells, uint2 key) 
     return found;
 }
 
-INLINE void add_flux(global PhotonCell *cell, const PackedPhoton *photon, float unit, uint index) {
+INLINE void add_flux(global PhotonCell *cell, global const PackedPhoton *photon, float unit,
+                     uint index) {
     uint2 bits = (uint2)(index, ~index) * 0x9E3779B1U + as_uint(unit);
     HASH_STEPS(bits);
     const float2 u = convert_float2(bits >> 9 | 1) * 0x1p-23f;
@@ -274,8 +275,9 @@ INLINE void add_flux(global PhotonCell *cell, const PackedPhoton *photon, float 
     atomic_add(&cell->flux[1], (uint)(flux.y + u.x));
     atomic_add(&cell->flux[2], (uint)(flux.z + u.x));
     // The greatest of these lots falls to each photon in proportion to its flux.
-    const uint lot = (as_uint((flux.x + flux.y + flux.z) / -log2(u.y)) << 1 & 0xFFFF0000U) |
-                     (photon->direction & 0xFFFF);
+    const uint lot =
+        (as_uint((flux.x + flux.y + flux.z) / -rough_log2((float3)u.y).x) << 1 & 0xFFFF0000U) |
+        (photon->direction & 0xFFFF);
     if (lot > cell->direction)
         atomic_max(&cell->direction, lot);
 }
@@ -289,27 +291,34 @@ kernel void sort_photons(const Batch batch, global Counters *counters, global Ph
     const float unit = flux_unit(&scene, cells);
     Claim claim = {0, 0};
     while (claim_refill(&batch, counters, &claim)) {
-        const uint index = batch.first + claim.next++;
-        if (landed[index].point.w == 0.0f)
+        Uints index = 0;
+        Mask is_left = jobs_take(&batch, counters, &claim, ALL_PATHS, &index);
+        Vec4 place = LOAD_VEC4(landed, index, point);
+        is_left &= place.w > 0.0f;
+        if (!ANY(is_left))
             continue;
-        const PackedPhoton photon = landed[index];
-        const uint facing = photon.direction >> 16;
-        float side = photon.point.w;
+        const Uints facing = LOAD_UINTS(landed, index, direction) >> 16;
         if (round > 0) {
-            const uint cell =
-                find_cell(&scene, cells, cell_key(&scene, photon.point.xyz, side, facing));
-            const bool stays = cell == NO_CELL || round > PHOTON_LEVELS ||
-                               cells[cell].count < constants.caustics.split_count;
-            if (cell != NO_CELL && (stays || round == constants.caustics.indirect_levels + 1))
-                add_flux(cells + cell, &photon, unit, index);
-            landed[index].point.w = side = stays ? 0.0f : 0.5f * side;
+            const Found found =
+                find_cell(&scene, cells, cell_key(&scene, place.xyz, place.w, facing), is_left);
+            const Mask goes_on = round <= PHOTON_LEVELS ? found.is_full : 0;
+            const Mask adds = round == constants.caustics.indirect_levels + 1 ? is_left : !goes_on;
+            FOR_EACH_PATH (path, path_bits(adds & (found.cell != NO_CELL)))
+                add_flux(cells + PATH(found.cell, path), landed + PATH(index, path), unit,
+                         PATH(index, path));
+            place.w = goes_on ? 0.5f * place.w : 0.0f;
+            FOR_EACH_PATH (path, path_bits(is_left))
+                landed[PATH(index, path)].point.w = PATH(place.w, path);
+            is_left = goes_on;
         }
-        const uint cell = side > 0.0f ? claim_cell(&scene, cells,
-                                                   cell_key(&scene, photon.point.xyz, side, facing))
-                                      : NO_CELL;
-        // Only whether it has enough matters, and a count that stands still is cheap to share.
-        if (cell != NO_CELL && cells[cell].count < constants.caustics.split_count)
-            atomic_inc(&cells[cell].count);
+        const CellKey key = cell_key(&scene, place.xyz, place.w, facing);
+        FOR_EACH_PATH (path, path_bits(is_left)) {
+            const uint cell =
+                claim_cell(&scene, cells, (uint2)(PATH(key.start, path), PATH(key.check, path)));
+            // Only whether it has enough matters, and a count that stands still is cheap to share.
+            if (cell != NO_CELL && cells[cell].count < constants.caustics.split_count)
+                atomic_inc(&cells[cell].count);
+        }
     }
 }
 

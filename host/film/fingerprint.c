@@ -1,6 +1,7 @@
 #include "film/fingerprint.h"
 
 #include "base/random.h"
+#include "film/relit.h"
 #include "options/settings.h"
 #include "scene/shapes.h"
 
@@ -129,5 +130,6 @@ Fingerprint shot_fingerprint(const Scene *scene, const Shot *shot) {
     add_array(&print.settings, sky->map.values, image_value_count(&sky->map), sizeof(float));
     // Those above are format 1's. Later settings count only where they are set.
     print.settings = settings_hash(print.settings, s, offsetof(cltrace_settings, guard));
+    print.settings += is_relit(scene, shot);
     return print;
 }

@@ -41,6 +41,10 @@ void retire_smooth_pixels(Rendering *film, Window block, double limit) {
         if (*count & PIXEL_IS_DONE)
             continue;
         const float *spread = image_pixel(&film->layers[LAYER_SPREAD], x, y);
+        // Nothing tells how rare the light is of a surface that has had none.
+        const float *color = image_pixel(&film->layers[CLTRACE_PASS_COLOR], x, y);
+        if (spread[SPREAD_BOUNCES] > 0 && color[0] + color[1] + color[2] == 0)
+            continue;
         const double variance = OWN_SHARE * spread[SPREAD_VARIANCE] +
                                 BLOCKS_SHARE * blocks_variance +
                                 NEIGHBOURS_SHARE * mean_variance(film, neighbourhood(block, x, y));

@@ -141,8 +141,7 @@ void aim_sky(const Packing *job) {
 }
 
 static PackedSun pack_sun(const Lamp *lamp) {
-    // Floats cannot tell the directions within a smaller disc apart.
-    const double half_chord = lamp->outer < 0.005 ? 0 : sin(radians(lamp->outer) / 2);
+    const double half_chord = lamp->outer < LEAST_SUN_RADIUS ? 0 : sin(radians(lamp->outer) / 2);
     const Vec3 color = lamp->color;
     return (PackedSun){narrow(lamp->direction, 2 * half_chord * half_chord),
                        narrow(color, (color.x + color.y + color.z) / 3)};

@@ -176,11 +176,6 @@ static double find_origin_in_view(const Survey *survey, const Scene *scene,
     return home_serves ? survey->size : size;
 }
 
-double view_height(const CameraSpec *camera) {
-    return value_or(camera->height,
-                    2 * vec3_distance(camera->from, camera->at) * tan(radians(camera->fov) / 2));
-}
-
 Placement placement_choose(const Survey *survey, const Scene *scene, const CameraSpec *camera) {
     const double distance = vec3_distance(camera->from, camera->at);
     const double height = view_height(camera);

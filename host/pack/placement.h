@@ -22,8 +22,6 @@ typedef struct {
 } Survey;
 
 void survey_update(Survey *survey, const Scene *scene, const double shutter[2]);
-// In the scene's units, at the point that the camera looks at.
-double view_height(const CameraSpec *camera);
 // It depends on nothing else, and for most scenes it is the same for any ordinary camera.
 Placement placement_choose(const Survey *survey, const Scene *scene, const CameraSpec *camera);
 

@@ -1,8 +1,6 @@
 #include "render/caustics.h"
 
 #include "base/random.h"
-#include <stdlib.h>
-#define TUNE(n, v) (getenv(#n) ? atof(getenv(#n)) : (v))
 
 enum { MOST_PHOTONS = 1 << 20, LEAST_PHOTONS = 1 << 10, SHORTEST_RUN = 16, LEAST_SPLIT_COUNT = 16 };
 // The angle by which glass may bend a shadow ray, up to the usual number of samples.
@@ -11,8 +9,8 @@ enum { MOST_PHOTONS = 1 << 20, LEAST_PHOTONS = 1 << 10, SHORTEST_RUN = 16, LEAST
 
 // For one sample of the whole image. They follow the share of the light that the casters catch.
 static double photons_a_sample(const DeviceScene *scene, const Shot *shot) {
-    return larger(1.0 / 64, smaller(TUNE(RATE, 0.25) * scene->caster_share, TUNE(MOSTRATE, 0.5))) *
-           shot->settings.width * shot->settings.height;
+    return larger(1.0 / 64, smaller(0.25 * scene->caster_share, 0.5)) * shot->settings.width *
+           shot->settings.height;
 }
 
 uint32_t longest_photon_run(const DeviceScene *scene, const Shot *shot) {
@@ -63,7 +61,7 @@ static PackedCaustics plan_run(const DeviceScene *scene, const Shot *shot, uint3
     const double progress = larger(end / USUAL_SAMPLES, 1);
     run.photon_count = (uint32_t)count;
     run.split_count =
-        (uint32_t)larger(TUNE(SPLIT, 0.01) * count / cbrt(count * end / length), LEAST_SPLIT_COUNT);
+        (uint32_t)larger(0.006 * count / cbrt(count * end / length), LEAST_SPLIT_COUNT);
     run.indirect_levels = (uint32_t)smaller(log2(progress) / 4, PHOTON_LEVELS);
     run.tolerance = (float)(TOLERANCE / sqrt(sqrt(progress)));
     run.flux_guess = (float)(scene->caster_flux / count);

@@ -2,20 +2,16 @@
 
 #include "base/random.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-#define TUNE(n, v) (getenv(#n) ? atof(getenv(#n)) : (v))
-
 enum {
     PIXEL_SAMPLES = 16,
     LAUNCH_PIXELS = GUIDE_LAUNCH / PIXEL_SAMPLES,
     PILOT_PIXELS = 256,
     MOST_LAUNCHES = 128
 };
-#define PATHS_A_PIXEL TUNE(TRAIN, 3)
-#define CELLS_A_SEGMENT TUNE(CELLS, 3)
+#define PATHS_A_PIXEL 3.0
+#define CELLS_A_SEGMENT 2
 // A guide pays where a sample's relative variance is above this.
-#define LEAST_VARIANCE TUNE(NOISY, 1)
+#define LEAST_VARIANCE 1
 
 typedef struct {
     Guiding *guiding;
@@ -76,9 +72,6 @@ static PackedGuide judge_pilot(const Float4 *samples, size_t rows, const GuideRe
         const double miss = brightness_of(samples + i * rows) - own;
         variance += miss * miss / (own * own + 0.25 * mean * mean + 1e-300) / COUNT;
     }
-    if (getenv("SHOW"))
-        fprintf(stderr, "mean %g variance %g segments %g length %g\n", mean, variance,
-                segments / COUNT, exp2(log_length / segments));
     if (variance < LEAST_VARIANCE || segments < 0.5 * COUNT)
         return (PackedGuide){0};
     // Rounded, so that devices which round otherwise still agree.

@@ -42,6 +42,8 @@ typedef struct {
 typedef enum { LAMP_POINT, LAMP_SPOT, LAMP_SUN } LampKind;
 
 #define SUN_DIAMETER 0.53 // degrees
+// Floats cannot tell the directions within a smaller disc apart, so that is a point.
+#define LEAST_SUN_RADIUS 0.005
 
 // A light that is no object.
 typedef struct {

@@ -48,5 +48,11 @@ static inline double shot_middle(const Shot *shot, int axis) {
            settings->shift[axis] * settings->height;
 }
 
+// At the point that the camera looks at.
+static inline double view_height(const CameraSpec *camera) {
+    return value_or(camera->height,
+                    2 * vec3_distance(camera->from, camera->at) * tan(radians(camera->fov) / 2));
+}
+
 // `otherwise` stands in for what is unset.
 Look look_of_settings(const cltrace_settings *settings, Look otherwise);

@@ -82,10 +82,13 @@ INLINE Incident incident_light(const Scene *scene, const Paths *paths, const Ver
                                Mask gathers, Mask is_active) {
     const Uints set = 3 * paths->bounces + 1;
     Incident incident = {0.0f};
-    if (HAS_CAUSTICS && ANY(gathers))
-        incident.caustic =
-            gather_photons(scene, &vertices->surface, sampler_pair(&paths->sampler, set + 1),
-                           !path_is(paths, PATH_HAS_GATHERED), gathers);
+    if (HAS_CAUSTICS && ANY(gathers)) {
+        const Mask is_direct = gathers & !path_is(paths, PATH_HAS_GATHERED);
+        Vec2 u = {0.0f, 0.0f};
+        if (ANY(is_direct))
+            u = sampler_pair(&paths->sampler, set + 1);
+        incident.caustic = gather_photons(scene, &vertices->surface, u, is_direct, gathers);
+    }
     incident.is_lit = HAS_LIGHTS ? is_active & !material_is_mirror(&vertices->material) : 0;
     if (!ANY(incident.is_lit))
         return incident;

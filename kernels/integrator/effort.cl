@@ -8,8 +8,8 @@
 #if HAS_GUIDING
 
 // These are shares of the pixel's value.
-#define GUIDED_ROULETTE_BELOW 0.3f
-#define SPLIT_ABOVE 2.0f
+#define GUIDED_ROULETTE_BELOW 0.15f
+#define SPLIT_ABOVE 2.5f
 #define LEAST_CHANCE 0.15f
 // Darker pixels than this share of the picture's mean count as that bright.
 #define DARK_SHARE 0.2f

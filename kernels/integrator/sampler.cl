@@ -7,11 +7,6 @@ typedef struct {
     Uints reversed_index; // 16 bits
 } Sampler;
 
-INLINE Uints hash(Uints x) {
-    HASH_STEPS(x);
-    return x;
-}
-
 INLINE Real unit_real(Uints bits) {
     return as_real(bits >> 9 | as_uint(1.0f)) - 1.0f;
 }

@@ -40,42 +40,76 @@ INLINE Vec to_grid(const Scene *scene, Vec v) {
     return to_local(&basis, v);
 }
 
-INLINE float3 cube_center(float3 point, float side) {
-    return (floor(point * (1.0f / side)) + 0.5f) * side;
+// The number of the cube that holds `x`, along one axis.
+INLINE Ints cube_index(Real x, Real per_side) {
+    const Ints whole = to_ints(x * per_side);
+    return to_real(whole) > x * per_side ? whole - 1 : whole;
+}
+
+INLINE Vec cube_center(Vec point, Real side) {
+    const Real per_side = 1.0f / side;
+    return along(grey(0.5f * side),
+                 vec(to_real(cube_index(point.x, per_side)), to_real(cube_index(point.y, per_side)),
+                     to_real(cube_index(point.z, per_side))),
+                 side);
 }
 
 // It goes by the cube's centre, so that all points in one cube agree.
-INLINE float root_side(const Scene *scene, float3 point) {
-    const float side = as_float(as_uint(1.1f * ROOT_SHARE * view_size(scene, point)) & 0x7F800000U);
+INLINE Real root_side(const Scene *scene, Vec point) {
+    const Real side = as_real(as_uints(1.1f * ROOT_SHARE * view_size(scene, point)) & 0x7F800000U);
     return side > ROOT_SHARE * view_size(scene, cube_center(point, side)) ? 0.5f * side : side;
 }
 
 // Flux is stored times the square of this, so that far cubes leave near ones their digits.
-INLINE float flux_scale(const Scene *scene, float root) {
+INLINE Real flux_scale(const Scene *scene, Real root) {
     return ROOT_SHARE * scene->constants->view.w / root;
 }
 
-// Where its search in the table starts, and what tells it from the others there.
-INLINE uint2 cell_key(const Scene *scene, float3 point, float side, uint facing) {
-    const uint3 place = as_uint3(convert_int3(floor(point * (1.0f / side))));
-    const uint kind = as_uint(side) >> 20 | facing;
-    uint2 key =
-        place.x * (uint2)(0x9E3779B1U, 0x2C1B3C6DU) + place.y * (uint2)(0x85EBCA77U, 0x297A2D39U) +
-        place.z * (uint2)(0xC2B2AE3DU, 0x68E31DA5U) + kind * (uint2)(0x27D4EB2FU, 0xB5297A4DU);
-    HASH_STEPS(key);
-    return (uint2)(key.x & (scene->constants->caustics.cell_count - 1), key.y | 1);
+typedef struct {
+    Uints start; // of its search in the table
+    Uints check; // tells it from the others there
+} CellKey;
+
+INLINE CellKey cell_key(const Scene *scene, Vec point, Real side, Uints facing) {
+    const Real per_side = as_real(0x7F000000U - as_uints(side));
+    const Uints x = as_uints(cube_index(point.x, per_side)),
+                y = as_uints(cube_index(point.y, per_side)),
+                z = as_uints(cube_index(point.z, per_side));
+    // A cube's numbers take 15 bits each, so these two words name it.
+    const Uints first = x + (y << 16), second = z + (as_uints(side) >> 4 | facing << 16);
+    const Uints mixed = hash(first + second * 0x9E3779B1U);
+    const CellKey key = {mixed & (scene->constants->caustics.cell_count - 1),
+                         (first * 0x85EBCA77U ^ second * 0xC2B2AE3DU ^ mixed >> 9) | 1};
+    return key;
 }
 
 INLINE uint next_cell(const Scene *scene, uint index) {
     return (index + 1) & (scene->constants->caustics.cell_count - 1);
 }
 
-INLINE uint find_cell(const Scene *scene, global const PhotonCell *cells, uint2 key) {
-    uint found = NO_CELL;
-    for (int probe = 0; probe < MOST_PROBES && found == NO_CELL && cells[key.x].check; probe++) {
-        found = cells[key.x].check == key.y ? key.x : NO_CELL;
-        key.x = next_cell(scene, key.x);
+typedef struct {
+    Uints cell; // NO_CELL if no photon came
+    Mask is_full;
+} Found;
+
+// Most searches end at their first place, which all paths look at together.
+INLINE Found find_cell(const Scene *scene, global const PhotonCell *cells, CellKey key,
+                       Mask is_wanted) {
+    Uints index = is_wanted ? key.start : 0, check = LOAD_UINTS(cells, index, check),
+          count = LOAD_UINTS(cells, index, count);
+    FOR_EACH_PATH (path, path_bits(is_wanted & (check != 0) & (check != key.check))) {
+        uint place = PATH(index, path);
+        for (int probe = 1; probe < MOST_PROBES && cells[place].check &&
+                            cells[place].check != PATH(key.check, path);
+             probe++)
+            place = next_cell(scene, place);
+        PATH(index, path) = place;
+        PATH(check, path) = cells[place].check;
+        PATH(count, path) = cells[place].count;
     }
+    const Mask is_there = is_wanted & (check == key.check);
+    const Found found = {is_there ? index : NO_CELL,
+                         is_there & (count >= scene->constants->caustics.split_count)};
     return found;
 }
 
@@ -87,19 +121,21 @@ INLINE float flux_unit(const Scene *scene, global const PhotonCell *cells) {
 }
 
 typedef struct {
-    uint cell; // NO_CELL if no photon came
-    float side, root;
+    Uints cell;
+    Real side, root;
 } Cube;
 
-INLINE Cube find_cube(const Scene *scene, float3 point, uint facing, uint levels) {
-    const float root = root_side(scene, point);
+// The smallest that holds the point, after at most `levels` halvings.
+NOINLINE Cube find_cube(const Scene *scene, const Vec *point, Uints facing, Uints levels,
+                        Mask is_wanted) {
+    const Real root = root_side(scene, *point);
     Cube cube = {NO_CELL, root, root};
-    for (bool goes_on = true; goes_on; levels--) {
-        cube.cell =
-            find_cell(scene, scene->photon_cells, cell_key(scene, point, cube.side, facing));
-        goes_on = levels > 0 && cube.cell != NO_CELL &&
-                  scene->photon_cells[cube.cell].count >= scene->constants->caustics.split_count;
-        cube.side *= goes_on ? 0.5f : 1.0f;
+    for (uint level = 0; ANY(is_wanted); level++) {
+        const Found found = find_cell(scene, scene->photon_cells,
+                                      cell_key(scene, *point, cube.side, facing), is_wanted);
+        cube.cell = is_wanted ? found.cell : cube.cell;
+        is_wanted = found.is_full & (level < levels);
+        cube.side = is_wanted ? 0.5f * cube.side : cube.side;
     }
     return cube;
 }
@@ -151,42 +187,38 @@ typedef struct {
     Vec direction; // of one photon, which stands for all
 } Caustic;
 
-// `u` moves the place within its plane, which smooths the cubes' edges.
+// Where the cubes are seen, `u` moves the place within its plane, which smooths their edges.
 NOINLINE Caustic gather_photons(const Scene *scene, const Surface *surface, Vec2 u, Mask is_direct,
                                 Mask is_wanted) {
-    const Vec normal = to_grid(scene, surface->normal);
-    const Vec point = to_grid(scene, sub(surface->point, vec_of(scene->constants->view)));
-    const Basis plane = basis_around(normal);
-    const Vec shift = along(scale(plane.x, u.x - 0.5f), plane.y, u.y - 0.5f);
-    Real chance, side = 1.0f;
+    Vec place = to_grid(scene, sub(surface->point, vec_of(scene->constants->view)));
+    Real chance;
     const Uints facing = main_facing(surface->normal, &chance);
-    Uints cell = NO_CELL;
-    Vec offset = grey(0.0f);
-    FOR_EACH_PATH (path, path_bits(is_wanted)) {
-        const uint levels =
-            PATH(is_direct, path) ? PHOTON_LEVELS : scene->constants->caustics.indirect_levels;
-        float3 place = path_vec(&point, path);
-        place += path_vec(&shift, path) *
-                 (levels ? find_cube(scene, place, PATH(facing, path), levels).side
-                         : root_side(scene, place));
-        const Cube cube = find_cube(scene, place, PATH(facing, path), levels);
-        PATH(cell, path) = cube.cell;
-        PATH(side, path) = cube.side * flux_scale(scene, cube.root);
-        set_path_vec(&offset, path, (place - cube_center(place, cube.side)) / cube.side);
+    const Uints levels =
+        is_direct ? PHOTON_LEVELS : (Uints)scene->constants->caustics.indirect_levels;
+    if (ANY(is_direct)) {
+        const Basis plane = basis_around(to_grid(scene, surface->normal));
+        const Vec shift = along(scale(plane.x, u.x - 0.5f), plane.y, u.y - 0.5f);
+        place = pick(is_direct,
+                     along(place, shift, find_cube(scene, &place, facing, levels, is_direct).side),
+                     place);
     }
+    const Cube cube = find_cube(scene, &place, facing, levels, is_wanted);
     Caustic caustic = {0.0f};
-    const Mask is_lit = cell != NO_CELL;
+    const Mask is_lit = cube.cell != NO_CELL;
     if (!ANY(is_lit))
         return caustic;
-    cell = is_lit ? cell : 0;
-    const Real area = square(side) * greater(section_area(normal, vec_dot(offset, normal)), 1e-3f);
+    const Uints cell = is_lit ? cube.cell : 0;
+    const Vec normal = to_grid(scene, surface->normal);
+    const Real offset = vec_dot(sub(place, cube_center(place, cube.side)), normal) / cube.side;
+    const Real area = square(cube.side * flux_scale(scene, cube.root)) *
+                      greater(section_area(normal, offset), 1e-3f);
     const Vec flux = vec(to_real(LOAD_INTS(scene->photon_cells, cell, flux[0])),
                          to_real(LOAD_INTS(scene->photon_cells, cell, flux[1])),
                          to_real(LOAD_INTS(scene->photon_cells, cell, flux[2])));
     caustic.irradiance =
         scale(flux, is_lit ? flux_unit(scene, scene->photon_cells) / (area * chance) : 0.0f);
     const Uints bits = LOAD_UINTS(scene->photon_cells, cell, direction);
-    const Vec2 place = {2.0f * byte_value(bits) - 1.0f, 2.0f * byte_value(bits >> 8) - 1.0f};
-    caustic.direction = unit(from_octahedron(place));
+    const Vec2 from = {2.0f * byte_value(bits) - 1.0f, 2.0f * byte_value(bits >> 8) - 1.0f};
+    caustic.direction = unit(from_octahedron(from));
     return caustic;
 }

@@ -39,7 +39,8 @@ INLINE float mesh_opacity(const Scene *scene, global const PackedMaterial *mater
 #define MOST_OPTICAL_DEPTH 16.0f
 
 INLINE bool dim_shadow_ray(Walks *walks, uint path, float transmittance) {
-    return (PATH(walks->optical_depth, path) += HALVINGS(transmittance)) < MOST_OPTICAL_DEPTH;
+    return (PATH(walks->optical_depth, path) += HALVINGS((float3)transmittance).x) <
+           MOST_OPTICAL_DEPTH;
 }
 
 // The share of light that gets along shadow rays that have been walked. `unbent` scales it where

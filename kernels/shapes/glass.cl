@@ -11,8 +11,8 @@ typedef struct {
 } Crossing;
 
 // Whole multiples of a power of two, so that their sum does not depend on its order.
-#define SUMMAND(x) (rint(16384.0f * (x)) * (1.0f / 16384))
-#define HALVINGS(share) SUMMAND(-log2(fmax(share, 0x1p-20f)))
+#define SUMMAND(x) (((x) + 768.0f) - 768.0f)
+#define HALVINGS(shares) SUMMAND(-rough_log2(shares))
 #define LEAST_BLUR (1.0f / 16384)
 
 // The multiple of the normal that refraction adds to a ray's direction, times the index.
@@ -104,8 +104,9 @@ INLINE Wall wall_at(const Scene *scene, const Crossing *crossing, float3 origin,
         return wall;
     }
     const float3 corner = triangle_corner(scene, slot, 0);
-    wall.normal =
-        cross(triangle_corner(scene, slot, 1) - corner, triangle_corner(scene, slot, 2) - corner);
+    const float3 u = triangle_corner(scene, slot, 1) - corner,
+                 v = triangle_corner(scene, slot, 2) - corner;
+    wall.normal = u.yzx * v.zxy - u.zxy * v.yzx;
     if (is_shared(crossing->group)) {
         global const float4 *rows =
             scene->instances[crossing->group - FIRST_INSTANCE_GROUP].to_mesh;
@@ -160,8 +161,9 @@ NOINLINE bool cross_glass(const Scene *scene, Walks *walks, uint path, const Cro
     const float lever = 1.0f - crossing->distance / limit;
     Bending *sum = &walks->bending;
     PATH(sum->blur, path) += count * (LEAST_BLUR + SUMMAND(alpha * lever * lever));
-    PATH(sum->thickness, path) +=
-        SUMMAND(inside / view_size(scene, origin - scene->constants->view.xyz));
+    PATH(sum->thickness, path) += SUMMAND(
+        inside /
+        first_real(view_size(scene, vec_of((float4)(origin, 0.0f) - scene->constants->view))));
     const float kick =
         is_solid ? first_real(refraction_kick(cosine, material.ior)) * to_unit : 0.0f;
     const float3 normals = is_twice ? 2.0f * wall.normal + wall.turn : wall.normal;

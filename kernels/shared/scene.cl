@@ -139,6 +139,6 @@ INLINE uint2 slot_primitive(const Scene *scene, uint group, uint slot) {
 }
 
 // About the height of the view, for what lies at this offset from the point that is looked at.
-INLINE float view_size(const Scene *scene, float3 offset) {
-    return scene->constants->view.w + 0.5f * sqrt(dot3(offset, offset));
+INLINE Real view_size(const Scene *scene, Vec offset) {
+    return scene->constants->view.w + 0.5f * sqrt(vec_dot(offset, offset));
 }

@@ -44,3 +44,13 @@
 INLINE float dot3(float3 a, float3 b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
+
+// Within 2e-6, and 0 at 1, by the series of artanh about the nearest power of two. That of 0 is
+// -127.
+INLINE float3 rough_log2(float3 x) {
+    const int3 exponent = (as_int3(x) - as_int(M_SQRT1_2_F)) >> 23;
+    const float3 rest = as_float3(as_int3(x) - exponent * (1 << 23));
+    const float3 s = (rest - 1.0f) / (rest + 1.0f), s2 = s * s;
+    return (float3)((float)exponent.x, (float)exponent.y, (float)exponent.z) +
+           (2.0f * M_LOG2E_F) * s * (1.0f + s2 * (1.0f / 3 + s2 * (1.0f / 5)));
+}

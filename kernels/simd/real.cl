@@ -108,6 +108,11 @@ INLINE Real blend(Real a, Real b, Real share) {
     return a + share * (b - a);
 }
 
+INLINE Uints hash(Uints x) {
+    HASH_STEPS(x);
+    return x;
+}
+
 typedef struct {
     Real x, y;
 } Vec2;
