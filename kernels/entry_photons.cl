@@ -175,7 +175,7 @@ INLINE Mask photons_bounce(const Scene *scene, Photons *photons, const Closest *
     photons->flux = scale(mul(photons->flux, weight), 1.0f / chance);
     const Real time = photons->rays.time;
     photons->rays =
-        leaving_rays(&photons->media, surface, material, bounce.next.direction, stays_above);
+        leaving_rays(scene, &photons->media, surface, material, bounce.next.direction, stays_above);
     photons->rays.time = time;
     photons->rays.salt = sampler_salt(&photons->sampler, bounces + 1);
     photons->media = media_beyond(photons->media, surface, material, stays_above);

@@ -58,8 +58,8 @@ add_tests(processes interrupts processes ranks)
 if(TARGET cltrace_mpi)
   add_dependencies(test_ranks cltrace_mpi)
 endif()
-add_tests(kernels film forms hits images large_scenes lights materials meshes precision sampling textures
-          traversal)
+add_tests(kernels film forms glass hits images large_scenes lighting lights materials meshes precision
+          sampling shadows textures traversal)
 add_tests(tune tune)
 add_tests(oclgrind oclgrind)
 add_library(garbage MODULE faults/garbage.c)

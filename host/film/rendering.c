@@ -84,7 +84,8 @@ const char *rendering_difference(const Rendering *a, const Rendering *b, uint32_
         a->fingerprint.settings == b->fingerprint.settings && a->window.width == b->window.width &&
         a->window.height == b->window.height && !((a->contents ^ b->contents) & compared);
     return is_same ? NULL
-                   : "other settings: the camera, light, size, seed, depth, noise or passes differ";
+                   : "other settings: the camera, light, size, seed, depth, noise or passes "
+                     "differ, or an earlier version lit it otherwise";
 }
 
 void rendering_add(Rendering *sum, Rendering *part) {

@@ -19,19 +19,51 @@ typedef struct {
     Error *error;
 } Casters;
 
-// As if nothing cast a shadow. No light counts as nearer than `least`; `nearest` gets the distance.
-static double irradiance_at(const Packing *job, Vec3 point, double least, double *nearest) {
-    const LightSurvey *lights = &job->packed->lights;
+// As if nothing cast a shadow.
+static double irradiance_at(const LightSurvey *lights, Vec3 point, double least_distance) {
     double irradiance = lights->far_irradiance;
-    *nearest = INFINITY;
-    for (size_t i = 0; i < lights->group_count; i++) {
-        const LightGroup *group = &lights->groups[i];
-        const double distance =
-            larger(vec3_distance(point, group->center), larger(group->radius, least));
-        irradiance += group->intensity / (distance * distance);
-        *nearest = smaller(*nearest, distance);
-    }
+    for (const LightGroup *group = lights->groups; group < lights->groups + lights->group_count;
+         group++)
+        irradiance += group->intensity / pow(larger(vec3_distance(point, group->center),
+                                                    larger(group->radius, least_distance)),
+                                             2);
     return irradiance;
+}
+
+// Of light that lands this far from the middle of the view.
+static double importance(double height, double distance) {
+    const double share = height / (height + distance / 2);
+    return share * share * sqrt(share);
+}
+
+typedef struct {
+    double light; // the irradiance, as far as it may end in the view
+    double reach; // over which that stays much the same
+} Promise;
+
+// A shade sends a lamp's light along the line between them, both ways, and so perhaps into a view
+// that is far from it.
+static Promise promise_at(const DeviceScene *packed, Vec3 point) {
+    const LightSurvey *lights = &packed->lights;
+    const double height = packed->constants.view.w;
+    const double distance = vec3_distance(point, view_center(packed));
+    Promise promise = {irradiance_at(lights, point, LEAST_LIGHT_DISTANCE * height) *
+                           importance(height, distance),
+                       height + distance / 2};
+    for (const LightGroup *group = lights->groups; group < lights->groups + lights->group_count;
+         group++) {
+        const Vec3 offset = vec3_sub(point, group->center);
+        const Vec3 to_view = vec3_sub(view_center(packed), group->center);
+        const double near =
+            larger(vec3_length(offset), larger(group->radius, LEAST_LIGHT_DISTANCE * height));
+        const double far = larger(vec3_length(to_view), near);
+        const double miss =
+            (vec3_length(vec3_cross(offset, to_view)) + group->radius * (far - near)) / near;
+        promise.light +=
+            group->intensity / (near * near) * importance(height, miss) * (1 - near / far);
+        promise.reach = smaller(promise.reach, near * smaller(1, (height + miss / 2) / far));
+    }
+    return promise;
 }
 
 // As caster_sample has it, but a cylinder counts as its axis.
@@ -52,16 +84,10 @@ static Vec3 patch_point(const PackedCaster *patch, double across, double up) {
 
 // A patch is quartered until the light and the view are much the same all over it.
 static bool add_patch(Casters *casters, PackedCaster patch, double area, double strength) {
-    const DeviceScene *packed = casters->job->packed;
-    const double height = packed->constants.view.w;
-    const Vec3 middle = patch_point(&patch, 0.5, 0.5);
-    const double view = height + 0.5 * vec3_distance(middle, view_center(packed));
-    double nearest = 0;
-    const double irradiance =
-        irradiance_at(casters->job, middle, LEAST_LIGHT_DISTANCE * height, &nearest);
+    const Promise promise = promise_at(casters->job->packed, patch_point(&patch, 0.5, 0.5));
     const double span = larger(vec3_distance(patch_point(&patch, 0, 0), patch_point(&patch, 1, 1)),
                                vec3_distance(patch_point(&patch, 1, 0), patch_point(&patch, 0, 1)));
-    if (span > smaller(view, nearest) && area > 1e-3 * span * span &&
+    if (span > promise.reach && area > 1e-3 * span * span &&
         patch.side > 1.0F / (1 << MOST_SPLITS)) {
         bool ok = true;
         patch.side /= 2;
@@ -73,7 +99,7 @@ static bool add_patch(Casters *casters, PackedCaster patch, double area, double 
         }
         return ok;
     }
-    const double weight = area * strength * irradiance * pow(height / view, 2.5);
+    const double weight = area * strength * promise.light;
     return !(weight > 0) || casters->patches.count > MOST_CASTERS ||
            (ARRAY_PUSH(&casters->patches, patch, casters->error) &&
             ARRAY_PUSH(&casters->weights, weight, casters->error));
@@ -186,8 +212,7 @@ static bool pack_cdf(const Packing *job, const double *weights, size_t count, Er
 bool pack_casters(const Packing *job, Error *error) {
     DeviceScene *packed = job->packed;
     const double height = packed->constants.view.w;
-    double nearest = 0;
-    const double irradiance = irradiance_at(job, view_center(packed), height / 2, &nearest);
+    const double irradiance = irradiance_at(&packed->lights, view_center(packed), height / 2);
     const double least_radiance = BRIGHT_LIGHT * irradiance / M_PI;
     const cltrace_settings *settings = &job->shot->settings;
     bool may_cast = false;

@@ -119,7 +119,7 @@ typedef struct {
 // What the materials ask of the kernels.
 typedef struct {
     uint32_t alpha_test;
-    bool has_thin_glass, has_glass;
+    bool has_glass, has_thin_glass, has_unlike_solids;
 } MaterialSurvey;
 
 typedef struct {

@@ -65,12 +65,14 @@ bool choose_light_features(const Packing *job, Error *error) {
     const MaterialSurvey *materials = &packed->materials;
     const bool has_lights = features->near_lights || features->far_lights;
     features->glass = materials->has_glass && (has_lights || job->shot->settings.transparent);
+    // Models share their kernels as far as that costs little.
+    features->nesting = materials->has_unlike_solids || (features->meshes && features->glass);
     features->guiding = may_be_room(job);
     const bool shadows_pass = features->glass && (materials->has_thin_glass || features->caustics ||
                                                   job->shot->has_floor);
     packed->constants.alpha_test =
         materials->alpha_test | (shadows_pass ? TEST_SHADOW_RAYS : 0) |
-        (features->nesting && features->shapes[SHAPE_TRIANGLE] ? TEST_PATH_RAYS : 0);
+        (materials->has_unlike_solids && features->shapes[SHAPE_TRIANGLE] ? TEST_PATH_RAYS : 0);
     features->alpha_tests = features->meshes || packed->constants.alpha_test;
     return true;
 }

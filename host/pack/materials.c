@@ -58,6 +58,22 @@ static PackedMaterial pack_material(const Scene *scene, const Material *material
     return packed;
 }
 
+// The kinds of solid so far, by their first materials. Any beyond these count as unlike all others.
+typedef struct {
+    uint32_t firsts[256];
+    size_t count;
+} Media;
+
+static uint32_t find_medium(const Material *materials, uint32_t index, Media *media) {
+    for (size_t i = 0; i < media->count; i++) {
+        if (!materials_differ_inside(&materials[media->firsts[i]], &materials[index]))
+            return media->firsts[i];
+    }
+    if (media->count < COUNT_OF(media->firsts))
+        media->firsts[media->count++] = index;
+    return index;
+}
+
 bool pack_materials(const Packing *job, Error *error) {
     DeviceScene *packed = job->packed;
     const Scene *scene = job->scene;
@@ -68,13 +84,12 @@ bool pack_materials(const Packing *job, Error *error) {
         return false;
     // All models share one set of kernels, so that a batch of them compiles once.
     packed->features.pbr = packed->features.meshes;
-    packed->features.nesting = false;
     MaterialSurvey *survey = &packed->materials;
     *survey = (MaterialSurvey){packed->survey.has_clear_spheres ? TEST_ALL_RAYS : 0};
     const Material plain = material_default(MATERIAL_DIFFUSE);
     packed->constants.plain_material = (uint32_t)scene->materials.count;
     materials[scene->materials.count] = pack_material(scene, &plain, 1);
-    const Material *solid = NULL;
+    Media media = {0};
     for (size_t i = 0; i < scene->materials.count; i++) {
         const Material *material = &scene->materials.items[i];
         materials[i] = pack_material(scene, material, packed->placement.scale);
@@ -84,11 +99,10 @@ bool pack_materials(const Packing *job, Error *error) {
         survey->has_glass |= material_transmits(material);
         survey->has_thin_glass |= material_transmits(material) && material->thickness == 0;
         packed->features.pbr |= material_is_layered(material);
-        if (material_is_solid(material)) {
-            packed->features.nesting |= solid && materials_differ_inside(solid, material);
-            solid = material;
-        }
+        if (material_is_solid(material))
+            materials[i].medium = find_medium(scene->materials.items, (uint32_t)i, &media);
     }
+    survey->has_unlike_solids = media.count > 1;
     return pack_unmap(job, SCENE_MATERIALS, materials, error) &&
            (packed->buffers[SCENE_TABLES].handle ||
             pack_buffer(job, SCENE_TABLES, &cltrace_tables, sizeof cltrace_tables, "tables",

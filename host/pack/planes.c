@@ -113,6 +113,6 @@ bool pack_planes(const Packing *job, Error *error) {
             (giants->items[i].shape == SHAPE_SPHERE ? giant_sphere
                                                     : giant_triangle)(job, giants->items[i].index);
     job->packed->constants.plane_count = (uint32_t)count;
-    job->packed->features.giants = giants->count > 0;
+    job->packed->features.giants = giants->count > 0 || job->packed->features.meshes;
     return pack_unmap(job, SCENE_PLANES, planes, error);
 }

@@ -35,44 +35,60 @@ typedef struct {
     MetalAlbedo *albedos; // by material
 } Job;
 
-static Vec3 trace_path(const Job *job, Ray ray, Random *random, uint64_t *rays) {
+typedef struct {
+    Vec3 radiance, normal, albedo;
+} Sample;
+
+static Sample trace_path(const Job *job, Ray ray, Random *random, uint64_t *rays) {
+    const Scene *scene = job->reference->scene;
+    Sample sample = {0};
     Vec3 throughput = vec3_all(1);
-    for (uint32_t depth = 0; depth < job->shot->settings.max_depth; depth++) {
+    Vec3 tint = vec3_all(1);
+    // The backdrop shows through glass, and the passes show what is seen in glass and mirrors.
+    bool sees_backdrop = true;
+    bool wants_aovs = true;
+    for (uint32_t depth = 0;
+         depth < job->shot->settings.max_depth && vec3_magnitude(throughput) > 0; depth++) {
         ray.direction = vec3_unit(ray.direction);
         const ReferenceHit hit = reference_trace(job->reference, &ray);
         ++*rays;
         if (hit.hit.id == 0) {
-            const Vec3 sky = reference_sky(&job->shot->environment, ray.direction, depth == 0);
-            return vec3_mul(throughput,
-                            vec3_add(sky, reference_suns(job->reference->scene, ray.direction)));
-        }
-        const Material own = scene_material(job->reference->scene, hit.material);
-        const Material *material = &own;
-        if (material->kind == MATERIAL_LIGHT)
-            return hit.is_front ? vec3_mul(throughput, material->emission) : vec3_all(0);
-        const Vec3 out = vec3_scale(ray.direction, -1);
-        throughput =
-            vec3_mul(throughput,
-                     reference_scatter(material,
-                                       &job->albedos[own.kind == MATERIAL_METAL ? hit.material : 0],
-                                       &hit, out, random, &ray.direction));
-        ray.origin = hit.point;
-        if (vec3_magnitude(throughput) == 0)
+            const Vec3 sky = reference_sky(&job->shot->environment, ray.direction, sees_backdrop);
+            sample.radiance =
+                vec3_mul(throughput, vec3_add(sky, reference_suns(scene, ray.direction)));
             break;
+        }
+        const Material material = scene_material(scene, hit.material);
+        if (wants_aovs) {
+            sample.normal = hit.normal;
+            sample.albedo = vec3_mul(tint, material.color);
+        }
+        if (material.kind == MATERIAL_LIGHT) {
+            sample.radiance = hit.is_front ? vec3_mul(throughput, material.emission) : vec3_all(0);
+            break;
+        }
+        const Vec3 out = vec3_scale(ray.direction, -1);
+        const Vec3 weight = reference_scatter(
+            &material, &job->albedos[material.kind == MATERIAL_METAL ? hit.material : 0], &hit, out,
+            random, &ray.direction);
+        const bool crosses = vec3_dot(ray.direction, hit.normal) < 0;
+        throughput = vec3_mul(throughput, weight);
+        tint = vec3_mul(tint, crosses ? material.color : weight);
+        sees_backdrop &= crosses;
+        wants_aovs &= material.kind != MATERIAL_DIFFUSE && material.roughness < SMOOTH_BELOW;
+        ray.origin = hit.point;
     }
-    return vec3_all(0);
+    return sample;
 }
 
-static void add_aovs(const Job *job, const Ray *ray, uint32_t column, uint32_t row,
+static void add_aovs(const Job *job, const Sample *sample, uint32_t column, uint32_t row,
                      Rendering *rendering) {
-    const ReferenceHit hit = reference_trace(job->reference, ray);
-    for (int axis = 0; axis < 3 && hit.hit.id; axis++) {
-        const Vec3 albedo = scene_material(job->reference->scene, hit.material).color;
-        const double samples = job->shot->settings.samples;
+    const double share = 1.0 / job->shot->settings.samples;
+    for (int axis = 0; axis < 3; axis++) {
         image_pixel(&rendering->normal, column, row)[axis] +=
-            (float)(vec3_axis(hit.normal, axis) / samples);
+            (float)(vec3_axis(sample->normal, axis) * share);
         image_pixel(&rendering->albedo, column, row)[axis] +=
-            (float)(vec3_axis(albedo, axis) / samples);
+            (float)(vec3_axis(sample->albedo, axis) * share);
     }
 }
 
@@ -92,9 +108,10 @@ static void render_pixel(const Job *job, uint32_t column, uint32_t row, Renderin
         const double down = y + random_unit(&random);
         const double time = random_between(&random, shutter[0], shutter[1]);
         const Ray ray = reference_camera_ray(shot, across, down, lens.x, lens.y, time);
-        const Vec3 radiance = trace_path(job, ray, &random, &rays);
+        const Sample found = trace_path(job, ray, &random, &rays);
+        const Vec3 radiance = found.radiance;
         if (shot_contents(shot) & HAS_SAMPLED_AOVS)
-            add_aovs(job, &ray, column, row, rendering);
+            add_aovs(job, &found, column, row, rendering);
         if (isfinite(radiance.x + radiance.y + radiance.z)) {
             sum = vec3_add(sum, radiance);
             kept++;

@@ -2,15 +2,15 @@
 
 #include "base/random.h"
 
-enum { MOST_PHOTONS = 1 << 20, LEAST_PHOTONS = 1 << 10, SHORTEST_RUN = 16, LEAST_SPLIT_COUNT = 16 };
+enum { MOST_PHOTONS = 1 << 20, LEAST_PIXELS = 1 << 14, SHORTEST_RUN = 16, LEAST_SPLIT_COUNT = 16 };
 // The angle by which glass may bend a shadow ray, up to the usual number of samples.
 #define TOLERANCE 0.04
 #define USUAL_SAMPLES 64.0
 
 // For one sample of the whole image. They follow the share of the light that the casters catch.
 static double photons_a_sample(const DeviceScene *scene, const Shot *shot) {
-    return larger(1.0 / 64, smaller(0.25 * scene->caster_share, 0.5)) * shot->settings.width *
-           shot->settings.height;
+    return larger(1.0 / 64, smaller(0.25 * scene->caster_share, 0.5)) *
+           larger((double)shot->settings.width * shot->settings.height, LEAST_PIXELS);
 }
 
 uint32_t longest_photon_run(const DeviceScene *scene, const Shot *shot) {
@@ -56,13 +56,12 @@ static void turn_grid(Random *random, Float4 axes[3]) {
 static PackedCaustics plan_run(const DeviceScene *scene, const Shot *shot, uint32_t end,
                                uint32_t length) {
     PackedCaustics run = scene->constants.caustics;
-    const double count =
-        larger(LEAST_PHOTONS, smaller(photons_a_sample(scene, shot) * length, MOST_PHOTONS));
+    const double count = smaller(photons_a_sample(scene, shot) * length, MOST_PHOTONS);
     const double progress = larger(end / USUAL_SAMPLES, 1);
     run.photon_count = (uint32_t)count;
     run.split_count =
         (uint32_t)larger(0.006 * count / cbrt(count * end / length), LEAST_SPLIT_COUNT);
-    run.indirect_levels = (uint32_t)smaller(log2(progress) / 4, PHOTON_LEVELS);
+    run.indirect_levels = (uint32_t)smaller(2 + log2(progress) / 4, PHOTON_LEVELS);
     run.tolerance = (float)(TOLERANCE / sqrt(sqrt(progress)));
     run.flux_guess = (float)(scene->caster_flux / count);
     // Room for every halving, and for the largest cubes of a deep scene.

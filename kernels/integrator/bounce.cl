@@ -186,7 +186,8 @@ INLINE Mask paths_bounce(const Scene *scene, Paths *paths, const Vertices *verti
 #if HAS_GLASS
     paths->run = turns ? 0.0f : paths->run + surface->distance;
 #endif
-    Rays next = leaving_rays(&paths->media, surface, material, bounce.next.direction, stays_above);
+    Rays next =
+        leaving_rays(scene, &paths->media, surface, material, bounce.next.direction, stays_above);
     next.time = paths->rays.time;
     next.salt = sampler_salt(&paths->sampler, set + 1);
     rays_keep(&paths->rays, is_active, &next);
@@ -194,7 +195,8 @@ INLINE Mask paths_bounce(const Scene *scene, Paths *paths, const Vertices *verti
 
     const Real eta_gain = stays_above ? 1.0f : square(bounce.eta);
     const Real chance =
-        survival_chance(scene, paths, &vertices->guide, scale(bounce.next.weight, eta_gain));
+        turns ? survival_chance(scene, paths, &vertices->guide, scale(bounce.next.weight, eta_gain))
+              : 1.0f;
     paths->eta_scale *= eta_gain;
     paths->throughput =
         pick(is_active, scale(mul(paths->throughput, bounce.next.weight), 1.0f / chance),

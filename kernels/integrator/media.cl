@@ -14,19 +14,19 @@ INLINE void media_keep(Media *media, Mask mask, const Media *others) {
         media->stack[i] = mask ? others->stack[i] : media->stack[i];
 }
 
-INLINE void media_enter(Media *media, Mask mask, Uints material) {
-    mask &= media->stack[0] != material;
+INLINE void media_enter(Media *media, Mask mask, Uints medium) {
+    mask &= media->stack[0] != medium;
 #pragma unroll
     for (uint i = MEDIA - 1; i > 0; i--)
         media->stack[i] = mask ? media->stack[i - 1] : media->stack[i];
-    media->stack[0] = mask ? material : media->stack[0];
+    media->stack[0] = mask ? medium : media->stack[0];
 }
 
-INLINE void media_leave(Media *media, Mask mask, Uints material) {
+INLINE void media_leave(Media *media, Mask mask, Uints medium) {
     Mask moves_up = 0;
 #pragma unroll
     for (uint i = 0; i < MEDIA; i++) {
-        moves_up |= mask & (media->stack[i] == material);
+        moves_up |= mask & (media->stack[i] == medium);
         media->stack[i] =
             moves_up ? (i + 1 < MEDIA ? media->stack[min(i + 1, MEDIA - 1)] : (Uints)NO_MEDIUM)
                      : media->stack[i];
@@ -46,17 +46,18 @@ INLINE void media_meet(const Scene *scene, Media *media, const Surface *surface,
     const Mask is_solid = is_medium(material);
     if (!ANY(is_solid))
         return;
+    material->medium = LOAD_UINTS(scene->materials, surface->material, medium);
     Mask is_buried = 0;
 #pragma unroll
     for (uint i = 1; i < MEDIA; i++)
-        is_buried |= is_solid & !surface->is_front & (media->stack[i] == surface->material) &
-                     (media->stack[0] != surface->material);
+        is_buried |= is_solid & !surface->is_front & (media->stack[i] == material->medium) &
+                     (media->stack[0] != material->medium);
     // A back face tells what the ray was inside, even if the path began there.
-    media_enter(media, is_solid & !surface->is_front & !is_buried, surface->material);
+    media_enter(media, is_solid & !surface->is_front & !is_buried, material->medium);
     if (!HAS_NESTING)
         return;
     const Uints outer =
-        media->stack[0] == surface->material ? media->stack[MEDIA > 1] : media->stack[0];
+        media->stack[0] == material->medium ? media->stack[MEDIA > 1] : media->stack[0];
     const Mask is_nested = is_solid & (outer != NO_MEDIUM);
     const Real ratio = material->ior / LOAD_REAL(scene->materials, is_nested ? outer : 0, ior);
     material->ior = is_buried ? 1.0f : is_nested ? ratio : material->ior;
@@ -73,8 +74,8 @@ INLINE void media_meet(const Scene *scene, Media *media, const Surface *surface,
 INLINE Media media_beyond(Media media, const Surface *surface, const Material *material,
                           Mask stays_above) {
     const Mask crosses = is_medium(material) & !stays_above;
-    media_leave(&media, crosses & !surface->is_front, surface->material);
-    media_enter(&media, crosses & surface->is_front, surface->material);
+    media_leave(&media, crosses & !surface->is_front, material->medium);
+    media_enter(&media, crosses & surface->is_front, material->medium);
     return media;
 }
 
@@ -90,9 +91,9 @@ INLINE Vec attenuated(const Scene *scene, Vec light, Uints medium, Real distance
 
 // The ray that leaves a surface. One that enters a solid from within another starts just before it,
 // so that it still meets the other's back if the two coincide.
-INLINE Rays leaving_rays(const Media *media, const Surface *surface, const Material *material,
-                         Vec direction, Mask stays_above) {
-    const Mask steps_back = HAS_NESTING
+INLINE Rays leaving_rays(const Scene *scene, const Media *media, const Surface *surface,
+                         const Material *material, Vec direction, Mask stays_above) {
+    const Mask steps_back = HAS_NESTING && scene->constants->alpha_test & TEST_PATH_RAYS
                                 ? is_medium(material) & surface->is_front & !stays_above &
                                       (media->stack[0] != NO_MEDIUM) & (surface->lift > 0.0f)
                                 : 0;

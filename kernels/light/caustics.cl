@@ -4,7 +4,7 @@
 // Each set of samples has new photons, a grid that is turned anew, and smaller cubes than the last.
 
 // The largest cubes are this share of the view.
-#define ROOT_SHARE (1.0f / 16)
+#define ROOT_SHARE (1.0f / 6)
 #define MOST_PROBES 64
 #define NO_CELL 0xFFFFFFFFU
 
@@ -56,7 +56,7 @@ INLINE Vec cube_center(Vec point, Real side) {
 
 // It goes by the cube's centre, so that all points in one cube agree.
 INLINE Real root_side(const Scene *scene, Vec point) {
-    const Real side = as_real(as_uints(1.1f * ROOT_SHARE * view_size(scene, point)) & 0x7F800000U);
+    const Real side = as_real(as_uints(1.25f * ROOT_SHARE * view_size(scene, point)) & 0x7F800000U);
     return side > ROOT_SHARE * view_size(scene, cube_center(point, side)) ? 0.5f * side : side;
 }
 
@@ -159,6 +159,10 @@ INLINE Real section_area(Vec normal, Real offset) {
                   1.0f / a);
 }
 
+INLINE Real area_in_cube(Vec normal, Vec point, Real side) {
+    return section_area(normal, vec_dot(sub(point, cube_center(point, side)), normal) / side);
+}
+
 // One of six, by the axis that `u` falls on when the normal's squares are laid end to end.
 INLINE Uints facing_by_lot(Vec n, Real u) {
     const Mask is_x = u < square(n.x), is_y = u < square(n.x) + square(n.y);
@@ -195,23 +199,28 @@ NOINLINE Caustic gather_photons(const Scene *scene, const Surface *surface, Vec2
     const Uints facing = main_facing(surface->normal, &chance);
     const Uints levels =
         is_direct ? PHOTON_LEVELS : (Uints)scene->constants->caustics.indirect_levels;
+    Cube cube = find_cube(scene, &place, facing, levels, is_wanted);
     if (ANY(is_direct)) {
         const Basis plane = basis_around(to_grid(scene, surface->normal));
-        const Vec shift = along(scale(plane.x, u.x - 0.5f), plane.y, u.y - 0.5f);
-        place = pick(is_direct,
-                     along(place, shift, find_cube(scene, &place, facing, levels, is_direct).side),
-                     place);
+        const Vec shifted =
+            along(place, along(scale(plane.x, u.x - 0.5f), plane.y, u.y - 0.5f), cube.side);
+        const Cube other = find_cube(scene, &shifted, facing, levels, is_direct);
+        // Much smaller cubes hold something bright, which would get a halo. A sliver is noisy.
+        const Mask moves = is_direct & (4.0f * other.side > cube.side) &
+                           (area_in_cube(plane.z, shifted, other.side) > 0.15f);
+        place = pick(moves, shifted, place);
+        cube.cell = moves ? other.cell : cube.cell;
+        cube.side = moves ? other.side : cube.side;
+        cube.root = moves ? other.root : cube.root;
     }
-    const Cube cube = find_cube(scene, &place, facing, levels, is_wanted);
     Caustic caustic = {0.0f};
     const Mask is_lit = cube.cell != NO_CELL;
     if (!ANY(is_lit))
         return caustic;
     const Uints cell = is_lit ? cube.cell : 0;
-    const Vec normal = to_grid(scene, surface->normal);
-    const Real offset = vec_dot(sub(place, cube_center(place, cube.side)), normal) / cube.side;
-    const Real area = square(cube.side * flux_scale(scene, cube.root)) *
-                      greater(section_area(normal, offset), 1e-3f);
+    const Real area =
+        square(cube.side * flux_scale(scene, cube.root)) *
+        greater(area_in_cube(to_grid(scene, surface->normal), place, cube.side), 0.02f);
     const Vec flux = vec(to_real(LOAD_INTS(scene->photon_cells, cell, flux[0])),
                          to_real(LOAD_INTS(scene->photon_cells, cell, flux[1])),
                          to_real(LOAD_INTS(scene->photon_cells, cell, flux[2])));

@@ -11,6 +11,7 @@ typedef struct {
     Real metallic, transmission, clearcoat, clearcoat_roughness;
     Vec4 specular, sheen;
     Vec emission;
+    Uints medium; // see media_meet
 } Material;
 
 INLINE Mask has_flag(const Material *material, uint flag) {

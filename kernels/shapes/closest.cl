@@ -35,7 +35,7 @@ INLINE void closest_offer(const Scene *scene, Walks *walks, Mask is_hit, const C
     hit->slot = wins ? found->slot : hit->slot;
     hit->group = wins ? group : hit->group;
     hit->is_front = wins ? found->is_front : hit->is_front;
-    if (group == SHAPE_TRIANGLE || (HAS_GIANTS && group == GROUP_PLANES)) {
+    if ((HAS_GIANTS && group == GROUP_PLANES) || group == SHAPE_TRIANGLE) {
         hit->weights.x = wins ? found->weights.x : hit->weights.x;
         hit->weights.y = wins ? found->weights.y : hit->weights.y;
     }

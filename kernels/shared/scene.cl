@@ -121,7 +121,7 @@ INLINE global const TriangleRecord *slot_record(const Scene *scene, uint group, 
 
 // NO_INSTANCE unless it is a mesh's triangle.
 INLINE uint slot_instance(const Scene *scene, uint group, uint slot) {
-    const bool has_record = group == SHAPE_TRIANGLE || (HAS_GIANTS && group == GROUP_PLANES);
+    const bool has_record = (HAS_GIANTS && group == GROUP_PLANES) || group == SHAPE_TRIANGLE;
     return is_shared(group)           ? group - FIRST_INSTANCE_GROUP
            : HAS_MESHES && has_record ? slot_record(scene, group, slot)->instance
                                       : NO_INSTANCE;

@@ -212,7 +212,7 @@ typedef struct {
     Float4 absorption; // for each unit of length inside
     uint32_t first_texture, texture_count;
     uint32_t opacity_texture;
-    uint32_t padding;
+    uint32_t medium; // the first material that is the same inside
 } PackedMaterial;
 ASSERT_SIZE(PackedMaterial, 128);
 
@@ -355,7 +355,7 @@ typedef struct {
 ASSERT_SIZE(PhotonCell, 32);
 
 // A cell is halved at most so many times.
-#define PHOTON_LEVELS 7U
+#define PHOTON_LEVELS 8U
 
 typedef struct {
     Float4 axes[3];       // of the grid

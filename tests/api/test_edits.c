@@ -83,6 +83,16 @@ static void play_start(Playground *play, cltrace_device *device, uint64_t seed) 
     play->settings.env = CLTRACE_ENV_STUDIO;
 }
 
+// No edit touches these, so that most frames have photons, and few kernels are compiled.
+static void add_lit_marble(cltrace_scene *scene) {
+    const cltrace_material glass = cltrace_default_material(CLTRACE_GLASS);
+    cltrace_spheres marble = {1, {(float[]){1, 2, 6}}, .radius = 1};
+    const cltrace_light lamp = {CLTRACE_POINT, {4, 5, 9}, .color = {30, 30, 30}};
+    assert_api_ok(cltrace_scene_add_material(scene, &glass, &marble.material, &error) ||
+                  cltrace_scene_add_spheres(scene, &marble, &error) ||
+                  cltrace_scene_add_light(scene, &lamp, &error));
+}
+
 static void play_end(Playground *play) {
     cltrace_renderer_free(play->renderer);
     cltrace_scene_free(play->scene);
@@ -195,6 +205,7 @@ TEST(random_edits_give_the_pixels_of_a_fresh_renderer) {
         format_text("%s,%s", test_device_selector(), test_device_selector()), &pair, &error));
     for (uint64_t seed = 0; seed < 3; seed++) {
         play_start(&play, seed == 1 ? pair : api_device(), seed);
+        add_lit_marble(play.scene);
         play.settings.profile = seed == 2 ? CLTRACE_PROFILE_GPU : CLTRACE_PROFILE_AUTO;
         play.settings.compressed_nodes = seed == 2;
         for (int turn = 0; turn < 80; turn++) {
@@ -289,6 +300,7 @@ static int step_to_the_end(const Playground *play) {
 TEST(steps_end_in_the_pixels_of_one_render) {
     static Playground play;
     play_start(&play, api_device(), 8);
+    add_lit_marble(play.scene);
     play.settings.samples = 64;
     assert_true(step_to_the_end(&play) > 1);
     play.settings.samples = 96;

@@ -67,8 +67,7 @@ TEST(a_pixel_is_read_back_once_and_a_second_picture_makes_nothing_new) {
         cltrace_settings settings = small_settings(samples);
         settings.keep_going = look_at_warning;
         cltrace_image_free(render_demo(&settings));
-        assert_int_equal(bytes_read / ((uint64_t)settings.width * settings.height),
-                         3 * sizeof(float));
+        assert_int_equal(bytes_read / ((long)settings.width * settings.height), 3 * sizeof(float));
         assert_true(samples == 600 || objects_made == 0);
     }
 }
