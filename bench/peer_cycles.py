@@ -11,7 +11,10 @@ import mathutils
 import numpy as np
 from stage import HEIGHT, MAX_DEPTH, WIDTH, Floats, Json, Mesh, Stage
 
-SETTINGS = [{"use_light_tree": True}, {"use_light_tree": False}]
+SETTINGS = [
+    {"use_light_tree": tree, "use_guiding": guiding}
+    for tree, guiding in ((True, False), (False, False), (True, True))
+]
 
 
 def image_node(tree: Any, kind: str, pixels: Any, space: str) -> Any:
@@ -46,9 +49,47 @@ def add_maps(stage: Stage, m: Json, tree: Any, inputs: Any) -> None:
         tree.links.new(normal.outputs[0], inputs["Normal"])
 
 
+def mixed(tree: Any, factor: Any, first: str, second: str) -> Any:
+    mix = tree.nodes.new("ShaderNodeMixShader")
+    tree.links.new(factor, mix.inputs[0])
+    tree.links.new(mix.outputs[0], tree.nodes["Material Output"].inputs["Surface"])
+    shaders = [tree.nodes.new("ShaderNode" + kind) for kind in (first, second)]
+    for index, shader in enumerate(shaders):
+        tree.links.new(shader.outputs[0], mix.inputs[1 + index])
+    return shaders
+
+
+def add_emission(tree: Any, radiance: list[float]) -> None:
+    is_back = tree.nodes.new("ShaderNodeNewGeometry").outputs["Backfacing"]
+    front, back = mixed(tree, is_back, "Emission", "Emission")
+    front.inputs["Color"].default_value = [*radiance, 1]
+    back.inputs["Strength"].default_value = 0
+
+
+def add_thin_glass(tree: Any) -> None:
+    """Transparent but for Schlick's reflection, which lets shadow rays through."""
+    share = tree.nodes.new("ShaderNodeLayerWeight").outputs["Facing"]
+    for operation, values in (("POWER", [5]), ("MULTIPLY_ADD", [0.96, 0.04])):
+        node = tree.nodes.new("ShaderNodeMath")
+        node.operation = operation
+        tree.links.new(share, node.inputs[0])
+        for index, value in enumerate(values):
+            node.inputs[1 + index].default_value = value
+        share = node.outputs[0]
+    mirror = mixed(tree, share, "BsdfTransparent", "BsdfAnisotropic")[1]
+    mirror.inputs["Color"].default_value = [1, 1, 1, 1]
+    mirror.inputs["Roughness"].default_value = 0
+
+
 def material(stage: Stage, m: Json) -> Any:
     made = bpy.data.materials.new("")
     tree = made.node_tree
+    if m["kind"] == "light":
+        add_emission(tree, m["emission"])
+        return made
+    if m["is_thin"]:
+        add_thin_glass(tree)
+        return made
     kinds = {"pbr": "Principled", "metal": "Metallic", "glass": "Glass"}
     bsdf = tree.nodes.new("ShaderNodeBsdf" + kinds.get(m["kind"], "Diffuse"))
     tree.links.new(bsdf.outputs[0], tree.nodes["Material Output"].inputs["Surface"])
@@ -106,13 +147,35 @@ def add_spheres(spheres: Floats, surface: Any) -> None:
 
 def add_lamp(quad: Json) -> None:
     u, v = mathutils.Vector(quad["u"]), mathutils.Vector(quad["v"])
-    lamp = bpy.data.lights.new("", "AREA")
-    lamp.shape, lamp.size, lamp.size_y = "RECTANGLE", u.length, v.length
-    peak = max(quad["emission"])
-    lamp.color = [value / peak for value in quad["emission"]]
-    lamp.energy = peak * math.pi * u.length * v.length
     middle = mathutils.Vector(quad["corner"]) + (u + v) / 2
-    placed(lamp, frame(middle, v.cross(u), v)).visible_camera = True
+    gain = math.pi * u.length * v.length
+    lamp = add_light("AREA", quad["emission"], gain, frame(middle, v.cross(u), v))
+    lamp.shape, lamp.size, lamp.size_y = "RECTANGLE", u.length, v.length
+
+
+def add_light(kind: str, color: list[float], gain: float, matrix: Any) -> Any:
+    lamp = bpy.data.lights.new("", kind)
+    lamp.color, lamp.energy = [value / max(color) for value in color], gain * max(color)
+    placed(lamp, matrix).visible_camera = True
+    return lamp
+
+
+def add_lights(stage: Stage) -> None:
+    for quad in stage.lamps:
+        add_lamp(quad)
+    for sun in stage.suns:
+        turn = frame((0, 0, 0), sun["direction"], (0.1, 0.2, 1))
+        add_light("SUN", sun["color"], 1, turn).angle = 2 * sun["radius"]
+    for point in stage.points:
+        place = mathutils.Matrix.Translation(point["position"])
+        add_light("POINT", point["color"], 4 * math.pi, place).shadow_soft_size = 0
+
+
+def add_glowing_spheres(spheres: Floats, radiance: list[float]) -> None:
+    for *center, radius in spheres.tolist():
+        place = mathutils.Matrix.Translation(center)
+        lamp = add_light("POINT", radiance, (2 * math.pi * radius) ** 2, place)
+        lamp.shadow_soft_size, lamp.use_soft_falloff = radius, False
 
 
 def set_sky(scene: Any, sky: Floats | None) -> None:
@@ -134,12 +197,18 @@ class Peer:
         bpy.ops.wm.read_factory_settings(use_empty=True)
         self.scene = scene = bpy.context.scene
         surfaces = [material(stage, m) for m in stage.materials]
-        for mesh in stage.meshes:
+        glass = [index for index, m in enumerate(stage.materials) if m["kind"] == "glass"]
+        # A ray cannot get inside a point, which only a lit caustic would show much of.
+        has_lamps = stage.suns or stage.points or any(m["kind"] == "light" for m in stage.materials)
+        for mesh in stage.meshes + stage.take_balls(glass if has_lamps else []):
             add_mesh(mesh, surfaces[mesh.material])
         for index in np.unique(stage.sphere_materials):
-            add_spheres(stage.spheres[stage.sphere_materials == index], surfaces[index])
-        for quad in stage.lamps:
-            add_lamp(quad)
+            spheres = stage.spheres[stage.sphere_materials == index]
+            if stage.materials[index]["kind"] == "light":
+                add_glowing_spheres(spheres, stage.materials[index]["emission"])
+            else:
+                add_spheres(spheres, surfaces[index])
+        add_lights(stage)
         set_sky(scene, stage.sky)
 
         shot = stage.shot

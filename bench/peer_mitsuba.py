@@ -19,7 +19,7 @@ SETTINGS = [
 
 
 def rgb(color: list[float]) -> Json:
-    return {"type": "rgb", "value": color}
+    return {"type": "rgb", "value": [float(x) for x in color]}
 
 
 def two_sided(bsdf: Json) -> Json:
@@ -52,6 +52,8 @@ def principled(stage: Stage, m: Json) -> Json:
 
 
 def material(stage: Stage, m: Json) -> Json:
+    if m["is_thin"]:
+        return {"type": "thindielectric", "int_ior": float(m["ior"]), "ext_ior": 1.0}
     if m["kind"] == "pbr":
         return principled(stage, m)
     if m["kind"] == "glass":
@@ -99,14 +101,28 @@ class Peer:
     def __init__(self, stage: Stage) -> None:
         mi.set_variant("llvm_ad_rgb")
         bsdfs = [mi.load_dict(material(stage, m)) for m in stage.materials]
-        parts = [shape(mesh, bsdf=bsdfs[mesh.material]) for mesh in stage.meshes]
-        for lamp in stage.lamps:
-            emitter = mi.load_dict({"type": "area", "radiance": rgb(lamp["emission"])})
-            parts.append(shape(quad_mesh([lamp]), bsdf=bsdfs[lamp["material"]], emitter=emitter))
+
+        def surface(index: int) -> Json:
+            m = stage.materials[index]
+            glow = {"type": "area", "radiance": rgb(m["emission"])}
+            return {"bsdf": bsdfs[index]} | (
+                {"emitter": mi.load_dict(glow)} if m["kind"] == "light" else {}
+            )
+
+        meshes = stage.meshes + [quad_mesh([lamp]) for lamp in stage.lamps]
+        parts = [shape(mesh, **surface(mesh.material)) for mesh in meshes]
         parts += [
-            {"type": "sphere", "center": sphere[:3], "radius": sphere[3], "bsdf": bsdfs[index]}
-            for sphere, index in zip(stage.spheres.tolist(), stage.sphere_materials, strict=True)
+            {"type": "sphere", "center": s[:3], "radius": abs(s[3]), "flip_normals": s[3] < 0}
+            | surface(index)
+            for s, index in zip(stage.spheres.tolist(), stage.sphere_materials, strict=True)
         ]
+        parts += [
+            {"type": "point", "position": point["position"], "intensity": rgb(point["color"])}
+            for point in stage.points
+        ]
+        for sun in stage.suns:
+            onward = [-float(x) for x in sun["direction"]]
+            parts += [{"type": "directional", "direction": onward, "irradiance": rgb(sun["color"])}]
         parts += [] if stage.sky is None else [sky(stage.sky)]
         self.scene = mi.load_dict({"type": "scene"} | {f"p{i}": p for i, p in enumerate(parts)})
         shot = stage.shot

@@ -30,8 +30,10 @@ class Shot:
     def options(self) -> list[str]:
         eye, at = (",".join(map(str, point)) for point in (self.eye, self.at))
         return [
-            *[str(self.file), f"--from={eye}", f"--at={at}", f"--fov={self.fov}", "--shutter=0:0"],
-            *[f"--aperture={self.aperture}", f"--focus={self.focus}", "--no-floor"],
+            *[str(self.file), f"--from={eye}", f"--at={at}", f"--fov={self.fov}"],
+            *(["--shutter=0:0"] if self.file.suffix == ".json" else []),
+            *[f"--aperture={self.aperture}", *([f"--focus={self.focus}"] if self.aperture else [])],
+            *([] if self.file.suffix == ".json" else ["--no-floor"]),
             *[f"--resolution={WIDTH}x{HEIGHT}", *([f"--env={self.sky}"] if self.sky else [])],
         ]
 
@@ -57,9 +59,26 @@ def quad_mesh(quads: list[Json]) -> Mesh:
     return Mesh(vertices, faces.reshape(-1, 3).astype(np.uint32), quads[0]["material"])
 
 
+def ball_mesh(sphere: list[float], material: int) -> Mesh:
+    """For peers that have no spheres, or none of glass. A negative radius faces inward."""
+    rows, columns = 64, 128
+    down, around = np.meshgrid(
+        np.linspace(0, np.pi, rows + 1), np.arange(columns) * 2 * np.pi / columns, indexing="ij"
+    )
+    normals = np.stack([np.sin(down) * np.sin(around), np.cos(down), np.sin(down) * np.cos(around)])
+    vertices = np.zeros((down.size, 8), np.float32)
+    vertices[:, 3:6] = normals.reshape(3, -1).T
+    vertices[:, :3] = sphere[:3] + sphere[3] * vertices[:, 3:6]
+    own = np.arange(rows * columns)
+    beside = own - own % columns + (own + 1) % columns
+    lower = np.stack([own, own + columns, beside + columns], 1)[:-columns]
+    upper = np.stack([own, beside + columns, beside], 1)[columns:]
+    return Mesh(vertices, np.vstack([lower, upper]).astype(np.uint32), material, True)
+
+
 def own_sky(file: Path) -> Floats | None:
     sky = json.loads(file.read_text()).get("environment")
-    if not sky:
+    if not sky or sky.get("color") == [0, 0, 0]:
         return None
     if sky["type"] == "constant":
         return np.array([[sky["color"]]], np.float32)
@@ -102,9 +121,16 @@ class Stage:
                 self.lamps += [quad | {"emission": material["emission"]} for quad in quads]
             elif quads:
                 self.meshes.append(quad_mesh(quads))
+        self.suns, self.points = entries("sun"), entries("point")
         # One pixel stands for a constant sky.
-        self.sky: Floats | None = (
-            array("sky0", np.float32, entries("sky")[0]["width"], 3)
-            if shot.sky
-            else own_sky(shot.file)
-        )
+        self.sky: Floats | None = None if entries("sky") else own_sky(shot.file)
+        for sky in entries("sky"):
+            pixels = array("sky0", np.float32, sky["width"], 3)
+            self.sky = np.roll(pixels, -round(sky["turns"] * sky["width"]), 1)
+
+    def take_balls(self, wanted: list[int]) -> list[Mesh]:
+        """Removes the spheres with these materials, and returns them as meshes."""
+        taken = np.isin(self.sphere_materials, wanted)
+        pairs = zip(self.spheres[taken].tolist(), self.sphere_materials[taken], strict=True)
+        self.spheres, self.sphere_materials = self.spheres[~taken], self.sphere_materials[~taken]
+        return [ball_mesh(sphere, int(material)) for sphere, material in pairs]

@@ -33,7 +33,7 @@ kernel void trace_paths(const Batch batch, global Counters *counters,
             break;
         Walks walks[BUNDLE_COUNT];
         pool_retire(&pool, pool_trace(&scene, &pool, walks, fresh), samples);
-        pool_pack(&pool);
+        pool_pack(&scene, &pool);
         pool_retire(&pool, pool_shade(&scene, &pool, walks), samples);
     }
     tally_add(&counters->rays, pool.ray_count);

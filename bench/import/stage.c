@@ -27,6 +27,7 @@ static void print_materials(const Scene *scene) {
         printf("{\"is\": \"material\", ");
         print_vector("color", m->color);
         print_vector("emission", m->emission);
+        printf("\"is_thin\": %d, ", material_transmits(m) && !material_is_solid(m));
         for (uint32_t role = 0; role < COUNT_OF(roles); role++) {
             if (roles[role] && material_texture(scene, m, role))
                 printf("\"%s_map\": %u, ", roles[role], material_texture(scene, m, role)->bitmap);
@@ -97,11 +98,22 @@ int main(int argument_count, char **arguments) {
         print_vector("v", scene.quads.items[i].v);
         printf("\"material\": %u}\n", scene.quads.items[i].material);
     }
-    if (argument_count > 2) {
-        require(environment_load(arguments[2], &scene.environment, &bench_error));
-        const Image *map = &scene.environment.map;
-        write_array("sky", 0, map->values, image_value_count(map) * sizeof(float));
-        printf("{\"is\": \"sky\", \"width\": %u}\n", map->width);
+    for (size_t i = 0; i < scene.lamps.count; i++) {
+        const Lamp *lamp = &scene.lamps.items[i];
+        printf("{\"is\": \"%s\", ", lamp->kind == LAMP_SUN ? "sun" : "point");
+        print_vector("position", lamp->position);
+        print_vector("direction", lamp->direction);
+        print_vector("color", lamp->color);
+        printf("\"radius\": %g}\n", radians(lamp->outer));
+    }
+    Environment *sky = &scene.environment;
+    require(argument_count > 2
+                ? environment_load(arguments[2], sky, &bench_error)
+                : sky->kind != ENVIRONMENT_STUDIO || studio_map(&sky->map, &bench_error));
+    if (sky->map.values) {
+        write_array("sky", 0, sky->map.values, image_value_count(&sky->map) * sizeof(float));
+        printf("{\"is\": \"sky\", \"width\": %u, \"turns\": %g}\n", sky->map.width,
+               sky->rotate / 360);
     }
     scene_free(&scene);
     return 0;

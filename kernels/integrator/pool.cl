@@ -47,9 +47,23 @@ INLINE void move_lanes(void *to, const void *source, size_t bytes, Ints from, Ma
             mask ? permuted(((const Ints *)source)[column], from) : ((Ints *)to)[column];
 }
 
+// The guide's columns are many, and idle in a room that gains nothing from it.
+INLINE void move_paths(const Scene *scene, Paths *to, const Paths *source, Ints from, Mask mask) {
+#if HAS_GUIDING
+    const size_t start = (char *)&to->importance - (char *)to,
+                 end = (char *)&to->radiance - (char *)to;
+    move_lanes(to, source, start, from, mask);
+    if (is_guiding(scene))
+        move_lanes(&to->importance, &source->importance, end - start, from, mask);
+    move_lanes(&to->radiance, &source->radiance, sizeof(Paths) - end, from, mask);
+#else
+    move_lanes(to, source, sizeof(Paths), from, mask);
+#endif
+}
+
 // Fills the gaps in the first bundles with paths from the last. Shading then wastes few lanes, and
 // whole bundles are free for camera rays.
-NOINLINE void pool_pack(Pool *pool) {
+NOINLINE void pool_pack(const Scene *scene, Pool *pool) {
     for (uint front = 0, back = BUNDLE_COUNT - 1; front < back;) {
         uint gaps = bundle_bits(~pool->alive, front), paths = bundle_bits(pool->alive, back);
         if (gaps && paths) {
@@ -60,7 +74,7 @@ NOINLINE void pool_pack(Pool *pool) {
             const Ints ranks = as_ints(ranks_among(gaps));
             const Mask is_filled = mask_of(gaps) & (ranks < (int)count);
             const Ints from = permuted(PER_PATH(vload)(0, sources), ranks);
-            move_lanes(&pool->bundles[front], &pool->bundles[back], sizeof(Paths), from, is_filled);
+            move_paths(scene, &pool->bundles[front], &pool->bundles[back], from, is_filled);
             move_lanes(&pool->hits[front], &pool->hits[back], sizeof(Closest), from, is_filled);
             const Mask is_moved = mask_of(paths) & (ranks_among(paths) < lane_count(gaps));
             pool->alive ^= bundle_rays(is_filled, front) | bundle_rays(is_moved, back);
@@ -72,7 +86,7 @@ NOINLINE void pool_pack(Pool *pool) {
 
 #else
 
-INLINE void pool_pack(Pool *pool) {
+INLINE void pool_pack(const Scene *scene, Pool *pool) {
 }
 
 #endif
