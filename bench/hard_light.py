@@ -17,6 +17,7 @@ from renders import start_peers
 from stage import Floats, Shot
 
 PEERS = ["Mitsuba", "Cycles", "LuxCore"]
+CAUSTIC_ENGINES = ("hybrid", "bidirectional")
 
 
 def shot_of(file: Path) -> Shot:
@@ -25,7 +26,7 @@ def shot_of(file: Path) -> Shot:
 
 
 class Judge:
-    """Holds the reference: an unbiased render, unless only photons can find the light."""
+    """Holds the reference: a long render with other seeds, which is unbiased unless it has photons."""
 
     def __init__(self, command: list[str]) -> None:
         self.ours = cltrace_renderer(command)
@@ -64,15 +65,20 @@ def row(build: Path, device: str, shot: Shot) -> str:
         costs = {}
         for name, peer in peers.items():
             found, seconds, image = judge.measure(peer, PEER_SAMPLES // 8)
-            share = float(np.median(image.mean(2) / (judge.reference.mean(2) + 1e-9)))
             mean = float(image.mean() / judge.reference.mean())
-            print(f"{shot.name}, {name}: {found:.3g} x {seconds:.3g} s,", end="", file=sys.stderr)
-            print(f" mean {mean:.3f}, median {share:.3f}", file=sys.stderr)
+            print(
+                f"{shot.name}, {name}: {found:.3g} x {seconds:.3g} s, mean {mean:.2f}",
+                file=sys.stderr,
+            )
             # A quick peer that never finds the light would otherwise win.
             costs[name] = found * seconds if mean > 0.5 else math.inf
-        best = min(costs, key=costs.__getitem__)
-        target, peer_seconds, image = judge.measure(peers[best], PEER_SAMPLES)
-    samples, seconds = judge.time_to(target)
+        # A peer that lacks the caustics looks good at few samples, so those that have them run too.
+        tried = {min(costs, key=costs.__getitem__)}
+        tried |= {name for name in costs if judge.has_photons and name.endswith(CAUSTIC_ENGINES)}
+        results = {name: judge.measure(peers[name], PEER_SAMPLES) for name in tried}
+    ours = {name: judge.time_to(results[name][0]) for name in tried}
+    best = min(tried, key=lambda name: results[name][1] / ours[name][1])
+    (target, peer_seconds, image), (samples, seconds) = results[best], ours[best]
     return (
         f"| {shot.name} | {best} | {target:.2g} | {peer_seconds:.2f} s | {seconds:.2f} s |"
         f" {samples:.0f} | {peer_seconds / seconds:.1f} |"
@@ -84,4 +90,7 @@ if __name__ == "__main__":
     print("| Scene | Best peer | Its error | Its time | cltrace | Samples | Ratio | Its mean |")
     print("|---|---|---|---|---|---|---|---|")
     for scene in sys.argv[3:]:
-        print(row(Path(sys.argv[1]).resolve(), sys.argv[2], shot_of(Path(scene).resolve())), flush=True)
+        print(
+            row(Path(sys.argv[1]).resolve(), sys.argv[2], shot_of(Path(scene).resolve())),
+            flush=True,
+        )

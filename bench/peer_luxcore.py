@@ -62,7 +62,9 @@ def lights(scene: Any, stage: Stage) -> list[Json]:
         {"type": "point", "position": p["position"], "color": p["color"], "gain": [4 * math.pi] * 3}
         for p in stage.points
     ]
-    for (*center, radius), index in zip(stage.spheres.tolist(), stage.sphere_materials, strict=True):
+    for (*center, radius), index in zip(
+        stage.spheres.tolist(), stage.sphere_materials, strict=True
+    ):
         place = {"type": "sphere", "position": center, "radius": radius}
         gain = [(2 * math.pi * radius) ** 2] * 3
         found.append(place | {"color": stage.materials[index]["emission"], "gain": gain})
