@@ -26,7 +26,7 @@ def shot_of(file: Path) -> Shot:
 
 
 class Judge:
-    """Holds the reference: a long render with other seeds, which is unbiased unless it has photons."""
+    """Holds the reference: a long render with other seeds, unbiased unless it has photons."""
 
     def __init__(self, command: list[str]) -> None:
         self.ours = cltrace_renderer(command)

@@ -172,7 +172,7 @@ kernel void learn(const Batch batch, global Counters *counters,
                 continue;
             }
             count_lesson(sums, &lesson, unit, batch.first_sample == LEARN_FIRST_MEANS, salt);
-            if (records[index].place & RECORD_IS_LIT && !sums[lesson.cell].is_lit)
+            if (records[index].place & RECORD_IS_LIT)
                 atomic_xchg(&sums[lesson.cell].is_lit, 1);
         }
     }

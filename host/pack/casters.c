@@ -7,7 +7,10 @@
 // A light is found well enough by chance up to this many times the radiance of a white surface.
 #define BRIGHT_LIGHT 12
 // With more patches than this, no photons are sent.
-enum { MOST_CASTERS = 1 << 21, MOST_SPLITS = 24 };
+enum { MOST_CASTERS = 1 << 21 };
+// Patches that stay too large only add noise.
+enum { MOST_SPLITS = 1 << 16, MOST_SPLITS_OF_SHAPE = 1 << 11 };
+#define LEAST_SIDE 0x1p-20F
 // In heights of the view.
 #define PLANE_REACH 256
 #define LEAST_LIGHT_DISTANCE 0.02
@@ -16,6 +19,7 @@ typedef struct {
     const Packing *job;
     ARRAY(PackedCaster) patches;
     ARRAY(double) weights;
+    uint32_t splits, splits_allowed;
     Error *error;
 } Casters;
 
@@ -84,11 +88,15 @@ static Vec3 patch_point(const PackedCaster *patch, double across, double up) {
 
 // A patch is quartered until the light and the view are much the same all over it.
 static bool add_patch(Casters *casters, PackedCaster patch, double area, double strength) {
+    if (patch.side == 1)
+        casters->splits_allowed =
+            (uint32_t)count_min(casters->splits + MOST_SPLITS_OF_SHAPE, MOST_SPLITS);
     const Promise promise = promise_at(casters->job->packed, patch_point(&patch, 0.5, 0.5));
     const double span = larger(vec3_distance(patch_point(&patch, 0, 0), patch_point(&patch, 1, 1)),
                                vec3_distance(patch_point(&patch, 1, 0), patch_point(&patch, 0, 1)));
-    if (span > promise.reach && area > 1e-3 * span * span &&
-        patch.side > 1.0F / (1 << MOST_SPLITS)) {
+    if (span > promise.reach && area > 1e-3 * span * span && patch.side > LEAST_SIDE &&
+        casters->splits < casters->splits_allowed) {
+        casters->splits++;
         bool ok = true;
         patch.side /= 2;
         for (int i = 0; ok && i < 4; i++) {

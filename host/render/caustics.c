@@ -105,7 +105,7 @@ static bool queue_photons(const Caustics *caustics, const Tracer *tracer, Buffer
             &photons, chain,
             (Batch){first, (uint32_t)count_min(jobs, count - first), .sample_count = 1}, cells,
             caustics->photons, error);
-    for (uint32_t round = 0; ok && round <= PHOTON_LEVELS + 1; round++)
+    for (uint32_t round = 0; ok && round < 2 * (PHOTON_LEVELS + 1); round++)
         ok = tracer_launch_plain(tracer, sort, chain, (Batch){0, count, round, 1}, cells,
                                  caustics->photons, error);
     return ok;

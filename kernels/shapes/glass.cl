@@ -7,7 +7,7 @@ typedef struct {
     uint group, slot;
     float2 weights;
     float distance;
-    bool is_front;
+    int is_front;
 } Crossing;
 
 // Whole multiples of a power of two, so that their sum does not depend on its order.
@@ -128,7 +128,7 @@ INLINE float first_real(Real x) {
 NOINLINE bool cross_glass(const Scene *scene, Walks *walks, uint path, const Crossing *crossing,
                           uint index, float opacity) {
     const uint salt = PATH(walks->rays.salt, path);
-    const bool is_solid = !HAS_PBR || scene->materials[index].flags & MATERIAL_IS_SOLID;
+    const bool is_solid = scene->materials[index].flags & MATERIAL_IS_SOLID;
     const bool may_bend = salt & (SALT_PASSES_UNBENT | SALT_FROM_FLOOR);
     if (is_solid && !may_bend)
         return false;
@@ -155,7 +155,7 @@ NOINLINE bool cross_glass(const Scene *scene, Walks *walks, uint path, const Cro
     set_path_vec(&walks->tint, path,
                  path_vec(&walks->tint, path) + count * HALVINGS(passed) +
                      SUMMAND(M_LOG2E_F * inside * scene->materials[index].absorption.xyz));
-    if (!HAS_CAUSTICS || salt & SALT_FROM_FLOOR || (!is_solid && alpha == 0.0f))
+    if (!HAS_CAUSTICS || (salt & SALT_FROM_FLOOR) != 0 || (alpha == 0.0f && !is_solid))
         return true;
     // Glass that is close to the light blurs it little.
     const float lever = 1.0f - crossing->distance / limit;

@@ -348,9 +348,9 @@ ASSERT_SIZE(PackedPhoton, 32);
 typedef struct {
     uint32_t check; // 0 if it is free
     uint32_t count;
+    uint32_t padding[2];
+    uint32_t flux[3];
     uint32_t direction; // of one photon, under the lot that it drew
-    uint32_t padding;
-    uint32_t flux[4];
 } PhotonCell;
 ASSERT_SIZE(PhotonCell, 32);
 

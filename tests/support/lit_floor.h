@@ -7,17 +7,28 @@
 
 #define FLOOR_ALBEDO 0.01
 
+// A speck of each kind of shape and light lies out of sight, so that all scenes share their
+// kernels.
+#define SPECK(keys) ", {" keys ", 'material': {'type': 'glass'}}"
+#define SPECKS                                                                                     \
+    SPECK("'type': 'sphere', 'center': [0, -1, 0], 'radius': 1e-3")                                \
+    SPECK("'type': 'cylinder', 'from': [1, -1, 0], 'to': [1, -1, 1e-3], 'radius': 1e-3")           \
+    SPECK("'type': 'model', 'file': 'speck.obj'")
+#define DIM_LIGHTS                                                                                 \
+    "{'type': 'point', 'position': [0, -2, 0], 'intensity': [1e-9, 1e-9, 1e-9]}, "                 \
+    "{'type': 'sun', 'direction': [0, -1, 0], 'irradiance': [1e-9, 1e-9, 1e-9]}"
+
 // Each of `objects` starts with a comma. Returns the irradiance at each pixel.
 static inline Image irradiance_under(const char *objects, const char *lights, uint32_t samples,
                                      Layout layout) {
+    write_text("speck.obj", "v -1 -1 0\nv -1 -1 0.001\nv -1.001 -1 0\nf 1 2 3\n");
     Scene scene = scene_from_json(
         "{'camera': {'from': [0, 0.01, 0], 'at': [0, 0, 0], 'up': [0, 0, 1], 'height': 1}, "
-        "'environment': {'type': 'constant', 'color': [0, 0, 0]}, 'lights': [%s], 'objects': "
-        "[{'type': 'quad', "
+        "'lights': [" DIM_LIGHTS "%s%s], 'objects': [{'type': 'quad', "
         "'corner': [-2, 0, 2], 'u': [4, 0, 0], 'v': [0, 0, -4], 'material': {'type': 'diffuse', "
-        "'color': [0.01, 0.01, 0.01]}}%s]}",
-        lights, objects);
-    const Shot shot = shot_of(&scene, 64, 64, samples);
+        "'color': [0.01, 0.01, 0.01]}}" SPECKS "%s]}",
+        lights[0] ? ", " : "", lights, objects);
+    const Shot shot = shot_of(&scene, 63, 63, samples);
     Rendering film = render_with(&scene, &shot, layout);
     Image image = film.color;
     film.color = (Image){0};
