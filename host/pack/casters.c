@@ -65,7 +65,8 @@ static Promise promise_at(const DeviceScene *packed, Vec3 point) {
             (vec3_length(vec3_cross(offset, to_view)) + group->radius * (far - near)) / near;
         promise.light +=
             group->intensity / (near * near) * importance(height, miss) * (1 - near / far);
-        promise.reach = smaller(promise.reach, near * smaller(1, (height + miss / 2) / far));
+        promise.reach =
+            smaller(promise.reach, near * smaller(1, (height + miss / 2) / vec3_length(to_view)));
     }
     return promise;
 }

@@ -40,12 +40,14 @@ TEST(every_form_is_clean_and_right) {
     }
 }
 
+// Photons take long here, so only one has them.
 TEST(lights_and_layered_materials_are_clean) {
     const char *options[] = {
-        "$SOURCE/examples/material-chart.json",
-        "$SOURCE/tests/data/every-feature.json --profile cpu --schedule queue",
-        "$SOURCE/tests/data/every-feature.json --schedule staged --passes normal --noise 0.5",
-        "$SOURCE/examples/night.json.gz --env $SOURCE/tests/data/mitsuba/sun.exr",
+        "$SOURCE/examples/material-chart.json --unbiased",
+        "$SOURCE/tests/data/every-feature.json --profile cpu --schedule queue --unbiased",
+        "$SOURCE/tests/data/every-feature.json --schedule staged --passes normal --noise 0.5 "
+        "--max-depth 4",
+        "$SOURCE/examples/night.json.gz --unbiased --env $SOURCE/tests/data/mitsuba/sun.exr",
         "$SOURCE/examples/cornell-box.json --profile cpu --schedule queue"};
     for (size_t i = 0; i < COUNT_OF(options); i++)
         assert_string_equal(

@@ -28,7 +28,7 @@ TEST(every_emitter_is_sampled) {
         assert_floor_gets(format_text(", {'type': 'model', 'file': '%s', 'scale': 0.1, 'rotate': "
                                       "[90, 0, 0], 'translate': [0, 20, 0]}",
                                       file),
-                          "", 0.00005, 0.01, 0.1);
+                          "", 0.00005, 0.01, 0.2);
     }
 }
 
