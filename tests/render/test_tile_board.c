@@ -82,4 +82,29 @@ TEST(every_tile_comes_home_with_each_block_once_and_in_order) {
     }
 }
 
-TEST_MAIN(RUN(every_tile_comes_home_with_each_block_once_and_in_order))
+// In simulated time, in which device 0 takes five times as long over a sample as device 1.
+TEST(devices_share_the_work_by_their_speed) {
+    static TaskTile room[2][MAX_TASK_TILES];
+    const Shot shot = {{WIDTH, HEIGHT, 256}};
+    Simulation model = {.tasks = {{.tiles = room[0]}, {.tiles = room[1]}}};
+    assert_ok(rendering_create(&model.film, &shot, &test_error) &&
+              board_create(&model.board, &shot, &model.film, &test_error));
+    uint64_t busy_until[2] = {0}, samples[2] = {0};
+    while (model.board.samples_left > 0) {
+        const uint8_t device = busy_until[1] < busy_until[0];
+        Task *task = &model.tasks[device];
+        if (model.is_out[device])
+            finish(&model, task, device, true);
+        const Appetite appetite = {device, true, 20000, 100, 5000};
+        model.is_out[device] = board_take_work(&model.board, appetite, 2, false, task);
+        const uint64_t taken = model.is_out[device] ? task->samples : 0;
+        samples[device] += taken;
+        busy_until[device] += 100 + taken * (device == 0 ? 5 : 1);
+    }
+    assert_in_range(samples[1], 4 * samples[0], 6 * samples[0]);
+    board_free(&model.board);
+    rendering_free(&model.film);
+}
+
+TEST_MAIN(RUN(every_tile_comes_home_with_each_block_once_and_in_order),
+          RUN(devices_share_the_work_by_their_speed))
