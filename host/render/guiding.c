@@ -124,7 +124,7 @@ bool guiding_warm_up(const Tracer *tracer, Chain *chain, Buffer spare, Error *er
 static bool start_learning(Training *training, Chain *chain, Error *error) {
     Guiding *guiding = training->guiding;
     Device *device = training->scene->device;
-    const size_t table_bytes = sizeof(uint32_t) * GUIDE_TABLES * GUIDE_BINS;
+    const size_t table_bytes = sizeof(uint32_t[GUIDE_TABLES][GUIDE_SIDE][GUIDE_SIDE]);
     const char *purpose = "the guide";
     if (!buffer_reserve(device, GUIDE_CELLS * sizeof(GuideCell), purpose, &guiding->cells, error) ||
         !buffer_reserve(device, table_bytes, purpose, &guiding->tables, error) ||

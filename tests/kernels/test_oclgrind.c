@@ -45,8 +45,8 @@ TEST(lights_and_layered_materials_are_clean) {
     const char *options[] = {
         "$SOURCE/examples/material-chart.json --unbiased",
         "$SOURCE/tests/data/every-feature.json --profile cpu --schedule queue --unbiased",
-        "$SOURCE/tests/data/every-feature.json --schedule staged --passes normal --noise 0.5 "
-        "--max-depth 4",
+        ("$SOURCE/tests/data/every-feature.json --schedule staged --passes normal --noise 0.5 "
+         "--max-depth 4"),
         "$SOURCE/examples/night.json.gz --unbiased --env $SOURCE/tests/data/mitsuba/sun.exr",
         "$SOURCE/examples/cornell-box.json --profile cpu --schedule queue"};
     for (size_t i = 0; i < COUNT_OF(options); i++)

@@ -71,8 +71,8 @@ TEST(a_very_large_ground_is_as_a_plane) {
         "'type': 'quad', 'corner': [-1e6, 0, 1e6], 'u': [2e6, 0, 0], 'v': [0, 0, -2e6]",
         "'type': 'sphere', 'center': [0, -6.4e6, 0], 'radius': 6.4e6",
         "'type': 'sphere', 'center': [0, -1e12, 0], 'radius': 1e12",
-        "'type': 'model', 'file': 'ground.obj', 'scale': 1e6, 'rotate': [0, 20, 0], 'material': "
-        "{'type': 'diffuse'}"};
+        ("'type': 'model', 'file': 'ground.obj', 'scale': 1e6, 'rotate': [0, 20, 0], 'material': "
+         "{'type': 'diffuse'}")};
     Image plane = ball_on("'type': 'plane', 'point': [0, 0, 0], 'normal': [0, 1, 0]", (Layout){0});
     for (size_t i = 0; i <= COUNT_OF(grounds); i++) {
         Image image = i < COUNT_OF(grounds) ? ball_on(grounds[i], (Layout){0})

@@ -89,7 +89,8 @@ TEST(devices_share_the_work_by_their_speed) {
     Simulation model = {.tasks = {{.tiles = room[0]}, {.tiles = room[1]}}};
     assert_ok(rendering_create(&model.film, &shot, &test_error) &&
               board_create(&model.board, &shot, &model.film, &test_error));
-    uint64_t busy_until[2] = {0}, samples[2] = {0};
+    uint64_t busy_until[2] = {0};
+    uint64_t samples[2] = {0};
     while (model.board.samples_left > 0) {
         const uint8_t device = busy_until[1] < busy_until[0];
         Task *task = &model.tasks[device];
