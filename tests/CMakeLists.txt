@@ -39,9 +39,18 @@ function(add_tests label)
   endforeach()
 endfunction()
 
-add_tests(host api api_scenes atoms batches bvh camera camera_file command confinement devices
-          engine failures gltf image_files launches limits mesh_files options outputs particle_files
-          particle_views parts scene_file tile_board)
+# Sets `names` to the tests in a folder, but for those that are listed.
+function(tests_in folder names)
+  file(GLOB found CONFIGURE_DEPENDS "${folder}/test_*.c")
+  list(TRANSFORM found REPLACE "^.*/test_(.*)\\.c$" "\\1")
+  list(REMOVE_ITEM found ${ARGN})
+  set(${names} ${found} PARENT_SCOPE)
+endfunction()
+tests_in(import reader_tests real_files)
+tests_in(kernels kernel_tests oclgrind)
+
+add_tests(host ${reader_tests} api api_scenes batches bvh camera camera_file command devices engine
+          failures image_files launches options outputs parts tile_board)
 target_link_libraries(test_devices PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
 target_link_libraries(test_engine PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
 target_sources(test_failures PRIVATE faults/allocator.c faults/faults.c faults/opencl.c)
@@ -50,16 +59,15 @@ target_link_libraries(test_failures PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
 target_link_options(test_failures PRIVATE LINKER:--no-as-needed)
 add_tests(edits edits routes)
 # The files that these write are the fuzzer's seeds.
-set_property(TEST atoms camera_file command gltf image_files mesh_files particle_files particle_views
-                  scene_file APPEND PROPERTY LABELS seeds)
+list(REMOVE_ITEM reader_tests confinement limits)
+set_property(TEST ${reader_tests} camera_file command image_files APPEND PROPERTY LABELS seeds)
 # scripts/test-drivers runs these too.
 set_property(TEST edits engine failures launches APPEND PROPERTY LABELS drivers)
 add_tests(processes interrupts processes ranks)
 if(TARGET cltrace_mpi)
   add_dependencies(test_ranks cltrace_mpi)
 endif()
-add_tests(kernels film forms glass hits images large_scenes lighting lights materials meshes precision
-          sampling shadows textures traversal)
+add_tests(kernels ${kernel_tests} film large_scenes lighting precision)
 add_tests(tune tune)
 add_tests(oclgrind oclgrind)
 add_library(garbage MODULE faults/garbage.c)

@@ -73,7 +73,13 @@ typedef struct {
     double color_range[2]; /* NaN goes by the values */
     cltrace_colormap colormap;
     bool cell, bonds;
-    uint64_t reserved[48];
+
+    /* For models. With none of `animation`, `time` and `frame`, one is as it was saved. */
+    const char *variant;   /* of its materials, or NULL */
+    const char *animation; /* a name, or a number from 0; NULL is the first */
+    double time;           /* in seconds; NaN is `frame` / `fps` */
+    double fps;            /* NaN is 24 */
+    uint64_t reserved[44];
 } cltrace_load_options;
 
 CLTRACE_API cltrace_load_options cltrace_default_load_options(void);
