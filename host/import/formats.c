@@ -66,13 +66,13 @@ static bool fail_naming(const char *path, Error *error) {
 bool import_model(const char *path, const cltrace_load_options *options, Scene *scene,
                   Error *error) {
     Format format;
-    const size_t before = scene->instances.count;
+    const size_t before = scene->instances.count + scene->spheres.count;
     return find_format(path, &format, error) &&
            (format.read_model || FAIL(error, ERROR_INPUT, "%s: it is not a model", path)) &&
            (model_read(format.read_model, path, options, scene, error) ||
             fail_naming(path, error)) &&
-           (scene->instances.count > before ||
-            FAIL(error, ERROR_INPUT, "%s: it has no triangles to show", path));
+           (scene->instances.count + scene->spheres.count > before ||
+            FAIL(error, ERROR_INPUT, "%s: it has no faces, lines or points to show", path));
 }
 
 bool import_meshes(const char *path, const cltrace_load_options *options, Scene *scene,

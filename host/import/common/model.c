@@ -241,8 +241,10 @@ bool model_read(ModelReader *read, const char *path, const cltrace_load_options 
                    .first_bitmap = scene->bitmaps.count,
                    .first_material = scene->materials.count,
                    .default_materials = {NO_MATERIAL, NO_MATERIAL}};
+    const size_t first_instance = scene->instances.count;
     bool ok = assets_for(path, options->asset_root, &scene->named_files, &model.assets, error) &&
-              read(&model) && check_texel_count(&model) && decode_images(&model);
+              read(&model) && check_texel_count(&model) && decode_images(&model) &&
+              strokes_add_to_scene(&model.strokes, first_instance, scene, error);
     for (size_t i = model.first_material; ok && i < scene->materials.count; i++) {
         scene->materials.items[i].is_from_model = true;
         ok = settle_textures(&model, &scene->materials.items[i]);
@@ -252,6 +254,7 @@ bool model_read(ModelReader *read, const char *path, const cltrace_load_options 
         free(model.images.items[i].name);
     }
     free(model.images.items);
+    free(model.strokes.items);
     name_table_free(&model.bitmap_by_name);
     return ok;
 }

@@ -4,6 +4,7 @@
 #include "base/name_table.h"
 #include "import/common/assets.h"
 #include "import/common/options.h"
+#include "import/common/strokes.h"
 #include "scene/scene.h"
 #include "shared.h"
 
@@ -18,6 +19,7 @@ typedef struct {
     Scene *scene;
     Error *error;
     Assets assets;
+    Strokes strokes; // they join the scene at the end
 
     // The images are decoded together at the end, on all cores.
     ARRAY(EncodedImage) images;
@@ -30,7 +32,7 @@ typedef bool ModelReader(Model *model);
 ModelReader read_gltf, read_obj, read_ply, read_stl, read_with_assimp;
 bool assimp_reads(const char *extension);
 
-// Adds the file's meshes, instances, lamps and cameras to the scene.
+// Adds the file's meshes, instances, points, lines, lamps and cameras to the scene.
 bool model_read(ModelReader *read, const char *path, const cltrace_load_options *options,
                 Scene *scene, Error *error);
 
