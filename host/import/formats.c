@@ -72,7 +72,7 @@ bool import_model(const char *path, const cltrace_load_options *options, Scene *
            (model_read(format.read_model, path, options, scene, error) ||
             fail_naming(path, error)) &&
            (scene->instances.count + scene->spheres.count > before ||
-            FAIL(error, ERROR_INPUT, "%s: it has no faces, lines or points to show", path));
+            FAIL(error, ERROR_INPUT, "%s: it has no triangles, lines or points to show", path));
 }
 
 bool import_meshes(const char *path, const cltrace_load_options *options, Scene *scene,
