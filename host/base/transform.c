@@ -33,6 +33,31 @@ Transform transform_from_quaternion(const double quaternion[4]) {
     return result;
 }
 
+Transform transform_from_parts(Vec3 shift, const double quaternion[4], Vec3 scale) {
+    Transform result =
+        transform_compose(transform_from_quaternion(quaternion), transform_of(scale, vec3_all(0)));
+    result.shift = shift;
+    return result;
+}
+
+void transform_split(const Transform *t, double quaternion[4], Vec3 *scale) {
+    *scale = vec3(transform_determinant(t) < 0 ? -vec3_length(t->x) : vec3_length(t->x),
+                  vec3_length(t->y), vec3_length(t->z));
+    const Vec3 x = scale->x != 0 ? vec3_scale(t->x, 1 / scale->x) : axis_vector(0);
+    const Vec3 y = scale->y != 0 ? vec3_scale(t->y, 1 / scale->y) : axis_vector(1);
+    const Vec3 z = scale->z != 0 ? vec3_scale(t->z, 1 / scale->z) : axis_vector(2);
+    // Each row is the quaternion times four times one of its own numbers. The largest is safest.
+    const double rows[4][4] = {{1 + x.x - y.y - z.z, x.y + y.x, x.z + z.x, y.z - z.y},
+                               {x.y + y.x, 1 - x.x + y.y - z.z, y.z + z.y, z.x - x.z},
+                               {x.z + z.x, y.z + z.y, 1 - x.x - y.y + z.z, x.y - y.x},
+                               {y.z - z.y, z.x - x.z, x.y - y.x, 1 + x.x + y.y + z.z}};
+    int best = 3;
+    for (int i = 0; i < 3; i++)
+        best = rows[i][i] > rows[best][best] ? i : best;
+    for (int i = 0; i < 4; i++)
+        quaternion[i] = rows[best][i] / (2 * sqrt(rows[best][best]));
+}
+
 Transform transform_rotation(int axis, double degrees) {
     double quaternion[4] = {0, 0, 0, cos(radians(degrees) / 2)};
     quaternion[axis] = sin(radians(degrees) / 2);

@@ -45,6 +45,10 @@ Transform transform_cofactors(const Transform *t);
 Transform transform_inverse(const Transform *t);
 // The quaternion (x, y, z, w) may have any length.
 Transform transform_from_quaternion(const double quaternion[4]);
+// Scales, then turns, then shifts.
+Transform transform_from_parts(Vec3 shift, const double quaternion[4], Vec3 scale);
+// The reverse, which loses any shear. A mirror makes the scale along X negative.
+void transform_split(const Transform *t, double quaternion[4], Vec3 *scale);
 Transform transform_rotation(int axis, double degrees);
 // From the first three rows of a matrix whose entry (row, column) is at row * row_step + column *
 // column_step.

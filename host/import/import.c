@@ -1,9 +1,18 @@
 #include "import/import.h"
 
+#include "import/common/rigging.h"
 #include "import/particles/ply_cloud.h"
 #include "shot/stage.h"
 
 #include <sys/stat.h>
+
+// Most formats have neither animations nor variants, and their readers never look at those options.
+static bool check_choices(const char *path, const cltrace_load_options *options, Scene *scene,
+                          Error *error) {
+    return (scene->rig || note_no_animation(path, options, scene, error)) &&
+           (scene->variants.count > 0 || !options->variant ||
+            choose_by_name(path, "variant", options->variant, NULL, 0, 0, &(size_t){0}, error));
+}
 
 bool import_file(const char *path, const cltrace_load_options *options, Scene *scene,
                  Error *error) {
@@ -19,10 +28,16 @@ bool import_file(const char *path, const cltrace_load_options *options, Scene *s
                 import_particles(format.read_frame, path, options,
                                  &(ParticlePlace){transform_identity()}, scene, error));
     }
-    if (format.read_model)
-        return import_model(path, options, scene, error) &&
-               stage_model(scene, path, !options->ignore_file_lights, error);
-    return read_json_scene(path, options, scene, error);
+    scene->reads_one_model = format.read_model != NULL;
+    const bool ok = format.read_model
+                        ? import_model(path, options, scene, error) &&
+                              check_choices(path, options, scene, error) &&
+                              stage_model(scene, path, !options->ignore_file_lights, error)
+                        : read_json_scene(path, options, scene, error);
+    // Models that are added from now on are only parts of the scene.
+    scene->reads_one_model = false;
+    scene->unit = format.read_model ? scene->unit : 0;
+    return ok;
 }
 
 // A pipe can be read only once, so it is not looked at.

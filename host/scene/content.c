@@ -1,6 +1,7 @@
 // Adding to a scene, and looking things up in it.
 #include "scene/shapes.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -50,16 +51,10 @@ bool scene_add_mesh(Scene *scene, Mesh *mesh, const char *name, uint32_t *index,
 }
 
 bool scene_add_instance(Scene *scene, Instance instance, const char *name, Error *error) {
-    const Transform areas = transform_cofactors(&instance.transform);
-    if (instance.mesh == NO_MESH ||
-        vec3_length(areas.x) + vec3_length(areas.y) + vec3_length(areas.z) == 0)
-        return true;
-    if (!instance_check(&instance, &scene->meshes.items[instance.mesh], name, error))
-        return false;
-    if (scene->instances.count == MAX_INSTANCES)
-        return FAIL(error, ERROR_INPUT, "%s: it has more than the limit of %d instances", name,
-                    MAX_INSTANCES);
-    return ARRAY_PUSH(&scene->instances, instance, error);
+    return instance.mesh == NO_MESH || instance_is_collapsed(&instance) ||
+           (instance_check(&instance, &scene->meshes.items[instance.mesh], name, error) &&
+            check_instance_count(scene->instances.count + 1, name, error) &&
+            ARRAY_PUSH(&scene->instances, instance, error));
 }
 
 uint64_t scene_triangle_count(const Scene *scene) {
@@ -146,6 +141,17 @@ bool scene_name_object(Scene *scene, uint32_t id, const char *name, Error *error
         return true;
     free(entry.name);
     return FAIL_NO_MEMORY(error);
+}
+
+void name_or_number(char *text, size_t size, const char *name, size_t number) {
+    if (!name || !name[0]) {
+        snprintf(text, size, "%zu", number);
+        return;
+    }
+    size_t length = strnlen(name, size - 1);
+    while (length > 0 && (name[length] & 0xC0) == 0x80)
+        length--;
+    snprintf(text, size, "%.*s", (int)length, name);
 }
 
 void scene_forget_names(Scene *scene, size_t kept) {

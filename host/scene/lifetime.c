@@ -2,6 +2,7 @@
 #include "scene/shapes.h"
 
 #include "options/settings.h"
+#include "scene/rig/rig.h"
 
 #include <stdlib.h>
 
@@ -43,12 +44,16 @@ void scene_free(Scene *scene) {
     scene_roll_back(scene, &empty);
     for (const ShapeList *list = shape_lists; list < shape_lists + SHAPE_LIST_COUNT; list++)
         free(shapes_get(scene, list).items);
-    void *const arrays[] = {
-        scene->materials.items, scene->lamps.items,     scene->particle_sets.items,
-        scene->meshes.items,    scene->instances.items, scene->textures.items,
-        scene->bitmaps.items,   scene->cameras.items,   scene->stand_ins.items,
-        scene->columns.items,   scene->warnings.items,  scene->names.items,
-        scene->objects.items};
+    void *const arrays[] = {scene->materials.items,     scene->lamps.items,
+                            scene->particle_sets.items, scene->meshes.items,
+                            scene->instances.items,     scene->textures.items,
+                            scene->bitmaps.items,       scene->cameras.items,
+                            scene->stand_ins.items,     scene->columns.items,
+                            scene->warnings.items,      scene->names.items,
+                            scene->objects.items,       scene->variants.items,
+                            scene->animations.items,    scene->rig};
+    if (scene->rig)
+        rig_free(scene->rig);
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         free(arrays[i]);
     image_free(&scene->environment.map);

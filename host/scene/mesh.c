@@ -93,27 +93,45 @@ static bool mark_used(const Mesh *mesh, uint32_t *is_used, const char *name, Err
         }
         is_used[mesh->indices[i]] = 1;
     }
+    return true;
+}
+
+// With NULL, all vertices are in use.
+static bool find_bounds(Mesh *mesh, const uint32_t *is_used, const char *name, Error *error) {
+    Bounds bounds = bounds_empty();
     for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
-        const Vec3 position = vec3_add(mesh->origin, mesh_vector(mesh, VERTEX_POSITION, vertex));
-        if (is_used[vertex] && !(vec3_length(position) <= MAX_COORDINATE))
+        if (is_used && !is_used[vertex])
+            continue;
+        const Vec3 offset = mesh_vector(mesh, VERTEX_POSITION, vertex);
+        const Vec3 position = vec3_add(mesh->origin, offset);
+        if (!(vec3_dot(position, position) <= MAX_COORDINATE * MAX_COORDINATE))
             return FAIL(error, ERROR_INPUT, "%s: vertex %zu is not a number, or beyond %g", name,
                         vertex, MAX_COORDINATE);
+        bounds = bounds_union(bounds, bounds_around(offset, 0));
     }
+    mesh->bounds = bounds;
     return true;
 }
 
 bool mesh_finish(Mesh *mesh, const char *name, Error *error) {
     uint32_t *marks = calloc((size_t)mesh->vertex_count + 1, sizeof *marks);
-    const bool ok = marks ? mark_used(mesh, marks, name, error) : FAIL_NO_MEMORY(error);
+    const bool ok =
+        marks ? mark_used(mesh, marks, name, error) && find_bounds(mesh, marks, name, error)
+              : FAIL_NO_MEMORY(error);
     if (ok) {
         drop_unused_vertices(mesh, marks);
         if (mesh->attributes[VERTEX_NORMAL])
             mend_normals(mesh, marks);
-        mesh->bounds = bounds_empty();
-        for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++)
-            mesh->bounds = bounds_union(
-                mesh->bounds, bounds_around(mesh_vector(mesh, VERTEX_POSITION, vertex), 0));
     }
+    free(marks);
+    return ok;
+}
+
+bool mesh_refresh(Mesh *mesh, const char *name, Error *error) {
+    uint32_t *marks = calloc((size_t)mesh->vertex_count + 1, sizeof *marks);
+    const bool ok = marks ? find_bounds(mesh, NULL, name, error) : FAIL_NO_MEMORY(error);
+    if (ok && mesh->attributes[VERTEX_NORMAL])
+        mend_normals(mesh, marks);
     free(marks);
     return ok;
 }
@@ -127,6 +145,17 @@ Bounds bounds_transformed(Bounds bounds, const Transform *transform) {
         result = bounds_union(result, bounds_around(transform_point(transform, corner), 0));
     }
     return result;
+}
+
+bool instance_is_collapsed(const Instance *instance) {
+    const Transform areas = transform_cofactors(&instance->transform);
+    return vec3_length(areas.x) + vec3_length(areas.y) + vec3_length(areas.z) == 0;
+}
+
+bool check_instance_count(size_t count, const char *name, Error *error) {
+    return count <= MAX_INSTANCES ||
+           FAIL(error, ERROR_INPUT, "%s: it has more than the limit of %d instances", name,
+                MAX_INSTANCES);
 }
 
 bool instance_check(const Instance *instance, const Mesh *mesh, const char *name, Error *error) {

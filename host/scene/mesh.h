@@ -41,6 +41,8 @@ void mesh_free(Mesh *mesh);
 // Checks the indices and positions, drops unused vertices and mends unusable normals. `name` is for
 // messages.
 bool mesh_finish(Mesh *mesh, const char *name, Error *error);
+// For a finished mesh whose vertices have moved.
+bool mesh_refresh(Mesh *mesh, const char *name, Error *error);
 
 // An origin for positions within these bounds: zero unless they lie far from it.
 Vec3 mesh_origin_for(Bounds bounds);
@@ -75,6 +77,9 @@ static inline Transform instance_transform(const Instance *instance, const Mesh 
     return transform;
 }
 
+// Scaled to a point or a line, so that nothing of it can be seen.
+bool instance_is_collapsed(const Instance *instance);
+bool check_instance_count(size_t count, const char *name, Error *error);
 // Fails if it puts the mesh out of range. `name` is for the message.
 bool instance_check(const Instance *instance, const Mesh *mesh, const char *name, Error *error);
 

@@ -69,7 +69,21 @@ typedef struct {
 typedef struct {
     char name[64];
     CameraSpec spec;
+    char alias[64]; // a second name, or empty
+    double clip[2]; // the distances of the near and far planes; 0 for none
 } NamedCamera;
+
+typedef struct {
+    char name[128];
+    double seconds;
+} Animation;
+
+// Of a model's materials.
+typedef struct {
+    char name[128];
+} Variant;
+
+typedef struct Rig Rig;
 
 typedef struct {
     uint32_t id;
@@ -120,6 +134,7 @@ typedef struct cltrace_scene {
 
     CameraSpec camera;
     ARRAY(NamedCamera) cameras; // of a model file
+    bool camera_follows_file;   // `camera` then moves with the first of them
     int up_axis;
     bool has_floor;
     cltrace_settings settings; // its own wishes, but for the camera
@@ -127,6 +142,14 @@ typedef struct cltrace_scene {
     Legend legend;
     ARRAY(Sphere) stand_ins; // if there are any, the camera is framed on these alone
     ARRAY(ColumnRange) columns;
+
+    // Of a scene that comes from one model file, and not from a list of objects.
+    bool reads_one_model; // only while it is read
+    double unit;          // in metres; 0 where the file does not say
+    ARRAY(Variant) variants;
+    ARRAY(Animation) animations;
+    size_t animation; // the one that plays
+    Rig *rig;         // NULL if there are none
 
     uint64_t frame_count;  // in the file; 0 if they were not counted
     ARRAY(Object) objects; // in the order of their ids
@@ -145,6 +168,13 @@ Scene scene_empty(void);
 void scene_free(Scene *scene);
 // Takes back the shapes, materials and warnings that were added since `before` was copied from it.
 void scene_roll_back(Scene *scene, const Scene *before);
+
+// Poses the animation that plays, which holds still beyond its ends, and raises the versions of
+// what has changed. Instances that are out of sight then stay in the list, collapsed. A scene with
+// no animation stays as it is.
+bool scene_set_time(Scene *scene, double seconds, Error *error);
+// Their colours, also of those that are hidden for now.
+void scene_scale_lamps(Scene *scene, double factor);
 
 // Versions only grow, so a sum of them changes whenever one does.
 static inline uint64_t scene_version(const Scene *scene, SceneSection first, SceneSection last) {
@@ -171,6 +201,9 @@ bool scene_add_mesh(Scene *scene, Mesh *mesh, const char *name, uint32_t *index,
 bool scene_add_instance(Scene *scene, Instance instance, const char *name, Error *error);
 // `name` may be NULL or empty, which names nothing.
 bool scene_name_object(Scene *scene, uint32_t id, const char *name, Error *error);
+// Fills `text` with as many whole characters of the name as fit, or with the number if there is
+// none.
+void name_or_number(char *text, size_t size, const char *name, size_t number);
 void scene_forget_names(Scene *scene, size_t kept);
 bool scene_warn(Scene *scene, const char *message, Error *error);
 bool scene_warn_of(Scene *scene, const char *path, const char *problem, Error *error);

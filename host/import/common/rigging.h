@@ -1,0 +1,23 @@
+// What the readers that fill a rig share.
+#pragma once
+
+#include "import/common/model.h"
+#include "scene/rig/rig.h"
+
+// As model_add_camera and model_add_lamp, for one that is given in the coordinates of a node, and
+// follows it.
+bool model_mount_camera(Model *model, Rig *rig, uint32_t node, const char *name, CameraSpec camera);
+bool model_mount_lamp(Model *model, Rig *rig, uint32_t node, Lamp lamp);
+
+// Poses the model as the options say, and gives the scene its instances. The scene may take what
+// the rig holds; call rig_free afterwards all the same.
+bool model_finish_rig(Model *model, Rig *rig);
+
+// Finds `wish`, a name or a number from 0, among `count` names that lie `stride` bytes apart.
+// `kind` is for the message, which lists them.
+bool choose_by_name(const char *path, const char *kind, const char *wish, const void *names,
+                    size_t count, size_t stride, size_t *index, Error *error);
+
+// Refuses the name of an animation, and warns of a time.
+bool note_no_animation(const char *path, const cltrace_load_options *options, Scene *scene,
+                       Error *error);
