@@ -4,6 +4,7 @@
 #include "film/relit.h"
 #include "options/settings.h"
 #include "scene/shapes.h"
+#include "scene/tangents.h"
 
 // The last bits are rounded off, since machines of one cluster may differ in those of a sine.
 static void add_numbers(uint64_t *hash, const double *numbers, size_t count) {
@@ -74,6 +75,21 @@ static void add_meshes(uint64_t *hash, const Scene *scene) {
     }
 }
 
+// 0.2.1 took tangents from the first set of coordinates, and did not turn them with a map.
+static bool has_other_tangents(const Scene *scene) {
+    bool has = false;
+    for (size_t i = 0; !has && i < scene->instances.count; i++) {
+        const Instance *instance = &scene->instances.items[i];
+        const Material *material = &scene->materials.items[instance->material];
+        float *const *attributes = scene->meshes.items[instance->mesh].attributes;
+        has = tangent_uv_set(scene, material) && attributes[VERTEX_SECOND_UV] &&
+              !(attributes[VERTEX_TANGENT] && attributes[VERTEX_NORMAL]);
+        for (size_t t = 0; t < material->texture_count; t++)
+            has |= texture_is_turned(&scene->textures.items[material->first_texture + t]);
+    }
+    return has;
+}
+
 static void add_appearance(uint64_t *hash, const Scene *scene) {
     for (size_t i = 0; i < scene->materials.count; i++) {
         const Material *m = &scene->materials.items[i];
@@ -117,6 +133,7 @@ Fingerprint shot_fingerprint(const Scene *scene, const Shot *shot) {
     add_shapes(&print.scene, scene);
     add_meshes(&print.scene, scene);
     add_appearance(&print.scene, scene);
+    print.scene += has_other_tangents(scene);
 
     const CameraSpec *c = &shot->camera;
     const Environment *sky = &shot->environment;

@@ -1,4 +1,5 @@
 #include "pack/packing.h"
+#include "scene/tangents.h"
 
 // Written during the build by make_tables.c.
 extern const Tables cltrace_tables;
@@ -32,7 +33,8 @@ static PackedMaterial pack_material(const Scene *scene, const Material *material
                                      [MATERIAL_PBR] = BSDF_LAYERED};
     PackedMaterial packed = {
         .kind = material->is_unlit ? BSDF_NONE : kinds[material->kind],
-        .flags = mesh_material_flags(material),
+        .flags = mesh_material_flags(material) |
+                 (tangent_uv_set(scene, material) ? MATERIAL_HAS_SECOND_UV_TANGENTS : 0U),
         .absorption = absorption(material, scale),
         .first_texture = material->first_texture,
         .texture_count = texture_count,

@@ -1,5 +1,6 @@
 // Writes the textures, which keep their indices, and all their texels in one array.
 #include "pack/packing.h"
+#include "scene/tangents.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,6 +22,7 @@ static PackedTexture pack_texture(const Texture *texture, const Bitmap *bitmap,
         bitmap->height,
         texture->wrap[0] | texture->wrap[1] << 2 | (texture->is_nearest ? TEXTURE_IS_NEAREST : 0) |
             (texture->uv_set ? TEXTURE_USES_SECOND_UV : 0) | (is_srgb ? TEXTURE_IS_SRGB : 0) |
+            (texture_is_turned(texture) ? TEXTURE_IS_TURNED : 0) |
             texture->role << TEXTURE_ROLE_SHIFT};
 }
 

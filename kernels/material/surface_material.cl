@@ -1,8 +1,11 @@
 // The material at a surface, with its textures, and the normals that they give it.
 
-INLINE Vec mapped_normal(const Surface *surface, Vec texel, Real strength) {
-    // A byte has no middle value, so 128 is taken for it.
-    const Vec tilt = along(grey(-128.0f / 127), texel, 255.0f / 127);
+// A byte has no middle value, so 128 is taken for it.
+INLINE Vec mapped_direction(const Texture *texture, Vec texel) {
+    return texture_direction(texture, along(grey(-128.0f / 127), texel, 255.0f / 127));
+}
+
+INLINE Vec mapped_normal(const Surface *surface, Vec tilt, Real strength) {
     const Vec normal = along(along(scale(surface->shading_normal, greater(tilt.z, 1e-3f)),
                                    surface->tangent, tilt.x * strength),
                              surface->bitangent, tilt.y * strength);
@@ -36,7 +39,8 @@ NOINLINE void apply_textures(const Scene *scene, Vec out, Surface *surface, Mate
         const Ints role = i < count ? texture.flags >> TEXTURE_ROLE_SHIFT : -1;
         apply_texture(role, texel, material);
         if (ANY((role == ROLE_NORMAL) | (role == ROLE_CLEARCOAT_NORMAL))) {
-            const Vec mapped = mapped_normal(surface, texel.xyz, texture.u.w);
+            const Vec mapped =
+                mapped_normal(surface, mapped_direction(&texture, texel.xyz), texture.u.w);
             normal = pick(role == ROLE_NORMAL, mapped, normal);
             coat_normal = pick(role == ROLE_CLEARCOAT_NORMAL, mapped, coat_normal);
         }

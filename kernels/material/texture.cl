@@ -28,6 +28,21 @@ INLINE Texture texture_load(const Scene *scene, Uints index) {
     return texture;
 }
 
+// Takes a direction in the picture, with y up, to the tangents of the untransformed coordinates.
+INLINE Vec texture_direction(const Texture *texture, Vec direction) {
+    const Mask is_turned = (texture->flags & TEXTURE_IS_TURNED) != 0;
+    if (!ANY(is_turned))
+        return direction;
+    const Vec u = texture->u.xyz, v = texture->v.xyz;
+    const Real side = u.x * v.y < u.y * v.x ? -1.0f : 1.0f;
+    const Vec right = scale(safe_unit(vec(v.y, v.x, 0.0f)), side);
+    const Real up = direction.y * side;
+    return pick(is_turned,
+                vec(direction.x * right.x - up * right.y, direction.x * right.y + up * right.x,
+                    direction.z),
+                direction);
+}
+
 // The polynomial is fitted to the power law, and is within 0.3% of it.
 INLINE Real srgb_to_linear(Real c) {
     const Real high = ((0.0780813f * c + -0.2860725f) * c + 0.6497351f) * c;

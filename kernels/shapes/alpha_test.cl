@@ -89,6 +89,9 @@ INLINE float crossing_opacity(const Scene *scene, const Crossing *crossing, Slot
     return opacity - opacity * clearness * (1.0f / MOST_CLEARNESS);
 }
 
+// The depth and id passes show a surface from this opacity on: half a step of a texel's.
+#define LEAST_OPACITY (0.5f / 255)
+
 // A triangle that dims a shadow ray stands in one leaf only, so it does that once. `may_be_shadow`
 // is a constant, which keeps glass out of the other walks.
 INLINE bool ray_passes(const Scene *scene, Walks *walks, uint path, const Crossing *crossing,
@@ -115,7 +118,9 @@ INLINE bool ray_passes(const Scene *scene, Walks *walks, uint path, const Crossi
         return false;
     if (is_shadow)
         return dim_shadow_ray(walks, path, 1.0f - opacity);
-    return opacity < (salt > SALT_FROM_CAMERA ? salted_number(salt, object) : 0.5f);
+    return opacity < (salt > SALT_FROM_CAMERA ? salted_number(salt, object)
+                      : salt                  ? LEAST_OPACITY
+                                              : 0.5f);
 }
 
 INLINE bool needs_alpha_test(const Scene *scene, bool may_be_shadow) {

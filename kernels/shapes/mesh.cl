@@ -42,6 +42,11 @@ INLINE Vec interpolate_direction(const Ints words[3], Vec2 weights) {
     return interpolate(corners, weights);
 }
 
+INLINE Vec load_second_uv(const Scene *scene, Uints index) {
+    return vec(LOAD_REAL(scene->vertices, index, second_uv[0]),
+               LOAD_REAL(scene->vertices, index, second_uv[1]), 0.0f);
+}
+
 INLINE void add_second_uv_and_color(const Scene *scene, const Uints indices[3], Vec2 weights,
                                     Uints flags, Surface *surface) {
     global const PackedVertex *all = scene->vertices;
@@ -50,8 +55,7 @@ INLINE void add_second_uv_and_color(const Scene *scene, const Uints indices[3], 
     for (int i = 0; i < 3; i++) {
         const Ints red_green = LOAD_INTS(all, indices[i], red_green),
                    blue_alpha = LOAD_INTS(all, indices[i], blue_alpha);
-        uvs[i] = vec(LOAD_REAL(all, indices[i], second_uv[0]),
-                     LOAD_REAL(all, indices[i], second_uv[1]), 0.0f);
+        uvs[i] = load_second_uv(scene, indices[i]);
         colors[i] = scale(vec(to_real(red_green & 0xFFFF), to_real(red_green >> 16 & 0xFFFF),
                               to_real(blue_alpha & 0xFFFF)),
                           1.0f / 65535);
@@ -82,6 +86,19 @@ INLINE void derive_tangents(const Shapes *shapes, const Vec uvs[3], Mask is_want
         pick(is_wanted, pick(is_usable, scale(tangent, side), grey(0.0f)), surface->tangent);
     surface->bitangent =
         pick(is_wanted, pick(is_usable, bitangent, grey(0.0f)), surface->bitangent);
+}
+
+// Gives the corners the coordinates that their material's normal map uses.
+INLINE void choose_tangent_uvs(const Scene *scene, const Uints indices[3], Uints material,
+                               Mask has_second_uv, Corners *corners) {
+    if (!ANY(has_second_uv))
+        return;
+    const Mask takes_second =
+        has_second_uv &
+        ((LOAD_UINTS(scene->materials, material, flags) & MATERIAL_HAS_SECOND_UV_TANGENTS) != 0);
+#pragma unroll
+    for (int i = 0; i < 3; i++)
+        corners->uv[i] = pick(takes_second, load_second_uv(scene, indices[i]), corners->uv[i]);
 }
 
 // Returns where the tangents have come from the vertices.
@@ -155,16 +172,19 @@ NOINLINE void add_mesh(const Scene *scene, const Closest *hit, const Shapes *sha
     surface->has_vertices = (flags & INSTANCE_HAS_VERTICES) != 0;
     if (!ANY(surface->has_vertices))
         return;
+    const Uints material = is_mesh ? surface->material : 0;
     const Mask has_textures =
-        surface->has_vertices &
-        (LOAD_UINTS(scene->materials, is_mesh ? surface->material : 0, texture_count) > 0);
-    const Corners corners = corners_load(scene, indices);
+        surface->has_vertices & (LOAD_UINTS(scene->materials, material, texture_count) > 0);
+    Corners corners = corners_load(scene, indices);
     surface->uv = interpolate_uv(corners.uv, hit->weights);
     surface->color = grey(1.0f);
     const Mask has_tangents =
         add_normals(scene, shapes, &corners, hit->weights, instance, flags, has_textures, surface);
-    if (ANY(has_textures & !has_tangents))
+    if (ANY(has_textures & !has_tangents)) {
+        choose_tangent_uvs(scene, indices, material, (flags & INSTANCE_HAS_SECOND_UV) != 0,
+                           &corners);
         derive_tangents(shapes, corners.uv, !has_tangents, surface);
+    }
     if (ANY((flags & (INSTANCE_HAS_SECOND_UV | INSTANCE_HAS_COLORS)) != 0))
         add_second_uv_and_color(scene, indices, hit->weights, flags, surface);
 }

@@ -1,7 +1,7 @@
 // A ray for each path, and what it carries through the tree.
 
 // A ray's salt is random bits that decide where it passes a blended surface. With none of them
-// set, it passes where the opacity is under a half.
+// set, it passes where the opacity is under a half or, from the camera, where that is about 0.
 #define SALT_FROM_CAMERA 1U
 #define SALT_SHIFT 2
 // A shadow ray has these in place of random bits. It is dimmed by what it passes.

@@ -168,6 +168,7 @@ enum {
     TEXTURE_IS_NEAREST = 16,
     TEXTURE_USES_SECOND_UV = 32,
     TEXTURE_IS_SRGB = 64,
+    TEXTURE_IS_TURNED = 128, // or mirrored, and the directions that it holds with it
     TEXTURE_ROLE_SHIFT = 8
 };
 #define NO_TEXTURE 0xFFFFFFFFU
@@ -195,6 +196,7 @@ enum {
     MATERIAL_HAS_ALPHA_TEST = 64,
     MATERIAL_TRANSMITS = 128,
     MATERIAL_CASTS_CAUSTICS = 256, // photons start on its shapes
+    MATERIAL_HAS_SECOND_UV_TANGENTS = 512,
 };
 
 typedef struct {

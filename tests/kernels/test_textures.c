@@ -149,6 +149,60 @@ TEST(a_normal_maps_green_points_up_with_or_without_tangents) {
     }
 }
 
+// The map leans toward its own right by 0.6, and toward its top by 0.28.
+static void assert_mapped_normal(const char *attributes, const char *use, double x, double y) {
+    write_png("a.png", 1, 1, (uint8_t[]){128 + 60, 128 + 28, 128 + 75, 255});
+    Scene scene = load_scene(
+        write_gltf("'nodes': [{'mesh': 0}], 'meshes': [{'primitives': [{'mode': 6, 'material': 0, "
+                   "'attributes': {'POSITION': 0, %s}}]}], " TEXTURE
+                   ", 'materials': [{'normalTexture': {'index': 0, %s}}]",
+                   attributes, use));
+    Shot shot = square_shot(&scene, 1, 1, 1);
+    shot.settings.passes = 1 << CLTRACE_PASS_NORMAL;
+    Rendering result = render_with(&scene, &shot, (Layout){0});
+    assert_near(result.normal.values[0], x, 1e-3);
+    assert_near(result.normal.values[1], y, 1e-3);
+    rendering_free(&result);
+    scene_free(&scene);
+}
+
+#define TRANSFORM(members) "'extensions': {'KHR_texture_transform': {" members "}}"
+
+TEST(tangents_follow_the_maps_coordinates_and_transform) {
+    const char *meshes[] = {"'TEXCOORD_0': 1", "'TEXCOORD_0': 1, 'NORMAL': 2, 'TANGENT': 3"};
+    for (size_t i = 0; i < COUNT_OF(meshes); i++) {
+        assert_mapped_normal(meshes[i], TRANSFORM("'scale': [3, 2]"), 0.6, 0.28);
+        assert_mapped_normal(meshes[i], TRANSFORM("'rotation': 1.5707963"), 0.28, -0.6);
+        assert_mapped_normal(meshes[i], TRANSFORM("'scale': [-2, 1]"), -0.6, 0.28);
+        assert_mapped_normal(meshes[i], TRANSFORM("'scale': [1, -1]"), 0.6, -0.28);
+        assert_mapped_normal(meshes[i], TRANSFORM("'scale': [0, 0]"), 0.6, 0.28);
+    }
+    assert_mapped_normal("'TEXCOORD_0': 5, 'TEXCOORD_1': 1", "'texCoord': 1", 0.6, 0.28);
+    assert_mapped_normal("'TEXCOORD_0': 1, 'TEXCOORD_1': 5", "'texCoord': 0", 0.6, 0.28);
+}
+
+TEST(depth_shows_what_is_faint_but_not_what_is_clear_or_cut) {
+    const struct {
+        const char *mode;
+        uint8_t alpha;
+        double id;
+    } cases[] = {
+        {"BLEND", 127, 1}, {"BLEND", 1, 1}, {"BLEND", 0, 0}, {"MASK", 127, 0}, {"MASK", 128, 1}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        write_png("a.png", 1, 1, (uint8_t[]){0, 0, 0, cases[i].alpha});
+        Scene scene = load_scene(write_gltf(
+            ONE_SQUARE("") ", " TEXTURE ", 'materials': [{" COLOR_MAP ", 'alphaMode': '%s'}]",
+            cases[i].mode));
+        Shot shot = square_shot(&scene, 4, 1, 1);
+        shot.settings.passes = 1 << CLTRACE_PASS_ID;
+        Rendering result = render_with(&scene, &shot, (Layout){0});
+        assert_all_near(&result.id, cases[i].id, 0);
+        assert_all_near(&result.depth, 4 * cases[i].id, 1e-4);
+        rendering_free(&result);
+        scene_free(&scene);
+    }
+}
+
 TEST(steep_or_degenerate_normal_maps_leave_nothing_black) {
     write_png("a.png", 1, 1, (uint8_t[]){128, 238, 192, 255});
     for (int uvs = SQUARE_UVS; uvs <= SQUARE_ZERO_UVS; uvs += SQUARE_ZERO_UVS - SQUARE_UVS) {
@@ -315,6 +369,8 @@ TEST_MAIN(RUN(a_light_fades_to_nothing_at_its_range), RUN(only_colour_textures_a
           RUN(forty_clear_layers_use_no_bounce),
           RUN(doubled_faces_show_the_side_that_faces_the_camera),
           RUN(a_normal_maps_green_points_up_with_or_without_tangents),
+          RUN(tangents_follow_the_maps_coordinates_and_transform),
+          RUN(depth_shows_what_is_faint_but_not_what_is_clear_or_cut),
           RUN(steep_or_degenerate_normal_maps_leave_nothing_black),
           RUN(a_textured_emitter_lights_like_a_plain_one),
           RUN(a_transparent_png_has_straight_alpha), RUN(the_floor_shows_only_its_shadow),
