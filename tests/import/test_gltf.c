@@ -114,10 +114,127 @@ TEST(what_is_left_out_is_named) {
     scene_free(&scene);
 }
 
+TEST(a_camera_has_its_own_name_and_its_planes) {
+    Scene scene = load_scene(write_gltf(
+        "'nodes': [{'mesh': 0}, {'camera': 0, 'name': 'Rig', 'translation': [0, 0, 5]}, {'camera': "
+        "1}], 'cameras': ["
+        "{'name': 'Lens', 'perspective': {'yfov': 0.5, 'znear': 0.25}},"
+        "{'name': 'Flat', 'orthographic': {'ymag': 1, 'znear': 3, 'zfar': 9}}], " MESH(SQUARE)));
+    const NamedCamera *cameras = scene.cameras.items;
+    assert_string_equal(cameras[0].name, "Rig");
+    assert_string_equal(cameras[0].alias, "Lens");
+    assert_memory_equal(cameras[0].clip, ((double[]){0.25, 0}), sizeof cameras[0].clip);
+    assert_string_equal(cameras[1].name, "Flat");
+    assert_memory_equal(cameras[1].clip, ((double[]){3, 9}), sizeof cameras[1].clip);
+    assert_near(scene.unit, 1, 0);
+    scene_free(&scene);
+}
+
+TEST(a_hidden_node_hides_its_descendants_but_no_camera) {
+    Scene scene = load_scene(write_gltf(
+        "'extensionsRequired': ['KHR_node_visibility'], 'nodes': ["
+        "{'mesh': 0, 'children': [1], 'extensions': {'KHR_node_visibility': {'visible': false}}},"
+        "{'mesh': 0, 'camera': 0, 'translation': [0, 0, 5], 'extensions': {'KHR_node_visibility': "
+        "{'visible': true}, "
+        "'KHR_lights_punctual': {'light': 0}}}, {'mesh': 0}], "
+        "'cameras': [{'perspective': {'yfov': 0.5}}], "
+        "'extensions': {'KHR_lights_punctual': {'lights': [{'type': 'point'}]}}, " MESH(SQUARE)));
+    assert_int_equal(scene.instances.count, 1);
+    assert_int_equal(scene.instances.items[0].id, 3);
+    assert_int_equal(scene.cameras.count, 1);
+    assert_int_equal(scene.lamps.count + scene.warnings.count, 0);
+    scene_free(&scene);
+}
+
+TEST(points_and_lines_become_spheres_and_cylinders) {
+    const size_t lines[] = {0, 2, 4, 3};
+    const Vec3 last_axes[] = {{0}, {-2, 0, 0}, {0, -2, 0}, {-2, 0, 0}};
+    for (int mode = 0; mode < 4; mode++) {
+        Scene scene = load_scene(write_gltf(
+            "'nodes': [{'mesh': 0, 'translation': [0, 0, 7], 'weights': [2]}], " MESH(
+                "{'mode': %d, 'attributes': {'POSITION': 0}, 'targets': [{'POSITION': 4}]"),
+            mode));
+        assert_int_equal(scene.instances.count + scene.meshes.count + scene.warnings.count, 0);
+        assert_int_equal(scene.cylinders.count, lines[mode]);
+        assert_true(mode > 0 || scene.spheres.count == 4);
+        for (size_t i = 0; i < scene.spheres.count; i++)
+            assert_near(vec3_distance(scene.spheres.items[i].center, vec3(1, 1, 8)), M_SQRT2, 1e-6);
+        bool has_last = mode == 0;
+        for (size_t i = 0; i < scene.cylinders.count; i++)
+            has_last |= vec3_distance(scene.cylinders.items[i].axis, last_axes[mode]) == 0;
+        assert_true(has_last);
+        scene_free(&scene);
+    }
+}
+
+static const char *write_variants(void) {
+    return write_gltf(
+        "'extensions': {'KHR_materials_variants': {'variants': [{'name': 'Sea'}, {'name': 'Moss'}, "
+        "{'name': 'Plain'}]}}, "
+        "'images': [{'uri': 'moss.png'}], 'materials': ["
+        "{'pbrMetallicRoughness': {'baseColorFactor': [1, 0, 0, 1]}},"
+        "{'pbrMetallicRoughness': {'baseColorFactor': [0, 1, 0, 1]}},"
+        "{'pbrMetallicRoughness': {'baseColorFactor': [0, 0, 1, 1]}}], " PLAIN MESH(
+            SQUARE ", 'material': 0, 'extensions': {'KHR_materials_variants': {'mappings': ["
+                   "{'material': 1, 'variants': [1]}, {'material': 2, 'variants': [0]}]}}"));
+}
+
+TEST(a_variant_is_chosen_by_name_or_number) {
+    const char *wishes[] = {NULL, "Moss", "Sea", "1", "Plain"};
+    const int channels[] = {0, 1, 2, 1, 0};
+    cltrace_load_options options = load_options_unset();
+    for (size_t i = 0; i < COUNT_OF(wishes); i++) {
+        Scene scene = scene_empty();
+        options.variant = wishes[i];
+        assert_ok(import_file(write_variants(), &options, &scene, &test_error));
+        assert_near(
+            vec3_axis(scene.materials.items[scene.instances.items[0].material].color, channels[i]),
+            1, 0);
+        assert_int_equal(scene.variants.count, 3);
+        assert_string_equal(scene.variants.items[1].name, "Moss");
+        scene_free(&scene);
+    }
+    Scene scene = scene_empty();
+    options.variant = "3";
+    assert_false(import_file(write_variants(), &options, &scene, &test_error));
+    assert_int_equal(test_error.kind, ERROR_ARGUMENT);
+    assert_contains(test_error.message, "has \"Sea\", \"Moss\", \"Plain\"");
+    scene_free(&scene);
+    NameTable named;
+    options.variant = NULL;
+    assert_ok(import_names(write_variants(), &options, &named, &test_error));
+    assert_true(name_table_find(&named, span_of(scratch_path("moss.png")), &(uint32_t){0}));
+    name_table_free(&named);
+}
+
+TEST(textures_that_cannot_be_read_are_named_with_a_remedy) {
+    write_png("plain.png", 1, 1, (uint8_t[]){9, 9, 9, 255});
+    const char *format = ONE_SQUARE(
+        "") ", 'extensionsRequired': ['KHR_texture_basisu'], "
+            "'images': [{'uri': 'a.ktx2'}, {'uri': 'plain.png'}], "
+            "'textures': [{%s'extensions': {'KHR_texture_basisu': {'source': 0}}}], "
+            "'materials': [{'emissiveFactor': [1, 1, 1], 'emissiveTexture': {'index': 0}}]";
+    Scene scene = load_scene(write_gltf(format, ""));
+    assert_int_equal(scene.warnings.count, 1);
+    assert_warns(&scene, "KTX2 textures (KHR_texture_basisu) are left out");
+    assert_warns(&scene, "gltf-transform ktxdecompress");
+    assert_false(material_emits(&scene.materials.items[0]));
+    scene_free(&scene);
+    scene = load_scene(write_gltf(format, "'source': 1, "));
+    assert_int_equal(scene.warnings.count, 0);
+    assert_int_equal(scene.materials.items[0].texture_count, 1);
+    scene_free(&scene);
+    scene =
+        load_scene(write_gltf("'extensionsRequired': ['ACME_materials_fur'], " PLAIN MESH(SQUARE)));
+    assert_warns(&scene, "ACME_materials_fur is ignored");
+    scene_free(&scene);
+}
+
 TEST(inconsistent_files_name_the_place) {
     static const char *const cases[][2] = {
-        {"'extensionsRequired': ['KHR_texture_basisu']",
-         "requires the extension KHR_texture_basisu"},
+        {"'extensionsRequired': ['ACME_voxels']", "requires the extension ACME_voxels"},
+        {"'asset': {'version': '1.0'}", "gltf-pipeline -i"},
+        {PLAIN MESH("{'mode': 7"), "its mode must be from 0 to 6"},
         {"'nodes': [{'mesh': 3}]", "nodes[0].mesh: it refers to meshes[3], and there are only 0"},
         {"'nodes': [{'children': [1]}, {'children': [0]}]", "cycle"},
         {"'nodes': [{'children': [1, 1]}, {}]",
@@ -167,5 +284,9 @@ TEST_MAIN(RUN(accessors_may_be_quantised_or_sparse), RUN(strips_alternate_their_
           RUN(nodes_nest_and_only_the_scene_is_shown),
           RUN(skins_and_morph_targets_take_their_default_pose), RUN(gpu_instances_share_one_mesh),
           RUN(material_extensions_reach_the_material), RUN(the_files_camera_and_lights_are_used),
-          RUN(what_is_left_out_is_named), RUN(inconsistent_files_name_the_place),
-          RUN(a_glb_file_is_read_and_refused_at_every_cut))
+          RUN(what_is_left_out_is_named), RUN(a_camera_has_its_own_name_and_its_planes),
+          RUN(a_hidden_node_hides_its_descendants_but_no_camera),
+          RUN(points_and_lines_become_spheres_and_cylinders),
+          RUN(a_variant_is_chosen_by_name_or_number),
+          RUN(textures_that_cannot_be_read_are_named_with_a_remedy),
+          RUN(inconsistent_files_name_the_place), RUN(a_glb_file_is_read_and_refused_at_every_cut))

@@ -24,6 +24,43 @@ bool model_mount_lamp(Model *model, Rig *rig, uint32_t node, Lamp lamp) {
                                            ARRAY_PUSH(&rig->lamps, mount, model->error));
 }
 
+static bool mount_stroke(Model *model, Rig *rig, RigStroke stroke) {
+    const Transform to_node = transform_inverse(&rig->nodes.items[stroke.node].world);
+    stroke.shape.start = transform_point(&to_node, stroke.shape.start);
+    stroke.shape.axis = transform_vector(&to_node, stroke.shape.axis);
+    return isfinite(vec3_length(stroke.shape.start))
+               ? ARRAY_PUSH(&rig->strokes, stroke, model->error)
+               : model_warn(model,
+                            "the points and lines of a node that was saved flattened do not move");
+}
+
+bool model_mount_strokes(Model *model, Rig *rig, const Strokes *strokes,
+                         const uint32_t *part_nodes) {
+    if (strokes->count == 0)
+        return true;
+    Scene *scene = model->scene;
+    const Scene before = *scene;
+    // Their thickness goes by the model's size as it was saved, so that it is the same at all
+    // times.
+    bool ok = rig_place(rig, AS_SAVED, 0, false, scene, model->path, model->error) &&
+              strokes_add_to_scene(strokes, before.instances.count, scene, model->error);
+    scene->instances.count = before.instances.count;
+    if (rig->animations.count == 0)
+        return ok;
+    for (size_t i = before.spheres.count; ok && i < scene->spheres.count; i++) {
+        const Sphere *ball = &scene->spheres.items[i];
+        const Cylinder shape = {ball->center, .radius = ball->radius, .id = ball->id};
+        ok = mount_stroke(model, rig,
+                          (RigStroke){part_nodes[ball->id - 1], (uint32_t)i, false, shape});
+    }
+    for (size_t i = before.cylinders.count; ok && i < scene->cylinders.count; i++) {
+        const Cylinder *tube = &scene->cylinders.items[i];
+        ok = mount_stroke(model, rig,
+                          (RigStroke){part_nodes[tube->id - 1], (uint32_t)i, true, *tube});
+    }
+    return ok;
+}
+
 bool choose_by_name(const char *path, const char *kind, const char *wish, const void *names,
                     size_t count, size_t stride, size_t *index, Error *error) {
     char choices[MESSAGE_SIZE] = "";

@@ -130,6 +130,7 @@ static bool read_accessor(Gltf *gltf, const JsonPlace *reference, Encoding encod
         return FAIL_AT(accessor,
                        "its count of %zu is past the limit, or more than the file could hold",
                        array->count);
+    array->given = encoding.size;
     array->values = calloc(array->count + 1, array->size * sizeof(float));
     if (!array->values)
         return FAIL_NO_MEMORY(accessor->error);

@@ -82,8 +82,12 @@ static bool load_buffer(Gltf *gltf, const JsonPlace *buffer) {
     }
     block->is_owned = true;
     char name[PATH_MAX];
-    return gltf_uri(&uri, &block->bytes, name) &&
-           (block->bytes.data || load_file(gltf, &uri, name, buffer->index));
+    if (gltf_uri(&uri, &block->bytes, name) &&
+        (block->bytes.data || load_file(gltf, &uri, name, buffer->index)))
+        return true;
+    free(block->bytes.data);
+    *block = (GltfBlock){0};
+    return false;
 }
 
 // The stretch of a buffer that `range` gives.
@@ -134,22 +138,36 @@ static bool decode_meshopt(const JsonPlace *place, Bytes packed, size_t count, s
     return true;
 }
 
+// The second version of the vertex codec came with meshoptimizer 0.23.
+static bool is_too_new(const JsonPlace *place, Bytes packed) {
+    return text_is(place, "filter", "COLOR") ||
+           (MESHOPTIMIZER_VERSION < 230 && packed.size > 0 && packed.data[0] == 0xA1);
+}
+
 static bool unpack_view(Gltf *gltf, const JsonPlace *place, GltfBlock *block) {
     // No stream packs tighter than this.
-    enum { MOST_GAIN = 128, MOST_STRIDE = 256 };
+    enum { MOST_GAIN = MESHOPTIMIZER_VERSION < 230 ? 128 : 1024, MOST_STRIDE = 256 };
     Bytes packed;
     size_t count = 0;
     size_t stride = 0;
     if (!find_range(gltf, place, &packed) || !field_size(place, "count", &count) ||
         !field_size(place, "byteStride", &stride))
         return false;
+    if (is_too_new(place, packed))
+        return FAIL_AT(&gltf->root,
+                       "it uses a part of KHR_meshopt_compression that this cltrace "
+                       "cannot read; unpack it with: gltfpack -noq -i IN.glb -o OUT.glb");
     if (stride == 0 || stride > MOST_STRIDE || count > packed.size * MOST_GAIN / stride)
         return FAIL_AT(place, "its count and byteStride do not fit its data");
-    *block = (GltfBlock){{malloc(count * stride + 1), count * stride}, true};
-    if (!block->bytes.data)
+    const Bytes bytes = {malloc(count * stride + 1), count * stride};
+    if (!bytes.data)
         return FAIL_NO_MEMORY(place->error);
-    return decode_meshopt(place, packed, count, stride, block->bytes.data) ||
-           FAIL_AT(place, "the compressed data is damaged");
+    if (!decode_meshopt(place, packed, count, stride, bytes.data)) {
+        free(bytes.data);
+        return FAIL_AT(place, "the compressed data is damaged");
+    }
+    *block = (GltfBlock){bytes, true};
+    return true;
 }
 #else
 static bool unpack_view(Gltf *gltf, const JsonPlace *place, GltfBlock *block) {
@@ -167,7 +185,11 @@ bool gltf_view(Gltf *gltf, const JsonPlace *object, const char *key, Bytes *byte
         !field_size(&view.place, "byteStride", stride))
         return false;
     GltfBlock *block = &gltf->views[view.place.index];
-    gltf_extension(&view.place, "EXT_meshopt_compression", &packed);
+    // Where it is not required, the view has plain data too.
+    gltf_extension(&view.place,
+                   gltf->requires_khr_meshopt ? "KHR_meshopt_compression"
+                                              : "EXT_meshopt_compression",
+                   &packed);
     const bool ok =
         block->bytes.data || (packed.place.value ? unpack_view(gltf, &packed.place, block)
                                                  : find_range(gltf, &view.place, &block->bytes));

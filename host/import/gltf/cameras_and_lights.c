@@ -1,11 +1,7 @@
 // glTF's cameras and punctual lights. Both look along their node's -Z.
 #include "import/gltf/reader.h"
 
-static const char *name_of(const JsonPlace *place) {
-    return json_string_value(json_object_get(place->value, "name"));
-}
-
-bool gltf_camera(Gltf *gltf, const JsonPlace *node, const Transform *world) {
+bool gltf_camera(Gltf *gltf, const JsonPlace *node) {
     GltfItem item;
     if (!gltf_follow(gltf, node, "camera", "cameras", &item))
         return false;
@@ -15,20 +11,37 @@ bool gltf_camera(Gltf *gltf, const JsonPlace *node, const Transform *world) {
     const JsonPlace orthographic = place_member(&item.place, "orthographic");
     double fov = NAN;
     double half_height = NAN;
+    double clip[2] = {0, 0};
+    const JsonPlace *lens = orthographic.value ? &orthographic : &perspective;
     if (!field_number(&perspective, "yfov", ANY_NUMBER, &fov) ||
-        !field_number(&orthographic, "ymag", ANY_NUMBER, &half_height))
+        !field_number(&orthographic, "ymag", ANY_NUMBER, &half_height) ||
+        !field_number(lens, "znear", (Range){-DBL_MAX, DBL_MAX}, &clip[0]) ||
+        !field_number(lens, "zfar", (Range){-DBL_MAX, DBL_MAX}, &clip[1]))
         return false;
     CameraSpec camera = camera_spec_unset();
-    camera.from = world->shift;
-    camera.at = vec3_sub(world->shift, vec3_unit(world->z));
-    camera.up = world->y;
+    camera.from = vec3_all(0);
+    camera.at = vec3(0, 0, -1);
+    camera.up = vec3(0, 1, 0);
     camera.fov = fov / radians(1);
     camera.height = 2 * fabs(half_height);
-    return model_add_camera(gltf->model, name_of(node) ? name_of(node) : name_of(&item.place),
-                            camera);
+    Scene *scene = gltf->model->scene;
+    const size_t index = scene->cameras.count;
+    const char *name = gltf_name(node->value);
+    const char *own_name = gltf_name(item.place.value);
+    if (!model_mount_camera(gltf->model, &gltf->rig, gltf->nodes[node->index].in_rig,
+                            name ? name : own_name, camera))
+        return false;
+    if (scene->cameras.count == index)
+        return true;
+    NamedCamera *added = &scene->cameras.items[index];
+    if (name && own_name && own_name[0])
+        name_or_number(added->alias, sizeof added->alias, own_name, index);
+    added->clip[0] = clip[0] > 0 && clip[0] < MAX_COORDINATE ? clip[0] : 0;
+    added->clip[1] = clip[1] > added->clip[0] && clip[1] < MAX_COORDINATE ? clip[1] : 0;
+    return true;
 }
 
-bool gltf_lamp(Gltf *gltf, const JsonPlace *node, const Transform *world) {
+bool gltf_lamp(Gltf *gltf, const JsonPlace *node) {
     GltfItem use;
     GltfItem all;
     gltf_extension(node, "KHR_lights_punctual", &use);
@@ -43,7 +56,7 @@ bool gltf_lamp(Gltf *gltf, const JsonPlace *node, const Transform *world) {
     const JsonPlace spot = place_member(&light, "spot");
     int kind = 0;
     double intensity = 1;
-    Lamp lamp = {.position = world->shift, .color = vec3_all(1), .outer = M_PI / 4};
+    Lamp lamp = {.direction = {0, 0, -1}, .color = vec3_all(1), .outer = M_PI / 4};
     if (!field_type(&light, WORDS("point", "spot", "directional"), &kind) ||
         !field_vec3(&light, "color", ANY_NUMBER, &lamp.color) ||
         !field_number(&light, "intensity", ANY_NUMBER, &intensity) ||
@@ -52,9 +65,8 @@ bool gltf_lamp(Gltf *gltf, const JsonPlace *node, const Transform *world) {
         !field_number(&spot, "outerConeAngle", ANY_NUMBER, &lamp.outer))
         return false;
     lamp.kind = (LampKind)kind;
-    lamp.direction = vec3_scale(world->z, -1);
     lamp.color = vec3_scale(lamp.color, intensity);
     lamp.inner /= radians(1);
     lamp.outer /= radians(1);
-    return model_add_lamp(gltf->model, lamp);
+    return model_mount_lamp(gltf->model, &gltf->rig, gltf->nodes[node->index].in_rig, lamp);
 }

@@ -10,15 +10,19 @@ extern "C" {
 #include <memory>
 
 struct DracoMesh {
-    std::unique_ptr<draco::Mesh> mesh;
+    std::unique_ptr<draco::PointCloud> mesh;
+    const draco::Mesh *faces; // the same, unless it is only points
 };
 
 DracoMesh *draco_decode(Bytes bytes) {
     try {
         draco::DecoderBuffer buffer;
         buffer.Init(reinterpret_cast<const char *>(bytes.data), bytes.size);
-        auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
-        return decoded.ok() ? new DracoMesh{std::move(decoded).value()} : nullptr;
+        auto decoded = draco::Decoder().DecodePointCloudFromBuffer(&buffer);
+        if (!decoded.ok())
+            return nullptr;
+        const auto *faces = dynamic_cast<const draco::Mesh *>(decoded.value().get());
+        return new DracoMesh{std::move(decoded).value(), faces};
     } catch (const std::exception &) {
         return nullptr;
     }
@@ -29,11 +33,11 @@ void draco_free(DracoMesh *mesh) {
 }
 
 uint32_t *draco_indices(const DracoMesh *mesh, size_t *count) {
-    *count = size_t{3} * mesh->mesh->num_faces();
+    *count = mesh->faces != nullptr ? size_t{3} * mesh->faces->num_faces() : 0;
     auto *indices = static_cast<uint32_t *>(calloc(*count + 1, sizeof(uint32_t)));
     for (size_t i = 0; indices != nullptr && i < *count; i++)
         indices[i] =
-            mesh->mesh->face(draco::FaceIndex(static_cast<uint32_t>(i / 3)))[i % 3].value();
+            mesh->faces->face(draco::FaceIndex(static_cast<uint32_t>(i / 3)))[i % 3].value();
     return indices;
 }
 

@@ -1,34 +1,10 @@
-// glTF 2.0: the container and the extensions.
+// glTF 2.0: the container, and the order in which its content is read.
 #include "import/gltf/reader.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static const char known_extensions[] =
-    "KHR_materials_specular KHR_materials_ior KHR_materials_transmission KHR_materials_volume "
-    "KHR_materials_clearcoat KHR_materials_sheen KHR_materials_unlit "
-    "KHR_materials_emissive_strength "
-    "KHR_materials_pbrSpecularGlossiness KHR_texture_transform KHR_lights_punctual "
-    "KHR_mesh_quantization EXT_mesh_gpu_instancing EXT_texture_webp EXT_meshopt_compression "
-    "KHR_draco_mesh_compression "
-    // These do not change a still picture.
-    "KHR_xmp KHR_xmp_json_ld KHR_animation_pointer KHR_materials_variants";
-
-static bool check_extensions(const Gltf *gltf, const char *list, bool is_required) {
-    for (size_t i = 0; i < gltf_count(gltf, list); i++) {
-        const char *name =
-            json_string_value(json_array_get(json_object_get(gltf->root.value, list), i));
-        if (!name || span_is_among(span_of(name), known_extensions))
-            continue;
-        if (is_required)
-            return FAIL_AT(
-                &gltf->root,
-                "it requires the extension %.80s, which cltrace lacks; export it without", name);
-        if (!model_warn(gltf->model, "the extension %.80s is ignored", name))
-            return false;
-    }
-    return true;
-}
+#define UPGRADE "upgrade glTF 1 with: gltf-pipeline -i IN.glb -o OUT.glb"
 
 // Buffers and images have a "uri", and so have the sounds and light profiles of extensions.
 static bool note_files(const Model *model, const json_t *value) {
@@ -51,19 +27,24 @@ static bool read_document(Gltf *gltf) {
     const char *version = json_string_value(json_object_get(asset, "version"));
     const char *least = json_string_value(json_object_get(asset, "minVersion"));
     if (!version || !span_starts_with(span_of(version), "2."))
-        return FAIL_AT(&gltf->root, "asset.version must be 2.x; cltrace reads only glTF 2");
+        return FAIL_AT(&gltf->root,
+                       "asset.version must be 2.x; cltrace reads only glTF 2; " UPGRADE);
     if (least && strcmp(least, "2.0") > 0)
         return FAIL_AT(&gltf->root, "it needs a reader of glTF %.20s; cltrace reads 2.0", least);
     const size_t material_count = gltf_count(gltf, "materials");
     gltf->buffers = calloc(gltf_count(gltf, "buffers") + 1, sizeof(GltfBlock));
     gltf->views = calloc(gltf_count(gltf, "bufferViews") + 1, sizeof(GltfBlock));
     gltf->materials = malloc((material_count + 1) * sizeof(uint32_t));
-    gltf->world = calloc(gltf_count(gltf, "nodes") + 1, sizeof(Transform));
-    if (!gltf->buffers || !gltf->views || !gltf->materials || !gltf->world)
+    gltf->nodes = calloc(gltf_count(gltf, "nodes") + 1, sizeof(GltfNode));
+    gltf->skin_ends = calloc(gltf_count(gltf, "skins") + 1, sizeof(size_t));
+    if (!gltf->buffers || !gltf->views || !gltf->materials || !gltf->nodes || !gltf->skin_ends)
         return FAIL_NO_MEMORY(gltf->root.error);
     memset(gltf->materials, 0xFF, material_count * sizeof(uint32_t));
-    return check_extensions(gltf, "extensionsRequired", true) &&
-           check_extensions(gltf, "extensionsUsed", false) && gltf_nodes(gltf);
+    gltf->requires_khr_meshopt = gltf_requires(gltf, "KHR_meshopt_compression");
+    if (gltf->model->scene->reads_one_model)
+        gltf->model->scene->unit = 1;
+    return gltf_check_extensions(gltf) && gltf_choose_variant(gltf) && gltf_nodes(gltf) &&
+           gltf_animations(gltf) && gltf_parts(gltf) && model_finish_rig(gltf->model, &gltf->rig);
 }
 
 // Finds the JSON and the binary chunk of a GLB file.
@@ -74,8 +55,9 @@ static bool split_container(Gltf *gltf, Bytes file, Bytes *json) {
         return FAIL(model->error, ERROR_INPUT, "%s: the file is cut off at byte %zu", model->path,
                     file.size);
     if (little_word(file.data + 4) != 2)
-        return FAIL(model->error, ERROR_INPUT, "%s: it is GLB version %u; cltrace reads only 2",
-                    model->path, little_word(file.data + 4));
+        return FAIL(model->error, ERROR_INPUT,
+                    "%s: it is GLB version %u; cltrace reads only 2; " UPGRADE, model->path,
+                    little_word(file.data + 4));
     const size_t end = little_word(file.data + 8);
     for (size_t at = HEADER; at + CHUNK_HEADER <= end;) {
         const Bytes chunk = {file.data + at + CHUNK_HEADER, little_word(file.data + at)};
@@ -103,7 +85,8 @@ bool read_gltf(Model *model) {
     Bytes file;
     if (!file_bytes(model->path, &file, model->error))
         return false;
-    Gltf gltf = {model, .input_bytes = file.size};
+    Gltf gltf = {model, .input_bytes = file.size, .rig = rig_empty(),
+                 .stroke_meshes = scene_empty()};
     Bytes json = file;
     bool ok =
         file.size < 4 || memcmp(file.data, "glTF", 4) != 0 || split_container(&gltf, file, &json);
@@ -119,7 +102,10 @@ bool read_gltf(Model *model) {
     free_blocks(gltf.buffers, gltf_count(&gltf, "buffers"));
     free_blocks(gltf.views, gltf_count(&gltf, "bufferViews"));
     free(gltf.materials);
-    free(gltf.world);
+    free(gltf.nodes);
+    free(gltf.skin_ends);
+    rig_free(&gltf.rig);
+    scene_free(&gltf.stroke_meshes);
     json_decref(gltf.root.value);
     free(file.data);
     return ok;

@@ -1,145 +1,97 @@
-// glTF's primitives, plain or compressed with Draco.
+// glTF's primitives. Until they are placed, points and lines are held as triangles without area.
 #include "import/gltf/reader.h"
 
-#include "import/gltf/draco.h"
-
-#include <errno.h>
 #include <stdlib.h>
 
-// The mesh's own attributes, then two sets of joints and weights.
-static const struct {
-    const char *name;
-    size_t least, most;
-} attributes[] = {{"POSITION", 3, 3},   {"NORMAL", 3, 3},     {"TANGENT", 4, 4},
-                  {"TEXCOORD_0", 2, 2}, {"TEXCOORD_1", 2, 2}, {"COLOR_0", 3, 4},
-                  {"JOINTS_0", 4, 4},   {"WEIGHTS_0", 4, 4},  {"JOINTS_1", 4, 4},
-                  {"WEIGHTS_1", 4, 4}};
+size_t gltf_shape_count(size_t mode, size_t corners) {
+    const size_t by_mode[] = {corners,     corners / 2,
+                              corners,     count_max(corners, 1) - 1,
+                              corners / 3, count_max(corners, 2) - 2};
+    return by_mode[count_min(mode, MODE_STRIP)];
+}
 
-typedef struct {
-    GltfArray arrays[COUNT_OF(attributes)];
-    GltfArray indices;
-} Arrays;
-
-#ifdef HAVE_DRACO
-static bool read_draco_attributes(Gltf *gltf, const JsonPlace *extension,
-                                  const JsonPlace *accessors, const DracoMesh *mesh, Arrays *all) {
-    const JsonPlace ids = place_member(extension, "attributes");
-    for (size_t i = 0; i < COUNT_OF(attributes); i++) {
-        GltfItem accessor;
-        size_t id = NO_ITEM;
-        if (!field_size(&ids, attributes[i].name, &id) ||
-            !gltf_follow(gltf, accessors, attributes[i].name, "accessors", &accessor))
-            return false;
-        if (id == NO_ITEM)
-            continue;
-        GltfArray *array = &all->arrays[i];
-        array->size = attributes[i].most;
-        array->values = draco_attribute(
-            mesh, (uint32_t)id, json_is_true(json_object_get(accessor.place.value, "normalized")),
-            array->size, &array->count);
-        if (!array->values)
-            return array->count ? FAIL_NO_MEMORY(ids.error)
-                                : FAIL_AT(&ids, "the compressed data lacks %s", attributes[i].name);
+static size_t corner_of(size_t mode, size_t count, size_t shape, size_t corner) {
+    switch (mode) {
+    case MODE_POINTS:
+        return shape;
+    case MODE_LINES:
+        return 2 * shape + (corner > 0);
+    case MODE_TRIANGLES:
+        return 3 * shape + corner;
+    case MODE_STRIP:
+        return shape + (shape % 2 && corner > 0 ? 3 - corner : corner);
+    case MODE_FAN:
+        return corner == 2 ? 0 : shape + 1 + corner;
+    default:
+        return (shape + (corner > 0)) % count;
     }
-    return true;
 }
 
-static bool read_draco(Gltf *gltf, const JsonPlace *extension, const JsonPlace *accessors,
-                       Arrays *all) {
-    Bytes bytes;
-    size_t stride = 0;
-    if (!gltf_view(gltf, extension, "bufferView", &bytes, &stride))
-        return false;
-    errno = 0;
-    DracoMesh *mesh = draco_decode(bytes);
-    if (!mesh) {
-        place_error(extension, "the compressed data is damaged");
-        error_blame_memory(extension->error);
-        return false;
-    }
-    all->indices.values = draco_indices(mesh, &all->indices.count);
-    const bool ok = all->indices.values
-                        ? read_draco_attributes(gltf, extension, accessors, mesh, all)
-                        : FAIL_NO_MEMORY(extension->error);
-    draco_free(mesh);
-    return ok;
-}
-#else
-static bool read_draco(Gltf *gltf, const JsonPlace *extension, const JsonPlace *accessors,
-                       Arrays *all) {
-    (void)accessors, (void)all;
-    return FAIL_LEFT_OUT(extension->error, gltf->model->path, "libdraco-dev");
-}
-#endif
-
-static bool read_arrays(Gltf *gltf, const JsonPlace *primitive, size_t *mode, Arrays *all) {
-    const JsonPlace accessors = place_member(primitive, "attributes");
-    const JsonPlace indices = place_member(primitive, "indices");
-    GltfItem draco;
-    gltf_extension(primitive, "KHR_draco_mesh_compression", &draco);
-    if (draco.place.value)
-        *mode = MODE_TRIANGLES;
-    if (draco.place.value ? !read_draco(gltf, &draco.place, &accessors, all)
-                          : !gltf_indices(gltf, &indices, &all->indices))
-        return false;
-    for (size_t i = 0; i < COUNT_OF(attributes); i++) {
-        const JsonPlace reference = place_member(&accessors, attributes[i].name);
-        GltfArray *array = &all->arrays[i];
-        if (!array->values &&
-            !gltf_floats(gltf, &reference, attributes[i].least, attributes[i].most, array))
-            return false;
-        if (array->values && all->arrays[0].values && array->count != all->arrays[0].count)
-            return FAIL_AT(&reference, "it has %zu elements, and POSITION has %zu", array->count,
-                           all->arrays[0].count);
-    }
-    return true;
-}
-
-static bool list_triangles(const GltfArray *indices, size_t mode, Mesh *mesh, Error *error) {
-    const uint32_t *given = indices->values;
-    const size_t count = given ? indices->count : mesh->vertex_count;
-    const size_t triangles = mode == MODE_TRIANGLES ? count / 3 : count_max(count, 2) - 2;
+static bool list_triangles(const GltfVertices *vertices, Mesh *mesh, Error *error) {
+    const uint32_t *given = vertices->indices.values;
+    const size_t count = given ? vertices->indices.count : mesh->vertex_count;
+    const size_t triangles = gltf_shape_count(vertices->mode, count);
     mesh->triangle_count = (uint32_t)triangles;
     mesh->indices = calloc(3 * triangles + 1, sizeof(uint32_t));
     if (!mesh->indices)
         return FAIL_NO_MEMORY(error);
     for (size_t t = 0; t < triangles; t++) {
-        const size_t by_mode[3][3] = {
-            {3 * t, 3 * t + 1, 3 * t + 2}, {t, t + 1 + t % 2, t + 2 - t % 2}, {t + 1, t + 2, 0}};
         for (size_t i = 0; i < 3; i++) {
-            const size_t position = by_mode[mode - MODE_TRIANGLES][i];
+            const size_t position = corner_of(vertices->mode, count, t, i);
             mesh->indices[3 * t + i] = given ? given[position] : (uint32_t)position;
         }
     }
     return true;
 }
 
-static bool read_primitive(Gltf *gltf, const JsonPlace *node, const JsonPlace *owner,
-                           const JsonPlace *primitive, GltfPrimitive *result) {
-    size_t mode = MODE_TRIANGLES;
-    result->mesh = NO_MESH;
-    if (!fields_are_object(primitive) || !field_size(primitive, "mode", &mode))
-        return false;
-    if (mode < MODE_TRIANGLES || mode > MODE_FAN)
-        return model_warn(gltf->model, "points and lines are left out");
-    Arrays all = {0};
-    bool ok = read_arrays(gltf, primitive, &mode, &all);
-    Mesh mesh = {.vertex_count = (uint32_t)all.arrays[0].count};
-    for (int i = 0; i < VERTEX_ATTRIBUTE_COUNT; i++)
-        mesh.attributes[i] = all.arrays[i].values;
-    char name[MESSAGE_SIZE] = "";
-    place_describe(primitive, name, sizeof name);
-    if (ok && mesh.attributes[VERTEX_POSITION]) {
-        ok = list_triangles(&all.indices, mode, &mesh, primitive->error) &&
-             gltf_pose(gltf, node, owner, primitive, all.arrays + VERTEX_ATTRIBUTE_COUNT, &mesh) &&
-             gltf_material(gltf, primitive, mesh.attributes[VERTEX_COLOR] != NULL,
-                           &result->material) &&
-             scene_add_mesh(gltf->model->scene, &mesh, name, &result->mesh, primitive->error);
+static bool read_attributes(Gltf *gltf, GltfVertices *vertices, Mesh *mesh) {
+    bool ok = true;
+    for (VertexAttribute a = 0; ok && a < VERTEX_ATTRIBUTE_COUNT; a++) {
+        GltfArray array;
+        const size_t size = attribute_size(a);
+        ok = gltf_attribute(gltf, vertices, gltf_attribute_name(a), a == VERTEX_COLOR ? 3 : size,
+                            size, &array);
+        mesh->attributes[a] = array.values;
+        if (!mesh->attributes[VERTEX_POSITION])
+            break;
+        mesh->vertex_count = (uint32_t)vertices->count;
     }
+    return ok;
+}
+
+static bool add_mesh(Gltf *gltf, const JsonPlace *node, GltfVertices *vertices, Mesh *mesh,
+                     GltfPrimitive *result) {
+    Error *error = node->error;
+    RigDeformer deformer;
+    if (!gltf_deformer(gltf, node, vertices, mesh, &deformer))
+        return false;
+    char name[MESSAGE_SIZE] = "";
+    place_describe(vertices->primitive, name, sizeof name);
+    Scene *scene = result->is_strokes ? &gltf->stroke_meshes : gltf->model->scene;
+    if (deformer.target_count + deformer.joint_count == 0)
+        return scene_add_mesh(scene, mesh, name, &result->mesh, error);
+    if (!rig_add_mesh(&gltf->rig, deformer, scene, mesh, name, &result->mesh, error))
+        return false;
+    if (!result->is_strokes || result->mesh == NO_MESH)
+        return true;
+    gltf->has_deformed_strokes = true;
+    return rig_bake_last_mesh(&gltf->rig, scene, name, error);
+}
+
+static bool read_primitive(Gltf *gltf, const JsonPlace *node, const JsonPlace *primitive,
+                           GltfPrimitive *result) {
+    GltfVertices vertices;
+    Mesh mesh = {0};
+    bool ok =
+        gltf_vertices_open(gltf, primitive, &vertices) && read_attributes(gltf, &vertices, &mesh);
+    *result = (GltfPrimitive){NO_MESH, .is_strokes = vertices.mode < MODE_TRIANGLES};
+    if (ok && mesh.attributes[VERTEX_POSITION])
+        ok = list_triangles(&vertices, &mesh, primitive->error) &&
+             gltf_variant_material(gltf, primitive, mesh.attributes[VERTEX_COLOR] != NULL,
+                                   &result->material) &&
+             add_mesh(gltf, node, &vertices, &mesh, result);
     mesh_free(&mesh);
-    for (size_t i = VERTEX_ATTRIBUTE_COUNT; i < COUNT_OF(attributes); i++)
-        free(all.arrays[i].values);
-    free(all.indices.values);
+    gltf_vertices_close(&vertices);
     return ok;
 }
 
@@ -148,8 +100,8 @@ bool gltf_mesh(Gltf *gltf, const JsonPlace *node, const JsonPlace *mesh,
     const JsonPlace list = place_member(mesh, "primitives");
     for (size_t i = 0; i < json_array_size(list.value); i++) {
         const JsonPlace place = place_element(&list, i);
-        GltfPrimitive primitive = {0};
-        if (!read_primitive(gltf, node, mesh, &place, &primitive) ||
+        GltfPrimitive primitive;
+        if (!read_primitive(gltf, node, &place, &primitive) ||
             !ARRAY_PUSH(primitives, primitive, mesh->error))
             return false;
     }

@@ -70,6 +70,15 @@ bool rig_add_channel(Rig *rig, RigChannel channel, Error *error) {
     return ARRAY_PUSH(&rig->channels, channel, error);
 }
 
+bool rig_note_loss(Rig *rig, const char *cause, Error *error) {
+    RigLoss loss = {(uint32_t)rig->animations.count - 1};
+    text_append(loss.warning, sizeof loss.warning, "%s; that part of the animation is left out",
+                cause);
+    return (rig->losses.count > 0 &&
+            rig->losses.items[rig->losses.count - 1].animation == loss.animation) ||
+           ARRAY_PUSH(&rig->losses, loss, error);
+}
+
 // An index that is out of range is passed over here, and refused with the mesh.
 static bool list_sources(Rig *rig, const Mesh *mesh, Error *error) {
     bool *is_used = calloc((size_t)mesh->vertex_count + 1, sizeof *is_used);

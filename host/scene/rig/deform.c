@@ -133,3 +133,10 @@ bool pose_deform(const Rig *rig, const Pose *pose, RigDeformer *deformer, Mesh *
     free(joints);
     return ok;
 }
+
+bool rig_bake_last_mesh(Rig *rig, Scene *scene, const char *name, Error *error) {
+    RigDeformer *deformer = &rig->deformers.items[--rig->deformers.count];
+    const Pose saved = {rig->nodes.items, rig->weights.items ? rig->weights.items : &(float){0}};
+    return pose_deform(rig, &saved, deformer, &scene->meshes.items[deformer->mesh], &(bool){false},
+                       name, error);
+}

@@ -1,17 +1,5 @@
-// Puts a scene's instances, cameras and lamps where a pose has them.
+// Puts a scene's meshes, instances, points and lines where a pose has them.
 #include "scene/rig/pose.h"
-
-typedef struct {
-    Rig *rig;
-    Pose pose;
-    Scene *scene;
-    const char *name;
-    Error *error;
-} Placing;
-
-static bool are_same(Vec3 a, Vec3 b) {
-    return a.x == b.x && a.y == b.y && a.z == b.z;
-}
 
 // An edit may have removed the mesh, or put another in its place.
 static bool fits(const RigDeformer *deformer, const Mesh *mesh) {
@@ -57,7 +45,73 @@ static Vec3 hiding_place(const Placing *job) {
         if (!instance_is_collapsed(&instance) && mesh->vertex_count > 0)
             return transform_point(&transform, mesh_vector(mesh, VERTEX_POSITION, 0));
     }
+    for (size_t i = 0; i < job->rig->strokes.count; i++) {
+        const RigStroke *stroke = &job->rig->strokes.items[i];
+        const RigNode *node = &job->pose.nodes[stroke->node];
+        if (!node->is_hidden)
+            return transform_point(&job->rig->root,
+                                   transform_point(&node->world, stroke->shape.start));
+    }
     return job->rig->root.shift;
+}
+
+// Where the caller has moved that object to.
+static Transform object_pose(const Scene *scene, uint32_t id) {
+    const Object *object = scene->objects.items;
+    for (size_t count = scene->objects.count; count > 1; count -= count / 2)
+        object += object[count / 2].first_id <= id ? count / 2 : 0;
+    return scene->objects.count > 0 && object->first_id == id ? object->pose : transform_identity();
+}
+
+static double mean_scale(const Transform *t) {
+    return (vec3_length(t->x) + vec3_length(t->y) + vec3_length(t->z)) / 3;
+}
+
+// One that is out of sight has the least size that the shapes allow.
+static Cylinder posed_stroke(const Placing *job, const RigStroke *stroke, Vec3 hidden) {
+    const RigNode *node = &job->pose.nodes[stroke->node];
+    const Transform world = transform_compose(object_pose(job->scene, stroke->shape.id),
+                                              transform_compose(job->rig->root, node->world));
+    const double growth =
+        mean_scale(&world) / mean_scale(&job->rig->nodes.items[stroke->node].world);
+    const Cylinder posed = {transform_point(&world, stroke->shape.start),
+                            transform_vector(&world, stroke->shape.axis),
+                            stroke->shape.radius * growth};
+    const double length = vec3_length(posed.axis);
+    const bool is_shown = !node->is_hidden && posed.radius > MIN_RADIUS &&
+                          (!stroke->is_line || length > MIN_RADIUS) &&
+                          vec3_length(posed.start) + length + posed.radius <= MAX_COORDINATE;
+    return is_shown ? posed : (Cylinder){hidden, {MIN_RADIUS, 0, 0}, MIN_RADIUS};
+}
+
+// They are in the order of the scene's lists, as instances are.
+static void move_strokes(const Placing *job) {
+    Scene *scene = job->scene;
+    const Vec3 hidden = hiding_place(job);
+    size_t removed[2] = {0, 0};
+    bool has_changed[2] = {false, false};
+    for (size_t i = 0; i < job->rig->strokes.count; i++) {
+        const RigStroke *stroke = &job->rig->strokes.items[i];
+        const size_t index = stroke->index - removed[stroke->is_line];
+        const Cylinder posed = posed_stroke(job, stroke, hidden);
+        if (stroke->is_line && index < scene->cylinders.count &&
+            scene->cylinders.items[index].id == stroke->shape.id) {
+            Cylinder *tube = &scene->cylinders.items[index];
+            has_changed[1] |= !are_same(tube->start, posed.start) ||
+                              !are_same(tube->axis, posed.axis) || tube->radius != posed.radius;
+            *tube = (Cylinder){posed.start, posed.axis, posed.radius, tube->material, tube->id};
+        } else if (!stroke->is_line && index < scene->spheres.count &&
+                   scene->spheres.items[index].id == stroke->shape.id) {
+            Sphere *ball = &scene->spheres.items[index];
+            has_changed[0] |= !are_same(ball->center, posed.start) || ball->radius != posed.radius;
+            ball->center = posed.start;
+            ball->radius = posed.radius;
+        } else {
+            removed[stroke->is_line]++;
+        }
+    }
+    scene->versions[SECTION_SPHERES] += has_changed[0];
+    scene->versions[SECTION_CYLINDERS] += has_changed[1];
 }
 
 // Edits keep the order of instances, and add theirs at the end. So the rig's come first, less those
@@ -66,7 +120,6 @@ static bool move_instances(const Placing *job) {
     Scene *scene = job->scene;
     const Transform hidden = {.shift = hiding_place(job)};
     size_t next = 0;
-    size_t object = 0;
     bool has_changed = false;
     bool ok = true;
     for (size_t i = 0; ok && i < job->rig->instances.count && next < scene->instances.count; i++) {
@@ -75,10 +128,7 @@ static bool move_instances(const Placing *job) {
         if (posed.id != instance->id || posed.mesh != instance->mesh)
             continue;
         next++;
-        while (object < scene->objects.count && scene->objects.items[object].first_id < posed.id)
-            object++;
-        if (object < scene->objects.count && scene->objects.items[object].first_id == posed.id)
-            posed.transform = transform_compose(scene->objects.items[object].pose, posed.transform);
+        posed.transform = transform_compose(object_pose(scene, posed.id), posed.transform);
         const Transform *now = instance_is_collapsed(&posed) ? &hidden : &posed.transform;
         const Transform *old = &instance->transform;
         ok = instance_check(&posed, &scene->meshes.items[posed.mesh], job->name, job->error);
@@ -103,88 +153,21 @@ static bool add_instances(const Placing *job, bool stays) {
     return ok && (!stays || move_instances(job));
 }
 
-bool rig_aim_camera(const RigMount *mount, const Transform *world, CameraSpec *camera) {
-    const Vec3 forward = vec3_unit(transform_vector(world, mount->forward));
-    camera->from = transform_point(world, mount->position);
-    camera->at = vec3_add(camera->from, forward);
-    camera->up = transform_vector(world, mount->up);
-    return isnormal(vec3_length(vec3_cross(vec3_sub(camera->at, camera->from), camera->up))) &&
-           vec3_length(camera->from) <= MAX_COORDINATE;
-}
-
-// One that the pose leaves with no view stands as it was saved.
-static void move_cameras(const Placing *job) {
-    Scene *scene = job->scene;
-    const Rig *rig = job->rig;
-    for (size_t i = 0; i < rig->cameras.count; i++) {
-        const RigMount *mount = &rig->cameras.items[i];
-        if (mount->index >= scene->cameras.count)
-            continue;
-        CameraSpec *camera = &scene->cameras.items[mount->index].spec;
-        if (!rig_aim_camera(mount, &job->pose.nodes[mount->node].world, camera))
-            rig_aim_camera(mount, &rig->nodes.items[mount->node].world, camera);
-        camera->from = transform_point(&rig->root, camera->from);
-        camera->at = transform_point(&rig->root, camera->at);
-        camera->up = transform_vector(&rig->root, camera->up);
-        if (mount->index == 0 && scene->camera_follows_file) {
-            scene->camera.from = camera->from;
-            scene->camera.at = camera->at;
-            scene->camera.up = camera->up;
-        }
-    }
-}
-
-bool rig_aim_lamp(const RigMount *mount, const Transform *world, Lamp *lamp) {
-    lamp->position = transform_point(world, mount->position);
-    const Vec3 direction = vec3_unit(
-        vec3_scale(transform_vector(world, mount->forward), lamp->kind == LAMP_SUN ? -1 : 1));
-    const bool has_direction = isnormal(vec3_length(direction));
-    lamp->direction = has_direction ? direction : axis_vector(1);
-    return vec3_length(lamp->position) <= MAX_COORDINATE &&
-           (has_direction || lamp->kind == LAMP_POINT);
-}
-
-// One that is hidden, or that the pose leaves with no direction, is dark.
-static void move_lamps(const Placing *job) {
-    Scene *scene = job->scene;
-    bool has_changed = false;
-    for (size_t i = 0; i < job->rig->lamps.count; i++) {
-        RigMount *mount = &job->rig->lamps.items[i];
-        if (mount->index >= scene->lamps.count || scene->lamps.items[mount->index].is_removed)
-            continue;
-        Lamp *lamp = &scene->lamps.items[mount->index];
-        const Lamp old = *lamp;
-        const RigNode *node = &job->pose.nodes[mount->node];
-        const Transform world = transform_compose(job->rig->root, node->world);
-        const bool is_dark = !rig_aim_lamp(mount, &world, lamp) || node->is_hidden;
-        if (is_dark)
-            lamp->position = job->rig->root.shift;
-        if (is_dark != mount->is_dark) {
-            lamp->color = is_dark ? vec3_all(0) : mount->color;
-            mount->color = old.color;
-            mount->is_dark = is_dark;
-        }
-        has_changed |= !are_same(lamp->position, old.position) ||
-                       !are_same(lamp->direction, old.direction) ||
-                       !are_same(lamp->color, old.color);
-    }
-    scene->versions[SECTION_LAMPS] += has_changed;
-}
-
-void scene_scale_lamps(Scene *scene, double factor) {
-    for (size_t i = 0; i < scene->lamps.count; i++)
-        scene->lamps.items[i].color = vec3_scale(scene->lamps.items[i].color, factor);
-    for (size_t i = 0; scene->rig && i < scene->rig->lamps.count; i++)
-        scene->rig->lamps.items[i].color = vec3_scale(scene->rig->lamps.items[i].color, factor);
-}
-
 // All but the instances.
 static bool take_pose(Placing *job, size_t animation, double seconds) {
     if (!pose_evaluate(job->rig, animation, seconds, &job->pose, job->error))
         return false;
-    move_cameras(job);
-    move_lamps(job);
-    return deform_meshes(job);
+    for (size_t i = 0; i < job->rig->losses.count; i++) {
+        const RigLoss *loss = &job->rig->losses.items[i];
+        if (loss->animation == animation && !scene_warn(job->scene, loss->warning, job->error))
+            return false;
+    }
+    if (!deform_meshes(job))
+        return false;
+    move_strokes(job);
+    place_cameras(job);
+    place_lamps(job);
+    return true;
 }
 
 bool rig_place(Rig *rig, size_t animation, double seconds, bool stays, Scene *scene,

@@ -8,6 +8,7 @@
 
 #define NO_NODE UINT32_MAX
 #define NO_NUMBERS SIZE_MAX
+enum { MAX_RIG_NUMBERS = 1000000000 };
 
 typedef struct {
     uint32_t parent; // an earlier node, or NO_NODE
@@ -79,6 +80,19 @@ typedef struct {
     Vec3 color;
 } RigMount;
 
+// A sphere or cylinder of the scene that stands for a point or line.
+typedef struct {
+    uint32_t node, index;
+    bool is_line;
+    Cylinder shape; // in the node's coordinates, but for its radius; a point has no axis
+} RigStroke;
+
+// What an animation lacks. It is told only if that one is played.
+typedef struct {
+    uint32_t animation;
+    char warning[MESSAGE_SIZE];
+} RigLoss;
+
 struct Rig {
     Transform root; // over everything; it takes effect at the next scene_set_time
     ARRAY(RigNode) nodes;
@@ -91,13 +105,15 @@ struct Rig {
     ARRAY(uint32_t) sources;
     ARRAY(RigInstance) instances; // in the order that the scene will have them in
     ARRAY(RigMount) cameras, lamps;
+    ARRAY(RigStroke) strokes;
+    ARRAY(RigLoss) losses;
     ARRAY(float) numbers;
 };
 
 // clang-format off
 #define RIG_ARRAYS(X) \
     X(nodes) X(weights) X(animations) X(channels) X(deformers) X(targets) X(joints) X(sources) \
-    X(instances) X(cameras) X(lamps) X(numbers)
+    X(instances) X(cameras) X(lamps) X(strokes) X(losses) X(numbers)
 // clang-format on
 
 // A tangent's handedness does not morph.
@@ -122,11 +138,15 @@ bool rig_add_numbers(Rig *rig, const float *numbers, size_t count, size_t *offse
 bool rig_add_animation(Rig *rig, const char *name, Error *error);
 // The animation grows long enough for it.
 bool rig_add_channel(Rig *rig, RigChannel channel, Error *error);
+// Of the last animation, unless it has one already. `cause` names the file.
+bool rig_note_loss(Rig *rig, const char *cause, Error *error);
 
 // As scene_add_mesh, for one that is morphed or skinned. Nodes whose weights or joints differ need
 // a mesh each.
 bool rig_add_mesh(Rig *rig, RigDeformer deformer, Scene *scene, Mesh *mesh, const char *name,
                   uint32_t *index, Error *error);
+// Deforms it as it was saved, once and for all.
+bool rig_bake_last_mesh(Rig *rig, Scene *scene, const char *name, Error *error);
 // It reaches the scene when the rig is finished. One that has NO_MESH is left out.
 bool rig_add_instance(Rig *rig, RigInstance instance, const char *name, Error *error);
 
