@@ -3,7 +3,8 @@ set(kernel_files
     shared/shared.h simd/math.cl simd/lanes.cl simd/real.cl simd/vec.cl simd/bundles.cl simd/angles.cl
     shared/scene.cl
     material/texture.cl material/fresnel.cl material/diffuse.cl material/ggx.cl material/sheen.cl
-    material/albedo.cl material/bsdf.cl material/material.cl
+    material/albedo.cl material/anisotropy.cl material/thin_film.cl material/dispersion.cl
+    material/bsdf.cl material/material.cl material/iridescence.cl material/layers.cl
     shapes/rays.cl shapes/surface.cl shapes/instance.cl shapes/sphere.cl shapes/cylinder.cl shapes/plane.cl
     shapes/triangle.cl shapes/mesh.cl shapes/shapes.cl shapes/glass.cl shapes/alpha_test.cl shapes/closest.cl
     walk/box.cl walk/beside_tree.cl walk/walk.cl walk/leaf.cl walk/traversal.cl walk/stream.cl walk/packet.cl

@@ -113,7 +113,7 @@ bool edit_remove_material(Scene *scene, uint32_t index, Error *error) {
 }
 
 static bool find_role(const char *name, uint32_t *role, Error *error) {
-    char known[300] = "normal, clearcoat_normal";
+    char known[400] = "normal, clearcoat_normal";
     *role = strcmp(name, "normal") == 0             ? ROLE_NORMAL
             : strcmp(name, "clearcoat_normal") == 0 ? ROLE_CLEARCOAT_NORMAL
                                                     : UINT32_MAX;
@@ -154,6 +154,8 @@ static bool add_bitmap(Scene *scene, const cltrace_texture *given, uint32_t role
         for (size_t channel = 0; channel < 3; channel++)
             rgba[channel] = texel[given->channels == 1 ? 0 : channel];
         rgba[3] = given->channels == 4 ? texel[3] : role == ROLE_COLOR ? UINT8_MAX : rgba[1];
+        if (role == ROLE_ANISOTROPY && given->channels == 1)
+            memcpy(rgba, (uint8_t[]){UINT8_MAX, 128}, 2); // along the tangent
         *is_see_through |= rgba[3] < UINT8_MAX && (role == ROLE_COLOR || role == ROLE_OPACITY);
     }
     return true;

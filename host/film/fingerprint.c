@@ -106,6 +106,8 @@ static void add_appearance(uint64_t *hash, const Scene *scene) {
         }
         ADD(hash, m->has_alpha_test, m->is_unlit, m->emits_both_ways, m->hides_back,
             m->first_texture, m->texture_count);
+        // In 0.2.1 a coat did not dim what glows under it.
+        *hash += material_glows_through_coat(m);
     }
     for (size_t i = 0; i < scene->textures.count; i++) {
         const Texture *t = &scene->textures.items[i];

@@ -3,6 +3,7 @@
 #include "shared.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 static Tables tables;
 
@@ -11,21 +12,22 @@ enum { POINTS = 1597 };
 // A Fibonacci lattice: x is in [0, 1], and (y, z) on the unit circle.
 static Vec3 lattice[POINTS];
 
-static double smith_lambda(double cosine, double alpha) {
-    return (sqrt(1 + alpha * alpha * (1 / (cosine * cosine) - 1)) - 1) / 2;
+// Scaling a vector by `alphas`, whose z is 1, takes it to where the roughness is 1.
+static double smith_lambda(Vec3 direction, Vec3 alphas) {
+    return (vec3_length(vec3_mul(direction, alphas)) / direction.z - 1) / 2;
 }
 
-static double unshadowed(double cos_out, double cos_in, double alpha) {
-    const double masking = 1 + smith_lambda(cos_out, alpha);
-    return cos_in > 0 ? masking / (masking + smith_lambda(cos_in, alpha)) : 0;
+static double unshadowed(Vec3 out, Vec3 in, Vec3 alphas) {
+    const double masking = 1 + smith_lambda(out, alphas);
+    return in.z > 0 ? masking / (masking + smith_lambda(in, alphas)) : 0;
 }
 
 // The normals that `out` sees fill a spherical cap, once stretched.
-static Vec3 visible_normal(Vec3 stretched, double alpha, Vec3 point) {
+static Vec3 visible_normal(Vec3 stretched, Vec3 alphas, Vec3 point) {
     const double z = point.x * (1 + stretched.z) - stretched.z;
     const double ring = sqrt(1 - z * z);
     return vec3_unit(
-        vec3(alpha * (ring * point.y + stretched.x), alpha * ring * point.z, z + stretched.z));
+        vec3_mul(vec3_add(vec3(ring * point.y, ring * point.z, z), stretched), alphas));
 }
 
 static double table_eta(int table, int end) {
@@ -35,14 +37,15 @@ static double table_eta(int table, int end) {
     return table < TABLE_GLASS + GLASS_STEPS ? eta : 1 / eta;
 }
 
-static double ggx_albedo(int table, int entry, Vec3 out, double alpha) {
-    const Vec3 stretched = vec3_unit(vec3(alpha * out.x, 0, out.z));
+static double ggx_albedo(int table, int entry, Vec3 out, Vec3 alphas) {
+    const Vec3 stretched = vec3_unit(vec3_mul(out, alphas));
     const double eta = table_eta(table, entry);
     double sum = 0;
     for (int i = 0; i < POINTS; i++) {
-        const Vec3 facet = visible_normal(stretched, alpha, lattice[i]);
+        const Vec3 facet = visible_normal(stretched, alphas, lattice[i]);
         const double cosine = vec3_dot(out, facet);
-        const double reflected = unshadowed(out.z, 2 * cosine * facet.z - out.z, alpha);
+        const double reflected =
+            unshadowed(out, vec3_sub(vec3_scale(facet, 2 * cosine), out), alphas);
         if (table == TABLE_GGX) {
             sum += entry == 0 ? reflected : reflected * pow(1 - cosine, 5);
             continue;
@@ -51,8 +54,8 @@ static double ggx_albedo(int table, int entry, Vec3 out, double alpha) {
         const double s = (cosine - eta * bent) / (cosine + eta * bent);
         const double p = (eta * cosine - bent) / (eta * cosine + bent);
         const double fresnel = (s * s + p * p) / 2;
-        const double depth = out.z / eta - (cosine / eta - bent) * facet.z;
-        sum += fresnel * reflected + (1 - fresnel) * unshadowed(out.z, depth, alpha);
+        const Vec3 from_inside = vec3_step(vec3_scale(out, 1 / eta), facet, bent - cosine / eta);
+        sum += fresnel * reflected + (1 - fresnel) * unshadowed(out, from_inside, alphas);
     }
     return sum / POINTS;
 }
@@ -72,6 +75,21 @@ static double sheen_albedo(Vec3 out, double roughness) {
     return sum / POINTS;
 }
 
+static double table_albedo(int table, int entry, double cosine, double roughness) {
+    const double sine = sqrt(1 - cosine * cosine);
+    double alpha = roughness * roughness;
+    if (table == TABLE_SHEEN)
+        return sheen_albedo(vec3(sine, 0, cosine), roughness);
+    if (table < TABLE_ANISOTROPIC)
+        return ggx_albedo(table, entry, vec3(sine, 0, cosine), vec3(alpha, alpha, 1));
+    const div_t steps = div(table - TABLE_ANISOTROPIC, AZIMUTH_STEPS + 1);
+    const double strength = (double)steps.quot / ANISOTROPY_STEPS;
+    const double along = (double)steps.rem / AZIMUTH_STEPS;
+    alpha = larger(alpha, SMOOTH_BELOW * SMOOTH_BELOW);
+    return ggx_albedo(TABLE_GGX, entry, vec3(sine * along, sine * sqrt(1 - along * along), cosine),
+                      vec3(alpha + (1 - alpha) * strength * strength, alpha, 1));
+}
+
 static void fill_albedos(void) {
     for (int i = 0; i < POINTS; i++) {
         const double angle = M_PI * (sqrt(5) - 1) * i;
@@ -82,13 +100,9 @@ static void fill_albedos(void) {
         for (int cell = 0; cell < TABLE_CELLS; cell++) {
             const double roughness = floor((double)cell / TABLE_SIZE) / (TABLE_SIZE - 1);
             const double cosine = larger(pow(cell % TABLE_SIZE / (TABLE_SIZE - 1.0), 2), 1e-6);
-            const Vec3 out = vec3(sqrt(1 - cosine * cosine), 0, cosine);
-            for (int entry = 0; entry < 2; entry++) {
+            for (int entry = 0; entry < 2; entry++)
                 tables.albedo[table][cell][entry] =
-                    (float)(table == TABLE_SHEEN
-                                ? sheen_albedo(out, roughness)
-                                : ggx_albedo(table, entry, out, roughness * roughness));
-            }
+                    (float)table_albedo(table, entry, cosine, roughness);
         }
     }
 }

@@ -39,6 +39,9 @@ static PackedMaterial pack_material(const Scene *scene, const Material *material
         .first_texture = material->first_texture,
         .texture_count = texture_count,
         .opacity_texture = opacity ? (uint32_t)(opacity - scene->textures.items) : NO_TEXTURE,
+        .grain = {(float)cos(radians(material->anisotropy_rotation)),
+                  (float)sin(radians(material->anisotropy_rotation))},
+        .dispersion = material_disperses(material) ? (float)material->dispersion : 0,
     };
     for (const MaterialParameter *p = material_parameters; p->name; p++) {
         for (size_t i = 0; p->packed_end && i < p->count; i++)
@@ -46,11 +49,12 @@ static PackedMaterial pack_material(const Scene *scene, const Material *material
                    &(float){(float)material_values(material, p)[i]}, sizeof(float));
     }
     // At exactly 1, a rough surface has no facet that links two directions.
-    if (fabs(material->ior - 1) < 1e-3 && material->roughness > 0)
+    if (fabs(material->ior - 1) < 1e-3 && material->roughness + material->anisotropy > 0)
         packed.ior = 1.001F;
     if (material_emits(material))
         packed.flags |= MATERIAL_EMITS;
     packed.flags |= (material_transmits(material) ? MATERIAL_TRANSMITS : 0U) |
+                    (material->anisotropy > 0 ? MATERIAL_IS_ANISOTROPIC : 0U) |
                     (material_casts_caustics(material) ? MATERIAL_CASTS_CAUSTICS : 0U);
     if (material_is_solid(material)) {
         packed.flags |= MATERIAL_IS_SOLID;

@@ -143,7 +143,9 @@ static const char *uncovered_material(const Scene *scene, uint32_t index, const 
                    : "opacity, textures and unlit or two-sided materials";
     if (!material_is_layered(material))
         return otherwise;
-    return material->kind == MATERIAL_PBR ? "the pbr material" : "rough glass";
+    return material->kind == MATERIAL_PBR ? "the pbr material"
+           : material->dispersion > 0     ? "dispersion"
+                                          : "rough glass";
 }
 
 // Something in the shot that the reference does not cover, or NULL.

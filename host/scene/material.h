@@ -48,7 +48,27 @@ typedef enum {
     X(double, sheen_roughness, 0, 0, 1, FOR(PBR), PACKED(sheen.w), TEXTURE(SHEEN_ROUGHNESS),       \
       "sheen", "sheenRoughnessFactor", "sheenRoughnessTexture")                                    \
     X(double, opacity, 1, 0, 1, ~0U, PACKED(color.w), TEXTURE(OPACITY))                            \
-    X(double, alpha_cutoff, -1, -1, 1, ~0U, PACKED(emission.w))
+    X(double, alpha_cutoff, -1, -1, 1, ~0U, PACKED(emission.w))                                    \
+    X(double, anisotropy, 0, 0, 1, FOR(PBR), PACKED(anisotropy), TEXTURE(ANISOTROPY),              \
+      "anisotropy", "anisotropyStrength", "anisotropyTexture")                                     \
+    X(double, anisotropy_rotation, 0, -MAX_COORDINATE, MAX_COORDINATE, FOR(PBR), 0, 0,             \
+      "anisotropy", "anisotropyRotation")                                                          \
+    X(double, iridescence, 0, 0, 1, FOR(PBR), PACKED(iridescence), TEXTURE(IRIDESCENCE),           \
+      "iridescence", "iridescenceFactor", "iridescenceTexture")                                    \
+    X(double, iridescence_ior, 1.3, 0.1, 10, FOR(PBR), PACKED(film_ior), 0,                        \
+      "iridescence", "iridescenceIor")                                                             \
+    X(double, iridescence_thickness, 400, 0, 1e6, FOR(PBR), PACKED(film_thickness),                \
+      TEXTURE(FILM_THICKNESS), "iridescence", "iridescenceThicknessMaximum",                       \
+      "iridescenceThicknessTexture")                                                               \
+    X(double, iridescence_thickness_min, 100, 0, 1e6, FOR(PBR), PACKED(least_film_thickness), 0,   \
+      "iridescence", "iridescenceThicknessMinimum")                                                \
+    X(double, dispersion, 0, 0, 50, FOR(GLASS) | FOR(PBR), 0, 0, "dispersion", "dispersion")       \
+    X(double, diffuse_transmission, 0, 0, 1, FOR(PBR), PACKED(translucency.w),                     \
+      TEXTURE(TRANSLUCENCY), "diffuse_transmission", "diffuseTransmissionFactor",                  \
+      "diffuseTransmissionTexture")                                                                \
+    X(Vec3, diffuse_transmission_color, 1, 0, 1, FOR(PBR), PACKED(translucency),                   \
+      TEXTURE(TRANSLUCENCY_COLOR), "diffuse_transmission", "diffuseTransmissionColorFactor",       \
+      "diffuseTransmissionColorTexture")
 // clang-format on
 
 #define AS_MEMBER(type, name, ...) type name;
@@ -96,7 +116,8 @@ static inline bool material_is_light(const Material *material) {
 // Whether it takes more than one lobe.
 static inline bool material_is_layered(const Material *material) {
     return material->kind == MATERIAL_PBR ||
-           (material->kind == MATERIAL_GLASS && material->roughness > 0);
+           (material->kind == MATERIAL_GLASS &&
+            (material->roughness > 0 || material->dispersion > 0));
 }
 
 static inline bool material_scatters(const Material *material) {
@@ -108,11 +129,27 @@ static inline bool material_transmits(const Material *material) {
 }
 
 static inline bool material_is_solid(const Material *material) {
-    return material_transmits(material) && material->thickness > 0;
+    return material->transmission + material->diffuse_transmission > 0 &&
+           material_scatters(material) && material->thickness > 0;
+}
+
+static inline bool material_disperses(const Material *material) {
+    return material->dispersion > 0 && material_transmits(material) && material_is_solid(material);
+}
+
+static inline bool material_glows_through_coat(const Material *material) {
+    return material->clearcoat > 0 && material_emits(material) && material_scatters(material);
+}
+
+// Whether it needs what the kernels leave out for most scenes.
+static inline bool material_has_rare_lobes(const Material *material) {
+    return material->anisotropy + material->iridescence + material->diffuse_transmission > 0 ||
+           material_disperses(material) || material_glows_through_coat(material);
 }
 
 static inline bool materials_differ_inside(const Material *a, const Material *b) {
-    return a->ior != b->ior || a->attenuation_distance != b->attenuation_distance ||
+    return a->ior != b->ior || a->dispersion != b->dispersion ||
+           a->attenuation_distance != b->attenuation_distance ||
            vec3_distance(a->attenuation_color, b->attenuation_color) > 0;
 }
 
@@ -123,8 +160,9 @@ static inline bool material_dims_shadows(const Material *material) {
 
 // Whether it is glass, or has a lobe that is about a mirror.
 static inline bool material_casts_caustics(const Material *material) {
+    const double widest = larger(material->roughness, material->anisotropy);
     return material->kind != MATERIAL_DIFFUSE && material_scatters(material) &&
            (material->transmission > 0 ||
-            material->roughness < (material->metallic > 0.9 ? POLISHED_BELOW : SMOOTH_BELOW) ||
+            widest < (material->metallic > 0.9 ? POLISHED_BELOW : SMOOTH_BELOW) ||
             (material->clearcoat > 0 && material->clearcoat_roughness < SMOOTH_BELOW));
 }

@@ -154,7 +154,12 @@ typedef struct {
     bool emits_both_ways; /* and not only from the front */
     bool hides_back;      /* of a mesh, from the camera */
     bool has_defaults;    /* cltrace_default_material made it */
-    uint64_t reserved[48];
+    double anisotropy, anisotropy_rotation; /* the second in degrees */
+    double iridescence, iridescence_ior;
+    double iridescence_thickness, iridescence_thickness_min; /* in nanometres */
+    double dispersion;                                       /* of glass or pbr */
+    double diffuse_transmission, diffuse_transmission_color[3];
+    uint64_t reserved[37];
 } cltrace_material;
 
 CLTRACE_API cltrace_material cltrace_default_material(cltrace_material_type type);
@@ -187,8 +192,11 @@ typedef struct {
 } cltrace_texture;
 
 /* On meshes, it scales the member of that name: color, emission, roughness, metallic, specular,
- * specular_color, transmission, clearcoat, clearcoat_roughness, sheen_color, sheen_roughness or
- * opacity. "normal" and "clearcoat_normal" are normal maps. NULL removes it. */
+ * specular_color, transmission, clearcoat, clearcoat_roughness, sheen_color, sheen_roughness,
+ * opacity, anisotropy, iridescence, diffuse_transmission or diffuse_transmission_color. That of
+ * anisotropy has a direction in red and green, unless it is grey. That of iridescence_thickness
+ * goes to it from iridescence_thickness_min. "normal" and "clearcoat_normal" are normal maps. NULL
+ * removes it. */
 CLTRACE_API cltrace_status cltrace_scene_set_texture(cltrace_scene *scene, uint32_t material,
                                                      const char *name,
                                                      const cltrace_texture *texture,

@@ -18,15 +18,15 @@ INLINE void gather_emission(const Scene *scene, Paths *paths, const Surface *sur
         radiance =
             pick(emission.density >= 0.0f, weighted_by_path(scene, paths, emission), radiance);
     }
-    gather_light(scene, paths, mul(paths->throughput, radiance), emits);
+    gather_light(scene, paths, seen_by_path(paths, mul(paths->throughput, radiance)), emits);
 }
 
 // The surface, its material, and what the ray's medium makes of both.
 INLINE Vertices vertices_at(const Scene *scene, const Rays *rays, const Closest *hit, Media *media,
-                            Mask is_active) {
+                            Real hue, Mask is_active) {
     Vertices vertices = {surface_at(scene, rays, hit, is_active)};
     vertices.material = surface_material(scene, negate(rays->direction), &vertices.surface);
-    media_meet(scene, media, &vertices.surface, &vertices.material);
+    media_meet(scene, media, &vertices.surface, hue, &vertices.material);
     return vertices;
 }
 
@@ -44,10 +44,21 @@ INLINE void note_aovs(Paths *paths, const Vertices *vertices, Mask is_active) {
         paths_unmark(paths, is_active & !material_is_mirror(&vertices->material), PATH_WANTS_AOVS);
 }
 
+// What gets through the coat, against the ray's direction.
+INLINE Vec emitted(const Vertices *vertices, Vec direction) {
+    const Material *material = &vertices->material;
+    if (!HAS_RARE_LOBES)
+        return material->emission;
+    const Real cosine = within(-vec_dot(direction, vertices->surface.coat_normal), 0.0f, 1.0f);
+    return scale(material->emission,
+                 material->kind == BSDF_LAYERED ? coat_passes(material->clearcoat, cosine) : 1.0f);
+}
+
 // Gathers the light of the surfaces that were hit. Returns the paths that bounce off them.
 INLINE Mask paths_meet_surface(const Scene *scene, Paths *paths, const Closest *closest,
                                Mask is_active, Vertices *vertices) {
-    *vertices = vertices_at(scene, &paths->rays, closest, &paths->media, is_active);
+    *vertices =
+        vertices_at(scene, &paths->rays, closest, &paths->media, path_hue(paths), is_active);
     Surface *surface = &vertices->surface;
     const Material *material = &vertices->material;
     // Smooth normals can trap a ray in glass for ever, which would darken its rim.
@@ -62,7 +73,7 @@ INLINE Mask paths_meet_surface(const Scene *scene, Paths *paths, const Closest *
                        !path_is(paths, PATH_IS_COPY) &
                        (surface->is_front | has_flag(material, MATERIAL_EMITS_BOTH_WAYS));
     if (ANY(emits))
-        gather_emission(scene, paths, surface, material->emission, emits);
+        gather_emission(scene, paths, surface, emitted(vertices, paths->rays.direction), emits);
     is_active &= (material->kind != BSDF_NONE) & (paths->bounces + 1 < scene->constants->max_depth);
     vertices->guide = guide_at(scene, surface, material);
     if (is_guiding(scene))
@@ -73,8 +84,9 @@ INLINE Mask paths_meet_surface(const Scene *scene, Paths *paths, const Closest *
 
 // Lights behind such a surface are sampled too.
 INLINE Vec receiver_normal(const Vertices *vertices) {
-    return pick(has_flag(&vertices->material, MATERIAL_TRANSMITS), grey(0.0f),
-                vertices->surface.shading_normal);
+    return pick(has_flag(&vertices->material, MATERIAL_TRANSMITS) |
+                    is_translucent(&vertices->material),
+                grey(0.0f), vertices->surface.shading_normal);
 }
 
 // The light is chosen before the BSDF is made, so that a GPU never holds both in its registers.
@@ -87,7 +99,14 @@ INLINE Incident incident_light(const Scene *scene, const Paths *paths, const Ver
         Vec2 u = {0.0f, 0.0f};
         if (ANY(is_direct))
             u = sampler_pair(&paths->sampler, set + 1);
-        incident.caustic = gather_photons(scene, &vertices->surface, u, is_direct, gathers);
+        const Surface *surface = &vertices->surface;
+        incident.caustics[0] =
+            gather_photons(scene, surface, &surface->normal, u, is_direct, gathers);
+        const Mask behind = gathers & is_translucent(&vertices->material);
+        const Vec back = negate(surface->normal);
+        if (HAS_RARE_LOBES && ANY(behind))
+            incident.caustics[CAUSTIC_SIDES - 1] =
+                gather_photons(scene, surface, &back, u, is_direct & behind, behind);
     }
     incident.is_lit = HAS_LIGHTS ? is_active & !material_is_mirror(&vertices->material) : 0;
     if (!ANY(incident.is_lit))
@@ -111,6 +130,7 @@ INLINE Incident incident_light(const Scene *scene, const Paths *paths, const Ver
     if (HAS_GLASS && sky->hides_map | sky->is_transparent)
         incident.is_lit &=
             !(incident.sample.is_map & path_is(paths, PATH_SEES_BACKDROP) &
+              !is_translucent(&vertices->material) &
               (vec_dot(incident.sample.direction, vertices->surface.shading_normal) <= 0.0f));
     return incident;
 }
@@ -131,12 +151,17 @@ INLINE void aim_shadows(const Scene *scene, const Paths *paths, const Vertices *
         const Real share = light->is_sharp ? 1.0f : photon_share(scene, light->emission.radiance);
         const Mask is_caustic = path_is(paths, PATH_HAS_GATHERED) & only_casts(&vertices->material);
         shadows->unbent =
-            (gathers & is_above) | light->is_sharp ? share / greater(weight, 1e-20f) : 0.0f;
+            (gathers & (is_above | is_translucent(&vertices->material))) | light->is_sharp
+                ? share / greater(weight, 1e-20f)
+                : 0.0f;
         rays.salt |= shadows->unbent > 0.0f ? SALT_PASSES_UNBENT : (Uints)0;
         weight *= is_caustic ? 1.0f - share : 1.0f;
     }
     *shadow_rays = rays;
-    shadows->light = mul(paths->throughput, scale(bounce->direct, weight));
+    shadows->light = dispersed_light(mul(paths->throughput, scale(bounce->direct, weight)),
+                                     path_is(paths, PATH_IS_DISPERSED) |
+                                         (disperses(&vertices->material) & !is_above),
+                                     path_hue(paths));
     shadows->is_wanted = incident->is_lit & (peak(shadows->light) > 0.0f);
     shadows->limit = light->is_far ? FAR_AWAY : 1.0f;
     if (HAS_NEAR_LIGHTS && HAS_PBR)
@@ -170,16 +195,20 @@ INLINE Mask paths_bounce(const Scene *scene, Paths *paths, const Vertices *verti
     const Bounce bounce = scatter(scene, negate(paths->rays.direction), vertices, &incident,
                                   &paths->sampler, set, is_active);
     if (HAS_CAUSTICS)
-        gather_light(scene, paths, mul(paths->throughput, bounce.caustic), gathers);
+        gather_light(scene, paths, seen_by_path(paths, mul(paths->throughput, bounce.caustic)),
+                     gathers);
     if (HAS_LIGHTS)
         aim_shadows(scene, paths, vertices, &incident, &bounce, gathers, shadow_rays, shadows);
     record_bounce(scene, paths, &vertices->guide, bounce.next.direction, is_active);
 
     const Mask stays_above = vec_dot(bounce.next.direction, surface->shading_normal) > 0.0f;
     const Mask turns = is_active & !went_straight_on(material, &bounce, stays_above);
+    // Light that passes diffusely counts as reflected light does.
+    const Mask scatters = stays_above | (is_translucent(material) & (bounce.next.density > 0.0f));
     if (HAS_CAUSTICS)
-        note_caustic(paths, material, &bounce, gathers & stays_above, turns);
-    paths_unmark(paths, HAS_GLASS ? is_active & stays_above : is_active, PATH_SEES_BACKDROP);
+        note_caustic(paths, material, &bounce, gathers & scatters, turns);
+    paths_unmark(paths, HAS_GLASS ? is_active & scatters : is_active, PATH_SEES_BACKDROP);
+    paths_mark(paths, is_active & !stays_above & disperses(material), PATH_IS_DISPERSED);
     paths_unmark(paths, HAS_GUIDING ? is_active : 0, PATH_IS_COPY);
     paths->density = !HAS_LIGHTS ? 0.0f : turns ? bounce.next.density : paths->density;
     paths->receiver_normal = pick(turns, receiver_normal(vertices), paths->receiver_normal);

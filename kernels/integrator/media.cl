@@ -41,8 +41,12 @@ INLINE Mask is_medium(const Material *material) {
 }
 
 // Gives a solid's surface the ratio of the indices on its two sides.
-INLINE void media_meet(const Scene *scene, Media *media, const Surface *surface,
+INLINE void media_meet(const Scene *scene, Media *media, const Surface *surface, Real hue,
                        Material *material) {
+    if (HAS_RARE_LOBES)
+        material->ior = disperses(material)
+                            ? dispersed_ior(material->ior, rare_lobes(material).dispersion, hue)
+                            : material->ior;
     const Mask is_solid = is_medium(material);
     if (!ANY(is_solid))
         return;
@@ -59,7 +63,13 @@ INLINE void media_meet(const Scene *scene, Media *media, const Surface *surface,
     const Uints outer =
         media->stack[0] == material->medium ? media->stack[MEDIA > 1] : media->stack[0];
     const Mask is_nested = is_solid & (outer != NO_MEDIUM);
-    const Real ratio = material->ior / LOAD_REAL(scene->materials, is_nested ? outer : 0, ior);
+    Real outer_ior = LOAD_REAL(scene->materials, is_nested ? outer : 0, ior);
+#if HAS_RARE_LOBES
+    outer_ior = dispersed_ior(outer_ior,
+                              LOAD_REAL(scene->materials, is_nested ? outer : 0, dispersion), hue);
+    material->rare.iridescence = is_buried ? 0.0f : material->rare.iridescence;
+#endif
+    const Real ratio = material->ior / outer_ior;
     material->ior = is_buried ? 1.0f : is_nested ? ratio : material->ior;
     // Between equal indices no facet bends a ray, and within another solid there is no surface.
     material->roughness =

@@ -4,9 +4,11 @@ enum {
     PATH_SEES_BACKDROP = 1, // it has only gone through glass
     PATH_WANTS_AOVS = 2,    // it has met only smooth glass and mirrors
     PATH_IS_ON_FLOOR = 4,
-    PATH_HAS_GATHERED = 8, // photons, at its last rough bounce
-    PATH_IS_CAUSTIC = 16,  // it has since gone a way that those may have come
-    PATH_IS_COPY = 32,     // of one that has been at its next hit already
+    PATH_HAS_GATHERED = 8,  // photons, at its last rough bounce
+    PATH_IS_CAUSTIC = 16,   // it has since gone a way that those may have come
+    PATH_IS_COPY = 32,      // of one that has been at its next hit already
+    PATH_IS_DISPERSED = 64, // it sees only its own hue
+    PATH_HUE_SHIFT = 16,    // the rest of the state is that hue
 };
 
 // A segment that is to be followed again, by copies that bounce otherwise from its end.
@@ -65,6 +67,16 @@ INLINE void paths_unmark(Paths *paths, Mask mask, uint flags) {
     paths->state = mask ? paths->state & ~flags : paths->state;
 }
 
+INLINE Real path_hue(const Paths *paths) {
+    return (to_real(as_ints(paths->state >> PATH_HUE_SHIFT)) + 0.5f) * 0x1p-16f;
+}
+
+// The hue's colour is kept out of the throughput, so that alpha, the AOVs and roulette do not vary
+// with it.
+INLINE Vec seen_by_path(const Paths *paths, Vec light) {
+    return dispersed_light(light, path_is(paths, PATH_IS_DISPERSED), path_hue(paths));
+}
+
 INLINE Real mean_of(Vec color) {
     return (color.x + color.y + color.z) * (1.0f / 3);
 }
@@ -78,7 +90,9 @@ INLINE void paths_start(const Scene *scene, Paths *paths, Uints pixel, Uints sam
     paths->throughput = pick(is_new, grey(1.0f), paths->throughput);
     paths->radiance = pick(is_new, grey(0.0f), paths->radiance);
     paths->alpha = is_new ? 1.0f : paths->alpha;
-    paths->state = is_new ? PATH_SEES_BACKDROP | PATH_WANTS_AOVS : paths->state;
+    const Uints hue = IF_RARE(as_uints(to_ints(sampler_number(&sampler, HUE_SET) * 0x1p16f)), 0);
+    paths->state =
+        is_new ? hue << PATH_HUE_SHIFT | PATH_SEES_BACKDROP | PATH_WANTS_AOVS : paths->state;
     paths->bounces = is_new ? 0 : paths->bounces;
     paths->density = is_new ? 0.0f : paths->density;
     paths->eta_scale = is_new ? 1.0f : paths->eta_scale;
@@ -197,6 +211,7 @@ INLINE Mask paths_leave_scene(const Scene *scene, Paths *paths, Mask escapes) {
     } else {
         shown = mul(shown, radiance);
     }
+    shown = seen_by_path(paths, shown);
     const Mask lands = HAS_MESHES ? land_on_floor(scene, paths, sees_backdrop) : 0;
     paths->throughput = pick(lands, shown, paths->throughput);
     gather_light(scene, paths, shown, escapes & !lands);

@@ -17,6 +17,7 @@ typedef struct {
     Bending bending;
     // It leaves one of its landings, by lot.
     Real landings;
+    Mask is_dispersed;
 } Photons;
 
 typedef struct {
@@ -98,6 +99,10 @@ INLINE Mask photons_start(const Scene *scene, Photons *photons, Walks *walks, Ma
            (cosine > 1e-3f);
 }
 
+INLINE Real photon_hue(const Photons *photons) {
+    return sampler_number(&photons->sampler, HUE_SET);
+}
+
 INLINE void photons_land(const Scene *scene, Photons *photons, const Surface *surface, uint bounces,
                          Mask lands, global PackedPhoton *landed) {
     const Vec point = to_grid(scene, sub(surface->point, vec_of(scene->constants->view)));
@@ -105,7 +110,8 @@ INLINE void photons_land(const Scene *scene, Photons *photons, const Surface *su
     bending.blur /= square(photons->travelled);
     bending.thickness /= view_size(scene, point);
     const Vec flux =
-        scale(photons->flux, photons->is_through ? 1.0f - unbent_share(scene, &bending) : 1.0f);
+        scale(dispersed_light(photons->flux, photons->is_dispersed, photon_hue(photons)),
+              photons->is_through ? 1.0f - unbent_share(scene, &bending) : 1.0f);
     lands &= (peak(flux) > 0.0f) & (peak(flux) < FLT_MAX);
     photons->landings += lands ? 1.0f : 0.0f;
     const Vec2 u = sampler_pair(&photons->sampler, 3 * bounces + 4),
@@ -136,7 +142,7 @@ INLINE void note_bending(Photons *photons, const Vertices *vertices, Mask crosse
                       !is_solid           ? 0.0f
                       : surface->is_front ? -kick
                                           : kick);
-    sum->blur += ggx_alpha(material->roughness) * square(photons->travelled);
+    sum->blur += widest_alpha(material) * square(photons->travelled);
     sum->thickness += is_solid & !surface->is_front ? surface->distance : 0.0f;
     photons->is_through &= crosses & has_flag(material, MATERIAL_TRANSMITS);
 }
@@ -144,7 +150,8 @@ INLINE void note_bending(Photons *photons, const Vertices *vertices, Mask crosse
 // Returns those that go on.
 INLINE Mask photons_bounce(const Scene *scene, Photons *photons, const Closest *hit, uint bounces,
                            Mask is_active, global PackedPhoton *landed) {
-    const Vertices vertices = vertices_at(scene, &photons->rays, hit, &photons->media, is_active);
+    const Vertices vertices =
+        vertices_at(scene, &photons->rays, hit, &photons->media, photon_hue(photons), is_active);
     const Surface *surface = &vertices.surface;
     const Material *material = &vertices.material;
     photons->flux = attenuated(scene, photons->flux, photons->media.stack[0],
@@ -166,6 +173,7 @@ INLINE Mask photons_bounce(const Scene *scene, Photons *photons, const Closest *
     // The shadow rays of other photons pass such glass.
     is_active &= bounces > 0 ? TRUE_MASK : !went_straight_on(material, &bounce, stays_above);
     note_bending(photons, &vertices, !stays_above);
+    photons->is_dispersed |= !stays_above & disperses(material);
     // Flux, unlike radiance, is the same on both sides of a boundary.
     const Vec weight = scale(bounce.next.weight, stays_above ? 1.0f : square(bounce.eta));
     const Real chance = lesser(peak(weight), 1.0f);

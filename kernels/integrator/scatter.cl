@@ -15,11 +15,14 @@ typedef struct {
     Guide guide;
 } Vertices;
 
+// Photons light a translucent surface from behind too.
+#define CAUSTIC_SIDES (HAS_RARE_LOBES ? 2 : 1)
+
 // What light reaches a vertex, besides that of the next ray.
 typedef struct {
     LightSample sample;
     Mask is_lit; // by the sample
-    Caustic caustic;
+    Caustic caustics[CAUSTIC_SIDES];
 } Incident;
 
 typedef struct {
@@ -40,6 +43,19 @@ INLINE void take_light(Bounce *bounce, const LightSample *light, Scattering scat
     bounce->direct = pick(
         is_lit, mul(scattering.value, scale(emission.radiance, light->opacity / emission.density)),
         bounce->direct);
+}
+
+INLINE void take_caustic(Bounce *bounce, const Bsdf *bsdf, const Basis *basis, Caustic caustic,
+                         bool is_behind, Mask is_wanted) {
+    is_wanted &= peak(caustic.irradiance) > 0.0f;
+    if (!ANY(is_wanted))
+        return;
+    Vec in = to_local(basis, caustic.direction);
+    in = unit(vec(in.x, in.y, is_behind ? lesser(in.z, -0.02f) : greater(in.z, 0.02f)));
+    const Vec light = scale(mul(bsdf_evaluate(bsdf, in, is_wanted).value, caustic.irradiance),
+                            1.0f / absolute(in.z));
+    bounce->caustic =
+        is_behind ? pick(is_wanted, add(bounce->caustic, light), bounce->caustic) : light;
 }
 
 // A direction that the guide has drawn, or else the BSDF's own, weighted for their mixture.
@@ -68,22 +84,17 @@ INLINE Bounce scatter(const Scene *scene, Vec out, const Vertices *vertices,
     const Vec guided = has_guide ? guide_sample(scene, &vertices->guide, u) : normal;
     Bounce bounce = {.eta = 1.0f};
     if (ANY(is_layered)) {
-        const Basis basis = basis_around(normal);
+        const Basis basis = shading_basis(surface, material);
         const Bsdf bsdf = material_bsdf(scene, material, to_local(&basis, out),
                                         to_local(&basis, surface->coat_normal), surface->is_front);
         const Mask is_seen = incident->is_lit & is_layered;
         if (ANY(is_seen))
             take_light(&bounce, light,
                        bsdf_evaluate(&bsdf, to_local(&basis, light->direction), is_seen), is_seen);
-        const Mask has_caustic =
-            HAS_CAUSTICS ? is_layered & (peak(incident->caustic.irradiance) > 0.0f) : 0;
-        if (ANY(has_caustic)) {
-            Vec in = to_local(&basis, incident->caustic.direction);
-            in = unit(vec(in.x, in.y, greater(in.z, 0.02f)));
-            bounce.caustic = scale(
-                mul(bsdf_evaluate(&bsdf, in, has_caustic).value, incident->caustic.irradiance),
-                1.0f / in.z);
-        }
+        for (int side = 0; HAS_CAUSTICS && side < CAUSTIC_SIDES; side++)
+            take_caustic(&bounce, &bsdf, &basis,
+                         side ? incident->caustics[CAUSTIC_SIDES - 1] : incident->caustics[0], side,
+                         is_layered);
         bounce.next = bsdf_sample(&bsdf, HAS_GUIDING ? (choice - share) / (1.0f - share) : choice,
                                   u, is_guided, to_local(&basis, guided), is_layered);
         bounce.next.direction = unit(to_world(&basis, bounce.next.direction));
@@ -103,7 +114,7 @@ INLINE Bounce scatter(const Scene *scene, Vec out, const Vertices *vertices,
             take_light(&bounce, light, scattering, is_diffuse & incident->is_lit);
         if (HAS_CAUSTICS)
             bounce.caustic = pick(
-                is_diffuse, scale(mul(material->color, incident->caustic.irradiance), M_1_PI_F),
+                is_diffuse, scale(mul(material->color, incident->caustics[0].irradiance), M_1_PI_F),
                 bounce.caustic);
     }
     if (has_guide)

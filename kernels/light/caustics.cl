@@ -18,7 +18,7 @@ INLINE Real photon_share(const Scene *scene, Vec radiance) {
 INLINE Mask only_casts(const Material *material) {
     const Mask is_polished = (material->metallic > 0.9f) & (material->roughness < POLISHED_BELOW);
     const Mask is_glass = material->transmission * (1.0f - material->metallic) > 0.5f;
-    return has_flag(material, MATERIAL_CASTS_CAUSTICS) &
+    return has_flag(material, MATERIAL_CASTS_CAUSTICS) & !is_translucent(material) &
            (HAS_PBR ? is_polished | is_glass : material->roughness < POLISHED_BELOW);
 }
 
@@ -191,17 +191,18 @@ typedef struct {
     Vec direction; // of one photon, which stands for all
 } Caustic;
 
-// Where the cubes are seen, `u` moves the place within its plane, which smooths their edges.
-NOINLINE Caustic gather_photons(const Scene *scene, const Surface *surface, Vec2 u, Mask is_direct,
-                                Mask is_wanted) {
+// On the side of `normal`. Where the cubes are seen, `u` moves the place within its plane, which
+// smooths their edges.
+NOINLINE Caustic gather_photons(const Scene *scene, const Surface *surface, const Vec *normal,
+                                Vec2 u, Mask is_direct, Mask is_wanted) {
     Vec place = to_grid(scene, sub(surface->point, vec_of(scene->constants->view)));
     Real chance;
-    const Uints facing = main_facing(surface->normal, &chance);
+    const Uints facing = main_facing(*normal, &chance);
     const Uints levels =
         is_direct ? PHOTON_LEVELS : (Uints)scene->constants->caustics.indirect_levels;
     Cube cube = find_cube(scene, &place, facing, levels, is_wanted);
     if (ANY(is_direct)) {
-        const Basis plane = basis_around(to_grid(scene, surface->normal));
+        const Basis plane = basis_around(to_grid(scene, *normal));
         const Vec shifted =
             along(place, along(scale(plane.x, u.x - 0.5f), plane.y, u.y - 0.5f), cube.side);
         const Cube other = find_cube(scene, &shifted, facing, levels, is_direct);
@@ -218,9 +219,8 @@ NOINLINE Caustic gather_photons(const Scene *scene, const Surface *surface, Vec2
     if (!ANY(is_lit))
         return caustic;
     const Uints cell = is_lit ? cube.cell : 0;
-    const Real area =
-        square(cube.side * flux_scale(scene, cube.root)) *
-        greater(area_in_cube(to_grid(scene, surface->normal), place, cube.side), 0.02f);
+    const Real area = square(cube.side * flux_scale(scene, cube.root)) *
+                      greater(area_in_cube(to_grid(scene, *normal), place, cube.side), 0.02f);
     const Vec flux = vec(to_real(LOAD_INTS(scene->photon_cells, cell, flux[0])),
                          to_real(LOAD_INTS(scene->photon_cells, cell, flux[1])),
                          to_real(LOAD_INTS(scene->photon_cells, cell, flux[2])));

@@ -1,5 +1,23 @@
 // Samples a direction toward a light, and gives the density of a direction that found one anyway.
 
+// A light knows only its flat normal, which stands in for the coat's.
+INLINE void dim_by_coat(const Scene *scene, Uints index, const Light *light, Real time,
+                        Vec2 weights, LightSample *sample) {
+    const Real coat = LOAD_REAL(scene->lights, index, coat);
+    if (!ANY(coat > 0.0f))
+        return;
+    const Uints texture = coat > 0.0f ? LOAD_UINTS(scene->lights, index, coat_texture) : NO_TEXTURE;
+    const Vec normal =
+        pick(light->kind == LIGHT_SPHERE,
+             sub(sample->target, along(light->position.xyz, light->u.xyz, time)),
+             pick(light->kind == LIGHT_CYLINDER, cylinder_facing(light, sample->target).xyz,
+                  vec_cross(light->u.xyz, light->v.xyz)));
+    const Real cosine = within(absolute(vec_dot(safe_unit(normal), sample->direction)), 0.0f, 1.0f);
+    sample->emission.radiance =
+        scale(sample->emission.radiance,
+              coat_passes(coat * light_texel(scene, index, texture, weights).xyz.x, cosine));
+}
+
 INLINE LightSample near_light_sample(const Scene *scene, const Receivers *receivers, Real choice,
                                      Vec2 u, Mask is_wanted) {
     Uints index = 0;
@@ -26,6 +44,8 @@ INLINE LightSample near_light_sample(const Scene *scene, const Receivers *receiv
     if (HAS_TRIANGLES && ANY(is_flat))
         light_sample_keep(&sample, is_flat,
                           flat_light_sample(scene, index, &light, receivers->point, weights));
+    if (HAS_RARE_LOBES)
+        dim_by_coat(scene, index, &light, receivers->time, weights, &sample);
     sample.opacity = light_opacity(scene, index, weights);
     sample.emission.density *= chance * scene->constants->tree_chance;
     return sample;

@@ -1,9 +1,14 @@
-// Turns a material into lobes. The layers are glTF's: clear coat over sheen over a mix of metal
-// and dielectric. Each layer passes on what its albedo leaves, and a rough lobe is scaled up by the
-// light that would bounce between its facets: Turquin, "Practical multiple scattering compensation
-// for microfacet models" (2019). So a white material neither loses nor gains energy.
+// A material's parameters, and what textures do to them.
 
-// As PackedMaterial.
+// These two are as PackedMaterial.
+typedef struct {
+    Vec4 translucency;
+    Real iridescence, film_ior, film_thickness, least_film_thickness;
+    Real anisotropy;
+    Vec2 grain;
+    Real dispersion;
+} RareLobes;
+
 typedef struct {
     Vec color;
     Uints kind, flags;
@@ -12,7 +17,23 @@ typedef struct {
     Vec4 specular, sheen;
     Vec emission;
     Uints medium; // see media_meet
+#if HAS_RARE_LOBES
+    RareLobes rare;
+#endif
 } Material;
+
+INLINE RareLobes rare_lobes(const Material *material) {
+    return IF_RARE(material->rare, (RareLobes){0.0f});
+}
+
+// Whether light passes it diffusely.
+INLINE Mask is_translucent(const Material *material) {
+    return IF_RARE((material->rare.translucency.w > 0.0f) & (material->transmission < 1.0f), 0);
+}
+
+INLINE Mask disperses(const Material *material) {
+    return IF_RARE(material->rare.dispersion > 0.0f, 0);
+}
 
 INLINE Mask has_flag(const Material *material, uint flag) {
     return (material->flags & flag) != 0;
@@ -44,6 +65,17 @@ INLINE Material material_load(const Scene *scene, Uints index) {
         material.specular = LOAD_VEC4(all, index, specular);
         material.sheen = LOAD_VEC4(all, index, sheen);
     }
+#if HAS_RARE_LOBES
+    const RareLobes rare = {LOAD_VEC4(all, index, translucency),
+                            LOAD_REAL(all, index, iridescence),
+                            LOAD_REAL(all, index, film_ior),
+                            LOAD_REAL(all, index, film_thickness),
+                            LOAD_REAL(all, index, least_film_thickness),
+                            LOAD_REAL(all, index, anisotropy),
+                            {LOAD_REAL(all, index, grain[0]), LOAD_REAL(all, index, grain[1])},
+                            LOAD_REAL(all, index, dispersion)};
+    material.rare = rare;
+#endif
     return material;
 }
 
@@ -73,120 +105,34 @@ INLINE void apply_texture(Ints role, Vec4 texel, Material *material) {
     scale_where(role == ROLE_CLEARCOAT, &material->clearcoat, rgb.x);
     scale_where(role == ROLE_CLEARCOAT_ROUGHNESS, &material->clearcoat_roughness, rgb.y);
     scale_where(role == ROLE_SHEEN_ROUGHNESS, &material->sheen.w, texel.w);
+#if HAS_RARE_LOBES
+    RareLobes *rare = &material->rare;
+    scale_where(role == ROLE_ANISOTROPY, &rare->anisotropy, rgb.z);
+    scale_where(role == ROLE_IRIDESCENCE, &rare->iridescence, rgb.x);
+    rare->film_thickness = role == ROLE_FILM_THICKNESS
+                               ? blend(rare->least_film_thickness, rare->film_thickness, rgb.y)
+                               : rare->film_thickness;
+    scale_where(role == ROLE_TRANSLUCENCY, &rare->translucency.w, texel.w);
+    tint_where(role == ROLE_TRANSLUCENCY_COLOR, &rare->translucency.xyz, rgb);
+#endif
+}
+
+// An anisotropic surface is no mirror, so it needs some roughness across its grain too. This comes
+// after the textures.
+INLINE void roughen_grain(Material *material) {
+    if (HAS_RARE_LOBES)
+        material->roughness = rare_lobes(material).anisotropy > 0.0f
+                                  ? greater(material->roughness, SMOOTH_BELOW)
+                                  : material->roughness;
+}
+
+// Along the grain, if it has one.
+INLINE Real widest_alpha(const Material *material) {
+    const Real alpha = ggx_alpha(material->roughness);
+    return IF_RARE(alpha > 0.0f ? stretched_alpha(alpha, material->rare.anisotropy) : 0.0f, alpha);
 }
 
 INLINE Vec dielectric_head_on(const Material *material) {
     const Real reflectance = square((material->ior - 1.0f) / (material->ior + 1.0f));
     return scale(at_most(scale(material->specular.xyz, reflectance), 1.0f), material->specular.w);
-}
-
-// Adds Schlick's Fresnel from `head_on` to `grazing`, and returns the albedo of what it added.
-INLINE Vec add_specular(Bsdf *bsdf, Real weight, Vec head_on, Real grazing, Vec2 albedos) {
-    const Vec gain = along(grey(weight), head_on, weight * (1.0f / albedos.x - 1.0f));
-    const Vec added = mul(gain, head_on), added_edge = mul(gain, sub(grey(grazing), head_on));
-    bsdf->head_on = add(bsdf->head_on, added);
-    bsdf->edge = add(bsdf->edge, added_edge);
-    return along(scale(added, albedos.x), added_edge, albedos.y);
-}
-
-// Light that would bounce between the facets of rough glass leaves diffusely. Scaling the lobe up
-// instead would multiply the noise at each of the many bounces inside.
-INLINE void add_glass(const Scene *scene, Bsdf *bsdf, Real weight, const Material *material,
-                      Vec specular) {
-    // Refraction squeezes a beam, so radiance is higher in the denser medium.
-    const Vec passed = scale(material->color, 1.0f / square(bsdf->eta));
-    bsdf->glass_reflects = scale(specular, weight);
-    bsdf->through = scale(passed, weight);
-    bsdf->glass_specular = peak(specular);
-    bsdf->glass_chance = weight;
-    const Mask is_rough = (weight > 0.0f) & (bsdf->alpha > 0.0f);
-    if (!HAS_PBR || !ANY(is_rough))
-        return;
-    const Real albedo = glass_albedo(scene, bsdf->out.z, material->roughness, bsdf->eta);
-    const Real lost = is_rough ? weight * within(1.0f - albedo, 0.0f, 1.0f) : 0.0f;
-    bsdf->diffuse = scale(specular, lost * average_fresnel(bsdf->eta));
-    bsdf->frost_chance = lost - peak(bsdf->diffuse);
-    bsdf->frost = is_rough ? bsdf->frost_chance / weight : 0.0f;
-    bsdf->glass_chance -= lost;
-}
-
-// These two return the share of light that goes on to the layers below.
-
-INLINE Real add_coat(const Scene *scene, Bsdf *bsdf, const Material *material) {
-    const Vec2 albedos =
-        ggx_albedos(scene, vec_dot(bsdf->out, bsdf->coat_normal), material->clearcoat_roughness);
-    bsdf->coat = material->clearcoat;
-    bsdf->coat_alpha = bsdf->coat > 0.0f ? ggx_alpha(material->clearcoat_roughness) : 0.0f;
-    bsdf->coat_chance =
-        bsdf->coat * (COAT_REFLECTANCE * albedos.x + (1.0f - COAT_REFLECTANCE) * albedos.y);
-    return 1.0f - bsdf->coat_chance;
-}
-
-INLINE Real add_sheen(const Scene *scene, Bsdf *bsdf, Real weight, Vec4 sheen) {
-    const Real roughness = greater(sheen.w, MIN_SHEEN_ROUGHNESS);
-    const Real albedo = table_lookup(scene, TABLE_SHEEN, bsdf->out.z, roughness).x;
-    // The model reflects more than all of the light at grazing angles.
-    const Real gain = 1.0f / greater(albedo, 1.0f);
-    bsdf->sheen = scale(sheen.xyz, weight * gain);
-    bsdf->sheen_alpha = peak(sheen.xyz) > 0.0f ? square(roughness) : 0.0f;
-    bsdf->diffuse_chance = peak(bsdf->sheen) * albedo;
-    return 1.0f - peak(sheen.xyz) * gain * albedo;
-}
-
-// Metal and glass are packed as cases of this.
-INLINE void add_layers(const Scene *scene, Bsdf *bsdf, const Material *material, Mask is_front) {
-    Real weight = 1.0f;
-    if (ANY(material->clearcoat > 0.0f))
-        weight = add_coat(scene, bsdf, material);
-    if (ANY(peak(material->sheen.xyz) > 0.0f))
-        weight *= add_sheen(scene, bsdf, weight, material->sheen);
-
-    const Vec2 albedos = ggx_albedos(scene, bsdf->out.z, material->roughness);
-    const Vec metal =
-        add_specular(bsdf, weight * material->metallic, material->color, 1.0f, albedos);
-    weight *= 1.0f - material->metallic;
-    const Mask is_solid = has_flag(material, MATERIAL_IS_SOLID);
-    const Real glass_share = is_solid ? material->transmission : 0.0f;
-    const Real thin_share = material->transmission - glass_share;
-    if (ANY(is_solid)) {
-        // From inside, total reflection must stay total.
-        const Vec tint = at_most(scale(material->specular.xyz, material->specular.w), 1.0f);
-        add_glass(scene, bsdf, weight * glass_share, material, pick(is_front, tint, grey(1.0f)));
-    }
-    weight *= 1.0f - glass_share;
-    const Vec gloss =
-        add_specular(bsdf, weight, dielectric_head_on(material), material->specular.w, albedos);
-    const Vec base = scale(material->color, greater(weight - peak(gloss), 0.0f));
-    bsdf->diffuse = along(bsdf->diffuse, base, 1.0f - thin_share);
-    bsdf->through = pick(is_solid, bsdf->through, scale(base, thin_share / albedos.x));
-
-    bsdf->specular_chance = peak(add(metal, gloss));
-    bsdf->diffuse_chance += peak(bsdf->diffuse);
-    bsdf->thin_chance = peak(base) * thin_share;
-    const Real to_chance =
-        1.0f / (bsdf->specular_chance + bsdf->diffuse_chance + bsdf->thin_chance +
-                bsdf->frost_chance + bsdf->coat_chance + bsdf->glass_chance + FLT_MIN);
-    bsdf->specular_chance *= to_chance;
-    bsdf->diffuse_chance *= to_chance;
-    bsdf->frost_chance *= to_chance;
-    bsdf->thin_chance *= to_chance;
-    bsdf->coat_chance *= to_chance;
-    bsdf->glass_chance *= to_chance;
-}
-
-NOINLINE Bsdf material_bsdf(const Scene *scene, const Material *material, Vec out, Vec coat_normal,
-                            Mask is_front) {
-    Bsdf bsdf = {vec(out.x, out.y, greater(out.z, 1e-6f)), ggx_alpha(material->roughness)};
-    bsdf.coat_normal = HAS_MESHES ? coat_normal : vec(0.0f, 0.0f, 1.0f);
-    bsdf.eta = is_front ? material->ior : 1.0f / material->ior;
-    if (HAS_PBR) {
-        add_layers(scene, &bsdf, material, is_front);
-        return bsdf;
-    }
-    const Real glass_share = has_flag(material, MATERIAL_IS_SOLID) ? 1.0f : 0.0f;
-    bsdf.specular_chance = 1.0f - glass_share;
-    add_glass(scene, &bsdf, glass_share, material, grey(1.0f));
-    add_specular(&bsdf, bsdf.specular_chance, material->color, 1.0f,
-                 ggx_albedos(scene, bsdf.out.z, material->roughness));
-    return bsdf;
 }

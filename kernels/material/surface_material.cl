@@ -1,8 +1,23 @@
 // The material at a surface, with its textures, and the normals that they give it.
 
 // A byte has no middle value, so 128 is taken for it.
-INLINE Vec mapped_direction(const Texture *texture, Vec texel) {
-    return texture_direction(texture, along(grey(-128.0f / 127), texel, 255.0f / 127));
+INLINE Vec texel_direction(Vec texel) {
+    return along(grey(-128.0f / 127), texel, 255.0f / 127);
+}
+
+// Turns the map's direction by the material's own.
+INLINE void apply_grain_map(const Texture *texture, Vec texel, Mask is_wanted, Material *material) {
+#if HAS_RARE_LOBES
+    if (!ANY(is_wanted))
+        return;
+    Vec2 *grain = &material->rare.grain;
+    const Vec own = texel_direction(texel);
+    const Vec turned = texture_direction(texture, vec(own.x * grain->x - own.y * grain->y,
+                                                      own.x * grain->y + own.y * grain->x, 0.0f));
+    is_wanted &= magnitude(turned) > 1e-4f;
+    grain->x = is_wanted ? turned.x : grain->x;
+    grain->y = is_wanted ? turned.y : grain->y;
+#endif
 }
 
 INLINE Vec mapped_normal(const Surface *surface, Vec tilt, Real strength) {
@@ -38,9 +53,10 @@ NOINLINE void apply_textures(const Scene *scene, Vec out, Surface *surface, Mate
         const Vec4 texel = texture_value(scene, &texture, uv);
         const Ints role = i < count ? texture.flags >> TEXTURE_ROLE_SHIFT : -1;
         apply_texture(role, texel, material);
+        apply_grain_map(&texture, texel.xyz, role == ROLE_ANISOTROPY, material);
         if (ANY((role == ROLE_NORMAL) | (role == ROLE_CLEARCOAT_NORMAL))) {
-            const Vec mapped =
-                mapped_normal(surface, mapped_direction(&texture, texel.xyz), texture.u.w);
+            const Vec mapped = mapped_normal(
+                surface, texture_direction(&texture, texel_direction(texel.xyz)), texture.u.w);
             normal = pick(role == ROLE_NORMAL, mapped, normal);
             coat_normal = pick(role == ROLE_CLEARCOAT_NORMAL, mapped, coat_normal);
         }
@@ -67,7 +83,31 @@ INLINE Material surface_material(const Scene *scene, Vec out, Surface *surface) 
                  material.color);
     if (HAS_MESHES && ANY(surface->has_vertices))
         apply_textures(scene, out, surface, &material);
+    roughen_grain(&material);
     material.emission =
         pick(has_flag(&material, MATERIAL_IS_UNLIT), material.color, material.emission);
     return material;
+}
+
+// Around the shading normal, with x along the grain. A surface with no tangents takes those that
+// run round the Y axis, or along X where it is level.
+INLINE Basis shading_basis(const Surface *surface, const Material *material) {
+    const Vec normal = surface->shading_normal;
+    Basis basis = basis_around(normal);
+    const RareLobes rare = rare_lobes(material);
+    if (!HAS_RARE_LOBES || !ANY(rare.anisotropy > 0.0f))
+        return basis;
+    const Real side = surface->is_front ? 1.0f : -1.0f;
+    const Vec level = pick(square(normal.x) + square(normal.z) > 1e-8f,
+                           unit(vec(normal.z, 0.0f, -normal.x)), vec(side, 0.0f, 0.0f));
+    const Mask has_own = surface->has_vertices & (magnitude(surface->tangent) > 0.0f);
+    const Vec tangent = pick(has_own, surface->tangent, level);
+    const Vec bitangent = pick(has_own, surface->bitangent, scale(vec_cross(normal, level), side));
+    // Tangents are transformed as normals are, which is right for the direction across the grain.
+    const Vec x =
+        unit(vec_cross(along(scale(bitangent, rare.grain.x), tangent, -rare.grain.y), normal));
+    const Mask turns = (rare.anisotropy > 0.0f) & (vec_dot(x, x) < 2.0f);
+    basis.x = pick(turns, x, basis.x);
+    basis.y = pick(turns, vec_cross(normal, x), basis.y);
+    return basis;
 }

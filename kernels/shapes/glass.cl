@@ -58,14 +58,20 @@ INLINE Material glass_at(const Scene *scene, const Crossing *crossing, uint inde
 // What add_layers leaves to go through. For a solid, `cosine` is the one outside it.
 INLINE Vec glass_transmittance(const Material *material, Real cosine, bool is_solid) {
     Real share = HAS_PBR ? material->transmission * (1.0f - material->metallic) *
-                               (1.0f - material->clearcoat * coat_fresnel(cosine))
+                               coat_passes(material->clearcoat, cosine)
                          : 1.0f;
-    if (is_solid)
-        share *= 1.0f -
-                 dielectric_fresnel(cosine, refracted_cosine(cosine, material->ior), material->ior);
-    else
-        share *= 1.0f - blend(peak(dielectric_head_on(material)), material->specular.w,
-                              schlick_edge(cosine));
+    const Vec head_on = dielectric_head_on(material);
+    Real reflected = is_solid ? dielectric_fresnel(cosine, refracted_cosine(cosine, material->ior),
+                                                   material->ior)
+                              : blend(peak(head_on), material->specular.w, schlick_edge(cosine));
+    const ThinFilm film = film_at(material, cosine, 1.0f);
+    if (has_film(&film)) {
+        const Vec bare = is_solid ? grey(reflected)
+                                  : along(head_on, sub(grey(material->specular.w), head_on),
+                                          schlick_edge(cosine));
+        reflected = peak(under_film(&film, bare, film_reflectance(&film, head_on)));
+    }
+    share *= 1.0f - reflected;
     return scale(material->color, share);
 }
 
@@ -132,8 +138,9 @@ NOINLINE bool cross_glass(const Scene *scene, Walks *walks, uint path, const Cro
     const bool may_bend = salt & (SALT_PASSES_UNBENT | SALT_FROM_FLOOR);
     if (is_solid && !may_bend)
         return false;
-    const Material material = glass_at(scene, crossing, index);
-    const float alpha = first_real(ggx_alpha(material.roughness));
+    Material material = glass_at(scene, crossing, index);
+    roughen_grain(&material);
+    const float alpha = first_real(widest_alpha(&material));
     if (alpha > 0.0f && !may_bend)
         return false;
     const float3 origin = path_vec(&walks->rays.origin, path),

@@ -103,10 +103,10 @@ INLINE void choose_tangent_uvs(const Scene *scene, const Uints indices[3], Uints
 
 // Returns where the tangents have come from the vertices.
 INLINE Mask add_normals(const Scene *scene, const Shapes *shapes, const Corners *corners,
-                        Vec2 weights, Uints instance, Uints flags, Mask has_textures,
+                        Vec2 weights, Uints instance, Uints flags, Mask needs_tangents,
                         Surface *surface) {
     const Mask has_normals = (flags & INSTANCE_HAS_NORMALS) != 0;
-    const Mask has_tangents = has_textures & ((flags & INSTANCE_HAS_TANGENTS) != 0);
+    const Mask has_tangents = needs_tangents & ((flags & INSTANCE_HAS_TANGENTS) != 0);
     if (!ANY(has_normals))
         return has_tangents;
     // Normals go by the transpose of the inverse.
@@ -173,14 +173,17 @@ NOINLINE void add_mesh(const Scene *scene, const Closest *hit, const Shapes *sha
     if (!ANY(surface->has_vertices))
         return;
     const Uints material = is_mesh ? surface->material : 0;
-    const Mask has_textures =
-        surface->has_vertices & (LOAD_UINTS(scene->materials, material, texture_count) > 0);
+    const Mask has_grain =
+        IF_RARE((LOAD_UINTS(scene->materials, material, flags) & MATERIAL_IS_ANISOTROPIC) != 0, 0);
+    const Mask needs_tangents =
+        surface->has_vertices &
+        ((LOAD_UINTS(scene->materials, material, texture_count) > 0) | has_grain);
     Corners corners = corners_load(scene, indices);
     surface->uv = interpolate_uv(corners.uv, hit->weights);
     surface->color = grey(1.0f);
-    const Mask has_tangents =
-        add_normals(scene, shapes, &corners, hit->weights, instance, flags, has_textures, surface);
-    if (ANY(has_textures & !has_tangents)) {
+    const Mask has_tangents = add_normals(scene, shapes, &corners, hit->weights, instance, flags,
+                                          needs_tangents, surface);
+    if (ANY(needs_tangents & !has_tangents)) {
         choose_tangent_uvs(scene, indices, material, (flags & INSTANCE_HAS_SECOND_UV) != 0,
                            &corners);
         derive_tangents(shapes, corners.uv, !has_tangents, surface);

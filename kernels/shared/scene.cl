@@ -1,5 +1,15 @@
 // The scene as the kernels see it.
 
+#ifndef HAS_RARE_LOBES
+#define HAS_RARE_LOBES 0
+#endif
+// For an expression that names a member which only such scenes have.
+#if HAS_RARE_LOBES
+#define IF_RARE(value, otherwise) (value)
+#else
+#define IF_RARE(value, otherwise) (otherwise)
+#endif
+
 // In the order of the host's SceneBuffer.
 #define PIECES(X, type, name) X(type, name##0) X(type, name##1) X(type, name##2) X(type, name##3)
 #define SHAPE_BUFFERS(X, name) PIECES(X, LeafFloats, name) PIECES(X, Slot, name##_slots)

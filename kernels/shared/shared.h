@@ -161,6 +161,11 @@ enum {
     ROLE_NORMAL,
     ROLE_CLEARCOAT_NORMAL,
     ROLE_OPACITY,
+    ROLE_ANISOTROPY,
+    ROLE_IRIDESCENCE,
+    ROLE_FILM_THICKNESS,
+    ROLE_TRANSLUCENCY,
+    ROLE_TRANSLUCENCY_COLOR,
 };
 // Two bits of flags for each axis, u first.
 enum { WRAP_REPEAT, WRAP_CLAMP, WRAP_MIRROR, WRAP_MASK };
@@ -197,6 +202,7 @@ enum {
     MATERIAL_TRANSMITS = 128,
     MATERIAL_CASTS_CAUSTICS = 256, // photons start on its shapes
     MATERIAL_HAS_SECOND_UV_TANGENTS = 512,
+    MATERIAL_IS_ANISOTROPIC = 1024,
 };
 
 typedef struct {
@@ -215,8 +221,15 @@ typedef struct {
     uint32_t first_texture, texture_count;
     uint32_t opacity_texture;
     uint32_t medium; // the first material that is the same inside
+    // And these only under HAS_RARE_LOBES.
+    Float4 translucency; // the colour of diffuse transmission, and in w its share
+    float iridescence, film_ior;
+    float film_thickness, least_film_thickness; // in nanometres
+    float anisotropy, grain[2];                 // its direction, along tangent and bitangent
+    float dispersion;
+    uint32_t padding[4];
 } PackedMaterial;
-ASSERT_SIZE(PackedMaterial, 128);
+ASSERT_SIZE(PackedMaterial, 192);
 
 // Albedo tables have TABLE_SIZE rows of roughness and as many columns of sqrt(cosine). A cell holds
 // two numbers.
@@ -226,11 +239,16 @@ ASSERT_SIZE(PackedMaterial, 128);
 // light that enters the denser side, then for light that leaves it.
 #define GLASS_STEPS 15
 #define GLASS_STEP_LIMIT 0.905F
+// Anisotropic GGX is tabulated at the ends of these even steps of its strength, and within each at
+// those of the cosine of the view's azimuth.
+#define ANISOTROPY_STEPS 5
+#define AZIMUTH_STEPS 2
 enum {
     TABLE_GGX,   // white GGX in one bounce; and the same weighted by Schlick's (1 - cosine)^5
     TABLE_SHEEN, // in the first number
     TABLE_GLASS, // reflection and refraction together, at the start and the end of a step
-    TABLE_COUNT = TABLE_GLASS + 2 * GLASS_STEPS
+    TABLE_ANISOTROPIC = TABLE_GLASS + 2 * GLASS_STEPS, // as TABLE_GGX
+    TABLE_COUNT = TABLE_ANISOTROPIC + (ANISOTROPY_STEPS + 1) * (AZIMUTH_STEPS + 1)
 };
 #define MIN_SHEEN_ROUGHNESS 0.1F
 
@@ -263,7 +281,8 @@ typedef struct {
     Float4 uv_edges;  // its change along u, then along v
     Float4 opacities; // at the corners; w: as a material's emission.w
     uint32_t texture, opacity_texture;
-    uint32_t padding[2];
+    float coat; // which dims it
+    uint32_t coat_texture;
 } PackedLight;
 ASSERT_SIZE(PackedLight, 128);
 

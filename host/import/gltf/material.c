@@ -90,10 +90,14 @@ static bool read_texture(Reading *reading, const JsonPlace *object, const char *
             model_add_texture(gltf->model, &reading->material, texture));
 }
 
-static bool read_clamped(const JsonPlace *object, const char *key, double most, double *value) {
+static bool read_within(const JsonPlace *object, const char *key, Range range, double *value) {
     const bool ok = field_number(object, key, (Range){-DBL_MAX, DBL_MAX}, value);
-    *value = smaller(larger(*value, 0), most);
+    *value = smaller(larger(*value, range.least), range.most);
     return ok;
+}
+
+static bool read_clamped(const JsonPlace *object, const char *key, double most, double *value) {
+    return read_within(object, key, (Range){0, most}, value);
 }
 
 static bool read_color(const JsonPlace *object, const char *key, double most, Vec3 *color,
@@ -130,16 +134,33 @@ static bool read_specular_glossiness(Reading *reading, const JsonPlace *place) {
     return ok;
 }
 
+// Whether the parameter only shapes a lobe that the material lacks. Such a one is left at its
+// default, so that the scene's fingerprint does not depend on it.
+static bool is_idle(const Material *m, const MaterialParameter *p) {
+    const Span name = span_of(p->gltf_extension);
+    return span_is(name, "anisotropy")    ? m->anisotropy == 0
+           : span_is(name, "iridescence") ? m->iridescence == 0
+           : span_is(name, "dispersion")
+               ? !material_disperses(m)
+               : span_is(name, "diffuse_transmission") && m->diffuse_transmission == 0;
+}
+
 static bool read_parameter(Reading *reading, const JsonPlace *place, const MaterialParameter *p) {
     char name[64];
     snprintf(name, sizeof name, "KHR_materials_%s", p->gltf_extension);
     GltfItem e;
     gltf_extension(place, name, &e);
     double *values = material_values(&reading->material, p);
-    return (p->count == 1
-                ? read_clamped(&e.place, p->gltf_factor, larger(p->range.most, p->usual), values)
-                : read_color(&e.place, p->gltf_factor, p->range.most, (Vec3 *)values, NULL)) &&
-           (!p->gltf_texture ||
+    const Range range = {smaller(p->range.least, 0), larger(p->range.most, p->usual)};
+    if (p->count == 1 ? !read_within(&e.place, p->gltf_factor, range, values)
+                      : !read_color(&e.place, p->gltf_factor, p->range.most, (Vec3 *)values, NULL))
+        return false;
+    if (is_idle(&reading->material, p)) {
+        for (size_t i = 0; i < p->count; i++)
+            values[i] = p->usual;
+        return true;
+    }
+    return (!p->gltf_texture ||
             read_texture(reading, &e.place, p->gltf_texture, p->role_end - 1)) &&
            (p->role_end - 1 != ROLE_CLEARCOAT_ROUGHNESS ||
             read_texture(reading, &e.place, "clearcoatNormalTexture", ROLE_CLEARCOAT_NORMAL));
@@ -152,6 +173,8 @@ static bool read_layers(Reading *reading, const JsonPlace *place) {
         ok = !p->gltf_extension || read_parameter(reading, place, p);
     if (m->attenuation_distance == 0)
         m->attenuation_distance = INFINITY;
+    m->anisotropy_rotation = remainder(m->anisotropy_rotation, 2 * M_PI) * (180 / M_PI);
+    m->iridescence_ior = larger(m->iridescence_ior, 1);
     // Such an index cannot refract.
     if (m->ior < 1)
         m->thickness = 0;
