@@ -4,7 +4,7 @@
 
 #include "scene/scene.h"
 
-enum { SWATCH_COUNT = 7 };
+enum { SWATCH_COUNT = 8 };
 
 // Fills an empty scene, with its camera and image.
 bool swatch_scene(Scene *scene, Error *error);
