@@ -98,6 +98,39 @@ TEST(every_model_has_its_triangles_and_shows_in_a_picture) {
     }
 }
 
+// The means are from another evaluation of the specification's formulas, in NumPy.
+TEST(animations_put_the_corners_where_they_belong) {
+    static const struct {
+        const char *name, *animation;
+        double seconds;
+        Vec3 mean; // of the triangles' corners, at 0.3 seconds
+    } poses[] = {{"Fox", "Walk", 0.708333, {-0.051433, 34.348175, -1.164792}},
+                 {"Fox", "Run", 1.158333, {-0.202989, 36.488727, 5.288195}},
+                 {"RiggedFigure", "0", 1.25, {-0.000896, 0.682316, 0.030135}},
+                 {"AnimatedMorphCube", "Square", 4.199997, {0, 0, -0.08736}},
+                 {"InterpolationTest", "Linear Translation", 1.666667, {0.008187, 3.515292, 0.019231}}};
+    cltrace_load_options options = load_options_unset();
+    options.time = 0.3;
+    for (size_t i = 0; i < COUNT_OF(poses); i++) {
+        options.animation = poses[i].animation;
+        Scene scene = scene_empty();
+        assert_ok(import_file(data_path(format_text("models/gltf/%s.glb", poses[i].name)), &options, &scene, &test_error));
+        assert_near(scene.animations.items[scene.animation].seconds, poses[i].seconds, 1e-6);
+        Vec3 mean = vec3_all(0);
+        const double share = 1 / (3 * (double)scene_triangle_count(&scene));
+        for (size_t n = 0; n < scene.instances.count; n++) {
+            const Instance *instance = &scene.instances.items[n];
+            for (size_t t = 0; t < scene.meshes.items[instance->mesh].triangle_count; t++) {
+                Vec3 c[3];
+                instance_triangle(&scene, instance, t, c);
+                mean = vec3_step(mean, vec3_add(c[0], vec3_add(c[1], c[2])), share);
+            }
+        }
+        assert_near(vec3_distance(mean, poses[i].mean), 0, 1e-5);
+        scene_free(&scene);
+    }
+}
+
 static void assert_files_look_alike(const char *first, const char *second) {
     Image images[2];
     for (int i = 0; i < 2; i++) {
@@ -148,6 +181,6 @@ TEST(haemoglobin_matches_the_reference) {
 }
 
 TEST_MAIN(RUN(particle_files_give_their_counts), RUN(point_clouds_give_their_counts),
-          RUN(every_model_has_its_triangles_and_shows_in_a_picture), RUN(meshopt_changes_no_pixel),
+          RUN(every_model_has_its_triangles_and_shows_in_a_picture), RUN(animations_put_the_corners_where_they_belong), RUN(meshopt_changes_no_pixel),
           RUN(pdb_and_mmcif_give_one_picture), RUN(maps_have_their_known_peaks),
           RUN(haemoglobin_matches_the_reference))
