@@ -14,7 +14,7 @@ typedef struct {
     uint32_t uv_set;
     TextureWrap wrap[2];
     bool is_nearest;
-    bool may_be_heights;    // a "bump map", used only if it turns out to hold normals
+    bool may_be_heights;    // a "bump map"; loading turns heights into normals
     double transform[2][3]; // rows, applied to (u, v, 1)
     double strength;        // of a normal map
 } Texture;

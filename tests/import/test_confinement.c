@@ -84,18 +84,20 @@ static void assert_confined(size_t index, const char *root) {
     for (size_t i = 0; i < COUNT_OF(outside); i++)
         assert_that(!reaches(index, outside[i], root), "%s reaches %s", references[index].holder,
                     outside[i]);
-    assert_that(reaches(index, format_text("../textures/%s", target), root), "%s: %s",
+    assert_that(reaches(index, format_text("../textures/deep/%s", target), root), "%s: %s",
                 references[index].holder, test_error.message);
     assert_true(reaches(index, outside[2], scratch_path("")));
     assert_false(
-        reaches(index, format_text("../textures/%s", target), scratch_path("root/models")));
+        reaches(index, format_text("../textures/deep/%s", target), scratch_path("root/models")));
     assert_false(reaches(index, format_text("pipe-%s", target), root));
 }
 
 TEST(no_reader_opens_a_file_outside_the_asset_root) {
     mkdir(scratch_path("root"), 0700);
     mkdir(scratch_path("root/models"), 0700);
-    write_targets("root/textures");
+    // Not in that folder itself, where a file that is not found is looked for by its name.
+    mkdir(scratch_path("root/textures"), 0700);
+    write_targets("root/textures/deep");
     write_targets("root-too");
     assert_succeeds("ln -s ../root-too root/link && cd root-too && for f in *; do "
                     "ln -s $PWD/$f ../root/models/link-$f && mkfifo ../root/models/pipe-$f; done");

@@ -64,14 +64,13 @@ TEST(mtl_paths_may_have_spaces_options_and_backslashes) {
     const Material *material = &scene.materials.items[scene.instances.items[0].material];
     const Texture *texture = material_texture(&scene, material, ROLE_COLOR);
     assert_that(texture, "there is no texture");
-    assert_int_equal(material->texture_count, 1);
+    assert_int_equal(material->texture_count, 2);
     assert_memory_equal(scene.bitmaps.items[texture->bitmap].rgba, two_texels, sizeof two_texels);
     assert_true(texture->transform[1][1] == 3 && texture->wrap[0] == TEXTURE_CLAMPS &&
                 material->color.x == 1);
     assert_int_equal(scene.instances.items[1].id, 2);
     assert_warns(&scene, "gone.png is missing");
     assert_warns(&scene, "no library has the material \"d\"");
-    assert_warns(&scene, "heights");
     scene_free(&scene);
 }
 
@@ -176,7 +175,8 @@ TEST(broken_files_name_the_line) {
         {"a.obj", TRIANGLE "f 1 2", ":5: a face needs 3"},
         {"a.obj", "v 1,5 0 0\n", ":1: expected a number with a decimal point"},
         {"a.obj", "v 1 0\n", ":1: expected 3 numbers"},
-        {"a.obj", TRIANGLE, "no triangles"},
+        {"a.obj", "g empty\n", "no triangles"},
+{"a.obj", TRIANGLE "surf 0 1 0 1 1 2 3\n", "(NURBS) are not read"},
         {"a.ply", PLY_HEADER "end_header\n0 0 0\n1 0 0\n0 1 0\n3 0 1 7\n",
          ":13: a face uses vertex 7"},
         {"a.ply", PLY_HEADER "end_header\n0 0 0\n1.0000000000000 0 0\n",

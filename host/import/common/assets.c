@@ -134,13 +134,20 @@ bool asset_find(const Assets *assets, const char *referrer, Span name, char path
                 name.start);
     for (char *slash = strchr(plain, '\\'); slash; slash = strchr(slash, '\\'))
         *slash = '/';
-    Error cause;
-    const char *last_slash = strrchr(plain, '/');
-    if (is_letter(plain[0]) && plain[1] == ':' && last_slash) // a Windows drive
-        return try_name(assets, referrer, last_slash + 1, path, error);
-    return try_name(assets, referrer, plain, path, error) ||
-           (last_slash && error->kind != ERROR_MEMORY &&
-            try_again(try_name(assets, referrer, last_slash + 1, path, &cause), &cause, error));
+    const char *last_part = path_file_name(plain);
+    const bool is_on_drive = is_letter(plain[0]) && plain[1] == ':';
+    if (try_name(assets, referrer, is_on_drive ? last_part : plain, path, error))
+        return true;
+    static const char *const folders[] = {"", "textures/", "../textures/"};
+    bool is_found = false;
+    for (size_t i = last_part == plain; i < COUNT_OF(folders) && !is_found; i++) {
+        char moved[PATH_MAX] = "";
+        text_append(moved, sizeof moved, "%s%s", folders[i], last_part);
+        Error cause;
+        is_found = error->kind != ERROR_MEMORY &&
+                   try_again(try_name(assets, referrer, moved, path, &cause), &cause, error);
+    }
+    return is_found;
 }
 
 bool asset_note(const Assets *assets, const char *referrer, Span name, Error *error) {

@@ -17,7 +17,8 @@ bool assets_for(const char *model_path, const char *given, NameTable *named, Ass
 
 // Finds the regular file that `name` means from the folder of `referrer`. Files travel between
 // systems, so backslashes count as slashes, letter case is ignored if need be, and a file that is
-// not where it was is looked for beside the referrer.
+// not where it was is looked for beside the referrer, and in a folder of textures there or beside
+// that.
 bool asset_find(const Assets *assets, const char *referrer, Span name, char path[PATH_MAX],
                 Error *error);
 // For a file that is not needed. It fails only for lack of memory.

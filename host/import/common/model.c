@@ -1,6 +1,7 @@
 #include "import/common/model.h"
 
 #include "base/path.h"
+#include "import/common/height_maps.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -150,13 +151,14 @@ Material material_from_phong(Phong phong) {
 
 static bool check_texel_count(const Model *model) {
     uint64_t count = 0;
-    for (size_t i = 0; i < model->first_bitmap; i++)
-        count +=
-            (uint64_t)model->scene->bitmaps.items[i].width * model->scene->bitmaps.items[i].height;
-    for (size_t i = 0; i < model->images.count; i++)
-        count += model->images.items[i].bytes.data
-                     ? bitmap_pixel_count(model->images.items[i].bytes)
-                     : 0;
+    for (size_t i = 0; i < model->scene->bitmaps.count; i++) {
+        const Bitmap *bitmap = &model->scene->bitmaps.items[i];
+        const size_t own = i - model->first_bitmap;
+        const bool is_encoded =
+            !bitmap->rgba && own < model->images.count && model->images.items[own].bytes.data;
+        count += is_encoded ? bitmap_pixel_count(model->images.items[own].bytes)
+                            : (uint64_t)bitmap->width * bitmap->height;
+    }
     return count <= MAX_TEXELS ||
            FAIL(model->error, ERROR_INPUT,
                 "%s: the textures have more than the limit of %u pixels in all", model->path,
@@ -183,15 +185,6 @@ static bool decode_images(Model *model) {
     return ok;
 }
 
-// A normal map is mostly (0.5, 0.5, 1), and a map of heights is grey.
-static bool holds_normals(const Bitmap *bitmap) {
-    const size_t count = (size_t)bitmap->width * bitmap->height;
-    int64_t blue_lead = 0;
-    for (size_t i = 0; i < count; i++)
-        blue_lead += 2 * bitmap->rgba[4 * i + 2] - bitmap->rgba[4 * i] - bitmap->rgba[4 * i + 1];
-    return blue_lead > 100 * (int64_t)count;
-}
-
 // A map of opacity with no alpha holds it as grey.
 static void move_grey_to_alpha(const Bitmap *bitmap) {
     const size_t size = 4 * (size_t)bitmap->width * bitmap->height;
@@ -203,7 +196,7 @@ static void move_grey_to_alpha(const Bitmap *bitmap) {
         bitmap->rgba[i + 3] = bitmap->rgba[i + 1];
 }
 
-static bool settle_textures(const Model *model, Material *material) {
+static void settle_textures(const Model *model, Material *material) {
     Texture *textures = model->scene->textures.items;
     const Texture *color = material_texture(model->scene, material, ROLE_COLOR);
     const uint32_t color_bitmap = color ? color->bitmap : UINT32_MAX;
@@ -219,9 +212,6 @@ static bool settle_textures(const Model *model, Material *material) {
                 material->emission = vec3_all(0);
             if (texture.role == ROLE_METALLIC || texture.role == ROLE_METALLIC_ROUGHNESS)
                 material->metallic = 0;
-        } else if (texture.may_be_heights && !holds_normals(bitmap)) {
-            if (!model_warn(model, "bump maps of heights are left out; only normal maps are used"))
-                return false;
         } else {
             if (texture.role == ROLE_OPACITY && texture.bitmap != color_bitmap)
                 move_grey_to_alpha(bitmap);
@@ -229,7 +219,6 @@ static bool settle_textures(const Model *model, Material *material) {
         }
     }
     material->texture_count = kept;
-    return true;
 }
 
 bool model_read(ModelReader *read, const char *path, const cltrace_load_options *options,
@@ -241,13 +230,16 @@ bool model_read(ModelReader *read, const char *path, const cltrace_load_options 
                    .first_bitmap = scene->bitmaps.count,
                    .first_material = scene->materials.count,
                    .default_materials = {NO_MATERIAL, NO_MATERIAL}};
+    const size_t first_texture = scene->textures.count;
     const size_t first_instance = scene->instances.count;
     bool ok = assets_for(path, options->asset_root, &scene->named_files, &model.assets, error) &&
               read(&model) && check_texel_count(&model) && decode_images(&model) &&
+              convert_height_maps(scene, first_texture, model.first_bitmap, error) &&
+              check_texel_count(&model) &&
               strokes_add_to_scene(&model.strokes, first_instance, scene, error);
     for (size_t i = model.first_material; ok && i < scene->materials.count; i++) {
         scene->materials.items[i].is_from_model = true;
-        ok = settle_textures(&model, &scene->materials.items[i]);
+        settle_textures(&model, &scene->materials.items[i]);
     }
     for (size_t i = 0; i < model.images.count; i++) {
         free(model.images.items[i].bytes.data);

@@ -1,76 +1,37 @@
 // OBJ's material libraries, with the common extensions for physically based materials.
 #include "import/mesh/mtl.h"
 
+#include "import/mesh/mtl_entry.h"
 #include "import/mesh/obj_words.h"
-
-enum { MAP_KD, MAP_KE, MAP_PR, MAP_PM, MAP_NORM, MAP_D, MAP_COUNT };
-
-// NaN where the file says nothing.
-typedef struct {
-    char name[256];
-    Vec3 kd, ks, ke, tf;
-    double ns, ni, d, tr, illum, pr, pm, pc, pcr;
-    Texture maps[MAP_COUNT];
-    bool has_map[MAP_COUNT];
-} Entry;
 
 typedef struct {
     Model *model;
     TextFile file;
-    NameTable *by_name;
+    MaterialNames *by_name;
     size_t first_kept, first_own; // among the materials
-    Entry entry;
-    bool has_entry;
+    MtlEntry entry;
+    bool has_entry, is_from_blender;
 } Mtl;
 
-static double share(double value) {
-    return smaller(larger(value, 0), 1);
+bool mtl_find(const MaterialNames *names, Span name, uint32_t *index) {
+    return name_table_find(&names->exact, name, index) ||
+           name_table_find(&names->without_comment, span_trim(obj_without_comment(name)), index);
 }
 
-static void apply_transparency(const Entry *entry, Material *material) {
-    // Exporters disagree on what Tr means, so d wins, and Tr alone may not hide a material.
-    material->opacity = share(value_or(entry->d, entry->tr < 1 ? 1 - entry->tr : 1));
-    if (entry->illum == 7 || (entry->illum == 6 && entry->ni > 1)) {
-        material->color = is_set(entry->tf.x) && vec3_magnitude(entry->tf) > 0.2
-                              ? vec3_min(entry->tf, vec3_all(1))
-                              : vec3_all(1);
-        material->metallic = 0;
-        material->specular = material->transmission = material->thickness = material->opacity = 1;
-        material->ior = entry->ni > 1 ? smaller(entry->ni, 10) : material->ior;
-    }
-}
-
-static bool end_entry(Mtl *mtl) {
-    if (!mtl->has_entry)
-        return true;
-    const Entry *entry = &mtl->entry;
-    const bool is_mirror = entry->illum == 5 && vec3_magnitude(entry->ks) > 0.5;
-    const Vec3 diffuse = entry->has_map[MAP_KD] ? vec3_all(1) : entry->kd;
-    Material material =
-        material_from_phong((Phong){is_mirror ? vec3_all(0) : diffuse, entry->ks, entry->ns});
-    material.roughness = share(value_or(entry->pr, material.roughness));
-    material.metallic = share(value_or(entry->pm, material.metallic));
-    if (is_set(entry->pr))
-        material.specular = 1;
-    material.clearcoat = share(entry->pc);
-    material.clearcoat_roughness = share(entry->pcr);
-    material.emission = vec3_min(vec3_max(entry->ke, vec3_all(0)), vec3_all(MAX_RADIANCE));
-    apply_transparency(entry, &material);
-    bool ok = is_set(entry->d) || !(entry->tr >= 1) ||
-              model_warn(mtl->model,
-                         "\"%s\" has Tr 1 and no d, which could mean invisible; it is drawn opaque",
-                         entry->name);
-    for (int map = 0; ok && map < MAP_COUNT; map++)
-        ok = !entry->has_map[map] || model_add_texture(mtl->model, &material, entry->maps[map]);
-    if (ok)
-        model_let_textures_decide(mtl->model, &material);
-    uint32_t index = 0;
+static bool claim_name(const Mtl *mtl, NameTable *table, Span name, uint32_t index) {
     uint32_t other = 0;
-    const bool is_taken = name_table_find(mtl->by_name, span_of(entry->name), &other) &&
-                          other >= mtl->first_kept && other < mtl->first_own;
-    return ok && scene_add_material(mtl->model->scene, material, &index, mtl->model->error) &&
-           (is_taken ||
-            name_table_set(mtl->by_name, span_of(entry->name), index, mtl->model->error));
+    const bool is_taken =
+        name_table_find(table, name, &other) && other >= mtl->first_kept && other < mtl->first_own;
+    return is_taken || name_table_set(table, name, index, mtl->model->error);
+}
+
+static bool end_entry(const Mtl *mtl) {
+    const Span name = span_of(mtl->entry.name);
+    uint32_t index = 0;
+    return !mtl->has_entry || (mtl_entry_add_to_scene(&mtl->entry, mtl->model, &index) &&
+                               claim_name(mtl, &mtl->by_name->exact, name, index) &&
+                               claim_name(mtl, &mtl->by_name->without_comment,
+                                          span_trim(obj_without_comment(name)), index));
 }
 
 // Takes up to three numbers from `rest`, as long as a name is left after them.
@@ -86,7 +47,7 @@ static void take_numbers(Span *rest, double *numbers, size_t most) {
 }
 
 // Options come first, and the rest of the line is the file's name, spaces and all. Returns that.
-static Span read_map_options(Span rest, Texture *texture) {
+static Span read_map_options(Span rest, Span line, Texture *texture) {
     double scale[3] = {1, 1, 1};
     double offset[3] = {0};
     double ignored[3];
@@ -111,15 +72,15 @@ static Span read_map_options(Span rest, Texture *texture) {
     texture->transform[0][2] = offset[0];
     texture->transform[1][1] = scale[1];
     texture->transform[1][2] = 1 - scale[1] - offset[1];
-    return span_unquote(span_trim(rest));
+    return obj_file_name(span_trim(rest), line);
 }
 
-static bool read_map(Mtl *mtl, int map, bool may_be_heights, Span rest) {
+static bool read_map(Mtl *mtl, int map, bool may_be_heights, Span rest, Span line) {
     static const uint32_t roles[MAP_COUNT] = {ROLE_COLOR,    ROLE_EMISSION, ROLE_ROUGHNESS,
                                               ROLE_METALLIC, ROLE_NORMAL,   ROLE_OPACITY};
     Texture texture = texture_of(0, roles[map]);
     texture.may_be_heights = may_be_heights;
-    rest = read_map_options(rest, &texture);
+    rest = read_map_options(rest, line, &texture);
     mtl->entry.has_map[map] = rest.length > 0;
     const bool ok = rest.length == 0 ||
                     model_bitmap_from_file(mtl->model, mtl->file.path, rest, &texture.bitmap);
@@ -128,25 +89,20 @@ static bool read_map(Mtl *mtl, int map, bool may_be_heights, Span rest) {
 }
 
 static bool read_values(Mtl *mtl, Span keyword, Span rest) {
-    Entry *entry = &mtl->entry;
+    MtlEntry *entry = &mtl->entry;
     const struct {
         const char *keyword;
         Vec3 *color;
         double *number;
-    } fields[] = {{"Kd", &entry->kd},
-                  {"Ks", &entry->ks},
-                  {"Ke", &entry->ke},
-                  {"Tf", &entry->tf},
-                  {"Ns", NULL, &entry->ns},
-                  {"Ni", NULL, &entry->ni},
-                  {"d", NULL, &entry->d},
-                  {"Tr", NULL, &entry->tr},
-                  {"Pr", NULL, &entry->pr},
-                  {"Pm", NULL, &entry->pm},
-                  {"Pc", NULL, &entry->pc},
-                  {"Pcr", NULL, &entry->pcr},
-                  {"illum", NULL, &entry->illum}};
-    if (span_starts_with(rest, "spectral") || span_starts_with(rest, "xyz"))
+    } fields[] = {{"Ka", &entry->ka},         {"Kd", &entry->kd},
+                  {"Ks", &entry->ks},         {"Ke", &entry->ke},
+                  {"Tf", &entry->tf},         {"Ns", NULL, &entry->ns},
+                  {"Ni", NULL, &entry->ni},   {"d", NULL, &entry->d},
+                  {"Tr", NULL, &entry->tr},   {"Pr", NULL, &entry->pr},
+                  {"Pm", NULL, &entry->pm},   {"Pc", NULL, &entry->pc},
+                  {"Pcr", NULL, &entry->pcr}, {"illum", NULL, &entry->illum}};
+    if (span_starts_with(rest, "spectral") || span_starts_with(rest, "xyz") ||
+        (span_is(keyword, "Ka") && !entry->is_from_blender))
         return true;
     if (span_starts_with(rest, "-halo"))
         span_next_word(&rest);
@@ -155,7 +111,8 @@ static bool read_values(Mtl *mtl, Span keyword, Span rest) {
         size_t count = 0;
         if (!span_is(keyword, fields[i].keyword))
             continue;
-        if (!obj_numbers(&mtl->file, rest, 1, 3, v, &count, mtl->model->error))
+        if (!obj_numbers(&mtl->file, rest, (NumberCounts){1, 3, .finite = 3}, v, &count,
+                         mtl->model->error))
             return false;
         if (fields[i].color)
             *fields[i].color = count == 3 ? vec3(v[0], v[1], v[2]) : vec3_all(v[0]);
@@ -165,14 +122,18 @@ static bool read_values(Mtl *mtl, Span keyword, Span rest) {
     return true;
 }
 
-static bool read_line(Mtl *mtl, Span rest) {
+static bool read_line(Mtl *mtl, Span line) {
     static const char *const maps[MAP_COUNT] = {"map_Kd", "map_Ke", "map_Pr",
                                                 "map_Pm", "norm",   "map_d"};
+    static const char *const blender_maps[MAP_COUNT] = {
+        [MAP_PR] = "map_Ns", [MAP_PM] = "refl map_refl"};
+    mtl->is_from_blender |= span_starts_with(span_trim(line), "# Blender");
+    Span rest = line;
     const Span keyword = obj_keyword(&rest);
     const Model *model = mtl->model;
     if ((span_starts_with(keyword, "map_") ||
          span_is_among(keyword, "bump norm disp decal refl")) &&
-        !asset_note(&model->assets, mtl->file.path, read_map_options(rest, &(Texture){0}),
+        !asset_note(&model->assets, mtl->file.path, read_map_options(rest, line, &(Texture){0}),
                     model->error))
         return false;
     if (model->scene->wants_only_names)
@@ -180,27 +141,24 @@ static bool read_line(Mtl *mtl, Span rest) {
     if (span_is(keyword, "newmtl")) {
         const bool ok = end_entry(mtl);
         mtl->has_entry = true;
-        mtl->entry = (Entry){.kd = vec3_all(0.5),
-                             .tf = vec3_all(NAN),
-                             .ni = NAN,
-                             .d = NAN,
-                             .tr = NAN,
-                             .pr = NAN,
-                             .pm = NAN};
-        text_append(mtl->entry.name, sizeof mtl->entry.name, "%.*s", (int)rest.length, rest.start);
+        mtl->entry = mtl_entry_empty();
+        mtl->entry.is_from_blender = mtl->is_from_blender;
+        const Span name = obj_name(rest, line);
+        text_append(mtl->entry.name, sizeof mtl->entry.name, "%.*s", (int)name.length, name.start);
         return ok;
     }
     for (int map = 0; map < MAP_COUNT; map++) {
-        if (span_is(keyword, maps[map]))
-            return read_map(mtl, map, false, rest);
+        if (span_is(keyword, maps[map]) || (mtl->is_from_blender && blender_maps[map] &&
+                                            span_is_among(keyword, blender_maps[map])))
+            return read_map(mtl, map, false, rest, line);
     }
     // Blender and others write normal maps under these names.
     if (span_is(keyword, "bump") || span_is(keyword, "map_bump"))
-        return mtl->entry.has_map[MAP_NORM] || read_map(mtl, MAP_NORM, true, rest);
+        return mtl->entry.has_map[MAP_NORM] || read_map(mtl, MAP_NORM, true, rest, line);
     return read_values(mtl, keyword, rest);
 }
 
-bool read_mtl(Model *model, const char *path, size_t first_kept, NameTable *by_name,
+bool read_mtl(Model *model, const char *path, size_t first_kept, MaterialNames *by_name,
               uint64_t *line_count) {
     Mtl mtl = {model, .by_name = by_name, first_kept, model->scene->materials.count};
     bool ok = text_file_open(&mtl.file, path, model->error);

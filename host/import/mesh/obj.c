@@ -1,6 +1,5 @@
-// Wavefront OBJ: polygons, groups and materials. Curves, lines and points are passed over.
-#include "import/common/polygons.h"
-#include "import/mesh/mtl.h"
+// Wavefront OBJ: polygons, lines, points and groups.
+#include "import/mesh/obj_materials.h"
 #include "import/mesh/obj_words.h"
 
 #include <stdio.h>
@@ -11,38 +10,44 @@ typedef struct {
     Model *model;
     TextFile file;
     Polygons polygons;
-    NameTable materials, material_slots, parts, libraries;
-    char last_library[PATH_MAX];
-    uint64_t repeated_lines; // of libraries
+    ObjMaterials materials;
+    NameTable parts;
     char part[256];
-    bool part_is_new;
+    bool part_is_new, has_free_form;
+    bool lacks[3];      // what some corner names
     uint32_t smoothing; // as a corner's normal
 } Obj;
 
-static bool read_position(Obj *obj, Span rest) {
-    Error *error = obj->model->error;
-    Polygons *polygons = &obj->polygons;
-    double v[6];
-    size_t count = 0;
-    if (!obj_numbers(&obj->file, rest, 3, 6, v, &count, error) ||
-        !ARRAY_PUSH(&polygons->positions, vec3(v[0], v[1], v[2]), error))
-        return false;
-    // A common extension puts an sRGB colour after the position, from 0 to 1 or to 255.
-    while (count == 6 && polygons->colors.count < polygons->positions.count) {
-        Floats color = {{1, 1, 1, 1}};
-        const double full = larger(v[3], larger(v[4], v[5])) > 1.5 ? 255 : 1;
-        for (int i = 0; i < 3 && polygons->colors.count + 1 == polygons->positions.count; i++)
-            color.values[i] = srgb_to_linear((float)(v[3 + i] / full));
-        if (!ARRAY_PUSH(&polygons->colors, color, error))
+static const char *const index_names[] = {"vertex", "texture vertex", "normal"};
+
+// A common extension puts an sRGB colour after the position, from 0 to 1 or to 255. One that is not
+// a number repeats the one before it, which is most often a neighbour.
+static bool add_color(Polygons *polygons, const double srgb[3], Error *error) {
+    const size_t known = polygons->colors.count;
+    Floats color = known ? polygons->colors.items[known - 1] : (Floats){{0.5F, 0.5F, 0.5F, 1}};
+    const double full = larger(srgb[0], larger(srgb[1], srgb[2])) > 1.5 ? 255 : 1;
+    for (int i = 0; i < 3 && !isnan(srgb[0] + srgb[1] + srgb[2]); i++)
+        color.values[i] = srgb_to_linear((float)(srgb[i] / full));
+    while (polygons->colors.count + 1 < polygons->positions.count) {
+        if (!ARRAY_PUSH(&polygons->colors, ((Floats){{1, 1, 1, 1}}), error))
             return false;
     }
-    return true;
+    return ARRAY_PUSH(&polygons->colors, color, error);
+}
+
+static bool read_position(Obj *obj, Span rest) {
+    Error *error = obj->model->error;
+    double v[6];
+    size_t count = 0;
+    return obj_numbers(&obj->file, rest, (NumberCounts){3, 6, .finite = 3}, v, &count, error) &&
+           ARRAY_PUSH(&obj->polygons.positions, vec3(v[0], v[1], v[2]), error) &&
+           (count < 6 || add_color(&obj->polygons, v + 3, error));
 }
 
 static bool read_uv(Obj *obj, Span rest) {
     double v[2] = {0, 0};
     size_t count = 0;
-    return obj_numbers(&obj->file, rest, 1, 2, v, &count, obj->model->error) &&
+    return obj_numbers(&obj->file, rest, (NumberCounts){1, 2}, v, &count, obj->model->error) &&
            ARRAY_PUSH(&obj->polygons.uvs, ((Floats){{(float)v[0], (float)(1 - v[1])}}),
                       obj->model->error);
 }
@@ -52,17 +57,16 @@ static bool read_normal(Obj *obj, Span rest) {
     double v[3];
     size_t count = 0;
     Floats normal = {{0}};
-    if (obj_numbers(&obj->file, rest, 3, 3, v, &count, obj->model->error))
-        vec3_store(normal.values, vec3(v[0], v[1], v[2]));
-    else if (!span_after(rest, "nan").start && !span_after(rest, "#IND").start)
+    if (!obj_numbers(&obj->file, rest, (NumberCounts){3, 3}, v, &count, obj->model->error))
         return false;
+    if (!isnan(v[0] + v[1] + v[2]))
+        vec3_store(normal.values, vec3(v[0], v[1], v[2]));
     return ARRAY_PUSH(&obj->polygons.normals, normal, obj->model->error);
 }
 
 // Reads "v", "v/vt", "v//vn" or "v/vt/vn" from the start of `rest`. Indices count from 1, or back
-// from the last with a minus.
-static bool read_corner(const Obj *obj, Span *rest, uint32_t indices[3]) {
-    static const char *const names[] = {"vertex", "texture vertex", "normal"};
+// from the last with a minus. For "none", exporters also write 0, or index a list that is empty.
+static bool read_corner(Obj *obj, Span *rest, uint32_t indices[3]) {
     const size_t defined[] = {obj->polygons.positions.count, obj->polygons.uvs.count,
                               obj->polygons.normals.count};
     const char *end = rest->start + rest->length;
@@ -74,15 +78,17 @@ static bool read_corner(const Obj *obj, Span *rest, uint32_t indices[3]) {
             number = number * 10 + (uint64_t)(*c - '0');
         const bool is_last = c == end || is_space(*c);
         const bool is_valid = number - 1 < defined[i] && c - start < 12;
-        if ((!is_valid && (c > start || i == 0)) || (!is_last && (*c != '/' || i == 2))) {
+        const bool is_none = i > 0 && (number == 0 || defined[i] == 0);
+        if ((!is_valid && !is_none) || (!is_last && (*c != '/' || i == 2))) {
             Span word = {start, (size_t)(end - start)};
             word = span_next_word(&word);
             return FAIL_AT_LINE(&obj->file, obj->model->error,
                                 "the face has the %s \"%.*s\", and %zu are defined before it",
-                                names[i], SPAN_ARGS(word), defined[i]);
+                                index_names[i], SPAN_ARGS(word), defined[i]);
         }
         if (is_valid)
             indices[i] = (uint32_t)(*start == '-' ? defined[i] - number : number - 1);
+        obj->lacks[i] |= is_none && c > start;
         if (is_last)
             break;
         c++;
@@ -91,10 +97,10 @@ static bool read_corner(const Obj *obj, Span *rest, uint32_t indices[3]) {
     return true;
 }
 
-static bool read_face(Obj *obj, Span rest) {
+static bool read_primitive(Obj *obj, Primitive primitive, Span rest) {
     Error *error = obj->model->error;
     Polygons *polygons = &obj->polygons;
-    // Only groups that have faces are counted as parts.
+    // Only groups that have something to show are counted as parts.
     if (obj->part_is_new && !name_table_find(&obj->parts, span_of(obj->part), &polygons->id)) {
         polygons->id = (uint32_t)name_table_count(&obj->parts) + 1;
         if (!name_table_set(&obj->parts, span_of(obj->part), polygons->id, error) ||
@@ -107,89 +113,21 @@ static bool read_face(Obj *obj, Span rest) {
         if (!read_corner(obj, &rest, indices))
             return false;
         Corner corner = {indices[0], indices[1], indices[2], NO_INDEX};
-        if (polygons->face.count == MAX_POLYGON_CORNERS)
-            return FAIL_AT_LINE(&obj->file, error, "a face needs 3 to %d vertices",
-                                MAX_POLYGON_CORNERS);
         if (corner.position < polygons->colors.count)
             corner.color = corner.position;
         if (!ARRAY_PUSH(&polygons->face, corner, error))
             return false;
     }
-    if (polygons->face.count < 3)
+    if (primitive != PRIMITIVE_TRIANGLE)
+        return polygons_end_stroke(polygons, primitive, error);
+    if (polygons->face.count < 3 || polygons->face.count > MAX_POLYGON_CORNERS)
         return FAIL_AT_LINE(&obj->file, error, "a face needs 3 to %d vertices",
                             MAX_POLYGON_CORNERS);
     return polygons_end_face(polygons, obj->file.path, error);
 }
 
-// Joined files name a library again to bring its names back, and some exporters do for each object.
-static bool read_library(Obj *obj, const char *path, size_t first_material) {
-    enum { CHEAP_LINES = 100000, MOST_LINES = 500000 };
-    Model *model = obj->model;
-    const bool is_repeat = name_table_find(&obj->libraries, span_of(path), &(uint32_t){0});
-    if (obj->repeated_lines > CHEAP_LINES && strcmp(path, obj->last_library) == 0)
-        return true;
-    if (obj->repeated_lines > MOST_LINES)
-        return FAIL_AT_LINE(
-            &obj->file, model->error,
-            "libraries are named again and again, past the limit of %d lines in all", MOST_LINES);
-    snprintf(obj->last_library, sizeof obj->last_library, "%s", path);
-    return name_table_set(&obj->libraries, span_of(path), 0, model->error) &&
-           read_mtl(model, path, first_material, &obj->materials,
-                    is_repeat ? &obj->repeated_lines : &(uint64_t){0});
-}
-
-// The line is one name with spaces in it, or several names.
-static bool read_libraries(Obj *obj, Span rest) {
-    Model *model = obj->model;
-    const size_t first_material = model->scene->materials.count;
-    char path[PATH_MAX];
-    Error cause;
-    Error word_cause;
-    if (asset_find(&model->assets, model->path, span_unquote(rest), path, &cause))
-        return read_library(obj, path, first_material);
-    bool found_all = true;
-    while (rest.length > 0 && cause.kind != ERROR_MEMORY) {
-        const bool is_found =
-            asset_find(&model->assets, model->path, span_next_word(&rest), path, &word_cause);
-        if (is_found && !read_library(obj, path, first_material))
-            return false;
-        found_all &= is_found;
-        cause.kind = !is_found && word_cause.kind == ERROR_MEMORY ? ERROR_MEMORY : cause.kind;
-    }
-    if (cause.kind == ERROR_MEMORY)
-        return FAIL_NO_MEMORY(model->error);
-    return found_all || model_warn(model, "materials are left out: %s", cause.message);
-}
-
-// A library may come after the faces, so until the end a material is a number for its name.
-static bool use_material(Obj *obj, Span name) {
-    uint32_t *slot = &obj->polygons.material;
-    *slot = (uint32_t)name_table_count(&obj->material_slots);
-    return name_table_find(&obj->material_slots, name, slot) ||
-           name_table_set(&obj->material_slots, name, *slot, obj->model->error);
-}
-
-static bool resolve_materials(Obj *obj) {
-    const NameTable *slots = &obj->material_slots;
-    uint32_t *materials = calloc(name_table_count(slots) + 1, sizeof *materials);
-    bool ok = materials || FAIL_NO_MEMORY(obj->model->error);
-    const char *name = NULL;
-    for (size_t slot = 0; ok && slot < name_table_count(slots); slot++) {
-        name = name_table_next(slots, name);
-        materials[slot] = NO_INDEX;
-        if (!name_table_find(&obj->materials, span_of(name), &materials[slot]) &&
-            name_table_count(&obj->materials) > 0)
-            ok = model_warn(obj->model, "no library has the material \"%.60s\"", name);
-    }
-    for (size_t i = 0; ok && i < obj->polygons.runs.count; i++) {
-        uint32_t *material = &obj->polygons.runs.items[i].material;
-        *material = *material == NO_INDEX ? NO_INDEX : materials[*material];
-    }
-    free(materials);
-    return ok;
-}
-
-static bool read_line(Obj *obj, Span rest) {
+static bool read_line(Obj *obj, Span line) {
+    Span rest = line;
     const Span keyword = obj_keyword(&rest);
     uint64_t group = 0;
     if (obj->model->scene->wants_only_names && keyword.length <= 2)
@@ -197,23 +135,27 @@ static bool read_line(Obj *obj, Span rest) {
     if (span_is(keyword, "v"))
         return read_position(obj, rest);
     if (span_is(keyword, "f"))
-        return read_face(obj, rest);
+        return read_primitive(obj, PRIMITIVE_TRIANGLE, rest);
     if (span_is(keyword, "vt"))
         return read_uv(obj, rest);
     if (span_is(keyword, "vn"))
         return read_normal(obj, rest);
+    if (span_is(keyword, "l") || span_is(keyword, "p"))
+        return read_primitive(obj, span_is(keyword, "l") ? PRIMITIVE_LINE : PRIMITIVE_POINT, rest);
     if (span_is(keyword, "mtllib"))
-        return read_libraries(obj, rest);
+        return obj_read_libraries(&obj->materials, obj_file_name(rest, line));
     if (span_is_among(keyword, "maplib shadow_obj trace_obj call"))
         return asset_note(&obj->model->assets, obj->file.path, span_unquote(rest),
                           obj->model->error);
     if (span_is(keyword, "usemtl"))
-        return use_material(obj, rest);
+        return obj_use_material(&obj->materials, obj_name(rest, line), &obj->polygons.material);
+    obj->has_free_form |= span_is_among(keyword, "curv surf");
     if (span_is(keyword, "s")) {
         const bool is_on = span_is(rest, "on") || (span_to_count(rest, &group) && group > 0);
         obj->smoothing = is_on ? SMOOTHING_GROUP((uint32_t)group) : NO_INDEX;
     } else if (span_is(keyword, "o") || span_is(keyword, "g")) {
-        snprintf(obj->part, sizeof obj->part, "%.*s", (int)rest.length, rest.start);
+        const Span name = obj_name(rest, line);
+        snprintf(obj->part, sizeof obj->part, "%.*s", (int)name.length, name.start);
         obj->part_is_new = true;
     } else if (keyword.length > 0 && !is_letter(keyword.start[0]) &&
                obj->polygons.positions.count > 0) {
@@ -251,16 +193,34 @@ static bool read_lines(Obj *obj) {
     return ok;
 }
 
+static bool add_to_scene(Obj *obj) {
+    static const char free_form[] = "its free-form curves and surfaces (NURBS) are not read; "
+                                    "export the model as polygons";
+    Model *model = obj->model;
+    Polygons *polygons = &obj->polygons;
+    const bool is_cloud = polygons->corners.count == 0 && polygons->positions.count > 0;
+    if (obj->has_free_form && is_cloud)
+        return FAIL(model->error, ERROR_INPUT, "%s: %s", model->path, free_form);
+    bool ok = !obj->has_free_form || model_warn(model, "%s", free_form);
+    for (size_t i = 0; ok && i < COUNT_OF(obj->lacks); i++)
+        ok = !obj->lacks[i] ||
+             model_warn(model, "faces name a %s that the file lacks, and are drawn without it",
+                        index_names[i]);
+    if (ok && is_cloud)
+        ok = model_warn(model, "it has no faces, so its vertices are drawn as points") &&
+             polygons_add_loose_points(polygons, polygons->colors.count, model->error);
+    return ok && obj_resolve_materials(&obj->materials, polygons) &&
+           polygons_add_to_scene(polygons, model);
+}
+
 bool read_obj(Model *model) {
-    Obj obj = {model, .polygons = polygons_empty(), .part_is_new = true, .smoothing = NO_INDEX};
+    Obj obj = {model, .polygons = polygons_empty(), .materials = {model, &obj.file},
+               .part_is_new = true, .smoothing = NO_INDEX};
     const bool ok = text_file_open(&obj.file, model->path, model->error) && read_lines(&obj) &&
-                    (model->scene->wants_only_names ||
-                     (resolve_materials(&obj) && polygons_add_to_scene(&obj.polygons, model)));
+                    (model->scene->wants_only_names || add_to_scene(&obj));
     text_file_close(&obj.file);
     polygons_free(&obj.polygons);
-    name_table_free(&obj.materials);
-    name_table_free(&obj.material_slots);
+    obj_materials_free(&obj.materials);
     name_table_free(&obj.parts);
-    name_table_free(&obj.libraries);
     return ok;
 }

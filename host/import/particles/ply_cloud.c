@@ -24,7 +24,8 @@ static bool scan_header(const char *path, const Assets *assets, bool *is_cloud, 
             ok = asset_note(assets, path, span_trim(line), error);
         uint64_t faces = 0;
         *is_cloud = span_is(keyword, "end_header");
-        if (*is_cloud || (span_is(keyword, "element") && span_is(span_next_word(&line), "face") &&
+        if (*is_cloud || (span_is(keyword, "element") &&
+                          span_is_among(span_next_word(&line), "face tristrips edge") &&
                           span_to_count(span_next_word(&line), &faces) && faces > 0))
             break;
     }

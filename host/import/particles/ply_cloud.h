@@ -1,4 +1,4 @@
-// PLY files that have points and no faces.
+// PLY files that have points and no faces or edges.
 #pragma once
 
 #include "base/name_table.h"
