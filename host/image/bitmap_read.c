@@ -89,9 +89,15 @@ static bool jpeg_decode(const Decoding *job) {
         return FAIL_NO_MEMORY(job->error);
     const Bytes bytes = job->bytes;
     int header[4] = {0};
-    error_set(job->error, ERROR_INPUT, "%s: the JPEG is damaged, cut off or not RGB", job->name);
+    error_set(job->error, ERROR_INPUT, "%s: the JPEG is damaged, cut off, or has more than 8 bits",
+              job->name);
     const bool ok = tjDecompressHeader3(decoder, bytes.data, bytes.size, &header[0], &header[1],
                                         &header[2], &header[3]) == 0 &&
+                    ((header[3] != TJCS_CMYK && header[3] != TJCS_YCCK) ||
+                     FAIL(job->error, ERROR_INPUT,
+                          "%s: cltrace does not read JPEG in CMYK; convert it with: convert IN "
+                          "-colorspace sRGB OUT.png (of ImageMagick)",
+                          job->name)) &&
                     image_check_bytes((int64_t)header[0] * header[1], bytes, PIXELS_PER_BYTE,
                                       job->name, job->error) &&
                     start_bitmap(job, header[0], header[1]) &&
@@ -123,6 +129,36 @@ static bool webp_decode(const Decoding *job) {
 #endif
 }
 
+#define THROUGH_MAGICK "convert IN OUT.png (of ImageMagick)"
+
+// Fails for a format that is known, but not read.
+static bool refuse_foreign_image(const Decoding *job) {
+    static const struct {
+        size_t offset;
+        const char *magic, *name, *command;
+    } formats[] = {
+        {0, "\xABKTX 20", "KTX2 (Basis Universal)",
+         "ktx extract --transcode rgba8 IN OUT.png, or for a whole glTF model: gltf-transform "
+         "ktxdecompress IN.glb OUT.glb"},
+        {0, "sB\x13", "Basis Universal", "basisu -unpack IN"},
+        {0, "DDS ", "DDS", THROUGH_MAGICK},
+        {0, "II*", "TIFF", THROUGH_MAGICK},
+        {0, "MM", "TIFF", THROUGH_MAGICK},
+        {0, "GIF8", "GIF", THROUGH_MAGICK},
+        {0, "8BPS", "Photoshop", THROUGH_MAGICK},
+        {0, "\x76\x2F\x31\x01", "OpenEXR", THROUGH_MAGICK},
+        {4, "ftypavif", "AVIF", "avifdec IN OUT.png"},
+    };
+    const Span start = {(const char *)job->bytes.data, job->bytes.size};
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        if (span_starts_with(span_slice(start, formats[i].offset, SIZE_MAX), formats[i].magic))
+            return FAIL(job->error, ERROR_INPUT,
+                        "%s: cltrace does not read %s textures; convert it with: %s", job->name,
+                        formats[i].name, formats[i].command);
+    }
+    return true;
+}
+
 static bool decode_by_content(const Decoding *job) {
     const Span start = {(const char *)job->bytes.data, job->bytes.size};
     if (span_starts_with(start, "\x89PNG"))
@@ -131,6 +167,8 @@ static bool decode_by_content(const Decoding *job) {
         return jpeg_decode(job);
     if (span_starts_with(start, "RIFF"))
         return webp_decode(job);
+    if (!refuse_foreign_image(job))
+        return false;
 #ifdef HAVE_STB
     return stb_decode(job->bytes, job->name, job->wants_pixels, job->bitmap, job->error);
 #else

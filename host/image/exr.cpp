@@ -1,8 +1,6 @@
 // OpenEXR, through its C++ interface: of the two C ones, one cannot decode DWA, which real maps
 // use, and the other narrows to halves, which a bright sun overflows.
-extern "C" {
-#include "image/codecs.h"
-}
+#include "image/exr_header.h"
 
 #include <IexBaseExc.h>
 #include <ImfChannelList.h>
@@ -76,7 +74,7 @@ bool decode(Imf::InputFile &file, const char *name, Image *image, Error *error) 
     file.readPixels(window.min.y, window.max.y);
     for (size_t i = 0; is_grey && i < image_value_count(image); i++)
         image->values[i] = image->values[i - i % 3];
-    return true;
+    return exr_heed_header(file.header(), name, image, error);
 }
 
 const char *const note_attribute = "cltrace";
@@ -159,7 +157,9 @@ bool vet_attribute(char *type, const uint8_t *value, size_t size) {
         return size == 9 && word(0) * word(1) <= MOST_TILE_PIXELS;
     if (name == "chlist")
         return channel_list_is_sound(value, size);
-    if (name == "compression" || name == "lineOrder")
+    if (name == "chromaticities")
+        return size == 32;
+    if (name == "compression" || name == "lineOrder" || name == "envmap")
         return size == 1;
     if (name == "float" || name == "int" || name == "v2f")
         return size == (name == "v2f" ? 8U : 4U);

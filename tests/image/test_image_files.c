@@ -132,6 +132,93 @@ TEST(float_formats_keep_every_bit_and_notice_a_cut) {
     assert_refused(write_text("page.hdr", "<html>"), "not a Radiance");
 }
 
+// An uncompressed EXR with the data window from (0, 0), and one more attribute if `name` is given.
+static const char *write_exr(const Image *image, const int32_t display[4], const char *name,
+                             const void *value, uint32_t size) {
+    static const char channels[] = "B\0\2\0\0\0\0\0\0\0\1\0\0\0\1\0\0\0"
+                                   "G\0\2\0\0\0\0\0\0\0\1\0\0\0\1\0\0\0"
+                                   "R\0\2\0\0\0\0\0\0\0\1\0\0\0\1\0\0\0";
+    const int32_t data[] = {0, 0, (int32_t)image->width - 1, (int32_t)image->height - 1};
+    const struct {
+        const char *name, *type;
+        const void *value;
+        uint32_t size;
+    } attributes[] = {{"channels", "chlist", channels, sizeof channels},
+                      {"compression", "compression", "", 1},
+                      {"dataWindow", "box2i", data, sizeof data},
+                      {"displayWindow", "box2i", display ? display : data, sizeof data},
+                      {name, name, value, size}};
+    FILE *file = fopen(scratch_path("made.exr"), "wb");
+    assert_that(file, "cannot write the image");
+    fwrite("\x76\x2F\x31\x01\2\0\0\0", 8, 1, file);
+    for (size_t i = 0; i < COUNT_OF(attributes) && attributes[i].name; i++) {
+        fprintf(file, "%s%c%s%c", attributes[i].name, 0, attributes[i].type, 0);
+        fwrite(&attributes[i].size, 4, 1, file);
+        fwrite(attributes[i].value, attributes[i].size, 1, file);
+    }
+    fputc(0, file);
+    const uint64_t first_row = (uint64_t)ftell(file) + 8ULL * image->height;
+    for (uint64_t y = 0; y < image->height; y++)
+        fwrite(&(uint64_t){first_row + y * (8 + 12 * image->width)}, 8, 1, file);
+    for (uint32_t y = 0; y < image->height; y++) {
+        fwrite((uint32_t[]){y, 12 * image->width}, 8, 1, file);
+        for (uint32_t i = 0; i < 3 * image->width; i++)
+            fwrite(image_pixel(image, i % image->width, y) + 2 - i / image->width, 4, 1, file);
+    }
+    fclose(file);
+    keep_file_as_seed("made.exr");
+    return scratch_path("made.exr");
+}
+
+TEST(an_exr_is_brought_to_the_primaries_of_srgb) {
+    static const float aces[] = {0.7347F, 0.2653F, 0, 1, 0.0001F, -0.077F, 0.32168F, 0.33767F};
+    const Image red_and_white = {2, 1, 3, (float[]){0.43963F, 0.08978F, 0.01754F, 1, 1, 1}};
+    Image image;
+    assert_ok(image_read_float(write_exr(&red_and_white, NULL, "chromaticities", aces, sizeof aces),
+                               &image, &test_error));
+    for (size_t i = 0; i < 6; i++)
+        assert_near(image.values[i], i == 0 || i > 2, 1e-3);
+    image_free(&image);
+}
+
+TEST(an_exr_shows_its_display_window) {
+    const Image stored = {2, 1, 3, (float[]){1, 2, 3, 4, 5, 6}};
+    assert_reads_as(write_exr(&stored, (int32_t[]){1, -1, 2, 0}, NULL, NULL, 0),
+                    (float[]){0, 0, 0, 0, 0, 0, 4, 5, 6, 0, 0, 0}, 12);
+    assert_refused(write_exr(&stored, (int32_t[]){0, 0, 16000, 16000}, NULL, NULL, 0),
+                   "too little of its display window");
+}
+
+// Its faces are +X, -X, +Y, -Y, +Z and -Z. OpenEXR puts +Z in the middle of a map, and +X left of
+// it.
+TEST(a_cube_map_is_unfolded) {
+    float faces[3 * 4 * 24];
+    for (size_t i = 0; i < COUNT_OF(faces); i++)
+        faces[i] = floorf((float)i / 48);
+    Image image;
+    assert_ok(image_read_float(write_exr(&(Image){4, 24, 3, faces}, NULL, "envmap", "\1", 1),
+                               &image, &test_error));
+    assert_true(image.width == 16 && image.height == 8);
+    static const uint32_t places[6][2] = {{4, 4}, {12, 4}, {3, 0}, {3, 7}, {8, 4}, {0, 4}};
+    for (size_t face = 0; face < 6; face++)
+        assert_near(*image_pixel(&image, places[face][0], places[face][1]), face, 0);
+    image_free(&image);
+    assert_refused(write_exr(&(Image){4, 4, 3, faces}, NULL, "envmap", "\1", 1), "six times");
+}
+
+TEST(a_texture_of_another_format_is_named_with_its_converter) {
+    static const char *const cases[][3] = {{"\xABKTX 20\xBB\r\n\x1A\n", "KTX2", "ktx extract"},
+                                           {"sB\x13", "Basis", "basisu -unpack"},
+                                           {"DDS |", "DDS", "convert IN OUT.png"},
+                                           {"II*", "TIFF", "convert IN OUT.png"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const Bytes bytes = {(uint8_t *)cases[i][0], strlen(cases[i][0])};
+        assert_false(bitmap_decode(bytes, "a", &(Bitmap){0}, &test_error));
+        assert_contains(test_error.message, cases[i][1]);
+        assert_contains(test_error.message, cases[i][2]);
+    }
+}
+
 TEST(jpeg_holds_the_colour) {
     float values[] = {0.5F, 0.2F, 0};
     assert_ok(image_write(&(Image){1, 1, 3, values}, (Look){TONEMAP_NONE, 1}, NULL,
@@ -172,5 +259,8 @@ TEST(a_write_keeps_links_and_permissions) {
 
 TEST_MAIN(RUN(tone_maps_give_known_values), RUN(a_whole_image_is_mapped_as_each_of_its_pixels),
           RUN(libpng_reads_back_a_large_png), RUN(formats_hold_the_same_picture),
-          RUN(float_formats_keep_every_bit_and_notice_a_cut), RUN(jpeg_holds_the_colour),
-          RUN(a_failed_write_leaves_the_old_file), RUN(a_write_keeps_links_and_permissions))
+          RUN(float_formats_keep_every_bit_and_notice_a_cut),
+          RUN(an_exr_is_brought_to_the_primaries_of_srgb), RUN(an_exr_shows_its_display_window),
+          RUN(a_cube_map_is_unfolded), RUN(a_texture_of_another_format_is_named_with_its_converter),
+          RUN(jpeg_holds_the_colour), RUN(a_failed_write_leaves_the_old_file),
+          RUN(a_write_keeps_links_and_permissions))
