@@ -2,6 +2,7 @@
 #include "edit/edit.h"
 #include "edit/ids.h"
 #include "import/formats.h"
+#include "import/model_shapes.h"
 #include "scene/caller_array.h"
 
 #include <stdlib.h>
@@ -124,16 +125,11 @@ bool edit_mesh(Scene *scene, uint32_t object, const cltrace_mesh *given, Error *
 
 static bool add_model(Scene *scene, const char *path, const cltrace_load_options *options,
                       Transform transform, Error *error) {
-    const size_t first = scene->instances.count;
-    bool ok = import_meshes(path, options, scene, error);
-    const size_t end = scene->instances.count;
-    scene->instances.count = first;
-    for (size_t i = first; ok && i < end; i++) {
-        Instance instance = scene->instances.items[i];
-        instance.transform = transform_compose(transform, instance.transform);
-        instance.id = scene->last_id + 1;
-        ok = scene_add_instance(scene, instance, path, error);
-    }
+    ModelShapes shapes;
+    const bool ok = model_shapes_import(path, options, scene, &shapes, error) &&
+                    model_shapes_place(&shapes, &(ModelPlace){transform, scene->last_id + 1}, path,
+                                       scene, error);
+    model_shapes_free(&shapes);
     return ok;
 }
 
@@ -162,7 +158,8 @@ bool edit_add_file(Scene *scene, const char *path, const cltrace_load_options *o
     ids_give(scene, 1, true);
     if (!format.read_frame)
         note_meshes(scene);
-    scene->versions[SECTION_SPHERES] += format.read_frame != NULL;
+    scene->versions[SECTION_SPHERES] +=
+        format.read_frame || scene->spheres.count > before.spheres.count;
     scene->versions[SECTION_CYLINDERS] += scene->cylinders.count > before.cylinders.count;
     scene->versions[SECTION_TEXTURES] += scene->textures.count > before.textures.count;
     scene->versions[SECTION_MATERIALS]++;

@@ -1,6 +1,7 @@
 #include "import/formats.h"
 
 #include "base/path.h"
+#include "import/foreign_formats.h"
 #include "import/particles/ply_cloud.h"
 
 #include <sys/stat.h>
@@ -36,6 +37,8 @@ bool find_format(const char *path, Format *format, Error *error) {
             text_append(known, sizeof known, ".%.*s ", SPAN_ARGS(word));
         }
     }
+    if (!refuse_foreign_format(path, error))
+        return false;
 #ifdef HAVE_ASSIMP
     char dotted[16] = "";
     text_append(dotted, sizeof dotted, ".%.*s", SPAN_ARGS(extension));
@@ -59,6 +62,13 @@ bool find_format(const char *path, Format *format, Error *error) {
 // A fault may lie in a file that the model uses, and a batch must still tell which model failed.
 static bool fail_naming(const char *path, Error *error) {
     const Error cause = *error;
+    if (cause.kind == ERROR_INPUT && strstr(cause.message, "damaged") &&
+        span_is(path_extension(path), "blend"))
+        return FAIL(error, ERROR_INPUT,
+                    "%s: assimp reads the files of only some older versions of Blender; convert it "
+                    "with: blender -b IN --python-expr \"import bpy; "
+                    "bpy.ops.export_scene.gltf(filepath='OUT.glb')\"",
+                    path);
     return cause.kind == ERROR_INPUT && !span_starts_with(span_of(cause.message), path) &&
            FAIL(error, ERROR_INPUT, "%s: %s", path, cause.message);
 }
@@ -73,17 +83,6 @@ bool import_model(const char *path, const cltrace_load_options *options, Scene *
             fail_naming(path, error)) &&
            (scene->instances.count + scene->spheres.count > before ||
             FAIL(error, ERROR_INPUT, "%s: it has no triangles, lines or points to show", path));
-}
-
-bool import_meshes(const char *path, const cltrace_load_options *options, Scene *scene,
-                   Error *error) {
-    const Scene before = *scene;
-    const bool ok = import_model(path, options, scene, error);
-    scene->cameras.count = before.cameras.count;
-    scene->lamps.count = before.lamps.count;
-    scene->up_axis = before.up_axis;
-    scene_forget_names(scene, before.names.count);
-    return ok;
 }
 
 bool find_frame_reader(const char *path, FrameReader **read, Error *error) {

@@ -18,6 +18,3 @@ bool find_frame_reader(const char *path, FrameReader **read, Error *error);
 // Adds the file's content to a scene that may have some already.
 bool import_model(const char *path, const cltrace_load_options *options, Scene *scene,
                   Error *error);
-// The same, without its cameras, lights, names and up axis.
-bool import_meshes(const char *path, const cltrace_load_options *options, Scene *scene,
-                   Error *error);

@@ -176,12 +176,16 @@ TEST(broken_files_name_the_line) {
         {"a.obj", "v 1,5 0 0\n", ":1: expected a number with a decimal point"},
         {"a.obj", "v 1 0\n", ":1: expected 3 numbers"},
         {"a.obj", "g empty\n", "no triangles"},
-{"a.obj", TRIANGLE "surf 0 1 0 1 1 2 3\n", "(NURBS) are not read"},
+        {"a.obj", TRIANGLE "surf 0 1 0 1 1 2 3\n", "(NURBS) are not read"},
         {"a.ply", PLY_HEADER "end_header\n0 0 0\n1 0 0\n0 1 0\n3 0 1 7\n",
          ":13: a face uses vertex 7"},
         {"a.ply", PLY_HEADER "end_header\n0 0 0\n1.0000000000000 0 0\n",
          ":11: the file is cut off"},
         {"a.ply", "ply\nelement vertex 99999999999\nend_header\n", ":2: the file is cut off"},
+        {"a.usdz", "PK", "does not read USD; convert it with: blender"},
+        {"a.STEP", "ISO-10303-21;", "does not read STEP; convert it with: gmsh"},
+        {"a.igs", " ", "does not read IGES; convert it with: gmsh"},
+        {"a.blend", "BLENDER-v402", "older versions of Blender; convert it with: blender"},
         {"a.dae", "<COLLADA", "assimp cannot read it"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
@@ -272,7 +276,25 @@ TEST(a_scene_places_a_model_that_is_stored_once) {
     scene_free(&scene);
 }
 
-TEST_MAIN(RUN(obj_as_people_save_it), RUN(a_concave_face_keeps_its_notch),
+TEST(objects_share_a_model_only_if_their_options_are_equal) {
+    write_text("part.obj", TRIANGLE "f 1 2 3\n");
+    Scene scene = scene_from_json(
+        "{'objects': [{'type': 'model', 'file': 'part.obj', 'color': [1, 0, 0]}, {'type': 'model', "
+        "'file': 'part.obj', 'color': [0.5, 0, 0]}, {'color': [1, 0, 0], 'scale': 2, 'type': "
+        "'model', "
+        "'file': 'part.obj'}]}");
+    assert_int_equal(scene.meshes.count, 2);
+    for (size_t i = 0; i < 3; i++)
+        assert_near(scene.materials.items[scene.instances.items[i].material].color.x,
+                    i == 1 ? 0.5 : 1, 0);
+    scene_free(&scene);
+    assert_contains(refusal_of(write_json("a.json", "{'objects': [{'type': 'model', 'file': "
+                                                    "'part.obj', 'colour': [1, 0, 0]}]}")),
+                    "did you mean \"color\"");
+}
+
+TEST_MAIN(RUN(objects_share_a_model_only_if_their_options_are_equal), RUN(obj_as_people_save_it),
+          RUN(a_concave_face_keeps_its_notch),
           RUN(mtl_paths_may_have_spaces_options_and_backslashes), RUN(d_wins_over_tr),
           RUN(a_fault_in_a_library_names_the_model_too), RUN(every_texture_format_is_decoded),
           RUN(stl_is_told_by_its_size), RUN(ply_takes_one_line_ending_before_its_data),

@@ -23,7 +23,8 @@ bool strokes_add(Strokes *strokes, Stroke stroke, const char *path, Error *error
 }
 
 static double stroke_length(const Stroke *stroke) {
-    return vec3_distance(stroke->ends[0], stroke->ends[1]);
+    const double length = vec3_distance(stroke->ends[0], stroke->ends[1]);
+    return length < MIN_RADIUS ? 0 : length;
 }
 
 static double model_size(const Strokes *strokes, size_t first_instance, const Scene *scene) {
@@ -78,10 +79,8 @@ static bool add_line(const Stroke *line, const Stroke *previous, double radius, 
            add_ball(line, 1, radius, scene, error) && ARRAY_PUSH(&scene->cylinders, tube, error);
 }
 
-static int compare_ids(const void *a, const void *b) {
-    const uint32_t left = ((const Stroke *)a)->id;
-    const uint32_t right = ((const Stroke *)b)->id;
-    return (left > right) - (left < right);
+static int compare_strokes(const void *a, const void *b) {
+    return compare_ids(((const Stroke *)a)->id, ((const Stroke *)b)->id);
 }
 
 bool strokes_add_to_scene(const Strokes *strokes, size_t first_instance, Scene *scene,
@@ -89,7 +88,7 @@ bool strokes_add_to_scene(const Strokes *strokes, size_t first_instance, Scene *
     if (strokes->count == 0)
         return true;
     // The scene keeps its shapes in the order of their ids.
-    qsort(strokes->items, strokes->count, sizeof *strokes->items, compare_ids);
+    qsort(strokes->items, strokes->count, sizeof *strokes->items, compare_strokes);
     const double size = model_size(strokes, first_instance, scene);
     // Beside surfaces they are annotations, and must not hide them.
     const double boldness = scene->instances.count > first_instance ? 0.4 : 1;

@@ -15,6 +15,10 @@ typedef struct {
 // Plain data. Zeroed, it is empty; release it with free(items).
 typedef ARRAY(Stroke) Strokes;
 
+static inline int compare_ids(uint32_t a, uint32_t b) {
+    return (a > b) - (a < b);
+}
+
 // The material for a stroke whose vertices have this linear colour. It tints `material`.
 uint32_t stroke_tint(const Scene *scene, uint32_t material, Vec3 color);
 

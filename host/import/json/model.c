@@ -1,8 +1,9 @@
-// The scene file's "model" objects. Each file is read once, and its instances are copied.
+// The scene file's "model" objects. A file is read once for each set of options.
 #include "import/json/reader.h"
 
 #include "import/common/assets.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -63,72 +64,103 @@ bool json_asset(const JsonPlace *object, const cltrace_load_options *options, Sc
            FAIL_AT(object, "%s is not a file", path);
 }
 
-static bool load_model(ModelLibrary *library, const JsonPlace *object, const char *path,
-                       const char *key, Scene *scene) {
-    const size_t before = scene->instances.count;
+#define PLACING_KEYS                                                                               \
+    WORDS("type", "file", "scale", "rotate", "translate", "matrix", "material", "name")
+
+// The file and its options, as text that the caller frees. NULL if memory runs out.
+static char *sharing_key(const JsonPlace *object, const char *path) {
+    json_t *options = json_copy(object->value);
+    const bool is_whole = json_object_size(options) == json_object_size(object->value);
+    for (const char *const *name = PLACING_KEYS; *name; name++)
+        json_object_del(options, *name);
+    char *text = is_whole ? json_dumps(options, JSON_SORT_KEYS) : NULL;
+    char resolved[PATH_MAX];
+    char *key = NULL;
+    if (text && asprintf(&key, "%s%s", text, realpath(path, resolved) ? resolved : path) < 0)
+        key = NULL;
+    free(text);
+    json_decref(options);
+    return key;
+}
+
+static bool find_file(ModelLibrary *library, const JsonPlace *object, const char *path,
+                      const cltrace_load_options *options, Scene *scene, uint32_t *file) {
+    char *key = sharing_key(object, path);
+    if (!key)
+        return FAIL_NO_MEMORY(object->error);
+    *file = (uint32_t)library->files.count;
     Error cause;
     const bool ok =
-        import_meshes(path, library->options, scene, &cause) || fail_because(object, &cause);
-    const size_t first = library->instances.count;
-    for (size_t i = before; ok && i < scene->instances.count; i++) {
-        if (!ARRAY_PUSH(&library->instances, scene->instances.items[i], object->error))
-            return false;
-    }
-    scene->instances.count = before;
-    return ok &&
-           name_table_set(&library->file_by_path, span_of(key), library->files.count,
-                          object->error) &&
-           ARRAY_PUSH(&library->files, ((ModelFile){first, library->instances.count}),
-                      object->error);
+        name_table_find(&library->file_by_key, span_of(key), file) ||
+        (name_table_set(&library->file_by_key, span_of(key), *file, object->error) &&
+         ARRAY_PUSH(&library->files, (ModelShapes){0}, object->error) &&
+         (model_shapes_import(path, options, scene, &library->files.items[*file], &cause) ||
+          fail_because(object, &cause)));
+    free(key);
+    return ok;
 }
 
 bool read_json_model(ModelLibrary *library, const JsonPlace *object, const uint32_t *material,
                      Scene *scene) {
     char path[PATH_MAX];
-    char key[PATH_MAX];
-    Transform transform;
-    if (!fields_allow(object, WORDS("type", "file", "scale", "rotate", "translate", "matrix",
-                                    "material", "name")) ||
-        !json_asset(object, library->options, scene, path) ||
-        !read_json_transform(object, &transform))
+    cltrace_load_options options = *library->options;
+    ModelUse use = {
+        .place = {.id = (uint32_t)object->index + 1, material != NULL, material ? *material : 0}};
+    if (!read_json_options(object, "model", PLACING_KEYS, &options) ||
+        !json_asset(object, &options, scene, path) ||
+        !read_json_transform(object, &use.place.transform) ||
+        !find_file(library, object, path, &options, scene, &use.file))
         return false;
-    if (!realpath(path, key))
-        memcpy(key, path, sizeof key);
-    uint32_t file = (uint32_t)library->files.count;
-    if (!name_table_find(&library->file_by_path, span_of(key), &file) &&
-        !load_model(library, object, path, key, scene))
-        return false;
-    const ModelUse use = {library->files.items[file], transform, object->index,
-                          material ? *material : 0, !material};
-    library->placed_count += use.file.end - use.file.first;
-    if (library->placed_count > MAX_INSTANCES)
+    const ModelShapes *shapes = &library->files.items[use.file];
+    library->instance_count += shapes->instances.count;
+    library->stroke_count +=
+        count_max(shapes->spheres.count - shapes->cylinders.count, shapes->cylinders.count);
+    if (library->instance_count > MAX_INSTANCES)
         return FAIL_AT(object, "with it, the scene has more than the limit of %d instances",
                        MAX_INSTANCES);
+    if (library->stroke_count > MAX_STROKES)
+        return FAIL_AT(object,
+                       "with it, the models have more than the limit of %d points and lines",
+                       MAX_STROKES);
     return ARRAY_PUSH(&library->uses, use, object->error);
+}
+
+static int compare_spheres(const void *a, const void *b) {
+    return compare_ids(((const Sphere *)a)->id, ((const Sphere *)b)->id);
+}
+
+static int compare_cylinders(const void *a, const void *b) {
+    return compare_ids(((const Cylinder *)a)->id, ((const Cylinder *)b)->id);
+}
+
+// The scene keeps its shapes in the order of their ids.
+static void sort_round_shapes(Scene *scene) {
+    if (scene->spheres.count > 0)
+        qsort(scene->spheres.items, scene->spheres.count, sizeof(Sphere), compare_spheres);
+    if (scene->cylinders.count > 0)
+        qsort(scene->cylinders.items, scene->cylinders.count, sizeof(Cylinder), compare_cylinders);
 }
 
 bool place_json_models(const ModelLibrary *library, const JsonPlace *root, Scene *scene) {
     const JsonPlace objects = place_member(root, "objects");
     for (size_t u = 0; u < library->uses.count; u++) {
         const ModelUse *use = &library->uses.items[u];
-        const JsonPlace object = place_element(&objects, use->object);
+        const JsonPlace object = place_element(&objects, use->place.id - 1);
         char name[MESSAGE_SIZE] = "";
         place_describe(&object, name, sizeof name);
-        for (size_t i = use->file.first; i < use->file.end; i++) {
-            const Instance *own = &library->instances.items[i];
-            const Instance instance = {transform_compose(use->transform, own->transform), own->mesh,
-                                       use->keeps_materials ? own->material : use->material,
-                                       (uint32_t)use->object + 1};
-            if (!scene_add_instance(scene, instance, name, root->error))
-                return false;
-        }
+        if (!model_shapes_place(&library->files.items[use->file], &use->place, name, scene,
+                                root->error))
+            return false;
     }
+    if (library->stroke_count > 0)
+        sort_round_shapes(scene);
     return true;
 }
 
 void model_library_free(ModelLibrary *library) {
-    free(library->instances.items);
+    for (size_t i = 0; i < library->files.count; i++)
+        model_shapes_free(&library->files.items[i]);
     free(library->files.items);
-    name_table_free(&library->file_by_path);
+    name_table_free(&library->file_by_key);
     free(library->uses.items);
 }

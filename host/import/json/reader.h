@@ -5,6 +5,7 @@
 #include "base/name_table.h"
 #include "import/formats.h"
 #include "import/json/options.h"
+#include "import/model_shapes.h"
 
 bool read_json_material(const JsonPlace *place, Material *material);
 // Reads "materials" and "objects".
@@ -18,25 +19,17 @@ bool json_asset(const JsonPlace *object, const cltrace_load_options *options, Sc
 bool read_json_transform(const JsonPlace *object, Transform *transform);
 
 typedef struct {
-    size_t first, end; // of the library's instances
-} ModelFile;
-
-typedef struct {
-    ModelFile file;
-    Transform transform;
-    size_t object;
-    uint32_t material;
-    bool keeps_materials;
+    uint32_t file;
+    ModelPlace place;
 } ModelUse;
 
 // The model files read so far. They are placed last, once it is known that they are not too many.
 typedef struct {
     const cltrace_load_options *options;
-    ARRAY(Instance) instances;
-    ARRAY(ModelFile) files;
-    NameTable file_by_path;
+    ARRAY(ModelShapes) files;
+    NameTable file_by_key;
     ARRAY(ModelUse) uses;
-    uint64_t placed_count;
+    uint64_t instance_count, stroke_count; // once placed
 } ModelLibrary;
 
 // `material` may be NULL, which keeps the file's own.
