@@ -57,13 +57,15 @@ static const char *animation(const char *name, const char *target, const char *i
 }
 
 static const char *write_model(const char *members, const char *animations) {
-    write_bytes("keys.bin", file.bytes, file.size);
+    // The fuzzer keeps all its seeds in one folder.
+    const char *name = format_text("keys%zu.bin", file.size);
+    write_bytes(name, file.bytes, file.size);
     return write_json(
         "moving.gltf",
         format_text(
-            "{'asset': {'version': '2.0'}, 'buffers': [{'uri': 'keys.bin'}], 'bufferViews': "
+            "{'asset': {'version': '2.0'}, 'buffers': [{'uri': '%s'}], 'bufferViews': "
             "[{'buffer': 0, 'byteLength': %zu}], 'accessors': [%s{}], %s, 'animations': [%s]}",
-            file.size, file.accessors, members, animations));
+            name, file.size, file.accessors, members, animations));
 }
 
 static Scene load_with(const char *path, const cltrace_load_options *options) {

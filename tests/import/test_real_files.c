@@ -1,6 +1,7 @@
 // Files from the wild, in the folder that CLTRACE_DATA names.
 #include "scene/environment_map.h"
 #include "support/files.h"
+#include "support/models.h"
 #include "support/rendering.h"
 #include "support/test.h"
 
@@ -104,17 +105,19 @@ TEST(animations_put_the_corners_where_they_belong) {
         const char *name, *animation;
         double seconds;
         Vec3 mean; // of the triangles' corners, at 0.3 seconds
-    } poses[] = {{"Fox", "Walk", 0.708333, {-0.051433, 34.348175, -1.164792}},
-                 {"Fox", "Run", 1.158333, {-0.202989, 36.488727, 5.288195}},
-                 {"RiggedFigure", "0", 1.25, {-0.000896, 0.682316, 0.030135}},
-                 {"AnimatedMorphCube", "Square", 4.199997, {0, 0, -0.08736}},
-                 {"InterpolationTest", "Linear Translation", 1.666667, {0.008187, 3.515292, 0.019231}}};
+    } poses[] = {
+        {"Fox", "Walk", 0.708333, {-0.051433, 34.348175, -1.164792}},
+        {"Fox", "Run", 1.158333, {-0.202989, 36.488727, 5.288195}},
+        {"RiggedFigure", "0", 1.25, {-0.000896, 0.682316, 0.030135}},
+        {"AnimatedMorphCube", "Square", 4.199997, {0, 0, -0.08736}},
+        {"InterpolationTest", "Linear Translation", 1.666667, {0.008187, 3.515292, 0.019231}}};
     cltrace_load_options options = load_options_unset();
     options.time = 0.3;
     for (size_t i = 0; i < COUNT_OF(poses); i++) {
         options.animation = poses[i].animation;
         Scene scene = scene_empty();
-        assert_ok(import_file(data_path(format_text("models/gltf/%s.glb", poses[i].name)), &options, &scene, &test_error));
+        assert_ok(import_file(data_path(format_text("models/gltf/%s.glb", poses[i].name)), &options,
+                              &scene, &test_error));
         assert_near(scene.animations.items[scene.animation].seconds, poses[i].seconds, 1e-6);
         Vec3 mean = vec3_all(0);
         const double share = 1 / (3 * (double)scene_triangle_count(&scene));
@@ -149,6 +152,15 @@ TEST(meshopt_changes_no_pixel) {
                             "models/gltf/dream-apartment-plain.glb");
 }
 
+TEST(newer_meshopt_is_named_with_a_remedy) {
+    assert_contains(
+        refusal_of(write_gltf(ONE_SQUARE("") ", 'extensionsRequired': ['KHR_meshopt_compression'], "
+                                             "'bufferViews': [{'extensions': "
+                                             "{'KHR_meshopt_compression': {'buffer': 0, "
+                                             "'byteLength': 8, 'filter': 'COLOR'}}}]")),
+        "gltfpack -noq");
+}
+
 TEST(pdb_and_mmcif_give_one_picture) {
     assert_files_look_alike("particles/4hhb.pdb", "particles/4hhb.cif");
 }
@@ -181,6 +193,7 @@ TEST(haemoglobin_matches_the_reference) {
 }
 
 TEST_MAIN(RUN(particle_files_give_their_counts), RUN(point_clouds_give_their_counts),
-          RUN(every_model_has_its_triangles_and_shows_in_a_picture), RUN(animations_put_the_corners_where_they_belong), RUN(meshopt_changes_no_pixel),
-          RUN(pdb_and_mmcif_give_one_picture), RUN(maps_have_their_known_peaks),
-          RUN(haemoglobin_matches_the_reference))
+          RUN(every_model_has_its_triangles_and_shows_in_a_picture),
+          RUN(animations_put_the_corners_where_they_belong), RUN(meshopt_changes_no_pixel),
+          RUN(newer_meshopt_is_named_with_a_remedy), RUN(pdb_and_mmcif_give_one_picture),
+          RUN(maps_have_their_known_peaks), RUN(haemoglobin_matches_the_reference))

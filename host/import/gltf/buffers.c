@@ -141,7 +141,8 @@ static bool decode_meshopt(const JsonPlace *place, Bytes packed, size_t count, s
 // The second version of the vertex codec came with meshoptimizer 0.23.
 static bool is_too_new(const JsonPlace *place, Bytes packed) {
     return text_is(place, "filter", "COLOR") ||
-           (MESHOPTIMIZER_VERSION < 230 && packed.size > 0 && packed.data[0] == 0xA1);
+           (MESHOPTIMIZER_VERSION < 230 &&
+            span_starts_with((Span){(const char *)packed.data, packed.size}, "\xA1"));
 }
 
 static bool unpack_view(Gltf *gltf, const JsonPlace *place, GltfBlock *block) {

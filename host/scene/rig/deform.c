@@ -80,7 +80,7 @@ static void skin(const Deforming *job, size_t vertex) {
 
 static void move_vertices(const Deforming *job) {
     const size_t count = job->mesh->vertex_count;
-#pragma omp parallel for if (count > 2 * BLOCK)
+#pragma omp parallel for if (count / BLOCK > 1)
     for (size_t first = 0; first < count; first += BLOCK) {
         const size_t end = count_min(first + BLOCK, count);
         for (VertexAttribute a = 0; a < VERTEX_ATTRIBUTE_COUNT; a++) {
