@@ -1,8 +1,21 @@
 #include "import/model_shapes.h"
 
+#include "base/path.h"
+#include "import/common/rigging.h"
 #include "import/formats.h"
 
 #include <stdlib.h>
+
+// Readers whose format has no animations, or no variants, never look at those options.
+static bool check_choices(const char *path, const cltrace_load_options *options, Scene *scene,
+                          Error *error) {
+    Format format;
+    return find_format(path, &format, error) &&
+           (!span_is_among(path_extension(path), "obj ply stl 3mf") ||
+            note_no_animation(path, options, scene, error)) &&
+           (format.read_model == read_gltf || !options->variant ||
+            choose_by_name(path, "variant", options->variant, NULL, 0, 0, &(size_t){0}, error));
+}
 
 #define TAKE_ADDED(list)                                                                           \
     for (size_t i = before.list.count; ok && i < scene->list.count; i++)                           \
@@ -13,7 +26,8 @@ bool model_shapes_import(const char *path, const cltrace_load_options *options, 
                          ModelShapes *shapes, Error *error) {
     const Scene before = *scene;
     *shapes = (ModelShapes){0};
-    bool ok = import_model(path, options, scene, error);
+    bool ok =
+        import_model(path, options, scene, error) && check_choices(path, options, scene, error);
     TAKE_ADDED(instances);
     TAKE_ADDED(spheres);
     TAKE_ADDED(cylinders);

@@ -291,6 +291,9 @@ TEST(objects_share_a_model_only_if_their_options_are_equal) {
     assert_contains(refusal_of(write_json("a.json", "{'objects': [{'type': 'model', 'file': "
                                                     "'part.obj', 'colour': [1, 0, 0]}]}")),
                     "did you mean \"color\"");
+    assert_contains(refusal_of(write_json("a.json", "{'objects': [{'type': 'model', 'file': "
+                                                    "'part.obj', 'variant': 'red'}]}")),
+                    "variant");
 }
 
 TEST_MAIN(RUN(objects_share_a_model_only_if_their_options_are_equal), RUN(obj_as_people_save_it),
