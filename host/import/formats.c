@@ -6,12 +6,19 @@
 
 #include <sys/stat.h>
 
+#ifndef HAVE_ARCHIVE
+bool read_3mf(Model *model) {
+    return FAIL_LEFT_OUT(model->error, model->path, "libarchive-dev and libexpat1-dev");
+}
+#endif
+
 static const Format formats[] = {
     {"json"},
     {"glb gltf vrm", NULL, read_gltf},
     {"obj", NULL, read_obj},
     {"ply", NULL, read_ply},
     {"stl", NULL, read_stl},
+    {"3mf", NULL, read_3mf},
     {"xyz extxyz", read_xyz_frame},
     {"pdb ent", read_pdb_frame},
     {"cif mmcif pdbx", read_mmcif_frame},
@@ -46,7 +53,7 @@ bool find_format(const char *path, Format *format, Error *error) {
     if (assimp_reads(dotted))
         return true;
 #else
-    if (span_is_among(extension, "fbx 3mf dae 3ds"))
+    if (span_is_among(extension, "fbx dae 3ds"))
         return FAIL_LEFT_OUT(error, path, "libassimp-dev");
 #endif
     struct stat status;
@@ -54,7 +61,7 @@ bool find_format(const char *path, Format *format, Error *error) {
         return FAIL(error, ERROR_INPUT, "%s: it is a folder; name the files in it, as with *.glb",
                     path);
     return FAIL(error, ERROR_INPUT,
-                "%s: unknown kind of file; the name must end in one of %s.fbx .3mf .dae, or "
+                "%s: unknown kind of file; the name must end in one of %s.fbx .dae, or "
                 "another that assimp reads",
                 path, known);
 }

@@ -4,9 +4,11 @@
 #include "cli/options.h"
 #include "cli/outputs.h"
 #include "film/checkpoint.h"
+#include "import/assimp/fbx_records.h"
 #include "import/import.h"
 #include "pack/device_scene.h"
 #include "scene/environment_map.h"
+#include "support/zip.h"
 
 #include <stdlib.h>
 #include <zlib.h>
@@ -119,6 +121,24 @@ void fuzz_mtl(const char *path, Bytes bytes) {
     else
         check_refusal(error.message, path);
     scene_free(&scene);
+}
+
+// Unzipped, since no change to packed data would get past its checksum.
+void fuzz_3mf_parts(const char *path, Bytes bytes) {
+    (void)path;
+    const Bytes zip = zip_3mf((Span){(const char *)bytes.data, bytes.size});
+    write_whole_file("input.3mf", zip.data, zip.size);
+    free(zip.data);
+    fuzz_scene("input.3mf", bytes);
+}
+
+// Only cltrace's own scanner: assimp's crashes are caught, and not ours to mend.
+void fuzz_fbx(const char *path, Bytes bytes) {
+    FbxExtras extras = {0};
+    Error error;
+    if (!fbx_scan(bytes, path, &extras, &error))
+        check_refusal(error.message, path);
+    fbx_extras_free(&extras);
 }
 
 void fuzz_map(const char *path, Bytes bytes) {

@@ -46,8 +46,18 @@ bool model_bitmap_from_bytes(Model *model, const char *name, const void *data, s
                 : FAIL_NO_MEMORY(model->error);
 }
 
+bool model_adopt_bitmap(Model *model, Bitmap pixels, uint32_t *bitmap) {
+    *bitmap = (uint32_t)model->scene->bitmaps.count;
+    const bool ok = add_image(model, "", (Bytes){0});
+    if (ok)
+        model->scene->bitmaps.items[*bitmap] = pixels;
+    else
+        free(pixels.rgba);
+    return ok;
+}
+
 // A lack of memory is no fault of the file, and must not change the picture.
-static bool leave_texture_out(const Model *model, const Error *cause) {
+bool model_leave_texture_out(const Model *model, const Error *cause) {
     return cause->kind == ERROR_MEMORY
                ? FAIL_NO_MEMORY(model->error)
                : model_warn(model, "a texture is left out: %s", cause->message);
@@ -60,7 +70,7 @@ bool model_bitmap_from_file(Model *model, const char *referrer, Span name, uint3
     if (model_knows_bitmap(model, is_found ? path : cause.message, bitmap))
         return true;
     Bytes bytes = {0};
-    if ((!is_found || !file_bytes(path, &bytes, &cause)) && !leave_texture_out(model, &cause))
+    if ((!is_found || !file_bytes(path, &bytes, &cause)) && !model_leave_texture_out(model, &cause))
         return false;
     return add_image(model, is_found ? path : cause.message, bytes);
 }
@@ -114,18 +124,23 @@ bool model_has_extension(const Model *model, const char *extensions) {
     return span_is_among(path_extension(model->path), extensions);
 }
 
+Material material_plastic(Vec3 color) {
+    Material material = material_default(MATERIAL_PBR);
+    material.color = color;
+    material.metallic = 0;
+    material.roughness = 0.45;
+    return material;
+}
+
 bool model_default_material(Model *model, bool has_colors, uint32_t *material) {
     uint32_t *known = &model->default_materials[has_colors];
     if (*known == NO_MATERIAL) {
-        Material clay = material_default(MATERIAL_PBR);
         // Dark enough to stand out from the studio's backdrop.
         const Vec3 slate = vec3(0.17, 0.27, 0.42);
-        if (!has_colors)
-            clay.color =
-                is_set(model->options->color[0]) ? vec3_load(model->options->color) : slate;
-        clay.metallic = 0;
-        clay.roughness = 0.45;
-        if (!scene_add_material(model->scene, clay, known, model->error))
+        const Vec3 plain =
+            is_set(model->options->color[0]) ? vec3_load(model->options->color) : slate;
+        if (!scene_add_material(model->scene, material_plastic(has_colors ? vec3_all(1) : plain),
+                                known, model->error))
             return false;
     }
     *material = *known;
@@ -180,7 +195,7 @@ static bool decode_images(Model *model) {
     }
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++)
-        ok = !problems[i].kind || leave_texture_out(model, &problems[i]);
+        ok = !problems[i].kind || model_leave_texture_out(model, &problems[i]);
     free(problems);
     return ok;
 }

@@ -29,7 +29,7 @@ typedef struct {
 } Model;
 
 typedef bool ModelReader(Model *model);
-ModelReader read_gltf, read_obj, read_ply, read_stl, read_with_assimp;
+ModelReader read_gltf, read_obj, read_ply, read_stl, read_3mf, read_with_assimp;
 bool assimp_reads(const char *extension);
 
 // Adds the file's meshes, instances, points, lines, lamps and cameras to the scene.
@@ -45,6 +45,10 @@ bool model_knows_bitmap(const Model *model, const char *name, uint32_t *bitmap);
 // Copies the bytes, unless it knows the name already.
 bool model_bitmap_from_bytes(Model *model, const char *name, const void *data, size_t size,
                              uint32_t *bitmap);
+// Takes over the pixels, even if it fails.
+bool model_adopt_bitmap(Model *model, Bitmap pixels, uint32_t *bitmap);
+// Warns of one that cannot be had, or fails if the cause is a lack of memory.
+bool model_leave_texture_out(const Model *model, const Error *cause);
 
 // A material's textures are added in a row, one with ROLE_OPACITY last.
 bool model_add_texture(Model *model, Material *material, Texture texture);
@@ -58,6 +62,9 @@ bool model_add_lamp(Model *model, Lamp lamp);
 
 // `extensions` are separated by spaces.
 bool model_has_extension(const Model *model, const char *extensions);
+
+// For formats that give only a colour.
+Material material_plastic(Vec3 color);
 
 // For a mesh with no material. It is white where the vertices have colours.
 bool model_default_material(Model *model, bool has_colors, uint32_t *material);
