@@ -1,48 +1,86 @@
 // The cameras and lights that assimp finds. Each belongs to the node of its name.
 #include "import/assimp/reader.h"
+#include "import/common/rigging.h"
 
-#include <string.h>
-
-static Vec3 widen(struct aiVector3D v) {
-    return vec3(v.x, v.y, v.z);
+double vertical_fov(double horizontal, double aspect) {
+    return 2 * atan(tan(horizontal / 2) / (aspect > 0 ? aspect : 4.0 / 3)) / radians(1);
 }
 
-static bool add_camera(Model *model, const struct aiCamera *given, const Transform *world) {
-    // For FBX, assimp repeats the node's own place in the camera's fields. It looks along +X.
-    const bool is_fbx = model_has_extension(model, "fbx");
+bool assimp_add_camera(Conversion *job, uint32_t node, Lens lens) {
+    Scene *scene = job->model->scene;
+    const size_t index = scene->cameras.count;
+    const double scale = vec3_length(transform_vector(&job->rig->nodes.items[node].world, lens.up));
     CameraSpec camera = camera_spec_unset();
-    camera.from = is_fbx ? world->shift : transform_point(world, widen(given->mPosition));
-    camera.at = vec3_add(camera.from, vec3_unit(transform_vector(
-                                          world, is_fbx ? vec3(1, 0, 0) : widen(given->mLookAt))));
-    camera.up = transform_vector(world, is_fbx ? vec3(0, 1, 0) : widen(given->mUp));
-    const double half_width = tan(given->mHorizontalFOV / 2.0);
-    camera.fov =
-        2 * atan(half_width / (given->mAspect > 0 ? given->mAspect : 4.0 / 3)) / radians(1);
-    return model_add_camera(model, given->mName.data, camera);
+    camera.from = lens.position;
+    camera.at = vec3_add(lens.position, lens.forward);
+    camera.up = lens.up;
+    camera.fov = lens.fov;
+    camera.height = lens.height * scale;
+    if (!model_mount_camera(job->model, job->rig, node, lens.name, camera))
+        return false;
+    if (scene->cameras.count == index)
+        return true;
+    NamedCamera *added = &scene->cameras.items[index];
+    if (lens.alias.length > 0)
+        text_append(added->alias, sizeof added->alias, "%.*s", SPAN_ARGS(lens.alias));
+    if (lens.clip[0] >= 0 && lens.clip[1] > lens.clip[0]) {
+        added->clip[0] = lens.clip[0] * scale;
+        added->clip[1] = lens.clip[1] * scale;
+    }
+    return true;
 }
 
-static bool add_lamp(Model *model, const struct aiLight *given, const Transform *world) {
-    if (given->mType == aiLightSource_UNDEFINED || given->mType == aiLightSource_AMBIENT)
-        return true;
-    Lamp lamp = {LAMP_POINT,
-                 transform_point(world, widen(given->mPosition)),
-                 transform_vector(world, widen(given->mDirection)),
-                 vec3(given->mColorDiffuse.r, given->mColorDiffuse.g, given->mColorDiffuse.b),
+bool assimp_add_cameras(Conversion *job, LensMender *mend, void *context) {
+    bool ok = true;
+    for (uint32_t node = 0; node < job->nodes.count; node++) {
+        for (unsigned i = 0; ok && i < job->source->mNumCameras; i++) {
+            const struct aiCamera *given = job->source->mCameras[i];
+            if (strcmp(given->mName.data, job->nodes.items[node].source->mName.data) != 0)
+                continue;
+            Lens lens = {given->mName.data,
+                         span_of(""),
+                         widen(given->mPosition),
+                         widen(given->mLookAt),
+                         widen(given->mUp),
+                         vertical_fov(given->mHorizontalFOV, given->mAspect),
+                         NAN};
+            if (mend)
+                mend(context, &lens);
+            ok = assimp_add_camera(job, node, lens);
+        }
+    }
+    return ok;
+}
+
+static bool add_lamp(const Conversion *job, uint32_t node, const struct aiLight *given) {
+    const struct aiColor3D *color = &given->mColorDiffuse;
+    Lamp lamp = {LAMP_SPOT,
+                 widen(given->mPosition),
+                 widen(given->mDirection),
+                 vec3(color->r, color->g, color->b),
                  given->mAngleInnerCone / radians(2),
                  given->mAngleOuterCone / radians(2)};
-    if (given->mType == aiLightSource_SPOT || given->mType == aiLightSource_DIRECTIONAL)
-        lamp.kind = given->mType == aiLightSource_SPOT ? LAMP_SPOT : LAMP_SUN;
-    return model_add_lamp(model, lamp);
+    double factor = job->lamp_factor;
+    if (given->mType == aiLightSource_DIRECTIONAL) {
+        lamp.kind = LAMP_SUN;
+        factor = job->sun_factor;
+    } else if (given->mType == aiLightSource_POINT || given->mType == aiLightSource_AREA) {
+        lamp.kind = LAMP_POINT;
+    } else if (given->mType != aiLightSource_SPOT) {
+        return given->mType == aiLightSource_AMBIENT ||
+               model_warn(job->model, "area and volume lights are left out; assimp reads neither");
+    }
+    lamp.color = vec3_scale(lamp.color, factor);
+    return model_mount_lamp(job->model, job->rig, node, lamp);
 }
 
-bool assimp_stage(Model *model, const struct aiScene *source, const struct aiNode *node,
-                  const Transform *world) {
+bool assimp_add_lamps(Conversion *job) {
     bool ok = true;
-    for (unsigned i = 0; ok && i < source->mNumCameras; i++)
-        ok = strcmp(source->mCameras[i]->mName.data, node->mName.data) != 0 ||
-             add_camera(model, source->mCameras[i], world);
-    for (unsigned i = 0; ok && i < source->mNumLights; i++)
-        ok = strcmp(source->mLights[i]->mName.data, node->mName.data) != 0 ||
-             add_lamp(model, source->mLights[i], world);
+    for (const PlacedNode *node = job->nodes.items; node < job->nodes.items + job->nodes.count;
+         node++) {
+        for (unsigned i = 0; ok && i < job->source->mNumLights; i++)
+            ok = strcmp(job->source->mLights[i]->mName.data, node->source->mName.data) != 0 ||
+                 add_lamp(job, node->content, job->source->mLights[i]);
+    }
     return ok;
 }

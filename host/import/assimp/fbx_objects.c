@@ -110,9 +110,8 @@ static FbxTake read_take(FbxScan *scan, FbxRecord record, Span name) {
 }
 
 static FbxTrack read_track(FbxFile *file, FbxRecord record) {
-    FbxTrack track = {FBX_NONE,       FBX_NONE,    FBX_NONE,
-                      FBX_NONE,       span_of(""), {FBX_NONE, FBX_NONE, FBX_NONE},
-                      {NAN, NAN, NAN}};
+    FbxTrack track = {
+        FBX_NONE, FBX_NONE, FBX_NONE, span_of(""), {FBX_NONE, FBX_NONE, FBX_NONE}, {NAN, NAN, NAN}};
     READ_PROPERTIES(file, record, {"d|X", &track.values[0]}, {"d|Y", &track.values[1]},
                     {"d|Z", &track.values[2]}, {"d|DeformPercent", &track.values[0]},
                     {"d|Visibility", &track.values[0]});

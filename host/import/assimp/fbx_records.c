@@ -60,7 +60,6 @@ static void connect_track(FbxScan *scan, const Connection *link) {
     FbxTrack *track = &scan->extras->tracks.items[link->child->index];
     if (link->parent->kind == FBX_LAYER) {
         track->take = link->parent->index;
-        track->layer = (uint32_t)(link->parent - scan->objects.items);
     } else if (link->parent->kind == FBX_NODE || link->parent->kind == FBX_MORPH) {
         *(link->parent->kind == FBX_NODE ? &track->node : &track->morph) = link->parent->index;
         track->property = link->property;

@@ -62,7 +62,7 @@ typedef struct {
 
 // The curves that drive one property of a node or a morph.
 typedef struct {
-    uint32_t take, layer, node, morph;
+    uint32_t take, node, morph;
     Span property;
     uint32_t curves[3];
     double values[3]; // for an axis with no curve; or NaN

@@ -3,6 +3,7 @@
 
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
+#include <assimp/config.h>
 #include <assimp/postprocess.h>
 #include <stdlib.h>
 #include <string.h>
@@ -105,22 +106,22 @@ static void file_close(struct aiFileIO *system, struct aiFile *handle) {
     free(handle);
 }
 
-const struct aiScene *assimp_import(Model *model, Isolation *isolation) {
+struct aiScene *assimp_import(Model *model, Isolation *isolation) {
     Files files = {model, isolation};
     struct aiFileIO system = {file_open, file_close, (aiUserData)&files};
     char name[PATH_MAX] = "";
     text_append(name, sizeof name, "%.*s", (int)plain_name(model).length, model->path);
-    // A missing file gets the same message as in any other format.
-    Bytes bytes;
-    if (!file_bytes(model->path, &bytes, model->error))
-        return NULL;
-    free(bytes.data);
-    isolation_allow(isolation, bytes.size);
-    const struct aiScene *scene =
-        aiImportFileEx(name,
-                       aiProcess_ValidateDataStructure | aiProcess_Triangulate |
-                           aiProcess_GenUVCoords | aiProcess_TransformUVCoords,
-                       &system);
+    struct aiPropertyStore *settings = aiCreatePropertyStore();
+    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, 0);
+    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_CAMERAS, 0);
+    // A COLLADA file with no meshes would get a stick figure of its nodes.
+    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES,
+                               model_has_extension(model, "dae zae"));
+    struct aiScene *scene = (struct aiScene *)aiImportFileExWithProperties(
+        name,
+        aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_GenUVCoords |
+            (places_own_textures(model) ? 0 : aiProcess_TransformUVCoords),
+        &system, settings);
     name_table_free(&files.openings);
     if (files.is_out_of_memory)
         error_set(model->error, ERROR_MEMORY, OUT_OF_MEMORY);

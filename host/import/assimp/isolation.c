@@ -72,7 +72,7 @@ static Isolation confine(int output) {
     return isolation;
 }
 
-bool read_in_isolation(Model *model, IsolatedReader *read) {
+bool read_in_isolation(Model *model, Rigging *rigging, IsolatedReader *read) {
     const Model start = *model;
     const Scene before = *model->scene;
     int ends[2] = {-1, -1};
@@ -82,12 +82,12 @@ bool read_in_isolation(Model *model, IsolatedReader *read) {
         close(ends[0]);
         Isolation isolation = confine(ends[1]);
         model->scene->named_files = (NameTable){0};
-        model_send(ends[1], model, read(model, &isolation), &start, &before);
+        model_send(ends[1], model, rigging, read(model, rigging, &isolation), &start, &before);
         _exit(0);
     }
     close(ends[1]);
     const bool ok =
-        child > 0 ? model_receive(ends[0], model, &start, &before)
+        child > 0 ? model_receive(ends[0], model, rigging, &start, &before)
                   : FAIL(model->error, ERROR_MEMORY, "%s: cannot start a process to read it: %s",
                          model->path, strerror(cause));
     close(ends[0]);

@@ -2,6 +2,7 @@
 // memory without end, that file is refused and the caller goes on. It is no sandbox.
 #pragma once
 
+#include "import/assimp/rig_check.h"
 #include "import/common/model.h"
 
 #include <sys/resource.h>
@@ -12,9 +13,9 @@ typedef struct {
     uint64_t largest_file;
 } Isolation;
 
-typedef bool IsolatedReader(Model *model, Isolation *isolation);
+typedef bool IsolatedReader(Model *model, Rigging *rigging, Isolation *isolation);
 
-bool read_in_isolation(Model *model, IsolatedReader *read);
+bool read_in_isolation(Model *model, Rigging *rigging, IsolatedReader *read);
 // For the reader: raises its limits to suit a file of this size.
 void isolation_allow(Isolation *isolation, uint64_t file_bytes);
 // For the reader, once only our own code is left to run.

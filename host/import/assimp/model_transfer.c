@@ -48,6 +48,7 @@ static void *pass_items(Channel *channel, void *items, size_t *count, size_t *ca
                         size_t first, size_t item_size) {
     size_t total = *count;
     pass(channel, &total, sizeof total);
+    channel->is_broken |= total >= SIZE_MAX / item_size;
     if (channel->is_broken || total <= first)
         return items;
     void *grown = channel->receives ? resized(channel, items, total * item_size) : items;
@@ -76,6 +77,7 @@ static void pass_additions(Channel *channel, Model *model, const Model *start,
                            const Scene *before) {
     Scene *scene = model->scene;
     pass(channel, &scene->up_axis, sizeof scene->up_axis);
+    pass(channel, &scene->unit, sizeof scene->unit);
     PASS_ADDED(channel, scene, before, materials);
     PASS_ADDED(channel, scene, before, textures);
     PASS_ADDED(channel, scene, before, bitmaps); // still empty
@@ -99,6 +101,14 @@ static void pass_additions(Channel *channel, Model *model, const Model *start,
     }
 }
 
+static void pass_rigging(Channel *channel, Rigging *rigging) {
+    const Rigging none = {0};
+    PASS_ADDED(channel, rigging, &none, strokes);
+    PASS_ADDED(channel, rigging, &none, part_nodes);
+#define PASS_OF_RIG(array) PASS_ADDED(channel, rigging, &none, rig.array);
+    RIG_ARRAYS(PASS_OF_RIG)
+}
+
 static void pass_paths(Channel *channel, NameTable *paths) {
     size_t count = name_table_count(paths);
     pass(channel, &count, sizeof count);
@@ -117,15 +127,19 @@ static void pass_paths(Channel *channel, NameTable *paths) {
     }
 }
 
-void model_send(int pipe, Model *model, bool ok, const Model *start, const Scene *before) {
+void model_send(int pipe, Model *model, Rigging *rigging, bool ok, const Model *start,
+                const Scene *before) {
     Channel channel = {pipe};
     pass_paths(&channel, &model->scene->named_files);
     pass(&channel, ok ? &(Error){ERROR_NONE} : model->error, sizeof(Error));
-    if (ok)
-        pass_additions(&channel, model, start, before);
+    if (!ok)
+        return;
+    pass_additions(&channel, model, start, before);
+    pass_rigging(&channel, rigging);
 }
 
-bool model_receive(int pipe, Model *model, const Model *start, const Scene *before) {
+bool model_receive(int pipe, Model *model, Rigging *rigging, const Model *start,
+                   const Scene *before) {
     Channel channel = {pipe, .receives = true};
     Error outcome = {ERROR_NONE};
     pass_paths(&channel, &model->scene->named_files);
@@ -135,6 +149,7 @@ bool model_receive(int pipe, Model *model, const Model *start, const Scene *befo
         return false;
     }
     pass_additions(&channel, model, start, before);
+    pass_rigging(&channel, rigging);
     if (channel.is_out_of_memory)
         return FAIL_NO_MEMORY(model->error);
     return !channel.is_broken || FAIL(model->error, ERROR_INPUT,
