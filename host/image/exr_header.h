@@ -12,11 +12,11 @@ extern "C" {
 #include <cmath>
 
 // Bradford's cone responses, in which one white is scaled to another.
-inline Imath::M44f adaptation(Imath::V2f from, Imath::V2f to) {
+inline Imath::M44f adaptation(const Imath::V2f &from, const Imath::V2f &to) {
     const Imath::M44f cones = Imath::M44f(0.8951F, 0.2664F, -0.1614F, 0, -0.7502F, 1.7135F, 0.0367F,
                                           0, 0.0389F, -0.0685F, 1.0296F, 0, 0, 0, 0, 1)
                                   .transposed();
-    const auto response = [&](Imath::V2f white) {
+    const auto response = [&](const Imath::V2f &white) {
         return Imath::V3f(white.x, white.y, 1 - white.x - white.y) / white.y * cones;
     };
     return cones * Imath::M44f().setScale(response(to) / response(from)) * cones.inverse();
@@ -81,8 +81,8 @@ inline bool unfold_cube(Image *image, const char *name, Error *error) {
 inline bool show_display_window(const Imf::Header &header, Image *image, const char *name,
                                 Error *error) {
     enum { MOST_BLANK_PIXELS = 1 << 23, MOST_GROWTH = 64 };
-    const Imath::Box2i shown = header.displayWindow();
-    const Imath::Box2i stored = header.dataWindow();
+    const Imath::Box2i &shown = header.displayWindow();
+    const Imath::Box2i &stored = header.dataWindow();
     const int64_t width = int64_t{shown.max.x} - shown.min.x + 1;
     const int64_t height = int64_t{shown.max.y} - shown.min.y + 1;
     if (width * height > MOST_BLANK_PIXELS + MOST_GROWTH * int64_t{image->width} * image->height)

@@ -5,7 +5,7 @@
 #include "support/test.h"
 
 // Its diagonal is 5.
-#define BENT_LINE "v 0 0 0\nv 3 0 0\nv 3 4 0\nl 1 2 3\n"
+#define BENT_LINE "v 0 0 0\nv 3 0 0\nv 3 4 0\nl 1 1 2 2 3\n"
 
 static void assert_at(Vec3 found, Vec3 expected) {
     assert_near(vec3_distance(found, expected), 0, 1e-6);
@@ -27,6 +27,14 @@ TEST(a_line_has_round_joints_and_a_point_is_a_dot) {
     assert_near(scene.spheres.items[3].radius, 0.05, 1e-9);
     assert_true(second->id == 1 && scene.spheres.items[3].id == 2);
     scene_free(&scene);
+}
+
+TEST(a_vertex_that_a_line_repeats_is_no_point) {
+    Strokes strokes = {0};
+    for (int from = 0; from < 2; from++)
+        assert_ok(strokes_add(&strokes, (Stroke){{{from, 0, 0}, {1, 0, 0}}}, "a", &test_error));
+    assert_int_equal(strokes.count, 1);
+    free(strokes.items);
 }
 
 TEST(the_points_of_a_dense_cloud_just_close_its_holes) {
@@ -88,6 +96,7 @@ TEST(an_added_file_of_lines_is_one_object) {
 }
 
 TEST_MAIN(RUN(a_line_has_round_joints_and_a_point_is_a_dot),
+          RUN(a_vertex_that_a_line_repeats_is_no_point),
           RUN(the_points_of_a_dense_cloud_just_close_its_holes),
           RUN(ply_edges_are_lines_among_the_other_points),
           RUN(a_scene_file_places_lines_in_the_order_of_its_objects),

@@ -47,9 +47,10 @@ static void read_unit(const PartReader *reader, const Xml *xml) {
 }
 
 static bool start_object(PartReader *reader, const Xml *xml) {
-    if (!add_resource(reader->document, xml, reader->part, RESOURCE_OBJECT))
+    Resource *object = reader->object =
+        add_resource(reader->document, xml, reader->part, RESOURCE_OBJECT);
+    if (!object)
         return false;
-    Resource *object = reader->object = last_resource(reader->document);
     const char *name = xml_attribute(xml, "name");
     object->name = strndup(name ? name : "", 255);
     object->is_hidden = span_is(attribute_text(xml, "type"), "other");

@@ -18,10 +18,8 @@ Resource *find_resource(const Document *document, uint32_t part, uint32_t id) {
                : NULL;
 }
 
-bool add_resource(Document *document, const Xml *xml, uint32_t part, ResourceKind kind) {
+Resource *add_resource(Document *document, const Xml *xml, uint32_t part, ResourceKind kind) {
     enum { MOST_RESOURCES = 1000000 };
-    if (document->resources.count == MOST_RESOURCES)
-        return FAIL_IN_XML(xml, "there are more than the limit of %d resources", MOST_RESOURCES);
     Error *error = document->model->error;
     Resource resource = {kind,
                          part,
@@ -29,12 +27,17 @@ bool add_resource(Document *document, const Xml *xml, uint32_t part, ResourceKin
                          .source = NO_INDEX,
                          .finishes = NO_INDEX,
                          .material = NO_INDEX};
+    const size_t index = document->resources.count;
     char key[KEY_SIZE];
-    return attribute_index(xml, "id", IS_REQUIRED, &resource.id) &&
-           attribute_index(xml, "displaypropertiesid", IS_OPTIONAL, &resource.finishes) &&
-           name_table_set(&document->resource_by_key, resource_key(part, resource.id, key),
-                          document->resources.count, error) &&
-           ARRAY_PUSH(&document->resources, resource, error);
+    const bool ok =
+        (index < MOST_RESOURCES ||
+         FAIL_IN_XML(xml, "there are more than the limit of %d resources", MOST_RESOURCES)) &&
+        attribute_index(xml, "id", IS_REQUIRED, &resource.id) &&
+        attribute_index(xml, "displaypropertiesid", IS_OPTIONAL, &resource.finishes) &&
+        name_table_set(&document->resource_by_key, resource_key(part, resource.id, key), index,
+                       error) &&
+        ARRAY_PUSH(&document->resources, resource, error);
+    return ok ? &document->resources.items[index] : NULL;
 }
 
 static bool read_texture(const Document *document, const Xml *xml, Resource *resource) {
@@ -142,14 +145,14 @@ bool read_property_element(Document *document, const Xml *xml, uint32_t part, Sp
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         if (!span_is(element, kinds[i].element))
             continue;
-        if (!add_resource(document, xml, part, kinds[i].kind))
-            return false;
-        Resource *added = last_resource(document);
-        return (!kinds[i].source ||
+        Resource *added = add_resource(document, xml, part, kinds[i].kind);
+        return added &&
+               (!kinds[i].source ||
                 attribute_index(xml, kinds[i].source, IS_REQUIRED, &added->source)) &&
                (!kinds[i].layers || read_layers(xml, kinds[i].layers, added)) &&
                (added->kind != RESOURCE_TEXTURE || read_texture(document, xml, added));
     }
-    Resource *group = last_resource(document);
-    return !group || read_property(document, xml, element, group);
+    const size_t count = document->resources.count;
+    return count == 0 ||
+           read_property(document, xml, element, &document->resources.items[count - 1]);
 }

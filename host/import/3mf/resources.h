@@ -5,13 +5,8 @@
 
 // NULL if there is none.
 Resource *find_resource(const Document *document, uint32_t part, uint32_t id);
-// For the element that is starting. It is the last one then.
-bool add_resource(Document *document, const Xml *xml, uint32_t part, ResourceKind kind);
-
-static inline Resource *last_resource(const Document *document) {
-    return document->resources.count ? &document->resources.items[document->resources.count - 1]
-                                     : NULL;
-}
+// For the element that is starting. NULL if it fails; else good until the next is added.
+Resource *add_resource(Document *document, const Xml *xml, uint32_t part, ResourceKind kind);
 
 // Passes over an element that is neither a texture, nor a group of properties, nor one in it.
 bool read_property_element(Document *document, const Xml *xml, uint32_t part, Span element);

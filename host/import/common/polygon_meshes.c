@@ -128,6 +128,8 @@ static bool add_stroke(const Polygons *polygons, const FaceRun *run, size_t firs
         {polygons->positions.items[from.position], polygons->positions.items[to.position]},
         run->material,
         run->id};
+    if (run->primitive == PRIMITIVE_LINE && vec3_distance(stroke.ends[0], stroke.ends[1]) == 0)
+        return true;
     if (run->material == NO_INDEX && !model_default_material(model, has_colors, &stroke.material))
         return false;
     if (has_colors) {

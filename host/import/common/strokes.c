@@ -10,9 +10,21 @@ uint32_t stroke_tint(const Scene *scene, uint32_t material, Vec3 color) {
     return MATERIAL_IS_COLOR | color_to_srgb(vec3_min(vec3_max(tinted, vec3_all(0)), vec3_all(1)));
 }
 
+static double stroke_length(const Stroke *stroke) {
+    const double length = vec3_distance(stroke->ends[0], stroke->ends[1]);
+    return length < MIN_RADIUS ? 0 : length;
+}
+
+// A line that repeats a vertex would get a dot there.
+static bool repeats_last_end(const Strokes *strokes, const Stroke *stroke) {
+    const Stroke *last = strokes->count ? &strokes->items[strokes->count - 1] : NULL;
+    return last && last->id == stroke->id && stroke_length(stroke) == 0 &&
+           stroke_length(last) > 0 && vec3_distance(last->ends[1], stroke->ends[0]) == 0;
+}
+
 bool strokes_add(Strokes *strokes, Stroke stroke, const char *path, Error *error) {
     const double reach = vec3_length(stroke.ends[0]) + vec3_length(stroke.ends[1]);
-    if (isnan(reach))
+    if (isnan(reach) || repeats_last_end(strokes, &stroke))
         return true;
     if (reach > MAX_COORDINATE)
         return FAIL(error, ERROR_INPUT, "%s: a point or line lies beyond %g", path, MAX_COORDINATE);
@@ -20,11 +32,6 @@ bool strokes_add(Strokes *strokes, Stroke stroke, const char *path, Error *error
                ? ARRAY_PUSH(strokes, stroke, error)
                : FAIL(error, ERROR_INPUT, "%s: it has more than the limit of %d points and lines",
                       path, MAX_STROKES);
-}
-
-static double stroke_length(const Stroke *stroke) {
-    const double length = vec3_distance(stroke->ends[0], stroke->ends[1]);
-    return length < MIN_RADIUS ? 0 : length;
 }
 
 static double model_size(const Strokes *strokes, size_t first_instance, const Scene *scene) {
