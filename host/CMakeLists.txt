@@ -12,9 +12,10 @@ set(kernel_files
     material/surface_material.cl
     light/sky.cl light/light_tree.cl light/emitters.cl light/light.cl light/caustics.cl
     integrator/sampler.cl integrator/camera.cl integrator/guide.cl integrator/media.cl integrator/scatter.cl
-    integrator/path.cl integrator/effort.cl integrator/bounce.cl integrator/photon.cl
+    integrator/floor.cl integrator/path.cl integrator/effort.cl integrator/bounce.cl integrator/photon.cl
     integrator/pool.cl integrator/jobs.cl
-    entry_render.cl entry_staged.cl entry_film.cl entry_photons.cl entry_guide.cl entry_hits.cl)
+    entry_render.cl entry_staged.cl entry_film.cl entry_photons.cl entry_guide.cl entry_floor.cl
+    entry_hits.cl)
 list(TRANSFORM kernel_files PREPEND "${PROJECT_SOURCE_DIR}/kernels/")
 add_library(cltrace_shared INTERFACE)
 target_include_directories(cltrace_shared INTERFACE "${PROJECT_SOURCE_DIR}/kernels/shared")

@@ -12,7 +12,7 @@ INLINE Real load_rays(const Scene *scene, global const uint *pixels, Uints jobs,
         PATH(pixel, path) = pixels[PATH(jobs, path)];
     const Vec2 middle = {0.5f, 0.5f}, lens = {0.0f, 0.0f};
     *rays = camera_rays(&scene->constants->camera, pixel, middle, lens);
-    return FAR_AWAY;
+    return ray_limit(scene, rays);
 }
 #else
 typedef PackedRay RaySource;

@@ -75,7 +75,7 @@ kernel void walk_paths(WAVE_PARAMETERS) {
         path_store(path_queue, capacity, row, path);
         walk.rays = path.rays;
     }
-    walks_start(&scene, &walk, FAR_AWAY, false);
+    walks_start(&scene, &walk, ray_limit(&scene, &walk.rays), false);
     walks_run(&scene, &walk, ALL_PATHS, false);
     hit_store(hit_queue, capacity, row, walk.hit);
 }

@@ -5,6 +5,7 @@
 #include "import/import.h"
 #include "pack/placement.h"
 #include "scene/environment_map.h"
+#include "scene/studio.h"
 
 static void write_array(const char *name, size_t index, const void *items, size_t bytes) {
     char path[100];

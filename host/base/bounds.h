@@ -29,3 +29,13 @@ static inline Bounds bounds_around(Vec3 center, double radius) {
 static inline Vec3 bounds_center(Bounds bounds) {
     return vec3_scale(vec3_add(bounds.min, bounds.max), 0.5);
 }
+
+static inline double bounds_diagonal(Bounds bounds) {
+    return bounds_is_empty(bounds) ? 0 : vec3_distance(bounds.min, bounds.max);
+}
+
+// Strictly.
+static inline bool bounds_hold(Bounds bounds, Vec3 point) {
+    const Vec3 inside = vec3_min(vec3_sub(point, bounds.min), vec3_sub(bounds.max, point));
+    return inside.x > 0 && inside.y > 0 && inside.z > 0;
+}

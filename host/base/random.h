@@ -1,6 +1,7 @@
 // Seeded random numbers for the host: the SplitMix64 generator of Steele, Lea and Flood.
 #pragma once
 
+#include <math.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -39,4 +40,10 @@ static inline uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size)
         hash = scramble(hash + word + 1);
     }
     return scramble(hash + size + 1);
+}
+
+// Roberts' sequence, of which any stretch covers the unit square evenly.
+static inline void roberts_point(uint64_t index, double point[2]) {
+    point[0] = fmod(0.5 + (double)index * 0.7548776662466927, 1);
+    point[1] = fmod(0.5 + (double)index * 0.5698402909980532, 1);
 }

@@ -29,11 +29,10 @@ bool import_file(const char *path, const cltrace_load_options *options, Scene *s
                                  &(ParticlePlace){transform_identity()}, scene, error));
     }
     scene->reads_one_model = format.read_model != NULL;
-    const bool ok = format.read_model
-                        ? import_model(path, options, scene, error) &&
-                              check_choices(path, options, scene, error) &&
-                              stage_model(scene, path, !options->ignore_file_lights, error)
-                        : read_json_scene(path, options, scene, error);
+    const bool ok = format.read_model ? import_model(path, options, scene, error) &&
+                                            check_choices(path, options, scene, error) &&
+                                            stage_model(scene, path, options, error)
+                                      : read_json_scene(path, options, scene, error);
     // Models that are added from now on are only parts of the scene.
     scene->reads_one_model = false;
     scene->unit = format.read_model ? scene->unit : 0;

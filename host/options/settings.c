@@ -44,7 +44,8 @@ static bool check_row(const OptionRow *row, const void *owner, Error *error) {
     const size_t count = value_shape(option).count;
     for (size_t i = 0; i < count; i++) {
         const bool is_set = value_is_set(option, owner, i);
-        if ((kind == CLTRACE_OPTION_VECTOR || kind == CLTRACE_OPTION_SPAN) &&
+        if ((kind == CLTRACE_OPTION_VECTOR || kind == CLTRACE_OPTION_COLOR ||
+             kind == CLTRACE_OPTION_SPAN) &&
             is_set != value_is_set(option, owner, 0))
             return FAIL(error, ERROR_ARGUMENT, "%s needs %s numbers", option->name,
                         count == 2 ? "two" : "three");
@@ -82,6 +83,12 @@ static const char *settings_clash(const cltrace_settings *s) {
         return "the camera's \"up\" is zero; give it a direction";
     if (!isnan(s->from[0]) && s->view != CLTRACE_VIEW_DEFAULT)
         return "a view and \"from\" both place the camera; give one";
+    if (!isnan(s->from[0]) && !isnan(s->elevation))
+        return "views from all sides are framed; leave out \"from\" and the camera file";
+    if (s->transparent && !isnan(s->background[0]))
+        return "a transparent picture has no background; give one or the other";
+    if (s->clip[1] > 0 && s->clip[0] >= s->clip[1])
+        return "the far plane must lie beyond the near one";
     if (!is_width(s->node_width) || s->node_width == 1)
         return "the node width must be 2, 4, 8 or 16";
     if (!is_width(s->leaf_width))
@@ -104,6 +111,8 @@ bool load_options_check(const cltrace_load_options *options, Error *error) {
         if (options->replicate[axis] == 0)
             return FAIL(error, ERROR_ARGUMENT, "the cell needs at least one copy along each axis");
     }
+    if (options->ignore_file_lights && options->only_file_lights)
+        return FAIL(error, ERROR_ARGUMENT, "the file's lights are both asked for and left out");
     return check_rows(CLTRACE_IN_LOAD_OPTIONS, options, error);
 }
 

@@ -22,6 +22,8 @@ ValueShape value_shape(const cltrace_option *option) {
         [CLTRACE_OPTION_CHOICE] = {VALUE_WORD, 1, ""},
         [CLTRACE_OPTION_CHOICE_OR_AUTO] = {VALUE_WORD, 1, ""},
         [CLTRACE_OPTION_PASSES] = {VALUE_WORD, 1, ""},
+        [CLTRACE_OPTION_COLOR] = {VALUE_REAL, 3, ",",
+                                  "white, black or three numbers, such as 1,0.5,0"},
     };
     return shapes[option->kind];
 }
@@ -146,6 +148,9 @@ static bool parse(const cltrace_option *option, const char *text, void *owner) {
         return index >= 0;
     case CLTRACE_OPTION_PASSES:
         return parse_passes(option, text, owner);
+    case CLTRACE_OPTION_COLOR:
+        index = choice_index(span_of(text), "black|white");
+        return parse_numbers(option, index < 0 ? text : index ? "1,1,1" : "0,0,0", 0, 3, owner);
     case CLTRACE_OPTION_SLICE:
         index = choice_index((Span){text, strcspn(text, "=")}, "x|y|z");
         return index >= 0 && text[1] == '=' &&

@@ -16,7 +16,8 @@ PackedCamera pack_camera(const DeviceScene *packed, const Shot *shot) {
     const CameraSpec *camera = &shot->camera;
     const CameraAxes axes = camera_axes(vec3_sub(camera->at, camera->from), camera->up);
     const Vec3 down = vec3_scale(axes.up, -1);
-    const double advance = safe_advance(packed->survey.bounds, camera->from, axes.forward);
+    const double advance = larger(value_or(camera->clip[0], 0),
+                                  safe_advance(packed->survey.bounds, camera->from, axes.forward));
 
     // For each pixel and each lens radius: how much a ray tilts, and how far its origin moves.
     const bool is_orthographic = is_set(camera->height);
@@ -46,5 +47,7 @@ PackedCamera pack_camera(const DeviceScene *packed, const Shot *shot) {
         .middle_y = (float)shot_middle(shot, 1),
         .advance = (float)(advance * scale),
         .has_lens = camera->aperture > 0,
+        .far = camera->clip[1] > 0 ? (float)smaller((camera->clip[1] - advance) * scale, FAR_AWAY)
+                                   : FAR_AWAY,
     };
 }

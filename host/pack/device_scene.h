@@ -29,6 +29,7 @@ typedef enum {
     SCENE_PHOTON_CELLS,
     SCENE_GUIDE_CELLS,
     SCENE_GUIDE_TABLES,
+    SCENE_FLOOR_SHADOW,
     SCENE_GUIDE_RECORDS,
     SCENE_BUFFER_COUNT,
 } SceneBuffer;
@@ -119,7 +120,7 @@ typedef struct {
 // What the materials ask of the kernels.
 typedef struct {
     uint32_t alpha_test;
-    bool has_glass, has_thin_glass, has_unlike_solids;
+    bool has_glass, has_thin_glass, has_unlike_solids, has_shells;
 } MaterialSurvey;
 
 typedef struct {

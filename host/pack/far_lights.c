@@ -1,7 +1,7 @@
 // Packs the environment and the suns, and shares out the chances of sampling each light.
 #include "pack/packing.h"
 
-#include "scene/environment_map.h"
+#include "scene/studio.h"
 
 #include <stdlib.h>
 
@@ -137,13 +137,18 @@ void aim_sky(const Packing *job) {
     sky->turns = (float)sky_turns(job->shot);
     sky->hides_map = is_studio;
     sky->up_axis = (uint32_t)job->shot->up_axis;
-    sky->is_transparent = job->shot->settings.transparent;
+    sky->is_transparent = shot_is_cut_out(job->shot);
+    const double *background = job->shot->settings.background;
+    job->packed->constants.page =
+        narrow(is_set(background[0]) ? vec3_load(background) : vec3_all(1), 0);
 }
 
-static PackedSun pack_sun(const Lamp *lamp) {
+static PackedSun pack_sun(const Lamp *lamp, const Shot *shot) {
     const double half_chord = lamp->outer < LEAST_SUN_RADIUS ? 0 : sin(radians(lamp->outer) / 2);
     const Vec3 color = lamp->color;
-    return (PackedSun){narrow(lamp->direction, 2 * half_chord * half_chord),
+    const Vec3 direction = turned_about(lamp->direction, axis_vector(shot->up_axis),
+                                        value_or(shot->settings.light_turn, 0));
+    return (PackedSun){narrow(direction, 2 * half_chord * half_chord),
                        narrow(color, (color.x + color.y + color.z) / 3)};
 }
 
@@ -162,7 +167,7 @@ bool pack_suns(const Packing *job, Error *error) {
     for (size_t i = 0; ok && i < job->scene->lamps.count; i++) {
         const Lamp *lamp = &job->scene->lamps.items[i];
         if (lamp->kind == LAMP_SUN && vec3_magnitude(lamp->color) > 0) {
-            const PackedSun sun = pack_sun(lamp);
+            const PackedSun sun = pack_sun(lamp, job->shot);
             ok = ARRAY_PUSH(&suns, sun, error);
             total += sqrtf(sun.irradiance.w);
             lights->far_irradiance += sun.irradiance.w;

@@ -50,12 +50,23 @@ enum { LEAST_GUIDED_PIXELS = 1 << 12 };
 
 // Only a pilot render can tell whether it is one that gains from a guide.
 static bool may_be_room(const Packing *job) {
-    const Bounds bounds = job->packed->survey.bounds;
-    const Vec3 eye = job->shot->camera.from;
-    const Vec3 inside = vec3_min(vec3_sub(eye, bounds.min), vec3_sub(bounds.max, eye));
     return job->packed->plan.triangle_count > 0 &&
-           smaller(inside.x, smaller(inside.y, inside.z)) > 0 &&
+           bounds_hold(job->packed->survey.bounds, job->shot->camera.from) &&
            (uint64_t)job->shot->settings.width * job->shot->settings.height >= LEAST_GUIDED_PIXELS;
+}
+
+// From within, a room's walls keep the light out.
+static bool sees_through_shells(const Packing *job) {
+    const Scene *scene = job->scene;
+    Bounds bounds = bounds_empty();
+    for (size_t i = 0; job->packed->materials.has_shells && i < scene->instances.count; i++) {
+        const Instance *instance = &scene->instances.items[i];
+        const Mesh *mesh = &scene->meshes.items[instance->mesh];
+        const Transform transform = instance_transform(instance, mesh);
+        if (scene->materials.items[instance->material].is_shell)
+            bounds = bounds_union(bounds, bounds_transformed(mesh->bounds, &transform));
+    }
+    return !bounds_is_empty(bounds) && !bounds_hold(bounds, job->shot->camera.from);
 }
 
 bool choose_light_features(const Packing *job, Error *error) {
@@ -64,14 +75,15 @@ bool choose_light_features(const Packing *job, Error *error) {
     Features *features = &packed->features;
     const MaterialSurvey *materials = &packed->materials;
     const bool has_lights = features->near_lights || features->far_lights;
-    features->glass = materials->has_glass && (has_lights || job->shot->settings.transparent);
+    features->glass = materials->has_glass && (has_lights || shot_is_cut_out(job->shot));
     // Models share their kernels as far as that costs little.
     features->nesting = materials->has_unlike_solids || (features->meshes && features->glass);
     features->guiding = may_be_room(job);
     const bool shadows_pass = features->glass && (materials->has_thin_glass || features->caustics ||
                                                   job->shot->has_floor);
     packed->constants.alpha_test =
-        materials->alpha_test | (shadows_pass ? TEST_SHADOW_RAYS : 0) |
+        materials->alpha_test | (sees_through_shells(job) ? TEST_ALL_RAYS | TEST_SHELLS : 0) |
+        (shadows_pass ? TEST_SHADOW_RAYS : 0) |
         (materials->has_unlike_solids && features->shapes[SHAPE_TRIANGLE] ? TEST_PATH_RAYS : 0);
     features->alpha_tests = features->meshes || packed->constants.alpha_test;
     return true;

@@ -56,7 +56,7 @@ static bool pack_lit_floor(const Packing *job, const Image *map, Error *error) {
     if (ok) {
         Constants *constants = &job->packed->constants;
         sum_cells(map, sky_turns(job->shot), cells);
-        const Bounds bounds = job->packed->survey.bounds;
+        const Bounds bounds = job->shot->floored;
         const Vec3 up = axis_vector(job->shot->up_axis);
         // A hair lower, so that a flat model lies above it.
         const Vec3 lowest =

@@ -102,6 +102,8 @@ bool pack_materials(const Packing *job, Error *error) {
         survey->alpha_test |= material->has_alpha_test ? TEST_ALL_RAYS
                               : material->hides_back   ? TEST_CAMERA_RAYS
                                                        : 0;
+        survey->has_shells |= material->is_shell;
+        materials[i].flags |= material->is_shell ? MATERIAL_IS_SHELL : 0U;
         survey->has_glass |= material_transmits(material);
         survey->has_thin_glass |= material_transmits(material) && material->thickness == 0;
         packed->features.pbr |= material_is_layered(material);

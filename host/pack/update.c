@@ -45,12 +45,14 @@ static uint64_t sky_map_key(const Packing *job) {
 
 static uint64_t suns_key(const Packing *job) {
     return KEY(sky_map_key(job), VERSION(job, LAMPS), job->packed->constants.light_count > 0,
-               job->shot->environment.strength, sky_brightness(job->shot));
+               job->shot->environment.strength, sky_brightness(job->shot),
+               value_or(job->shot->settings.light_turn, 0), job->shot->up_axis);
 }
 
 static uint64_t floor_key(const Packing *job) {
     return job->shot->has_floor ? KEY(sky_map_key(job) ^ placement_key(job->packed),
-                                      (double)scene_geometry_version(job->scene),
+                                      vec3_axis(job->shot->floored.min, job->shot->up_axis),
+                                      vec3_distance(job->shot->floored.min, job->shot->floored.max),
                                       job->shot->environment.rotate, job->shot->up_axis)
                                 : 0;
 }
@@ -112,6 +114,9 @@ void device_scene_aim(DeviceScene *packed, const Shot *shot) {
     const Placement *placement = &packed->placement;
     constants->view = narrow(place_point(placement, shot->camera.at),
                              larger(view_height(&shot->camera) * placement->scale, 1e-18));
+    constants->eye = is_set(shot->camera.height)
+                         ? narrow(vec3_unit(vec3_sub(shot->camera.from, shot->camera.at)), 0)
+                         : narrow(place_point(placement, shot->camera.from), 1);
     constants->seed = (uint32_t)scramble(shot->settings.seed + 1);
 #define PASS_ON(type, name, otherwise)                                                             \
     constants->name = (type)value_or(shot->settings.name, otherwise);

@@ -166,7 +166,7 @@ static const char *uncovered_feature(const Scene *scene, const Shot *shot) {
     }
     if (found)
         return found;
-    if (shot->has_floor || shot->settings.transparent || shot->up_axis != 1)
+    if (shot->has_floor || shot_is_cut_out(shot) || shot->up_axis != 1)
         return "the floor, transparency and other up axes";
     for (size_t i = 0; i < scene->lamps.count; i++) {
         if (scene->lamps.items[i].kind != LAMP_SUN)

@@ -24,17 +24,18 @@ typedef struct {
     size_t sample_rows;
 } Training;
 
-// Roberts' sequence, of which any stretch covers the image evenly.
 static bool list_pixels(Training *training, uint32_t launches, Error *error) {
     const cltrace_settings *settings = &training->shot->settings;
     const size_t count = (size_t)launches * LAUNCH_PIXELS;
     Device *device = training->scene->device;
     uint32_t *pixels = buffer_create_mapped(device, count * sizeof *pixels, "the pixels",
                                             &training->pixels, error);
-    for (size_t i = 0; pixels && i < count; i++)
-        pixels[i] = (uint32_t)(fmod(0.5 + (double)i * 0.7548776662466927, 1) * settings->width) |
-                    (uint32_t)(fmod(0.5 + (double)i * 0.5698402909980532, 1) * settings->height)
-                        << 16;
+    for (size_t i = 0; pixels && i < count; i++) {
+        double place[2];
+        roberts_point(i, place);
+        pixels[i] = (uint32_t)(place[0] * settings->width) | (uint32_t)(place[1] * settings->height)
+                                                                 << 16;
+    }
     return pixels && buffer_unmap(device, training->pixels, pixels, error);
 }
 

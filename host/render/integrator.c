@@ -16,6 +16,8 @@ static void free_buffers(Integrator *integrator) {
     wavefront_free(&integrator->wavefront, device);
     caustics_free(&integrator->caustics, device);
     guiding_free(&integrator->guiding, device);
+    buffer_free(device, &integrator->floor_shadow.values);
+    integrator->floor_shadow.layers = 0;
     buffer_free(device, &integrator->samples);
     buffer_free(device, &integrator->film);
     for (Tray *tray = integrator->trays; tray < integrator->trays + TRANSFER_QUEUES; tray++) {
@@ -123,6 +125,8 @@ static bool warm_up(const Integrator *integrator, Chain *chain, Error *error) {
             tracer_launch(&integrator->center_rays, chain, none, tray->pixels, tray->values,
                           error)) &&
            caustics_warm_up(&integrator->paths, chain, tray->values, error) &&
+           floor_shadow_warm_up(&integrator->paths, integrator->board->shot, chain, tray->values,
+                                error) &&
            guiding_warm_up(&integrator->paths, chain, tray->values, error);
 }
 
@@ -136,6 +140,7 @@ static void renew_lighting(Integrator *integrator) {
     if (key != integrator->lighting_key) {
         caustics_forget(&integrator->caustics);
         integrator->guiding.is_trained = false;
+        integrator->floor_shadow.layers = 0;
     }
     integrator->lighting_key = key;
     integrator->lit = *scene;
@@ -148,7 +153,9 @@ static bool prepare_lighting(Integrator *integrator, Error *error) {
             caustics_select(&integrator->caustics, &integrator->paths, &integrator->lit, shot, 0, 0,
                             error)) &&
            guiding_prepare(&integrator->guiding, &integrator->wavefront, &integrator->paths,
-                           &integrator->lit, shot, error);
+                           &integrator->lit, shot, error) &&
+           floor_shadow_prepare(&integrator->floor_shadow, &integrator->paths, &integrator->lit,
+                                shot, error);
 }
 
 static bool prepare(Integrator *integrator, Error *error) {

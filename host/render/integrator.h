@@ -4,6 +4,7 @@
 
 #include "render/caustics.h"
 #include "render/film_transfer.h"
+#include "render/floor_shadow.h"
 #include "render/guiding.h"
 #include "render/tile_board.h"
 
@@ -28,6 +29,7 @@ typedef struct {
     // These last while the scene and the shot do, as through the steps of one picture.
     Caustics caustics;
     Guiding guiding;
+    FloorShadow floor_shadow;
     uint64_t lighting_key;
 
     // Of the picture in hand.

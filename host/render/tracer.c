@@ -143,7 +143,8 @@ bool tracer_run(const Tracer *tracer, Batch whole, Buffer input, Buffer output, 
     bool ok = true;
     for (uint32_t first = 0, turn = 0; (ok && first < whole.count) || chains[1 - turn].count > 0;
          turn = 1 - turn) {
-        const Batch batch = {first, (uint32_t)count_min(pacer.size, whole.count - first),
+        const Batch batch = {whole.first + first,
+                             (uint32_t)count_min(pacer.size, whole.count - first),
                              .sample_count = 1, .stops_at_any = whole.stops_at_any};
         chains[turn] = chain_start(tracer->device, NO_TRANSFER_QUEUE);
         times[turn] = (LaunchTimes){batch.count, clock_seconds()};

@@ -11,6 +11,7 @@ typedef struct {
     double height; // of an orthographic view; stands in place of `fov`
     double aperture, focus;
     double shutter[2];
+    double clip[2]; // the depths between which it sees; 0 too is no limit
 } CameraSpec;
 
 static inline bool is_set(double value) {
@@ -23,13 +24,14 @@ static inline double value_or(double value, double otherwise) {
 
 static inline CameraSpec camera_spec_unset(void) {
     const Vec3 unset = vec3_all(NAN);
-    return (CameraSpec){unset, unset, unset, NAN, NAN, NAN, NAN, {NAN, NAN}};
+    return (CameraSpec){unset, unset, unset, NAN, NAN, NAN, NAN, {NAN, NAN}, {NAN, NAN}};
 }
 
 static inline CameraSpec camera_of_settings(const cltrace_settings *s) {
     return (CameraSpec){
-        vec3_load(s->from), vec3_load(s->at), vec3_load(s->up), s->fov,
-        s->view_height,     s->aperture,      s->focus,         {s->shutter[0], s->shutter[1]}};
+        vec3_load(s->from),      vec3_load(s->at), vec3_load(s->up), s->fov,
+        s->view_height,          s->aperture,      s->focus,         {s->shutter[0], s->shutter[1]},
+        {s->clip[0], s->clip[1]}};
 }
 
 static inline void camera_to_settings(const CameraSpec *camera, cltrace_settings *s) {
@@ -42,6 +44,8 @@ static inline void camera_to_settings(const CameraSpec *camera, cltrace_settings
     s->focus = camera->focus;
     s->shutter[0] = camera->shutter[0];
     s->shutter[1] = camera->shutter[1];
+    s->clip[0] = camera->clip[0];
+    s->clip[1] = camera->clip[1];
 }
 
 typedef struct {

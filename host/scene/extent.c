@@ -1,13 +1,15 @@
 // How far the bounded objects reach.
 #include "scene/shapes.h"
 
+// Instances in a row would each reach further than the last.
+#define SHUFFLING_PRIME 2654435761U
+
 // Most instances are settled by their boxes, so a mesh is seldom gone through twice.
 static double instances_reach(const Scene *scene, Vec3 origin, Vec3 direction) {
     double reach = -INFINITY;
     const size_t count = scene->instances.count;
     for (size_t n = 0; n < count; n++) {
-        // In steps of a prime, since instances in a row would each reach further than the last.
-        const Instance *instance = &scene->instances.items[n * 2654435761U % count];
+        const Instance *instance = &scene->instances.items[n * SHUFFLING_PRIME % count];
         const Mesh *mesh = &scene->meshes.items[instance->mesh];
         const Transform transform = instance_transform(instance, mesh);
         const Vec3 local = transform_back(&transform, direction);
@@ -143,4 +145,52 @@ Bounds scene_bounds(const Scene *scene, const double shutter[2]) {
                                       vec3_scale(axis_vector(side % 3), side < 3 ? -1 : 1));
     return bounds_union(
         bounds, (Bounds){{-reach[0], -reach[1], -reach[2]}, {reach[3], reach[4], reach[5]}});
+}
+
+void scene_visit_shapes(const Scene *scene, const double shutter[2], BallVisitor *visit,
+                        void *context) {
+    Ball balls[MOST_HULL_BALLS];
+    for (size_t i = scene->spheres.count; i < scene_sphere_count(scene); i++) {
+        const Sphere sphere = scene_sphere(scene, i);
+        for (size_t n = shape_lists[LIST_SPHERES].hull(&sphere, shutter, balls); n > 0; n--)
+            visit(context, balls[n - 1]);
+    }
+    for (const ShapeList *list = shape_lists; list < shape_lists + SHAPE_LIST_COUNT; list++) {
+        const Shapes shapes = shapes_get(scene, list);
+        for (size_t i = 0; list->hull && i < shapes.count; i++) {
+            for (size_t n = list->hull(shapes.items + i * list->size, shutter, balls); n > 0; n--)
+                visit(context, balls[n - 1]);
+        }
+    }
+}
+
+void instance_visit(const Scene *scene, const Instance *instance, bool may_be_rough,
+                    BallVisitor *visit, void *context) {
+    const Mesh *mesh = &scene->meshes.items[instance->mesh];
+    const Transform transform = instance_transform(instance, mesh);
+    const Vec3 ends[2] = {mesh->bounds.min, mesh->bounds.max};
+    for (size_t i = 0; i < (may_be_rough ? 8 : mesh->vertex_count); i++) {
+        const Vec3 point = may_be_rough ? vec3(ends[i & 1].x, ends[i >> 1 & 1].y, ends[i >> 2].z)
+                                        : mesh_vector(mesh, VERTEX_POSITION, i);
+        visit(context, (Ball){transform_point(&transform, point)});
+    }
+}
+
+static void widen_ball(void *context, Ball other) {
+    Ball *ball = context;
+    ball->radius = larger(ball->radius, vec3_distance(ball->center, other.center) + other.radius);
+}
+
+double scene_radius(const Scene *scene, const double shutter[2], Vec3 center) {
+    Ball ball = {center};
+    scene_visit_shapes(scene, shutter, widen_ball, &ball);
+    const size_t count = scene->instances.count;
+    for (size_t n = 0; n < count; n++) {
+        const Instance *instance = &scene->instances.items[n * SHUFFLING_PRIME % count];
+        Ball boxed = ball;
+        instance_visit(scene, instance, true, widen_ball, &boxed);
+        if (boxed.radius > ball.radius)
+            instance_visit(scene, instance, false, widen_ball, &ball);
+    }
+    return ball.radius;
 }

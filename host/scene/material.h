@@ -77,6 +77,7 @@ typedef struct {
     MATERIAL_PARAMETERS(AS_MEMBER)
     bool has_alpha_test; // otherwise opacity is ignored
     bool is_unlit, emits_both_ways, hides_back;
+    bool is_shell; // the camera sees the model through its hidden backs
     bool is_from_model, is_removed;
     uint32_t first_texture, texture_count; // in the scene's list
     MaterialKind kind;

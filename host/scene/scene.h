@@ -140,12 +140,15 @@ typedef struct cltrace_scene {
     cltrace_settings settings; // its own wishes, but for the camera
     Environment environment;
     Legend legend;
-    ARRAY(Sphere) stand_ins; // if there are any, the camera is framed on these alone
+    ARRAY(Sphere) stand_ins; // if there are any, the camera is framed on these alone,
+    uint64_t framed_version; // while its geometry has this version
+    bool frames_animation;   // they stand in for all its poses
     ARRAY(ColumnRange) columns;
 
     // Of a scene that comes from one model file, and not from a list of objects.
-    bool reads_one_model; // only while it is read
-    double unit;          // in metres; 0 where the file does not say
+    bool reads_one_model;       // only while it is read
+    double unit;                // in metres; 0 where the file does not say
+    bool has_photometric_units; // its lamps and its emission then agree
     ARRAY(Variant) variants;
     ARRAY(Animation) animations;
     size_t animation; // the one that plays

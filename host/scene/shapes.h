@@ -37,3 +37,13 @@ typedef struct {
 static inline ShapeTail *shape_tail(const ShapeList *list, Shapes shapes, size_t index) {
     return (ShapeTail *)(shapes.items + (index + 1) * list->size) - 1;
 }
+
+typedef void BallVisitor(void *context, Ball ball);
+// Visits balls whose convex hull holds the particles and the bounded shapes.
+void scene_visit_shapes(const Scene *scene, const double shutter[2], BallVisitor *visit,
+                        void *context);
+// The same for an instance. It `may_be_rough` by taking the corners of its box.
+void instance_visit(const Scene *scene, const Instance *instance, bool may_be_rough,
+                    BallVisitor *visit, void *context);
+// Of a sphere about `center` that holds all bounded objects.
+double scene_radius(const Scene *scene, const double shutter[2], Vec3 center);

@@ -1,5 +1,7 @@
 #include "shot/framing.h"
 
+#include "scene/shapes.h"
+
 #include <string.h>
 
 // Of the right, left, top and bottom of the view. `slopes` gets their tangents, across and up.
@@ -72,9 +74,20 @@ static FramedView frame_all_round(const Scene *scene, const Framing *framing, Bo
     return view_that_holds(framing, bounds, bounds_center(bounds), slopes, half_size);
 }
 
+static FramedView frame_all_sides(const Scene *scene, const Framing *framing, Bounds bounds) {
+    double slopes[2];
+    Vec3 outward[4];
+    outward_normals(framing, slopes, outward);
+    const double radius = scene_radius(scene, framing->shutter, bounds_center(bounds));
+    const double half_size[2] = {radius * hypot(1, slopes[0]), radius * hypot(1, slopes[1])};
+    return view_that_holds(framing, bounds, bounds_center(bounds), slopes, half_size);
+}
+
 static Scene framed_part(const Scene *scene) {
     Scene stand_ins = {.spheres = {scene->stand_ins.items, scene->stand_ins.count}};
-    return scene->stand_ins.count > 0 && scene_geometry_version(scene) == 0 ? stand_ins : *scene;
+    return scene->stand_ins.count > 0 && scene_geometry_version(scene) == scene->framed_version
+               ? stand_ins
+               : *scene;
 }
 
 Bounds framed_bounds(const Scene *scene, const double shutter[2], FramingMemo *memo) {
@@ -96,8 +109,9 @@ FramedView frame_scene(const Scene *scene, const Framing *framing, FramingMemo *
     if (memcmp(&memo->framing, framing, sizeof *framing) != 0) {
         const Scene framed = framed_part(scene);
         memo->framing = *framing;
-        memo->view = (vec3_magnitude(framing->axle) > 0 ? frame_all_round
-                                                        : frame_once)(&framed, framing, bounds);
+        memo->view = (vec3_magnitude(framing->axes.forward) == 0 ? frame_all_sides
+                      : vec3_magnitude(framing->axle) > 0        ? frame_all_round
+                                                          : frame_once)(&framed, framing, bounds);
     }
     return memo->view;
 }

@@ -4,8 +4,8 @@
 #include "scene/scene.h"
 
 typedef struct {
-    CameraAxes axes;
-    double fov; // 0 for an orthographic view
+    CameraAxes axes; // zeroed for a view that holds it from every side
+    double fov;      // 0 for an orthographic view
     double aspect;
     double margin; // the share of the width and of the height left free on each side
     double shutter[2];

@@ -22,7 +22,9 @@ static Vec3 tilt(Vec3 direction, Vec3 up) {
     return vec3_step(vec3_add(direction, swing), vec3_cross(axis, swing), 1 / (1 + up.y));
 }
 
-static Vec3 toward_viewer(cltrace_view view) {
+static Vec3 toward_viewer(const cltrace_settings *settings) {
+    if (is_set(settings->elevation))
+        return vec3(0, sin(radians(settings->elevation)), cos(radians(settings->elevation)));
     static const Vec3 directions[] = {
         [CLTRACE_VIEW_DEFAULT] = {0.52, 0.42, 0.74}, // three-quarter: 35 degrees round and 25 up
         [CLTRACE_VIEW_FRONT] = {0, 0, 1},
@@ -33,7 +35,7 @@ static Vec3 toward_viewer(cltrace_view view) {
         [CLTRACE_VIEW_BOTTOM] = {0, -1, 0},
         [CLTRACE_VIEW_ISO] = {1, 1, 1},
     };
-    return vec3_unit(directions[view]);
+    return vec3_unit(directions[settings->view % CLTRACE_VIEW_AUTO]);
 }
 
 // A view straight down has the back of the scene at the top, and one straight up has the front.
@@ -52,19 +54,30 @@ static bool find_camera(const Scene *scene, const char *name, CameraSpec *camera
         text_append(known, sizeof known, "%s\"%s\"", i ? ", " : "choose from ",
                     scene->cameras.items[i].name);
     }
+    for (size_t i = 0; i < scene->cameras.count; i++) {
+        *camera = scene->cameras.items[i].spec;
+        if (span_is(span_of(name), scene->cameras.items[i].alias))
+            return true;
+    }
     return FAIL(error, ERROR_ARGUMENT, "there is no camera \"%.60s\"; %s", name,
                 known[0] ? known : "the input names none");
+}
+
+static bool asks_for_framing(const cltrace_settings *given) {
+    return given->view || is_set(given->elevation);
 }
 
 static CameraSpec merge_cameras(const Scene *scene, const cltrace_settings *given,
                                 CameraSpec camera, int up_axis) {
     const CameraSpec wish = camera_of_settings(given);
     // A model's camera may be tilted, which says nothing about a view from elsewhere.
-    const bool is_moved = given->view || is_set(wish.from.x) || is_set(wish.at.x);
+    const bool is_moved = asks_for_framing(given) || is_set(wish.from.x) || is_set(wish.at.x);
     if ((is_moved && scene->cameras.count > 0) || given->up_axis)
         camera.up = vec3_all(NAN);
     const Vec3 up = point_or(wish.up, point_or(camera.up, axis_vector(up_axis)));
-    if (given->view)
+    if (is_moved || is_set(given->turn))
+        camera.clip[0] = camera.clip[1] = NAN;
+    if (asks_for_framing(given))
         camera = camera_spec_unset();
     if (is_set(wish.fov))
         camera.height = NAN;
@@ -81,8 +94,10 @@ static CameraSpec merge_cameras(const Scene *scene, const cltrace_settings *give
 
 static void frame_camera(const Scene *scene, Shot *shot, bool is_orthographic, CameraSpec *camera) {
     const cltrace_settings *settings = &shot->settings;
-    const Vec3 forward = vec3_scale(tilt(toward_viewer(settings->view), camera->up), -1);
-    const Framing framing = {.axes = camera_axes(forward, usable_up(forward, camera->up)),
+    const Vec3 forward = vec3_scale(tilt(toward_viewer(settings), camera->up), -1);
+    const Framing framing = {.axes = is_set(settings->elevation)
+                                         ? (CameraAxes){0}
+                                         : camera_axes(forward, usable_up(forward, camera->up)),
                              .fov = is_orthographic ? 0 : camera->fov,
                              .aspect = (double)settings->width / settings->height,
                              .margin = settings->margin,
@@ -102,13 +117,15 @@ static bool resolve_camera(const Scene *scene, const cltrace_settings *given, Sh
         return false;
     // A file with a camera of its own has set its own stage.
     shot->has_floor =
-        scene->has_floor && !given->no_floor && (given->view || !is_set(camera.from.x));
+        scene->has_floor && !given->no_floor && (asks_for_framing(given) || !is_set(camera.from.x));
     camera = merge_cameras(scene, given, camera, shot->up_axis);
+    if (shot->has_floor)
+        shot->floored = framed_bounds(scene, camera.shutter, &shot->memo);
     const bool is_orthographic = given->orthographic || is_set(camera.height);
     const bool has_own_up = !is_set(camera.from.x) || is_set(given->up[0]);
     const Vec3 axle = has_own_up ? camera.up : axis_vector(shot->up_axis);
     if (!is_set(camera.from.x)) {
-        shot->fades_shadow = shot->has_floor && given->transparent;
+        shot->fades_shadow = shot->has_floor && shot_is_cut_out(shot);
         frame_camera(scene, shot, is_orthographic, &camera);
     } else if (!is_set(camera.at.x)) {
         const Bounds bounds = framed_bounds(scene, camera.shutter, &shot->memo);
@@ -185,7 +202,7 @@ bool shot_update(const Scene *scene, const cltrace_settings *settings, Shot *sho
         *sky = given.env == CLTRACE_ENV_STUDIO ? environment_studio()
                                                : environment_constant(vec3_all(0));
     sky->strength = value_or(given.env_strength, sky->strength);
-    sky->rotate = value_or(given.env_rotate, sky->rotate);
+    sky->rotate = value_or(given.env_rotate, sky->rotate) + value_or(given.light_turn, 0);
     return settings_check(&given, error) && resolve_work(shot, error) &&
            resolve_camera(scene, &given, shot, error);
 }
@@ -199,17 +216,16 @@ cltrace_settings shot_settings(const Shot *shot) {
     cltrace_settings settings = shot->settings;
     camera_to_settings(&shot->camera, &settings);
     settings.view = CLTRACE_VIEW_DEFAULT;
-    settings.turn = NAN;
+    settings.turn = settings.elevation = NAN;
     settings.camera = NULL;
     settings.env_strength = shot->environment.strength;
-    settings.env_rotate = shot->environment.rotate;
+    settings.env_rotate = shot->environment.rotate - value_or(settings.light_turn, 0);
     settings.up_axis = (cltrace_axis)(CLTRACE_AXIS_X + shot->up_axis);
     return settings;
 }
 
 uint32_t shot_contents(const Shot *shot) {
-    return contents_for_passes(shot->settings.passes) |
-           (shot->settings.transparent ? HAS_ALPHA : 0U) |
+    return contents_for_passes(shot->settings.passes) | (shot_is_cut_out(shot) ? HAS_ALPHA : 0U) |
            (shot->settings.noise > 0 ? HAS_SPREAD : 0U);
 }
 

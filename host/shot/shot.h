@@ -18,6 +18,7 @@ typedef struct {
     uint32_t first_sample, end_sample; // if it is partial
     bool is_partial;
     bool has_floor;
+    Bounds floored;    // what stands on it
     bool fades_shadow; // toward the edges of the image
     FramingMemo memo;
 } Shot;
@@ -32,6 +33,11 @@ cltrace_settings shot_settings(const Shot *shot);
 
 // The span of time that a picture of the scene covers, unless the caller sets one.
 void scene_shutter(const Scene *scene, double shutter[2]);
+
+// A background is put behind a transparent film, so that no tone map dims it.
+static inline bool shot_is_cut_out(const Shot *shot) {
+    return shot->settings.transparent || is_set(shot->settings.background[0]);
+}
 
 // The layers that its film has.
 uint32_t shot_contents(const Shot *shot);

@@ -1,6 +1,6 @@
-// The light and stage for a model that came without a scene.
+// Gives a model that was read its framing, its camera, its light and its floor.
 #pragma once
 
 #include "scene/scene.h"
 
-bool stage_model(Scene *scene, const char *path, bool keeps_lamps, Error *error);
+bool stage_model(Scene *scene, const char *path, const cltrace_load_options *options, Error *error);

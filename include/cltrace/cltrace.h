@@ -79,7 +79,12 @@ typedef struct {
     const char *animation; /* a name, or a number from 0; NULL is the first */
     double time;           /* in seconds; NaN is `frame` / `fps` */
     double fps;            /* NaN is 24 */
-    uint64_t reserved[44];
+    bool only_file_lights; /* never the studio */
+    bool normalize;        /* into a unit cube at the origin */
+    /* Those that it will be rendered with, or NULL. Whether its own lights are enough is judged
+     * from their camera. */
+    const struct cltrace_settings *settings;
+    uint64_t reserved[42];
 } cltrace_load_options;
 
 CLTRACE_API cltrace_load_options cltrace_default_load_options(void);
@@ -388,7 +393,8 @@ typedef enum {
     CLTRACE_VIEW_RIGHT,
     CLTRACE_VIEW_TOP,
     CLTRACE_VIEW_BOTTOM,
-    CLTRACE_VIEW_ISO
+    CLTRACE_VIEW_ISO,
+    CLTRACE_VIEW_AUTO /* the three-quarter view */
 } cltrace_view;
 
 typedef enum { CLTRACE_AXIS_DEFAULT, CLTRACE_AXIS_X, CLTRACE_AXIS_Y, CLTRACE_AXIS_Z } cltrace_axis;
@@ -424,7 +430,7 @@ typedef struct cltrace_guard cltrace_guard; /* see command.h */
 
 /* Start from cltrace_default_settings(), in which counts are 0 and
  * real numbers NaN, which leaves each to the scene or the device. */
-typedef struct {
+typedef struct cltrace_settings {
     uint32_t width, height; /* pixels, up to 65,535 */
     uint32_t samples;       /* for each pixel, up to 1e9 */
     uint32_t max_depth;     /* segments in a path, up to 10,000 */
@@ -495,7 +501,13 @@ typedef struct {
 
     cltrace_guard *guard; /* lets cltrace_guard_abandon clean up after the checkpoint */
     bool unbiased;        /* only estimators that have no bias at any number of samples */
-    uint64_t reserved[63];
+    /* Linear RGB from 0 to 1, which the camera sees behind the subject. No tone map changes it. */
+    double background[3];
+    double clip[2]; /* the depths between which the camera sees; 0 is no limit */
+    double
+        elevation; /* of a framed view, in degrees; it then leaves room for views from all sides */
+    double light_turn; /* degrees, as `turn`, by which the sky and the suns go round */
+    uint64_t reserved[56];
 } cltrace_settings;
 
 CLTRACE_API cltrace_settings cltrace_default_settings(void);

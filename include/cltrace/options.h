@@ -27,7 +27,8 @@ typedef enum {
     CLTRACE_OPTION_CROP,           /* uint32_t[4], as X,Y,W,H */
     CLTRACE_OPTION_CHOICE,         /* an enum, whose 0 is the first name of the form */
     CLTRACE_OPTION_CHOICE_OR_AUTO, /* an enum, whose 1 is */
-    CLTRACE_OPTION_PASSES          /* uint32_t, as names with commas between */
+    CLTRACE_OPTION_PASSES,         /* uint32_t, as names with commas between */
+    CLTRACE_OPTION_COLOR           /* double[3], as R,G,B, white or black */
 } cltrace_option_kind;
 
 typedef enum {

@@ -40,3 +40,32 @@ INLINE Rays camera_sample(const Scene *scene, Uints pixel, const Sampler *sample
         rays.time = sampler_number(sampler, 0);
     return rays;
 }
+
+INLINE Real coordinate_along(Vec v, float4 axis) {
+    return vec_dot(v, vec_of(axis / dot3(axis.xyz, axis.xyz)));
+}
+
+// Where in the image a ray came from, if the camera has no lens.
+INLINE Vec2 camera_pixel(const PackedCamera *camera, const Rays *rays) {
+    const bool has_perspective = dot3(camera->direction_x.xyz, camera->direction_x.xyz) > 0.0f;
+    const Vec offset =
+        has_perspective
+            ? scale(rays->direction, 1.0f / vec_dot(rays->direction, vec_of(camera->direction)))
+            : sub(rays->origin, vec_of(camera->origin));
+    const Vec2 pixel = {
+        coordinate_along(offset, has_perspective ? camera->direction_x : camera->origin_x) +
+            camera->middle_x,
+        coordinate_along(offset, has_perspective ? camera->direction_y : camera->origin_y) +
+            camera->middle_y};
+    return pixel;
+}
+
+// The far plane ends the camera's rays, and no others.
+INLINE Real ray_limit(const Scene *scene, const Rays *rays) {
+    const PackedCamera *camera = &scene->constants->camera;
+    if (!(camera->far < FAR_AWAY))
+        return FAR_AWAY;
+    return (rays->salt & SALT_FROM_CAMERA) != 0
+               ? camera->far / vec_dot(rays->direction, vec_of(camera->direction))
+               : FAR_AWAY;
+}

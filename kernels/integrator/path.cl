@@ -164,24 +164,30 @@ INLINE Vec sky_radiance(const Scene *scene, const Paths *paths, Mask escapes) {
     return radiance;
 }
 
-// The floor is a shadow catcher: it shows nothing else. A path that would see the backdrop beyond
-// it sends a shadow ray from there toward the sky's light. Returns which paths land on it.
-INLINE Mask land_on_floor(const Scene *scene, Paths *paths, Mask sees_backdrop) {
-    const float4 floor = scene->constants->floor;
-    Rays *rays = &paths->rays;
-    const Real slope = vec_dot(vec_of(floor), rays->direction);
-    const Real distance = (floor.w - vec_dot(vec_of(floor), rays->origin)) / slope;
-    const Mask lands =
-        sees_backdrop & (slope < 0.0f) & (distance > rays->start) & (distance < FAR_AWAY);
+// `shown` is the backdrop's light. Returns the paths that need a shadow ray from the floor, which
+// they then hold.
+INLINE Mask land_on_floor(const Scene *scene, Paths *paths, Mask sees_backdrop, Vec *shown) {
+    Vec points;
+    Mask lands = sees_backdrop & floor_points(scene, &paths->rays, &points);
     if (!ANY(lands))
         return lands;
-    const Ints index = to_ints(sampler_number(&paths->sampler, 1) * FLOOR_DIRECTIONS);
-    const Vec toward =
-        from_sky(&scene->constants->sky, gather(scene->floor_directions, as_uints(index)).xyz);
-    const Rays shadow_rays = {along(rays->origin, rays->direction, distance), toward, rays->time,
-                              0.0f, SALT_OF_SHADOW | SALT_FROM_FLOOR};
-    rays_keep(rays, lands, &shadow_rays);
     paths_mark(paths, lands, PATH_IS_ON_FLOOR);
+    const Uints sample = reverse_bits(paths->sampler.reversed_index) >> 16;
+    const Mask is_baked = scene->constants->lattice.spacing
+                              ? lands & (paths->bounces == 0) & (sample < FLOOR_BAKED_SAMPLES)
+                              : 0;
+    if (ANY(is_baked)) {
+        const Vec passed = baked_floor_light(scene, &paths->rays, sample, is_baked);
+        *shown = pick(is_baked, mul(*shown, passed), *shown);
+        paths->alpha =
+            is_baked ? 1.0f - (1.0f - paths->alpha) * lesser(mean_of(passed), 1.0f) : paths->alpha;
+        lands &= !is_baked;
+    }
+    if (ANY(lands)) {
+        const Ints index = to_ints(sampler_number(&paths->sampler, 1) * FLOOR_DIRECTIONS);
+        const Rays rays = floor_rays(scene, points, as_uints(index), paths->rays.time);
+        rays_keep(&paths->rays, lands, &rays);
+    }
     return lands;
 }
 
@@ -204,15 +210,17 @@ INLINE Mask paths_leave_scene(const Scene *scene, Paths *paths, Mask escapes) {
     Vec shown = paths->throughput;
     const Vec radiance = sky_radiance(scene, paths, escapes);
     if (scene->constants->sky.is_transparent) {
-        // Alpha has no colour, so what glass passes of only some colours is of a white page.
+        // Alpha has no colour, so what glass passes of only some colours is of the page.
         const Real clear = lesser(-peak(negate(shown)), 1.0f);
         paths->alpha = sees_backdrop ? 1.0f - clear : paths->alpha;
-        shown = pick(sees_backdrop, sub(shown, grey(-peak(negate(shown)))), mul(shown, radiance));
+        shown = pick(sees_backdrop,
+                     mul(sub(shown, grey(-peak(negate(shown)))), vec_of(scene->constants->page)),
+                     mul(shown, radiance));
     } else {
         shown = mul(shown, radiance);
     }
     shown = seen_by_path(paths, shown);
-    const Mask lands = HAS_MESHES ? land_on_floor(scene, paths, sees_backdrop) : 0;
+    const Mask lands = HAS_MESHES ? land_on_floor(scene, paths, sees_backdrop, &shown) : 0;
     paths->throughput = pick(lands, shown, paths->throughput);
     gather_light(scene, paths, shown, escapes & !lands);
     return lands;

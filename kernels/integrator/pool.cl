@@ -20,7 +20,7 @@ INLINE void pool_retire(Pool *pool, RaySet going_on, global float4 *samples) {
 INLINE RaySet pool_trace(const Scene *scene, Pool *pool, Walks *walks, RaySet fresh) {
     for (uint bundle = 0; bundle < BUNDLE_COUNT; bundle++) {
         walks[bundle].rays = pool->bundles[bundle].rays;
-        walks_start(scene, &walks[bundle], FAR_AWAY, false);
+        walks_start(scene, &walks[bundle], ray_limit(scene, &walks[bundle].rays), false);
     }
     pool->ray_count += popcount(pool->alive);
     walks_run(scene, walks, pool->alive & ~walk_packets(scene, walks, fresh), false);

@@ -92,6 +92,17 @@ INLINE float crossing_opacity(const Scene *scene, const Crossing *crossing, Slot
 // The depth and id passes show a surface from this opacity on: half a step of a texel's.
 #define LEAST_OPACITY (0.5f / 255)
 
+// Whether the ray has hit a face from the side that the camera is not on.
+NOINLINE bool hits_far_side(const Scene *scene, const Walks *walks, uint path,
+                            const Crossing *crossing) {
+    const float3 origin = path_vec(&walks->rays.origin, path);
+    const float3 direction = path_vec(&walks->rays.direction, path);
+    const float3 normal = face_normal(scene, crossing);
+    const float4 eye = scene->constants->eye;
+    return (dot3(normal, direction) > 0.0f) ==
+           (dot3(normal, eye.xyz - eye.w * (origin + direction * crossing->distance)) > 0.0f);
+}
+
 // A triangle that dims a shadow ray stands in one leaf only, so it does that once. `may_be_shadow`
 // is a constant, which keeps glass out of the other walks.
 INLINE bool ray_passes(const Scene *scene, Walks *walks, uint path, const Crossing *crossing,
@@ -104,6 +115,11 @@ INLINE bool ray_passes(const Scene *scene, Walks *walks, uint path, const Crossi
     if (!may_be_shadow && !crossing->is_front && salt & SALT_FROM_CAMERA &&
         material->flags & MATERIAL_HIDES_BACK &&
         slot_instance(scene, crossing->group, crossing->slot) != NO_INSTANCE)
+        return true;
+    if (HAS_TRIANGLES && HAS_MESHES && crossing->is_front && material->flags & MATERIAL_IS_SHELL &&
+        scene->constants->alpha_test & TEST_SHELLS && salt > SALT_FROM_CAMERA &&
+        shape_of_group(crossing->group) == SHAPE_TRIANGLE &&
+        hits_far_side(scene, walks, path, crossing))
         return true;
     if (HAS_NESTING && crossing->is_front && crossing->distance < PATH(walks->rays.start, path))
         return true;

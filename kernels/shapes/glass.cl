@@ -10,6 +10,18 @@ typedef struct {
     int is_front;
 } Crossing;
 
+// Of a triangle, in the scene's axes, of any length and to either side.
+INLINE float3 face_normal(const Scene *scene, const Crossing *crossing) {
+    const float3 corner = triangle_corner(scene, crossing->slot, 0);
+    const float3 u = triangle_corner(scene, crossing->slot, 1) - corner,
+                 v = triangle_corner(scene, crossing->slot, 2) - corner;
+    const float3 normal = u.yzx * v.zxy - u.zxy * v.yzx;
+    if (!is_shared(crossing->group))
+        return normal;
+    global const float4 *rows = scene->instances[crossing->group - FIRST_INSTANCE_GROUP].to_mesh;
+    return normal.x * rows[0].xyz + normal.y * rows[1].xyz + normal.z * rows[2].xyz;
+}
+
 // Whole multiples of a power of two, so that their sum does not depend on its order.
 #define SUMMAND(x) (((x) + 768.0f) - 768.0f)
 #define HALVINGS(shares) SUMMAND(-rough_log2(shares))
@@ -109,16 +121,7 @@ INLINE Wall wall_at(const Scene *scene, const Crossing *crossing, float3 origin,
                       2.0f * scene->planes[slot].edges[0].w * (origin + step);
         return wall;
     }
-    const float3 corner = triangle_corner(scene, slot, 0);
-    const float3 u = triangle_corner(scene, slot, 1) - corner,
-                 v = triangle_corner(scene, slot, 2) - corner;
-    wall.normal = u.yzx * v.zxy - u.zxy * v.yzx;
-    if (is_shared(crossing->group)) {
-        global const float4 *rows =
-            scene->instances[crossing->group - FIRST_INSTANCE_GROUP].to_mesh;
-        wall.normal =
-            wall.normal.x * rows[0].xyz + wall.normal.y * rows[1].xyz + wall.normal.z * rows[2].xyz;
-    }
+    wall.normal = face_normal(scene, crossing);
     return wall;
 }
 

@@ -33,7 +33,8 @@
     X(float, caster_cdf)                                                                           \
     X(PhotonCell, photon_cells)                                                                    \
     X(GuideCell, guide_cells)                                                                      \
-    X(uint, guide_tables)
+    X(uint, guide_tables)                                                                          \
+    X(uint, floor_shadow)
 #define AS_FIELD(type, name) global const type *name;
 #define AS_PARAMETER(type, name) , global const type *restrict name
 #define AS_VALUE(type, name) , name

@@ -200,6 +200,7 @@ enum {
     MATERIAL_HIDES_BACK = 32, // from the camera
     MATERIAL_HAS_ALPHA_TEST = 64,
     MATERIAL_TRANSMITS = 128,
+    MATERIAL_IS_SHELL = 1 << 16,   // its faces that the camera cannot see let light out and in
     MATERIAL_CASTS_CAUSTICS = 256, // photons start on its shapes
     MATERIAL_HAS_SECOND_UV_TANGENTS = 512,
     MATERIAL_IS_ANISOTROPIC = 1024,
@@ -334,8 +335,10 @@ typedef struct {
     float middle_x, middle_y; // where the axis meets the image
     float advance;
     uint32_t has_lens;
+    float far; // the depth beyond the origin at which rays end
+    uint32_t padding[3];
 } PackedCamera;
-ASSERT_SIZE(PackedCamera, 176);
+ASSERT_SIZE(PackedCamera, 192);
 
 typedef struct {
     Float4 bottom, top;     // of the gradient
@@ -425,12 +428,29 @@ typedef struct {
     uint32_t is_training, padding;
 } PackedGuide;
 
+// The floor's shadow, traced ahead at a lattice of points in the image. Each layer holds the mean
+// of FLOOR_RAYS rays at each point, in 10 bits a colour, and serves FLOOR_LAYER_SAMPLES samples of
+// the pixels around. From FLOOR_BAKED_SAMPLES on, samples trace their own, so the blur fades.
+enum { FLOOR_RAYS = 32, FLOOR_LAYERS = 16, FLOOR_LAYER_SAMPLES = 4, FLOOR_BAKED_SAMPLES = 256 };
+typedef struct {
+    uint32_t spacing;   // in pixels; 0 without a lattice
+    uint32_t left, top; // in spacings
+    uint32_t columns, rows;
+    uint32_t padding[3];
+} FloorLattice;
+
 // The settings that the kernels get as they are, with what stands for one that is unset.
 #define KERNEL_SETTINGS(X) X(float, clamp, INFINITY) X(uint32_t, max_depth, 0)
 #define AS_CONSTANT(type, name, otherwise) type name;
 
 // Which rays may pass some surface.
-enum { TEST_CAMERA_RAYS = 1, TEST_PATH_RAYS = 2, TEST_SHADOW_RAYS = 4, TEST_ALL_RAYS = 7 };
+enum {
+    TEST_CAMERA_RAYS = 1,
+    TEST_PATH_RAYS = 2,
+    TEST_SHADOW_RAYS = 4,
+    TEST_ALL_RAYS = 7,
+    TEST_SHELLS = 8
+};
 
 // What stays the same through one render.
 typedef struct {
@@ -438,6 +458,9 @@ typedef struct {
     PackedSky sky;
     PackedCaustics caustics;
     PackedGuide guide;
+    FloorLattice lattice;
+    Float4 page;  // what lies behind a transparent picture
+    Float4 eye;   // with w = 1; or the way to it, with w = 0
     Float4 view;  // the point that the camera looks at, and the height of the view there
     Float4 floor; // as a plane; its normal is 0 if there is none
     uint32_t roots[SHAPE_COUNT];
@@ -451,7 +474,7 @@ typedef struct {
     uint32_t seed;
     uint32_t plain_material; // rusticl refuses an argument that ends in padding of the compiler's
 } Constants;
-ASSERT_SIZE(Constants, 464);
+ASSERT_SIZE(Constants, 544);
 
 // Directions toward the sky, each of which stands for an equal share of the light on the floor.
 #define FLOOR_DIRECTIONS 4096

@@ -2,20 +2,17 @@
 // range.
 #include "import/particles/trajectory.h"
 
+#include "scene/outline.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
-
-// Directions with small whole components. What reaches furthest along them stands in for all frames
-// when the camera is framed; for a round shape it falls short by under 3%.
-enum { DIRECTION_COUNT = 5 * 5 * 5 };
 
 struct Sequence {
     cltrace_load_options options;
     ParticleFile *file;
     FrameScale scale;
     uint64_t end;
-    Sphere outermost[DIRECTION_COUNT];
-    double reach[DIRECTION_COUNT];
+    Outline outline;
     Error cut_off;
     char path[];
 };
@@ -79,19 +76,6 @@ bool import_particles(FrameReader *read, const char *path, const cltrace_load_op
     return ok;
 }
 
-static void include_sphere(Sequence *sequence, Sphere sphere) {
-    for (int i = 0; i < DIRECTION_COUNT; i++) {
-        const int steps[3] = {i % 5 - 2, i / 5 % 5 - 2, i / 25 - 2};
-        const Vec3 direction = vec3(steps[0], steps[1], steps[2]);
-        const double reach =
-            vec3_dot(sphere.center, direction) + sphere.radius * vec3_length(direction);
-        if (reach > sequence->reach[i]) {
-            sequence->reach[i] = reach;
-            sequence->outermost[i] = sphere;
-        }
-    }
-}
-
 static bool survey_frame(Sequence *sequence, double range[2]) {
     ParticleFile *file = sequence->file;
     double own[2];
@@ -101,13 +85,7 @@ static bool survey_frame(Sequence *sequence, double range[2]) {
     Scene scene = scene_empty();
     const ParticlePlace place = {transform_identity()};
     const bool ok = frame_move_to_scene(file, &sequence->scale, &place, &scene);
-    for (size_t i = 0; ok && i < scene_sphere_count(&scene); i++)
-        include_sphere(sequence, scene_sphere(&scene, i));
-    for (size_t i = 0; ok && i < 2 * scene.cylinders.count; i++) {
-        const Cylinder *cylinder = &scene.cylinders.items[i / 2];
-        include_sphere(sequence,
-                       (Sphere){cylinder_end(cylinder, i % 2), .radius = cylinder->radius});
-    }
+    outline_add_shapes(&sequence->outline, &scene);
     scene_free(&scene);
     return ok;
 }
@@ -116,8 +94,7 @@ static bool survey_frame(Sequence *sequence, double range[2]) {
 static bool survey(Sequence *sequence) {
     ParticleFile *file = sequence->file;
     double range[2] = {INFINITY, -INFINITY};
-    for (int i = 0; i < DIRECTION_COUNT; i++)
-        sequence->reach[i] = -INFINITY;
+    outline_start(&sequence->outline);
     bool ok = read_frame(file, sequence->options.frame);
     for (bool found = true; ok && found;) {
         ok = survey_frame(sequence, range);
@@ -174,10 +151,8 @@ bool sequence_next(Sequence *sequence, Scene *scene, Error *error) {
     scene->settings.tonemap = CLTRACE_TONEMAP_NEUTRAL;
     bool ok =
         (index < sequence->end || FAIL(error, ERROR_ARGUMENT, "the sequence has no more frames")) &&
-        read_frame(file, index) && frame_move_to_scene(file, &sequence->scale, &place, scene);
-    for (int i = 0; ok && i < DIRECTION_COUNT; i++)
-        ok = sequence->reach[i] == -INFINITY ||
-             ARRAY_PUSH(&scene->stand_ins, sequence->outermost[i], error);
+        read_frame(file, index) && frame_move_to_scene(file, &sequence->scale, &place, scene) &&
+        scene_frame_on(scene, &sequence->outline, error);
     return ok && (index + 1 < sequence->end || !sequence->cut_off.kind ||
                   scene_warn(scene, sequence->cut_off.message, error));
 }
