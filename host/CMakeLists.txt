@@ -27,7 +27,7 @@ add_layer(image USES base EXCEPT legend.c stb_image.c
   LIBRARIES ${CMAKE_DL_LIBS} PkgConfig::DEFLATE PNG::PNG OpenMP::OpenMP_C)
 add_layer(options USES base header)
 add_layer(scene USES options image shared LIBRARIES OpenMP::OpenMP_C)
-add_layer(shot USES scene LIBRARIES PkgConfig::JANSSON)
+add_layer(shot USES scene LIBRARIES PkgConfig::JANSSON OpenMP::OpenMP_C)
 add_layer(film USES shot LIBRARIES PkgConfig::JANSSON ZLIB::ZLIB)
 add_layer(import USES shot EXCEPT assimp/ common/xml.c 3mf/
   LIBRARIES PkgConfig::JANSSON OpenMP::OpenMP_C ZLIB::ZLIB)
@@ -84,7 +84,8 @@ add_library(cltrace_command_line STATIC cli/idle_options.c cli/message.c cli/opt
 expose_folder(cltrace_command_line cli)
 target_link_libraries(cltrace_command_line PUBLIC cltrace_static)
 add_library(cltrace_command OBJECT cli/batch.c cli/cache_folder.c cli/helper.c cli/interrupt.c cli/main.c
-                                   cli/merge.c cli/picture.c cli/progress.c cli/source.c cli/trials.c)
+                                   cli/merge.c cli/picture.c cli/progress.c cli/reel.c cli/source.c
+                                   cli/tally.c cli/trials.c cli/views.c)
 target_link_libraries(cltrace_command PUBLIC cltrace_command_line Threads::Threads)
 
 function(add_command target name source)

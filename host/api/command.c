@@ -1,6 +1,7 @@
 #include "api/handles.h"
 
 #include "base/destination.h"
+#include "output/dataset.h"
 #include "output/picture_files.h"
 
 #include <stdlib.h>
@@ -112,8 +113,10 @@ cltrace_status cltrace_guard_write_picture(cltrace_guard *guard, const cltrace_o
 }
 
 cltrace_status cltrace_guard_write_stats(cltrace_guard *guard, const char *path,
-                                         const cltrace_stats *stats, cltrace_error *error) {
-    if (!guard || !path || !stats)
+                                         const cltrace_stats *stats,
+                                         const cltrace_picture_record *pictures, size_t count,
+                                         cltrace_error *error) {
+    if (!guard || !path || !stats || (count > 0 && !pictures))
         return api_null_argument(__func__, error);
     const cltrace_status status =
         cltrace_guard_check(guard, &(cltrace_outputs){.stats = path}, error);
@@ -121,8 +124,22 @@ cltrace_status cltrace_guard_write_stats(cltrace_guard *guard, const char *path,
         return status;
     OutputGroup group = {&guard->guard.temporaries};
     Error cause;
-    const bool ok = api_write_stats(stats, (Output){path, &group}, &cause);
+    const bool ok = api_write_stats(stats, pictures, count, (Output){path, &group}, &cause);
     return api_result(output_group_finish(&group, ok, &cause), &cause, error);
+}
+
+cltrace_status cltrace_guard_write_dataset(cltrace_guard *guard, cltrace_dataset format,
+                                           const cltrace_scene *scene,
+                                           const cltrace_dataset_view *views, size_t count,
+                                           cltrace_error *error) {
+    bool has_all = guard && scene && views && count > 0;
+    for (size_t i = 0; has_all && i < count; i++)
+        has_all = views[i].picture;
+    if (!has_all)
+        return api_null_argument(__func__, error);
+    Error cause;
+    return api_result(!format || dataset_write(&guard->guard, format, scene, views, count, &cause),
+                      &cause, error);
 }
 
 void cltrace_guard_abandon(cltrace_guard *guard) {

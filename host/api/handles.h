@@ -15,4 +15,5 @@ cltrace_status api_result(bool ok, const Error *cause, cltrace_error *error);
 cltrace_status api_null_argument(const char *function, cltrace_error *error);
 bool api_has_paths(const char *const *paths, size_t count);
 
-bool api_write_stats(const cltrace_stats *stats, Output output, Error *error);
+bool api_write_stats(const cltrace_stats *stats, const cltrace_picture_record *pictures,
+                     size_t count, Output output, Error *error);

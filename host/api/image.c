@@ -5,8 +5,10 @@
 #include <stdlib.h>
 
 void cltrace_image_free(cltrace_image *image) {
-    if (image)
+    if (image) {
         rendering_free(&image->rendering);
+        image_free(&image->flat);
+    }
     free(image);
 }
 
@@ -28,12 +30,13 @@ cltrace_status cltrace_image_bytes(const cltrace_image *image, uint8_t *bytes, s
                                    cltrace_error *error) {
     if (!image || !bytes)
         return api_null_argument(__func__, error);
-    const Image color = image_pass(image, CLTRACE_PASS_COLOR);
+    const Image color = image_rendering(image)->color;
+    const size_t needed = (size_t)color.width * color.height * shown_channels(image->look, &color);
     Error cause;
     return api_result(
-        (size >= image_value_count(&color) ||
+        (size >= needed ||
          FAIL(&cause, ERROR_ARGUMENT, "the image needs %zu bytes, and there is room for %zu",
-              image_value_count(&color), size)) &&
+              needed, size)) &&
             image_to_bytes(&color, image->look, image->has_legend ? &image->legend : NULL, bytes,
                            &cause),
         &cause, error);
@@ -49,6 +52,10 @@ cltrace_status cltrace_image_write(const cltrace_image *image, cltrace_pass pass
 
 bool cltrace_image_is_whole(const cltrace_image *image) {
     return image && rendering_is_whole(image_rendering(image));
+}
+
+bool cltrace_image_is_blank(const cltrace_image *image) {
+    return image && image_is_blank(image);
 }
 
 bool cltrace_image_lost_checkpoint(const cltrace_image *image) {

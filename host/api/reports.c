@@ -41,33 +41,84 @@ static json_t *columns_json(const Scene *scene) {
     return columns;
 }
 
+static void add_model_info(const Scene *scene, json_t **info) {
+    json_t *cameras = json_array();
+    for (size_t i = 0; i < scene->cameras.count; i++)
+        json_add_element(&cameras, json_of_name(scene->cameras.items[i].name));
+    json_add_member(info, "cameras", cameras);
+    json_t *animations = json_array();
+    for (size_t i = 0; i < scene->animations.count; i++) {
+        const Animation *own = &scene->animations.items[i];
+        json_add_element(&animations, json_pack("{s:o, s:f}", "name", json_of_name(own->name),
+                                                "seconds", own->seconds));
+    }
+    json_add_member(info, "animations", animations);
+    json_t *variants = json_array();
+    for (size_t i = 0; i < scene->variants.count; i++)
+        json_add_element(&variants, json_of_name(scene->variants.items[i].name));
+    json_add_member(info, "variants", variants);
+    if (scene->unit > 0)
+        json_add_member(info, "unit", json_real(scene->unit));
+}
+
+static json_t *warnings_json(const Scene *scene) {
+    json_t *warnings = json_array();
+    for (size_t i = 0; i < scene->warnings.count; i++)
+        json_add_element(&warnings, json_of_name(scene->warnings.items[i]));
+    return warnings;
+}
+
 cltrace_status cltrace_scene_write_info(const cltrace_scene *scene, const char *path,
                                         cltrace_error *error) {
     if (!scene || !path)
         return api_null_argument(__func__, error);
     const cltrace_scene_info own = cltrace_scene_describe(scene);
-    json_t *info =
-        json_pack("{s:I, s:I, s:I, s:o, s:o, s:o}", "spheres", (json_int_t)own.spheres, "triangles",
-                  (json_int_t)own.triangles, "planes", (json_int_t)own.planes, "frames",
-                  own.frames ? json_integer((json_int_t)own.frames) : json_null(), "columns",
-                  columns_json(scene), "bounds", bounds_json(own.bounds[0], own.bounds[1]));
+    json_int_t textures = 0;
+    for (size_t i = 0; i < scene->bitmaps.count; i++)
+        textures += scene->bitmaps.items[i].rgba != NULL;
+    json_t *info = json_pack(
+        "{s:I, s:I, s:I, s:I, s:o, s:o, s:o, s:I, s:I, s:I}", "spheres", (json_int_t)own.spheres,
+        "triangles", (json_int_t)own.triangles, "cylinders", (json_int_t)own.cylinders, "planes",
+        (json_int_t)own.planes, "frames",
+        own.frames ? json_integer((json_int_t)own.frames) : json_null(), "columns",
+        columns_json(scene), "bounds", bounds_json(own.bounds[0], own.bounds[1]), "materials",
+        (json_int_t)own.materials, "textures", textures, "lights", (json_int_t)own.lights);
+    add_model_info(scene, &info);
+    json_add_member(&info, "warnings", warnings_json(scene));
     Error cause;
     return api_result(json_write_file(info, TIDY_DIGITS, (Output){path}, &cause), &cause, error);
 }
 
-bool api_write_stats(const cltrace_stats *stats, Output output, Error *error) {
-    json_t *seconds = json_pack("{s:f, s:f, s:f, s:f, s:f, s:f}", "load", stats->seconds.load,
-                                "build", stats->seconds.build, "compile", stats->seconds.compile,
-                                "render", stats->seconds.render, "write", stats->seconds.write,
-                                "total", stats->seconds.total);
-    return json_write_file(json_pack("{s:o, s:I, s:I, s:I, s:I, s:i, s:i, s:i, s:o}", "device",
-                                     json_of_name(stats->device), "rays", (json_int_t)stats->rays,
-                                     "samples", (json_int_t)stats->samples, "dropped_samples",
-                                     (json_int_t)stats->dropped_samples, "device_bytes",
-                                     (json_int_t)stats->device_bytes, "node_width",
-                                     (int)stats->node_width, "leaf_width", (int)stats->leaf_width,
-                                     "group_size", (int)stats->group_size, "seconds", seconds),
-                           TIDY_DIGITS, output, error);
+static json_t *seconds_json(const cltrace_stats *stats) {
+    return json_pack("{s:f, s:f, s:f, s:f, s:f, s:f}", "load", stats->seconds.load, "build",
+                     stats->seconds.build, "compile", stats->seconds.compile, "render",
+                     stats->seconds.render, "write", stats->seconds.write, "total",
+                     stats->seconds.total);
+}
+
+static json_t *record_json(const cltrace_picture_record *picture) {
+    const cltrace_stats *stats = &picture->stats;
+    return json_pack("{s:o, s:o, s:I, s:I, s:I, s:b, s:o}", "input",
+                     picture->input ? json_of_name(picture->input) : json_null(), "output",
+                     json_of_name(picture->output ? picture->output : ""), "number",
+                     (json_int_t)picture->number, "rays", (json_int_t)stats->rays, "samples",
+                     (json_int_t)stats->samples, "blank", picture->is_blank, "seconds",
+                     seconds_json(stats));
+}
+
+bool api_write_stats(const cltrace_stats *stats, const cltrace_picture_record *pictures,
+                     size_t count, Output output, Error *error) {
+    json_t *records = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_add_element(&records, record_json(&pictures[i]));
+    return json_write_file(
+        json_pack("{s:o, s:I, s:I, s:I, s:I, s:i, s:i, s:i, s:o, s:o}", "device",
+                  json_of_name(stats->device), "rays", (json_int_t)stats->rays, "samples",
+                  (json_int_t)stats->samples, "dropped_samples", (json_int_t)stats->dropped_samples,
+                  "device_bytes", (json_int_t)stats->device_bytes, "node_width",
+                  (int)stats->node_width, "leaf_width", (int)stats->leaf_width, "group_size",
+                  (int)stats->group_size, "seconds", seconds_json(stats), "pictures", records),
+        TIDY_DIGITS, output, error);
 }
 
 cltrace_status cltrace_stats_write(const cltrace_stats *stats, const char *path,
@@ -75,5 +126,5 @@ cltrace_status cltrace_stats_write(const cltrace_stats *stats, const char *path,
     if (!stats || !path)
         return api_null_argument(__func__, error);
     Error cause;
-    return api_result(api_write_stats(stats, (Output){path}, &cause), &cause, error);
+    return api_result(api_write_stats(stats, NULL, 0, (Output){path}, &cause), &cause, error);
 }

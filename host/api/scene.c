@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "edit/edit.h"
 #include "import/import.h"
+#include "shot/subject.h"
 
 #include <stdlib.h>
 
@@ -87,6 +88,17 @@ cltrace_status cltrace_scene_load_environment(cltrace_scene *scene, const char *
     const double start = clock_seconds();
     Error cause;
     const bool ok = edit_load_map(scene, path, &cause);
+    scene->load_seconds += clock_seconds() - start;
+    return api_result(ok, &cause, error);
+}
+
+cltrace_status cltrace_scene_set_time(cltrace_scene *scene, double seconds, cltrace_error *error) {
+    if (!scene)
+        return api_null_argument(__func__, error);
+    const double start = clock_seconds();
+    Error cause;
+    const bool ok = check_range("the time", seconds, COORDINATES, &cause) &&
+                    subject_set_time(scene, seconds, &cause);
     scene->load_seconds += clock_seconds() - start;
     return api_result(ok, &cause, error);
 }

@@ -17,6 +17,13 @@ json_t *json_of_name(const char *name) {
     return text;
 }
 
+void json_add_element(json_t **array, json_t *value) {
+    if (json_array_append_new(*array, value) != 0) {
+        json_decref(*array);
+        *array = NULL;
+    }
+}
+
 void json_add_member(json_t **object, const char *key, json_t *value) {
     json_t *name = json_of_name(key);
     if (json_object_set_new(*object, json_string_value(name), value) != 0) {

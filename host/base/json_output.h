@@ -10,6 +10,7 @@
 json_t *json_of_name(const char *name);
 // Takes over the value. The key is treated as a name.
 void json_add_member(json_t **object, const char *key, json_t *value);
+void json_add_element(json_t **array, json_t *value);
 
 enum { TIDY_DIGITS = 15, EXACT_DIGITS = 17 };
 

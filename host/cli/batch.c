@@ -7,6 +7,7 @@
 #include "cli/message.h"
 #include "cli/picture.h"
 #include "cli/source.h"
+#include "cli/views.h"
 
 // Larger ones are held one at a time, so that what fits the memory alone fits it in a batch.
 #define MAX_OVERLAPPED_SCENE_BYTES (1ULL << 30)
@@ -56,10 +57,22 @@ static void print_warnings(const cltrace_scene *scene) {
         print_warning(cltrace_scene_warning(scene, i));
 }
 
-static uint64_t first_number(const Run *run, const Loaded *loaded) {
-    return !run->options.turntable   ? loaded->frame
-           : run_owns(run, false, 0) ? 0
-                                     : run->cluster.rank;
+// The numbers of a scene's pictures. Ranks take turns with those of a series.
+typedef struct {
+    uint64_t first, end, step;
+} Numbers;
+
+static Numbers numbers_of(const Run *run, const Loaded *loaded) {
+    const Options *options = &run->options;
+    const bool has_views = view_count(options) && !options->frames_end;
+    if (!has_views && !loaded->plays)
+        return (Numbers){loaded->frame, loaded->frame + 1, 1};
+    const Numbers all = has_views
+                            ? (Numbers){0, view_count(options), 1}
+                            : (Numbers){loaded->frame, loaded->frames_end, options->frame_step};
+    return options->input_count > 1 ? all
+                                    : (Numbers){all.first + run->cluster.rank * all.step, all.end,
+                                                run->cluster.size * all.step};
 }
 
 // If the tree cannot be built now, beside another, the render will try again and tell why not.
@@ -72,8 +85,10 @@ static void build_next(void *context) {
     if (!loaded->scene ||
         cltrace_renderer_create(batch->run->device, loaded->scene, &next->renderer, &loaded->error))
         return;
-    const cltrace_settings settings =
-        picture_settings(batch->run, first_number(batch->run, loaded));
+    const Numbers numbers = numbers_of(batch->run, loaded);
+    if (numbers.first >= numbers.end)
+        return;
+    const cltrace_settings settings = view_settings(batch->run, numbers.first);
     cltrace_renderer_prepare(next->renderer, &settings, NULL);
 }
 
@@ -106,7 +121,8 @@ static bool await_writer(Batch *batch, size_t input_index) {
 static bool make_picture(Batch *batch, const Built *built, uint64_t number) {
     const Options *options = &batch->run->options;
     const size_t input_index = built->loaded.input_index;
-    Picture picture = {built->loaded.input, built->loaded.scene, number, look_ahead, batch};
+    Picture picture = {input_index, built->loaded.input, built->loaded.scene,
+                       number,      look_ahead,          batch};
     cltrace_error error;
     const bool is_rendered = !picture_render(batch->run, built->renderer, &picture, &error);
     const bool is_sound = await_writer(batch, input_index);
@@ -119,7 +135,7 @@ static bool make_picture(Batch *batch, const Built *built, uint64_t number) {
         batch->writers_scene = picture.scene;
         batch->finished_input = input_index;
         interrupt_delay(true);
-        if ((options->input_count > 1 || options->frames_end || options->turntable) &&
+        if ((options->input_count > 1 || has_series(options)) &&
             (uint64_t)pixels.width * pixels.height <= MAX_OVERLAPPED_PIXELS) {
             helper_start(&batch->writer, write_finished, batch);
         } else {
@@ -133,25 +149,51 @@ static bool make_picture(Batch *batch, const Built *built, uint64_t number) {
     return goes_on;
 }
 
-// One tree serves all the views of a turntable.
+static void end_movie(Batch *batch) {
+    Run *run = batch->run;
+    const size_t input_index = run->reel.input_index;
+    cltrace_error error;
+    if (reel_end(&run->reel, await_writer(batch, input_index), run->options.quiet, &error))
+        note_failure(batch, input_index, &error);
+}
+
+static cltrace_status start_movie(Batch *batch, const Loaded *loaded, cltrace_error *error) {
+    Run *run = batch->run;
+    if (!run->options.makes_movie || run->reel.movie)
+        return CLTRACE_OK;
+    Outputs outputs;
+    outputs_name(&run->options, loaded->input, 0, &outputs);
+    run->reel.input_index = loaded->input_index;
+    memcpy(run->reel.path, outputs.image, PATH_MAX);
+    return cltrace_movie_open(run->guard, outputs.image, run->options.load.fps, &run->reel.movie,
+                              error);
+}
+
+// One tree serves all the views of a scene, and is refitted to each frame of a model.
 static bool make_pictures(Batch *batch, const Built *built) {
+    Run *run = batch->run;
     const Loaded *loaded = &built->loaded;
     cltrace_error error = loaded->error;
-    if (!error.status)
-        cltrace_guard_protect_scene(batch->run->guard, loaded->scene, loaded->input_index, &error);
-    if ((error.status || cltrace_scene_warning(loaded->scene, 0)) &&
-        !await_writer(batch, loaded->input_index))
+    if (run->reel.movie && run->reel.input_index != loaded->input_index)
+        end_movie(batch);
+    bool failed =
+        error.status ||
+        cltrace_guard_protect_scene(run->guard, loaded->scene, loaded->input_index, &error) ||
+        start_movie(batch, loaded, &error) ||
+        views_write_dataset(run, loaded->input, loaded->scene, &error);
+    if (cltrace_scene_warning(loaded->scene, 0) && !await_writer(batch, loaded->input_index))
         return false;
-    if (error.status) {
-        note_failure(batch, loaded->input_index, &error);
-        return false;
+    print_warnings(failed ? NULL : loaded->scene);
+    const Numbers numbers = numbers_of(run, loaded);
+    for (uint64_t number = numbers.first; !failed && number < numbers.end && !interrupt_is_raised();
+         number += numbers.step) {
+        failed = loaded->plays && source_pose(run, loaded, number, &error);
+        if (!failed && !make_picture(batch, built, number))
+            return false;
     }
-    print_warnings(loaded->scene);
-    const uint32_t views = batch->run->options.turntable;
-    bool ok = views || make_picture(batch, built, loaded->frame);
-    for (uint32_t view = 0; ok && view < views && !interrupt_is_raised(); view++)
-        ok = !run_owns(batch->run, false, view) || make_picture(batch, built, view);
-    return ok;
+    if (failed && await_writer(batch, loaded->input_index))
+        note_failure(batch, loaded->input_index, &error);
+    return !failed;
 }
 
 static void release(Batch *batch, Built *built) {
@@ -198,7 +240,7 @@ int batch_render(Run *run) {
     while (!run->is_still_loading && batch.next.exists && !interrupt_is_raised())
         run->is_still_loading = !advance(&batch);
     interrupt_hold(true);
-    await_writer(&batch, 0);
+    end_movie(&batch);
     helper_close(&batch.writer);
     if (!run->is_still_loading) {
         release(&batch, &batch.next);

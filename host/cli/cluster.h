@@ -16,5 +16,8 @@ cltrace_status cluster_gather(Cluster cluster, cltrace_image *image, cltrace_err
 // Gives rank 0 the sum of the counts and the longest of each time.
 void cluster_sum(cltrace_stats *stats);
 
+// Appends the bytes of the other ranks to those of rank 0, which are from malloc.
+void cluster_collect(Cluster cluster, void **bytes, size_t *size);
+
 // Returns the exit status. `is_early` tells that other ranks may be waiting for this one.
 int cluster_leave(int status, bool is_early);

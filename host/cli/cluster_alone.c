@@ -34,6 +34,13 @@ void cluster_sum(cltrace_stats *stats) {
     (void)stats;
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): it is written under MPI.
+void cluster_collect(Cluster cluster, void **bytes, size_t *size) {
+    (void)cluster;
+    (void)bytes;
+    (void)size;
+}
+
 int cluster_leave(int status, bool is_early) {
     (void)is_early;
     return status;

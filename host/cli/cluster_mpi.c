@@ -74,6 +74,23 @@ void cluster_sum(cltrace_stats *stats) {
                MPI_MAX, 0, MPI_COMM_WORLD);
 }
 
+void cluster_collect(Cluster cluster, void **bytes, size_t *size) {
+    if (cluster.rank > 0) {
+        transfer((char *)&(uint64_t){*size}, sizeof(uint64_t), 0, true);
+        transfer(*bytes, *size, 0, true);
+    }
+    for (uint32_t other = 1; cluster.rank == 0 && other < cluster.size; other++) {
+        uint64_t added = 0;
+        transfer((char *)&added, sizeof added, other, false);
+        char *all = realloc(*bytes, *size + added + 1);
+        if (!all)
+            exit(cluster_leave(EXIT_FAILURE, true));
+        transfer(all + *size, added, other, false);
+        *bytes = all;
+        *size += added;
+    }
+}
+
 int cluster_leave(int status, bool is_early) {
     if (is_early)
         MPI_Abort(MPI_COMM_WORLD, status);

@@ -14,12 +14,24 @@ typedef struct {
     const char *output, *device, *stats, *frames, *env_file, *camera_file;
     cltrace_load_options load;
     cltrace_settings settings;
-    uint64_t frames_end; // 0 without --frames
-    uint32_t turntable;  // 0 without one
-    bool merges, denoise, preview, writes_camera;
+    uint64_t frames_end, frame_step; // 0 without --frames
+    uint32_t turntable, views;       // 0 without them
+    cltrace_settings *cameras;       // of a camera file that lists several
+    size_t camera_count;
+    cltrace_dataset dataset;
+    bool merges, spins, makes_movie, denoise, preview, writes_camera;
     bool info, list_devices, self_test, tunes, help, version, quiet, verbose, is_strict;
     bool is_given[MAX_OPTIONS]; // by their place in the table
 } Options;
+
+// Of each scene; 0 where it is just one picture.
+static inline uint64_t view_count(const Options *options) {
+    return options->turntable + options->views + options->camera_count;
+}
+
+static inline bool has_series(const Options *options) {
+    return options->frames_end || view_count(options);
+}
 
 // In any letter case. `extension` has its dot.
 static inline bool ends_with(const char *path, const char *extension) {

@@ -63,6 +63,12 @@ static const char *lack(const Options *options, cltrace_need need) {
         return is_linear && !stores_look ? "on .exr and .pfm, which stay linear" : NULL;
     case CLTRACE_NEEDS_COLUMN:
         return options->load.color_by ? NULL : "without --color-by";
+    case CLTRACE_NEEDS_TURNTABLE:
+        return options->turntable ? NULL : "without --turntable";
+    case CLTRACE_NEEDS_FRAMES:
+        return has_input(options, MODELS | PARTICLES) ? NULL : "without a model or a particle file";
+    case CLTRACE_NEEDS_FLOOR:
+        return options->views || has_input(options, MODELS) ? NULL : "without a model file";
     case CLTRACE_NEEDS_CHECKPOINT:
         return settings->checkpoint ? NULL : "without --checkpoint";
     }

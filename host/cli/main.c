@@ -7,7 +7,9 @@
 #include "cli/message.h"
 #include "cli/picture.h"
 #include "cli/progress.h"
+#include "cli/tally.h"
 #include "cli/trials.h"
+#include "cli/views.h"
 
 #include <unistd.h>
 
@@ -40,16 +42,20 @@ static cltrace_status prepare(Run *run, cltrace_error *error) {
     Options *options = &run->options;
     if (outputs_check_patterns(options, error))
         return error->status;
-    if (run->cluster.size > 1 && cltrace_is_stream(options->output) && !run->shares_samples)
-        return refuse(options->output, "ranks would mix their pictures; name files", error);
+    if (run->cluster.size > 1 && !run->shares_samples &&
+        (cltrace_is_stream(options->output) || (options->makes_movie && options->input_count <= 1)))
+        return refuse(options->output, "ranks would mix their pictures; name files for stills",
+                      error);
+    const cltrace_settings first = view_settings(run, 0);
     const char *input = options->input_count ? options->inputs[0] : NULL;
     Outputs outputs;
-    outputs_name(options, input, options->turntable ? 0 : options->load.frame, &outputs);
+    outputs_name(options, input,
+                 view_count(options) && !options->frames_end ? 0 : options->load.frame, &outputs);
     // A part keeps the passes that guide the denoiser, and is denoised when it is merged.
     const bool denoises = options->denoise && !options->settings.sample_range[1];
     cltrace_outputs files = outputs_files(options, &outputs);
     files.stats = options->stats;
-    if (cltrace_guard_check(run->guard, &files, error) ||
+    if (cltrace_check_settings(&first, error) || cltrace_guard_check(run->guard, &files, error) ||
         cltrace_guard_reserve(run->guard, &(cltrace_outputs){.stats = options->stats}, error) ||
         (denoises && cltrace_denoiser_open(&run->denoiser, error)) ||
         cltrace_device_open(options->device, &run->device, error))
@@ -65,19 +71,15 @@ static int render(Run *run, int argument_count, char **arguments) {
     const Options *options = &run->options;
     if (!cluster_join(argument_count, arguments, &run->cluster))
         return EXIT_FAILED;
-    run->shares_samples = run->cluster.size > 1 && options->input_count <= 1 &&
-                          !options->frames_end && !options->turntable;
+    run->shares_samples =
+        run->cluster.size > 1 && options->input_count <= 1 && !has_series(options);
     cltrace_error error;
     if (prepare(run, &error))
         return cluster_leave(report_error(NULL, &error), true);
     int status = batch_render(run);
     if (status != EXIT_DONE && run->shares_samples)
         return cluster_leave(status, true);
-    cluster_sum(&run->sum);
-    run->sum.seconds.total = seconds_now() - run->start;
-    interrupt_hold(true);
-    if (options->stats && run->cluster.rank == 0 && run->sum.device[0] &&
-        cltrace_guard_write_stats(run->guard, options->stats, &run->sum, &error))
+    if (tally_finish(run, &error))
         status = report_error(NULL, &error);
     return cluster_leave(run->lost_checkpoint ? EXIT_FAILED : status, false);
 }
@@ -97,9 +99,7 @@ static int execute(Run *run, int argument_count, char **arguments) {
         return EXIT_FAILED;
     if (options->list_devices)
         return list_devices();
-    if ((options->camera_file &&
-         cltrace_settings_read_camera(&options->settings, options->camera_file, &error)) ||
-        cltrace_check_settings(&options->settings, &error) || start_guard(run, &error))
+    if (options_complete(options, &error) || start_guard(run, &error))
         return report_error(NULL, &error);
     if (options->self_test || options->tunes)
         return run_trial(options);

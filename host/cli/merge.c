@@ -4,14 +4,6 @@
 #include "cli/message.h"
 #include "cli/picture.h"
 
-static cltrace_status heed_warning(const Options *options, const char *warning,
-                                   cltrace_error *error) {
-    if (warning && options->is_strict)
-        return refuse_strictly(warning, error);
-    print_warning(warning);
-    return CLTRACE_OK;
-}
-
 // Whatever passes the parts have are written.
 static cltrace_status write_merged(Run *run, cltrace_outputs files, const cltrace_image *image,
                                    cltrace_error *error) {
@@ -32,7 +24,7 @@ int run_merge(Run *run) {
                         (options->denoise && cltrace_denoiser_open(&run->denoiser, &error)) ||
                         cltrace_image_merge(options->inputs, options->input_count,
                                             &options->settings, &image, &error) ||
-                        heed_warning(options, cltrace_image_warning(image), &error) ||
+                        heed_warning(cltrace_image_warning(image), options->is_strict, &error) ||
                         picture_finish(run, image, &error) ||
                         write_merged(run, files, image, &error);
     if (!failed && !options->quiet)

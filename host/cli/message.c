@@ -39,7 +39,16 @@ int report_error(const char *subject, const cltrace_error *error) {
     return error->status == CLTRACE_BAD_ARGUMENT ? EXIT_USAGE : EXIT_FAILED;
 }
 
-cltrace_status refuse_strictly(const char *warning, cltrace_error *error) {
+cltrace_status heed_warning(const char *warning, bool is_strict, cltrace_error *error) {
+    if (!warning || !is_strict) {
+        print_warning(warning);
+        return CLTRACE_OK;
+    }
     snprintf(error->message, sizeof error->message, "%.990s (an error under --strict)", warning);
     return error->status = CLTRACE_BAD_INPUT;
+}
+
+cltrace_status lack_memory(cltrace_error *error) {
+    *error = (cltrace_error){CLTRACE_OUT_OF_MEMORY, "out of memory"};
+    return error->status;
 }

@@ -9,5 +9,6 @@ void say(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void print_warning(const char *message);
 // Prints the error, after the subject if it does not name that, and returns its exit status.
 int report_error(const char *subject, const cltrace_error *error);
-// Under --strict, makes an error of a warning.
-cltrace_status refuse_strictly(const char *warning, cltrace_error *error);
+// Prints it, or under --strict makes an error of it. `warning` may be NULL.
+cltrace_status heed_warning(const char *warning, bool is_strict, cltrace_error *error);
+cltrace_status lack_memory(cltrace_error *error);

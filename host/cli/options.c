@@ -71,7 +71,7 @@ static bool read_option(char ***next, Options *options) {
         return false;
     const cltrace_option *option = command_option(index);
     static const char merge_options[] =
-        " --output --tonemap --exposure --denoise --strict --quiet --help ";
+        " --output --tonemap --exposure --background --denoise --strict --quiet --help ";
     if (options->merges && !strstr(merge_options, option->name)) {
         say("cltrace: merge takes only%s", merge_options);
         return false;
@@ -90,27 +90,34 @@ static bool read_option(char ***next, Options *options) {
     return !error.status;
 }
 
-// A:B, where either may be left out, or "all".
+// A:B, where either may be left out, A:B:STEP, or "all".
 static bool read_frames(Options *options) {
+    const char *text = strcasecmp(options->frames, "all") == 0 ? ":" : options->frames;
+    const char *step = strrchr(text, ':') != strchr(text, ':') ? strrchr(text, ':') : NULL;
+    char span[100] = "";
+    const size_t length = step ? (size_t)(step - text) : strlen(text);
+    memcpy(span, text, length < sizeof span ? length : 0);
     const cltrace_option range = {.kind = CLTRACE_OPTION_RANGE, .form = ""};
+    const cltrace_option count = {.kind = CLTRACE_OPTION_COUNT};
     double ends[2];
-    bool ok = !cltrace_option_parse(
-        &range, strcasecmp(options->frames, "all") == 0 ? ":" : options->frames, ends, NULL);
+    uint32_t stride = 1;
+    bool ok = !cltrace_option_parse(&range, span, ends, NULL) &&
+              (!step || !cltrace_option_parse(&count, step + 1, &stride, NULL));
     for (int i = 0; ok && i < 2; i++)
         ok = isnan(ends[i]) || (ends[i] >= i && ends[i] == floor(ends[i]));
     if (!ok) {
-        say("cltrace: --frames needs A:B|all, not \"%s\"", options->frames);
+        say("cltrace: --frames needs A:B, A:B:STEP or all, not \"%s\"", options->frames);
         return false;
     }
     options->load.frame = isnan(ends[0]) ? 0 : (uint64_t)fmin(ends[0], 0x1p63);
     options->frames_end = ends[1] < 0x1p63 ? (uint64_t)ends[1] : UINT64_MAX;
+    options->frame_step = stride;
     return true;
 }
 
 // Some values stand for something else than their option's usual one.
 static bool interpret(Options *options) {
-    if (!options->output)
-        options->output = options->frames || options->turntable ? "out####.png" : "out.png";
+    options->makes_movie = cltrace_is_movie(options->output);
     const cltrace_option env = {.kind = CLTRACE_OPTION_CHOICE_OR_AUTO, .form = "studio|none"};
     if (options->env_file &&
         !cltrace_option_parse(&env, options->env_file, &options->settings.env, NULL))
@@ -121,6 +128,24 @@ static bool interpret(Options *options) {
     }
     options->load.count_frames = options->info;
     return !options->frames || read_frames(options);
+}
+
+cltrace_status options_complete(Options *options, cltrace_error *error) {
+    if (options->camera_file &&
+        cltrace_settings_read_cameras(&options->settings, options->camera_file, &options->cameras,
+                                      &options->camera_count, error))
+        return error->status;
+    if (options->camera_count > 0)
+        options->settings = options->cameras[0];
+    // One camera, in a list or not, needs no number.
+    options->camera_count -= options->camera_count == 1;
+    if (options->makes_movie && !has_series(options)) {
+        options->frames_end = UINT64_MAX;
+        options->frame_step = 1;
+    }
+    if (!options->output)
+        options->output = has_series(options) ? "out####.png" : "out.png";
+    return cltrace_check_settings(&options->settings, error);
 }
 
 bool options_parse(int count, char **arguments, Options *options) {
@@ -152,4 +177,5 @@ bool options_parse(int count, char **arguments, Options *options) {
 
 void options_free(Options *options) {
     free((void *)options->inputs);
+    free(options->cameras);
 }

@@ -7,5 +7,7 @@
 
 // On wrong usage, says what is wrong on standard error and returns false. Free them either way.
 bool options_parse(int count, char **arguments, Options *options);
+// Reads the camera file, and fills in what depends on it.
+cltrace_status options_complete(Options *options, cltrace_error *error);
 void options_free(Options *options);
 void options_print_help(FILE *stream);

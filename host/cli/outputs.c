@@ -1,5 +1,8 @@
 #include "cli/outputs.h"
 
+#include "cli/message.h"
+
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -66,7 +69,7 @@ static void expand(const char *pattern, const char *input, uint64_t number, bool
 }
 
 void outputs_name(const Options *options, const char *input, uint64_t number, Outputs *outputs) {
-    expand(options->output, input, number, true, outputs->image);
+    expand(options->output, input, options->makes_movie ? 0 : number, true, outputs->image);
     expand(options->settings.checkpoint ? options->settings.checkpoint : "", input, number, true,
            outputs->checkpoint);
 }
@@ -90,10 +93,8 @@ static cltrace_status check_names_differ(const Options *options, const char *pat
         strstr(pattern, FILE_MARK) ? compare_files : compare_names;
     const size_t count = options->input_count;
     const char **sorted = calloc(count + 1, sizeof *sorted);
-    if (!sorted) {
-        *error = (cltrace_error){CLTRACE_OUT_OF_MEMORY, "out of memory"};
-        return error->status;
-    }
+    if (!sorted)
+        return lack_memory(error);
     qsort(memcpy(sorted, options->inputs, count * sizeof *sorted), count, sizeof *sorted, compare);
     error->status = CLTRACE_OK;
     for (size_t i = 1; i < count && !error->status; i++) {
@@ -116,7 +117,8 @@ static cltrace_status check_names_differ(const Options *options, const char *pat
 static cltrace_status check_pattern(const Options *options, const char *pattern,
                                     cltrace_error *error) {
     int digits = 0;
-    if ((options->frames_end || options->turntable) && !number_mark(pattern, &digits))
+    if (has_series(options) && !number_mark(pattern, &digits) &&
+        !(options->makes_movie && pattern == options->output))
         return refuse(pattern, "frames and views need #### in the name, as in frame####.png",
                       error);
     if (options->input_count > 1 && !strstr(pattern, NAME_MARK) && !strstr(pattern, FILE_MARK))
@@ -127,8 +129,10 @@ static cltrace_status check_pattern(const Options *options, const char *pattern,
 
 static cltrace_status check_format(const Options *options, cltrace_error *error) {
     const char *image = options->output;
-    if (options->preview && cltrace_is_stream(image))
-        return refuse(image, "a preview needs a file; name one", error);
+    if (options->preview && (cltrace_is_stream(image) || options->makes_movie))
+        return refuse(image, "a preview needs a file for a still; name one", error);
+    if (options->dataset && (cltrace_is_stream(image) || options->makes_movie))
+        return refuse(image, "a data set needs stills, as in -o views/####.png", error);
     if (options->settings.legend && (ends_with(image, ".exr") || ends_with(image, ".pfm")))
         return refuse(image, "a legend is drawn only on .png, .jpg and .ppm", error);
     if (options->settings.sample_range[1] && !ends_with(image, ".exr"))
@@ -139,11 +143,15 @@ static cltrace_status check_format(const Options *options, cltrace_error *error)
 cltrace_status outputs_check_patterns(const Options *options, cltrace_error *error) {
     const bool is_stream = cltrace_is_stream(options->output);
     const char *patterns[] = {is_stream ? NULL : options->output, options->settings.checkpoint};
-    if (options->frames_end && options->turntable)
-        return refuse("--turntable", "it takes one frame; give --frame in place of --frames",
-                      error);
+    if (!!options->turntable + !!options->views + !!options->camera_count > 1)
+        return refuse("--turntable, --views and a list of cameras", "give only one of them", error);
+    if (options->frames_end && (options->views || options->camera_count || options->dataset))
+        return refuse("--frames", "many views take one frame; give --frame or --time", error);
+    if (options->frames_end && !isnan(options->load.time))
+        return refuse("--time", "it holds the model still; leave it out to play frames", error);
     if (options->frames_end && options->input_count == 0)
-        return refuse("--frames", "it needs a particle file", error);
+        return refuse(options->frames ? "--frames" : options->output,
+                      "it needs a model or a particle file", error);
     for (size_t i = 0; i < sizeof patterns / sizeof *patterns; i++) {
         if (patterns[i] && check_pattern(options, patterns[i], error))
             return error->status;

@@ -3,6 +3,8 @@
 #include "cli/interrupt.h"
 #include "cli/message.h"
 #include "cli/progress.h"
+#include "cli/tally.h"
+#include "cli/views.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -72,20 +74,6 @@ static bool keep_going(const cltrace_image *so_far, void *context) {
     return !interrupt_is_raised();
 }
 
-cltrace_settings picture_settings(const Run *run, uint64_t number) {
-    const Options *options = &run->options;
-    cltrace_settings settings = options->settings;
-    if (options->denoise)
-        settings.passes |= 1U << CLTRACE_PASS_NORMAL | 1U << CLTRACE_PASS_ALBEDO;
-    if (options->turntable)
-        settings.turn = 360.0 * (double)number / options->turntable;
-    if (run->shares_samples) {
-        settings.part = run->cluster.rank;
-        settings.parts = run->cluster.size;
-    }
-    return settings;
-}
-
 static cltrace_status render(Run *run, cltrace_renderer *renderer, Picture *picture,
                              cltrace_error *error) {
     const Options *options = &run->options;
@@ -95,7 +83,7 @@ static cltrace_status render(Run *run, cltrace_renderer *renderer, Picture *pict
                        .shows_bar = !options->quiet && is_first_rank && isatty(STDERR_FILENO),
                        .previews = options->preview && (is_first_rank || !run->shares_samples),
                        .next_preview = seconds_now() + LEAST_PREVIEW_SECONDS};
-    cltrace_settings settings = picture_settings(run, picture->number);
+    cltrace_settings settings = view_settings(run, picture->number);
     settings.progress = on_progress;
     settings.keep_going = keep_going;
     settings.progress_context = &watcher;
@@ -123,7 +111,8 @@ cltrace_status picture_render(Run *run, cltrace_renderer *renderer, Picture *pic
         snprintf(outputs->checkpoint + used, PATH_MAX - used, ".%u-of-%u", run->cluster.rank,
                  run->cluster.size);
     }
-    const cltrace_outputs files = outputs_files(&run->options, outputs);
+    cltrace_outputs files = outputs_files(&run->options, outputs);
+    files.picture = run->options.makes_movie ? NULL : files.picture;
     const bool failed =
         cltrace_guard_reserve(run->guard, &files, error) || render(run, renderer, picture, error) ||
         (run->shares_samples && cluster_gather(run->cluster, picture->image, error));
@@ -152,8 +141,10 @@ static void print_summary(const Run *run, const char *path, const cltrace_image 
         return;
     const cltrace_pixels pixels = cltrace_image_pixels(image, CLTRACE_PASS_COLOR);
     say("%s %s (%ux%u, %u samples) in %.2f s, at %.1f million rays a second%s",
-        stats->was_stopped ? "Interrupted; wrote" : "Wrote", path, pixels.width, pixels.height,
-        stats->samples, seconds_now() - run->picture_start,
+        run->options.makes_movie ? "Rendered a frame of"
+        : stats->was_stopped     ? "Interrupted; wrote"
+                                 : "Wrote",
+        path, pixels.width, pixels.height, stats->samples, seconds_now() - run->picture_start,
         (double)stats->rays / stats->seconds.render / 1e6, run->shares_samples ? " a rank" : "");
     if (!run->options.verbose)
         return;
@@ -164,35 +155,43 @@ static void print_summary(const Run *run, const char *path, const cltrace_image 
         stats->leaf_width, stats->group_size, (double)stats->device_bytes / (1 << 20));
 }
 
-static void add_stats(cltrace_stats *sum, cltrace_stats stats) {
-    stats.rays += sum->rays;
-    stats.dropped_samples += sum->dropped_samples;
-    stats.seconds.load += sum->seconds.load;
-    stats.seconds.build += sum->seconds.build;
-    stats.seconds.compile += sum->seconds.compile;
-    stats.seconds.render += sum->seconds.render;
-    stats.seconds.write += sum->seconds.write;
-    *sum = stats;
+// A crop or a part may well be blank.
+static cltrace_status check_blank(const Run *run, const Picture *picture, bool *is_blank,
+                                  cltrace_error *error) {
+    const cltrace_settings *settings = &run->options.settings;
+    *is_blank = !settings->crop[2] && !settings->sample_range[1] &&
+                !cltrace_image_stats(picture->image).was_stopped &&
+                cltrace_image_is_blank(picture->image);
+    if (!*is_blank || !picture->input)
+        return CLTRACE_OK;
+    char warning[sizeof error->message];
+    snprintf(warning, sizeof warning,
+             "%.400s: the picture %.400s is blank; nothing is in view, or no light reaches it",
+             picture->input, picture->outputs.image);
+    return heed_warning(warning, run->options.is_strict, error);
 }
 
 cltrace_status picture_deliver(Run *run, const Picture *picture, cltrace_error *error) {
     const double start = seconds_now();
     cltrace_image *image = picture->image;
-    bool writes = !run->shares_samples || run->cluster.rank == 0;
+    cltrace_picture_record record = {.number = picture->number, cltrace_image_stats(image)};
+    bool writes = (!run->shares_samples || run->cluster.rank == 0) &&
+                  !(run->reel.movie && record.stats.was_stopped);
     if (writes && spares_old_picture(picture, image)) {
         say("Interrupted before every pixel had a sample; %s is left as it was",
             picture->outputs.image);
         writes = false;
     }
-    const bool failed =
-        writes && (picture_finish(run, image, error) || write_files(run, picture, image, error));
+    bool failed = writes && (check_blank(run, picture, &record.is_blank, error) ||
+                             picture_finish(run, image, error) ||
+                             (run->reel.movie ? cltrace_movie_add(run->reel.movie, image, error)
+                                              : write_files(run, picture, image, error)));
     if (!failed) {
-        cltrace_stats stats = cltrace_image_stats(image);
-        stats.seconds.write = seconds_now() - start;
+        record.stats.seconds.write = seconds_now() - start;
+        run->reel.count += writes && run->reel.movie;
         if (writes)
-            print_summary(run, picture->outputs.image, image, &stats);
-        add_stats(&run->sum, stats);
-        run->picture_start = seconds_now();
+            print_summary(run, picture->outputs.image, image, &record.stats);
+        failed = tally_add(run, picture->input_index, record, error);
     }
     cltrace_image_free(image);
     return failed ? error->status : CLTRACE_OK;

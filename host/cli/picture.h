@@ -5,6 +5,7 @@
 #include "cli/run.h"
 
 typedef struct {
+    size_t input_index;
     const char *input; // NULL for the demo
     const cltrace_scene *scene;
     uint64_t number; // of the frame or view
@@ -14,9 +15,6 @@ typedef struct {
     Outputs outputs;
     cltrace_image *image;
 } Picture;
-
-// All but the callbacks and the checkpoint.
-cltrace_settings picture_settings(const Run *run, uint64_t number);
 
 // Fills in the outputs and the image, which must be freed even after a failure.
 cltrace_status picture_render(Run *run, cltrace_renderer *renderer, Picture *picture,

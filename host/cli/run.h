@@ -3,6 +3,7 @@
 
 #include "cli/cluster.h"
 #include "cli/options.h"
+#include "cli/reel.h"
 
 typedef struct {
     Options options;
@@ -13,8 +14,11 @@ typedef struct {
     cltrace_denoiser *denoiser; // with --denoise
     bool is_still_loading;      // after an interrupt; the device must then stay open
     bool lost_checkpoint;
+    Reel reel;
     double start, picture_start;
     cltrace_stats sum;
+    void *records; // see tally.c
+    size_t record_bytes;
 } Run;
 
 // Ranks take turns with the inputs or, where there is only one, with its frames or views.

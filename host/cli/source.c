@@ -1,6 +1,11 @@
 #include "cli/source.h"
 
 #include "cli/message.h"
+#include "cli/outputs.h"
+#include "cli/views.h"
+
+#include <inttypes.h>
+#include <math.h>
 
 void source_close(Source *source) {
     cltrace_sequence_close(source->sequence);
@@ -15,15 +20,45 @@ void source_end_input(Source *source, size_t input_index) {
 // Frames of other ranks are read too, since a file is read in order.
 static void read_own_frame(Source *source, Loaded *loaded) {
     const uint64_t first = source->run->options.load.frame;
+    const uint64_t step = source->run->options.frame_step;
     while (!loaded->scene && !loaded->error.status &&
            source->next_frame < cltrace_sequence_end(source->sequence)) {
         loaded->frame = source->next_frame++;
         cltrace_sequence_next(source->sequence, &loaded->scene, &loaded->error);
-        if (!run_owns(source->run, false, loaded->frame - first)) {
+        if ((loaded->frame - first) % step ||
+            !run_owns(source->run, false, (loaded->frame - first) / step)) {
             cltrace_scene_free(loaded->scene);
             loaded->scene = NULL;
         }
     }
+}
+
+// A model that plays is staged as it was saved, so that all spans of its frames agree.
+static void load_whole(const Run *run, Loaded *loaded) {
+    const cltrace_settings settings = view_settings(run, 0);
+    cltrace_load_options options = run->options.load;
+    options.settings = &settings;
+    options.frame = loaded->plays ? 0 : options.frame;
+    if (cltrace_scene_load(loaded->input, &options, &loaded->scene, &loaded->error) ||
+        !loaded->plays)
+        return;
+    const uint64_t count = cltrace_scene_describe(loaded->scene).frames;
+    loaded->frames_end = count < run->options.frames_end ? count : run->options.frames_end;
+    if (loaded->frame < loaded->frames_end) {
+        source_pose(run, loaded, loaded->frame, &loaded->error);
+    } else {
+        char problem[100];
+        snprintf(problem, sizeof problem,
+                 "it has frames 0 to %" PRIu64 ", and none of them is chosen", count - 1);
+        refuse(loaded->input, problem, &loaded->error);
+    }
+}
+
+cltrace_status source_pose(const Run *run, const Loaded *loaded, uint64_t frame,
+                           cltrace_error *error) {
+    const double fps = run->options.load.fps;
+    return cltrace_scene_set_time(loaded->scene,
+                                  (double)frame / (isnan(fps) ? CLTRACE_USUAL_FPS : fps), error);
 }
 
 // It may give neither a scene nor a failure.
@@ -34,7 +69,10 @@ static void load(Source *source, Loaded *loaded) {
         (Loaded){index, options->input_count ? options->inputs[index] : NULL, options->load.frame};
     if (!run_owns(source->run, true, index))
         return;
-    if (options->frames_end && !options->info) {
+    const bool has_frames = options->frames_end && !options->info;
+    loaded->plays = has_frames && !source->sequence &&
+                    cltrace_input_kind_of(loaded->input) == CLTRACE_MODEL_INPUT;
+    if (has_frames && !loaded->plays) {
         if (!source->sequence) {
             source->next_frame = options->load.frame;
             cltrace_sequence_open(loaded->input, &options->load, options->frames_end,
@@ -42,12 +80,12 @@ static void load(Source *source, Loaded *loaded) {
         }
         read_own_frame(source, loaded);
     } else if (loaded->input) {
-        cltrace_scene_load(loaded->input, &options->load, &loaded->scene, &loaded->error);
+        load_whole(source->run, loaded);
     } else {
         cltrace_scene_demo(&loaded->scene, &loaded->error);
     }
     const char *warning = options->is_strict ? cltrace_scene_warning(loaded->scene, 0) : NULL;
-    if ((warning && refuse_strictly(warning, &loaded->error)) ||
+    if (loaded->error.status || heed_warning(warning, true, &loaded->error) ||
         (loaded->scene && options->env_file &&
          cltrace_scene_load_environment(loaded->scene, options->env_file, &loaded->error))) {
         cltrace_scene_free(loaded->scene);

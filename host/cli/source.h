@@ -9,6 +9,8 @@ typedef struct {
     uint64_t frame;
     cltrace_scene *scene; // NULL after a failure
     cltrace_error error;
+    bool plays; // the one scene is posed for each frame up to `frames_end`
+    uint64_t frames_end;
 } Loaded;
 
 // Start with only `run` set.
@@ -21,6 +23,8 @@ typedef struct {
 
 // Returns false after the last. A failure ends its input. The caller frees the scene.
 bool source_next(Source *source, Loaded *loaded);
+cltrace_status source_pose(const Run *run, const Loaded *loaded, uint64_t frame,
+                           cltrace_error *error);
 // Leaves out the frames that remain of that input.
 void source_end_input(Source *source, size_t input_index);
 void source_close(Source *source);

@@ -14,6 +14,7 @@ struct cltrace_image {
     bool has_shot;
     Shot shot; // its environment and its settings' strings may be gone
     cltrace_stats stats;
+    Image flat; // room for the colour with its background
 };
 
 // Its pixels are up to date, also for the image so far.
@@ -22,7 +23,8 @@ static inline Rendering *image_rendering(const cltrace_image *image) {
     return (Rendering *)&image->rendering;
 }
 
-// Empty if it does not show that pass.
+bool image_is_blank(const cltrace_image *image);
+// Empty if it does not show that pass. The colour has its background.
 Image image_pass(const cltrace_image *image, cltrace_pass pass);
 bool image_write_pass(const cltrace_image *image, cltrace_pass pass, Output output, Error *error);
 bool image_write_camera(const cltrace_image *image, const Scene *scene, Output output,

@@ -1,5 +1,6 @@
 #include "film/part.h"
 
+#include "base/json_output.h"
 #include "film/checkpoint.h"
 
 #include <errno.h>
@@ -36,6 +37,9 @@ bool part_write(const Rendering *rendering, PartNote note, Output output, Error 
         (int)rendering->end_sample, "of", (int)note.samples, "passes", (int)note.layers, "alpha",
         rendering->contents & HAS_ALPHA, "tonemap", (int)note.look.tonemap, "gain",
         (double)note.look.gain, "fading", (int)rendering->fingerprint.fading);
+    const float *page = note.look.background;
+    if (note.look.has_background)
+        json_add_member(&text, "background", json_pack("[fff]", page[0], page[1], page[2]));
     Layered layered = {0};
     const size_t length = json_dumpb(text, layered.note, sizeof layered.note - 1, 0);
     json_decref(text);
@@ -80,6 +84,10 @@ static bool read_note(const Layered *layered, const char *path, Rendering *part,
         *note = (PartNote){(uint32_t)total,
                            (uint32_t)layers | 1U << CLTRACE_PASS_COLOR,
                            {(Tonemap)tonemap, (float)gain}};
+        Vec3 page = {0};
+        note->look.has_background =
+            json_unpack(text, "{s:[FFF]}", "background", &page.x, &page.y, &page.z) == 0;
+        vec3_store(note->look.background, vec3_min(vec3_max(page, vec3_all(0)), vec3_all(1)));
     }
     json_decref(text);
     return ok;

@@ -64,7 +64,37 @@ static bool may_nest(const Scene *scene) {
     return false;
 }
 
+// Whether a triangle may lie beyond the far plane, or in the view before the near one.
+static bool may_be_clipped(const Scene *scene, const Shot *shot) {
+    const CameraSpec *camera = &shot->camera;
+    const CameraAxes axes = camera_axes(vec3_sub(camera->at, camera->from), camera->up);
+    const Transform pose = {axes.right, axes.up, axes.forward, camera->from};
+    const Transform view = transform_inverse(&pose);
+    const double near = value_or(camera->clip[0], 0);
+    const double far = camera->clip[1] > 0 ? camera->clip[1] : INFINITY;
+    const double half = value_or(camera->height / 2, near * tan(radians(camera->fov) / 2)) *
+                        larger((double)shot->settings.width / shot->settings.height, 1);
+    for (size_t i = 0; (near > 0 || far < INFINITY) && i < scene->instances.count; i++) {
+        const Instance *instance = &scene->instances.items[i];
+        for (size_t t = 0; t < scene->meshes.items[instance->mesh].triangle_count; t++) {
+            Vec3 corners[3];
+            instance_triangle(scene, instance, t, corners);
+            Bounds box = bounds_empty();
+            for (int k = 0; k < 3; k++)
+                box = bounds_union(box, bounds_around(transform_point(&view, corners[k]), 0));
+            if (box.max.z > far ||
+                (box.min.z < near && box.max.z > 0 && larger(box.min.x, box.min.y) < half &&
+                 smaller(box.max.x, box.max.y) > -half))
+                return true;
+        }
+    }
+    return false;
+}
+
 bool is_relit(const Scene *scene, const Shot *shot) {
+    if (shot->environment.kind == ENVIRONMENT_STUDIO || may_be_clipped(scene, shot) ||
+        (shot->has_floor && scene->stand_ins.count > 0))
+        return true;
     const Bounds all = scene_bounds(scene, shot->camera.shutter);
     // On such a ground, floats tore the shadows.
     bool is = !bounds_is_empty(all) &&
@@ -75,11 +105,12 @@ bool is_relit(const Scene *scene, const Shot *shot) {
         has_point_light |= lamp->kind != LAMP_SUN || lamp->outer < LEAST_SUN_RADIUS;
         is = is || scene_bulb_radius(scene, lamp, all) > 0;
     }
-    const bool has_backdrop = shot->environment.kind == ENVIRONMENT_STUDIO ||
-                              shot->settings.transparent || shot->has_floor;
+    const bool has_backdrop = shot->settings.transparent || shot->has_floor;
     const bool has_aovs = shot_contents(shot) & HAS_SAMPLED_AOVS;
     for (size_t i = 0; !is && i < scene->materials.count; i++) {
         const Material *material = &scene->materials.items[i];
+        if (material->is_shell)
+            return true;
         is = material_casts_caustics(material) &&
              (has_point_light || has_aovs || (has_backdrop && material_transmits(material))) &&
              !bounds_is_empty(material_bounds(scene, i));

@@ -21,8 +21,10 @@ bool image_check_bytes(int64_t pixels, Bytes bytes, uint32_t pixels_per_byte, co
 
 bool stb_decode(Bytes bytes, const char *name, bool wants_pixels, Bitmap *bitmap, Error *error);
 
-// `bytes` are sRGB, with the shape's size and channels.
-bool png_write(FILE *stream, const Image *shape, const uint8_t *bytes);
+// `bytes` have the shape's size and channels, and are sRGB unless they are grey. A value takes
+// `value_bytes`, the highest first. The comment may be NULL.
+bool png_write(FILE *stream, const Image *shape, size_t value_bytes, const uint8_t *bytes,
+               const char *comment);
 bool pfm_write(FILE *stream, const Image *image);
 bool exr_write(FILE *stream, const void *layered);
 bool exr_decode_layers(Bytes bytes, const char *name, Layered *layered, Error *error);

@@ -10,6 +10,9 @@
 #ifdef HAVE_JPEG
 #include <turbojpeg.h>
 #endif
+#ifdef HAVE_WEBP
+#include <webp/encode.h>
+#endif
 
 typedef struct {
     const Image *image;
@@ -25,7 +28,7 @@ static bool write_ppm(FILE *stream, const void *content) {
 
 static bool write_png(FILE *stream, const void *content) {
     const Picture *picture = content;
-    return png_write(stream, picture->image, picture->bytes);
+    return png_write(stream, picture->image, 1, picture->bytes, NULL);
 }
 
 #ifdef HAVE_JPEG
@@ -46,6 +49,23 @@ static bool write_jpeg(FILE *stream, const void *content) {
 }
 #else
 #define write_jpeg NULL
+#endif
+
+#ifdef HAVE_WEBP
+static bool write_webp(FILE *stream, const void *content) {
+    enum { QUALITY = 92 };
+    const Picture *picture = content;
+    const Image *shape = picture->image;
+    uint8_t *webp = NULL;
+    const size_t size = (shape->channels == 4 ? WebPEncodeRGBA : WebPEncodeRGB)(
+        picture->bytes, (int)shape->width, (int)shape->height,
+        (int)(shape->width * shape->channels), QUALITY, &webp);
+    const bool ok = size > 0 && fwrite(webp, 1, size, stream) == size;
+    WebPFree(webp);
+    return ok;
+}
+#else
+#define write_webp NULL
 #endif
 
 #ifdef HAVE_EXR
@@ -78,6 +98,7 @@ static const Format formats[] = {
     {".png", true, true, write_png},
     {".jpg", true, false, write_jpeg, "libturbojpeg0-dev"},
     {".jpeg", true, false, write_jpeg, "libturbojpeg0-dev"},
+    {".webp", true, true, write_webp, "libwebp-dev"},
     {".pfm", false, false, write_pfm},
     {".exr", false, true, write_exr, "libopenexr-dev"},
 };
@@ -100,11 +121,16 @@ static const Format *find_format(const char *path, Error *error) {
 static const Format *usable_format(const char *path, bool needs_alpha, Error *error) {
     const Format *format = find_format(path, error);
     if (format && needs_alpha && !format->has_alpha) {
-        error_set(error, ERROR_ARGUMENT, "%s: this format has no transparency; use .png or .exr",
-                  path);
+        error_set(error, ERROR_ARGUMENT,
+                  "%s: this format has no transparency; use .png, .webp or .exr", path);
         return NULL;
     }
     return format;
+}
+
+bool is_8_bit_format(const char *path) {
+    const Format *format = find_format(path, &(Error){0});
+    return format && format->is_8_bit;
 }
 
 bool image_check_format(const char *path, bool needs_alpha, Error *error) {
@@ -116,7 +142,8 @@ bool image_to_bytes(const Image *image, Look look, const Legend *legend, uint8_t
     tonemap_image(look, image, bytes);
 #ifdef HAVE_STB
     if (legend)
-        legend_draw(legend, (Canvas){bytes, image->width, image->height, image->channels});
+        legend_draw(legend,
+                    (Canvas){bytes, image->width, image->height, shown_channels(look, image)});
     (void)error;
     return true;
 #else
@@ -126,14 +153,18 @@ bool image_to_bytes(const Image *image, Look look, const Legend *legend, uint8_t
 
 bool image_write(const Image *image, Look look, const Legend *legend, Output output, Error *error) {
     const char *path = output.path;
-    const Format *format = usable_format(path, image->channels == 4, error);
+    Image shown = *image;
+    shown.channels = shown_channels(look, image);
+    const Format *format = usable_format(path, shown.channels == 4, error);
     if (!format)
         return false;
-    Picture picture = {image, NULL};
+    if (strcmp(format->extension, ".webp") == 0 && count_max(shown.width, shown.height) > 16383)
+        return FAIL(error, ERROR_ARGUMENT, "%s: WebP holds at most 16,383 pixels a side", path);
+    Picture picture = {&shown, NULL};
     if (format->is_8_bit) {
         if (image->channels < 3)
             return FAIL(error, ERROR_ARGUMENT, "%s: a pass needs a float format; use .pfm", path);
-        const size_t size = image_value_count(image);
+        const size_t size = image_value_count(&shown);
         picture.bytes = malloc(size);
         if (!picture.bytes)
             return FAIL_NO_MEMORY(error);

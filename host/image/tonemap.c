@@ -125,23 +125,43 @@ static uint8_t table_byte(const ByteTable *table, float mapped) {
     return (uint8_t)(byte + (bits >= table->ends[byte]));
 }
 
+void put_background(Look look, const Image *image, float *rgb) {
+    for (size_t i = 0; i < (size_t)image->width * image->height; i++) {
+        const float *pixel = image->values + 4 * i;
+        for (size_t channel = 0; channel < 3; channel++)
+            rgb[3 * i + channel] = pixel[channel] + (1 - pixel[3]) * look.background[channel];
+    }
+}
+
+// `rgb` is what map_tones gave, and stays in those terms.
+static void cover_background(Look look, float alpha, float rgb[3]) {
+    const bool is_agx = look.tonemap == TONEMAP_AGX;
+    for (int i = 0; i < 3; i++) {
+        const float own = lesser(greater(rgb[i], 0), 1);
+        rgb[i] = alpha * (is_agx ? powf(own, AGX_GAMMA) : own) + (1 - alpha) * look.background[i];
+        rgb[i] = is_agx ? powf(rgb[i], 1 / AGX_GAMMA) : rgb[i];
+    }
+}
+
 void tonemap_image(Look look, const Image *image, uint8_t *bytes) {
     ByteTable table;
     fill_table(look.tonemap, &table);
-    const size_t size = image_value_count(image);
+    const size_t count = (size_t)image->width * image->height;
     const size_t channels = image->channels;
+    const size_t shown = shown_channels(look, image);
     const float *values = image->values;
-#pragma omp parallel for if (size > 10000000)
-    for (size_t i = 0; i < size; i += channels) {
+#pragma omp parallel for if (count > 3000000)
+    for (size_t i = 0; i < count; i++) {
+        const float alpha = channels == 4 ? greater(lesser(values[4 * i + 3], 1), 0) : 1;
         Look own = look;
-        if (channels == 4) {
-            const float alpha = lesser(values[i + 3], 1);
-            own.gain = alpha > 0 ? look.gain / alpha : 0;
-            bytes[i + 3] = (uint8_t)lrintf(255 * greater(alpha, 0));
-        }
+        own.gain = alpha > 0 ? look.gain / alpha : 0;
         float rgb[3];
-        map_tones(own, values + i, rgb);
-        memcpy(bytes + i,
+        map_tones(own, values + i * channels, rgb);
+        if (shown == 4)
+            bytes[4 * i + 3] = (uint8_t)lrintf(255 * alpha);
+        else if (alpha < 1)
+            cover_background(look, alpha, rgb);
+        memcpy(bytes + i * shown,
                (uint8_t[]){table_byte(&table, rgb[0]), table_byte(&table, rgb[1]),
                            table_byte(&table, rgb[2])},
                3);

@@ -17,7 +17,7 @@ uint32_t layer_channels(Layer layer, uint32_t contents) {
 }
 
 uint32_t contents_for_passes(uint32_t passes) {
-    uint32_t contents = 0;
+    uint32_t contents = passes & PNG_PASSES ? HAS_CENTER_AOVS : 0;
     for (Layer pass = 0; pass < PASS_COUNT; pass++)
         contents |= passes >> pass & 1 ? layer_kinds[pass].contents : 0;
     return contents;

@@ -6,7 +6,9 @@
 typedef uint32_t Layer; // a cltrace_pass, or LAYER_SPREAD
 enum { PASS_COUNT = CLTRACE_PASS_ALBEDO + 1, LAYER_SPREAD = PASS_COUNT, LAYER_COUNT };
 #define ALL_PASSES ((1U << PASS_COUNT) - 1)
-#define PASS_NAMES "depth|id|normal|albedo"
+// Those that are made of the depth and the id, as they are written.
+#define PNG_PASSES (1U << CLTRACE_PASS_MASK | 1U << CLTRACE_PASS_DEPTH16)
+#define PASS_NAMES "depth|id|normal|albedo|mask|depth16"
 
 // What a film has besides its colour. Checkpoints hold these numbers.
 enum {

@@ -109,7 +109,7 @@ static bool read_all_names(Guard *guard, Error *error) {
 }
 
 static bool holds_stats(const Destination *destination) {
-    enum { MOST_BYTES = 1 << 16 };
+    enum { MOST_BYTES = 1 << 28 };
     json_t *document = destination->status.st_size < MOST_BYTES
                            ? json_load_file(destination->path, 0, NULL)
                            : NULL;

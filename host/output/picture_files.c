@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "image/image_write.h"
 #include "image/layered.h"
+#include "output/movie.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -36,6 +37,14 @@ bool picture_files(PictureWish wish, PictureFiles *files, Error *error) {
         return true;
     if (destination.kind == DESTINATION_DESCRIPTOR && isatty(destination.descriptor))
         return FAIL(error, ERROR_ARGUMENT, "%s: it is a terminal; redirect it", wish.path);
+    if (is_movie_format(wish.path))
+        return movie_check(wish.path, wish.has_alpha, error) &&
+               ((wish.layers <= 1 && !wish.has_camera && !wish.is_merged) ||
+                FAIL(error, ERROR_ARGUMENT,
+                     "%s: a movie holds the colour of frames alone; write stills, as in -o "
+                     "frame####.png",
+                     wish.path)) &&
+               picture_files_add(files, wish.path, WRITES_PICTURE, error);
     bool ok = image_check_format(wish.path, wish.has_alpha, error);
     for (Layer layer = CLTRACE_PASS_DEPTH; ok && layer < PASS_COUNT; layer++) {
         char ending[32];
@@ -43,6 +52,13 @@ bool picture_files(PictureWish wish, PictureFiles *files, Error *error) {
         files->layers[files->count] = layer;
         if (wish.layers >> layer & 1 && !is_layered_format(wish.path))
             ok = add_beside(files, wish.path, ending, WRITES_PASS, error);
+    }
+    for (Layer pass = CLTRACE_PASS_MASK; ok && pass <= CLTRACE_PASS_DEPTH16; pass++) {
+        files->layers[files->count] = pass;
+        if (wish.layers >> pass & 1)
+            ok =
+                add_beside(files, wish.path, pass == CLTRACE_PASS_MASK ? "mask.png" : "depth16.png",
+                           WRITES_PASS, error);
     }
     ok = ok &&
          (!wish.has_camera || add_beside(files, wish.path, "camera.json", WRITES_CAMERA, error));

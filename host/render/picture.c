@@ -67,6 +67,7 @@ static bool show_caller(Watch *watch, Rendering *film) {
     so_far.image.rendering.gather = (Gather){gather_so_far, &so_far};
     const bool goes_on =
         watch->settings->keep_going(&so_far.image, watch->settings->progress_context);
+    image_free(&so_far.image.flat);
     if (so_far.is_cut)
         rendering_free(&so_far.image.rendering);
     return goes_on;
@@ -144,13 +145,14 @@ static cltrace_stats gather_stats(const cltrace_renderer *renderer, const Render
 static bool take_picture(cltrace_renderer *renderer, Watch *watch, Rendering *film, Error *error) {
     const Shot *shot = &renderer->shot;
     cltrace_image *image = watch->image;
-    *image = (cltrace_image){.passes = shot->settings.passes | 1U << CLTRACE_PASS_COLOR,
-                             look_of_settings(&shot->settings, (Look){0}),
-                             renderer->scene->legend,
-                             shot->settings.legend,
-                             shot->is_partial,
-                             .has_shot = true,
-                             *shot};
+    *image =
+        (cltrace_image){.passes = (shot->settings.passes & ALL_PASSES) | 1U << CLTRACE_PASS_COLOR,
+                        look_of_settings(&shot->settings, (Look){0}),
+                        renderer->scene->legend,
+                        shot->settings.legend,
+                        shot->is_partial,
+                        .has_shot = true,
+                        *shot};
     bool ok = false;
     if (renderer->count > 0) {
         ok = render_on_devices(renderer, shot, watch, film, error);
@@ -186,6 +188,7 @@ static void forget_shown(cltrace_renderer *renderer) {
     if (renderer->shown.rendering.counts != renderer->film.counts)
         rendering_free(&renderer->shown.rendering);
     renderer->shown.rendering = (Rendering){0};
+    image_free(&renderer->shown.flat);
 }
 
 void renderer_forget_steps(cltrace_renderer *renderer) {

@@ -1,16 +1,16 @@
 // Metal needs edges to reflect, so there is a horizon, and softboxes with dark walls between them.
-// The key stands near the usual camera: a white model is then brightest in its middle, and darker
-// than the backdrop at its outline.
+// The backdrop darkens toward the floor, where the usual camera looks, so that a white model is
+// brighter than what lies behind it.
 #include "scene/studio.h"
 
 // In degrees. Longitude goes from +Z toward +X.
 static const struct {
     double longitude[2], latitude[2];
     Vec3 radiance;
-} softboxes[] = {{{-32, 22}, {24, 62}, {3.7, 3.6, 3.45}},
-                 {{84, 108}, {6, 48}, {1.5, 1.6, 1.7}},
-                 {{-172, -128}, {10, 40}, {1.7, 1.7, 1.7}},
-                 {{-88, -76}, {6, 48}, {1.5, 1.5, 1.5}}};
+} softboxes[] = {{{-32, 30}, {26, 72}, {5.2, 5.1, 4.9}},
+                 {{92, 112}, {4, 44}, {1.3, 1.4, 1.5}},
+                 {{160, 204}, {4, 38}, {2.4, 2.4, 2.4}},
+                 {{-108, -84}, {4, 44}, {2.4, 2.4, 2.4}}};
 #define SOFTBOX_EDGE 3
 
 static double ease(double from, double to, double x) {
@@ -25,7 +25,7 @@ static double within(const double ends[2], double x) {
 
 // The walls darken toward the ceiling, and the ground toward the horizon.
 static double room_brightness(double latitude) {
-    return latitude > 0 ? 0.8 - 0.72 * ease(0, 35, latitude) : 0.04 + 0.42 * ease(0, -50, latitude);
+    return latitude > 0 ? 0.5 - 0.44 * ease(0, 35, latitude) : 0.03 + 0.3 * ease(0, -50, latitude);
 }
 
 bool studio_map(Image *map, Error *error) {
@@ -40,7 +40,9 @@ bool studio_map(Image *map, Error *error) {
         for (size_t i = 0; i < COUNT_OF(softboxes); i++) {
             const double share = within(softboxes[i].latitude, latitude);
             for (uint32_t x = 0; share > 0 && x < WIDTH; x++) {
-                const double longitude = remainder(-360 * (x + 0.5) / WIDTH, 360);
+                const double longitude =
+                    remainder(-360 * (x + 0.5) / WIDTH - softboxes[i].longitude[0], 360) +
+                    softboxes[i].longitude[0];
                 float *texel = image_pixel(map, x, y);
                 vec3_store(texel, vec3_step(vec3_widen(texel), softboxes[i].radiance,
                                             share * within(softboxes[i].longitude, longitude)));
@@ -52,5 +54,5 @@ bool studio_map(Image *map, Error *error) {
 
 Environment studio_backdrop(void) {
     const Vec3 middle = vec3(0.80, 0.82, 0.86);
-    return (Environment){.bottom = vec3_scale(middle, 0.85), .top = vec3_scale(middle, 1.15)};
+    return (Environment){.bottom = vec3_scale(middle, 0.5), .top = vec3_scale(middle, 1.5)};
 }

@@ -71,11 +71,13 @@ static bool read_intrinsics(const JsonPlace *root, cltrace_settings *settings) {
 
 static bool read_document(const JsonPlace *root, cltrace_settings *settings) {
     Transform pose;
+    const JsonPlace clip = place_member(root, "clip");
     settings->aperture = 0;
     if (!field_version(root, "camera", CAMERA_FILE_VERSION) ||
-        !fields_allow(root,
-                      WORDS("version", "projection", "width", "height", "K", "world_to_camera",
-                            "camera_to_world", "aperture", "focus", "ids")) ||
+        !fields_allow(root, WORDS("version", "projection", "width", "height", "K",
+                                  "world_to_camera", "camera_to_world", "aperture", "focus", "clip",
+                                  "ids", "depth_scale")) ||
+        (clip.value && !place_numbers(&clip, (Range){0, MAX_COORDINATE}, 2, settings->clip)) ||
         !fields_require(root, WORDS("width", "height", "K")) || !read_placement(root, &pose) ||
         !field_number(root, "aperture", (Range){0, MAX_COORDINATE}, &settings->aperture) ||
         !field_number(root, "focus", LENGTHS, &settings->focus) || !read_intrinsics(root, settings))
@@ -86,10 +88,16 @@ static bool read_document(const JsonPlace *root, cltrace_settings *settings) {
     return true;
 }
 
-bool camera_file_read(const char *path, cltrace_settings *settings, Error *error) {
-    *settings = settings_unset();
+bool camera_file_read(const char *path, CameraList *cameras, Error *error) {
     const JsonPlace root = place_root(json_read_file(path, error), path, error);
-    const bool ok = root.value && read_document(&root, settings);
+    const bool is_list = json_is_array(root.value);
+    const size_t count = is_list ? json_array_size(root.value) : 1;
+    bool ok = root.value && (count > 0 || FAIL_AT(&root, "the list has no camera"));
+    for (size_t i = 0; ok && i < count; i++) {
+        const JsonPlace camera = is_list ? place_element(&root, i) : root;
+        cltrace_settings settings = settings_unset();
+        ok = read_document(&camera, &settings) && ARRAY_PUSH(cameras, settings, error);
+    }
     json_decref(root.value);
     return ok;
 }

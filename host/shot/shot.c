@@ -95,8 +95,9 @@ static CameraSpec merge_cameras(const Scene *scene, const cltrace_settings *give
 static void frame_camera(const Scene *scene, Shot *shot, bool is_orthographic, CameraSpec *camera) {
     const cltrace_settings *settings = &shot->settings;
     const Vec3 forward = vec3_scale(tilt(toward_viewer(settings), camera->up), -1);
+    const CameraAxes none = {0};
     const Framing framing = {.axes = is_set(settings->elevation)
-                                         ? (CameraAxes){0}
+                                         ? none
                                          : camera_axes(forward, usable_up(forward, camera->up)),
                              .fov = is_orthographic ? 0 : camera->fov,
                              .aspect = (double)settings->width / settings->height,
@@ -187,6 +188,17 @@ static bool resolve_work(Shot *shot, Error *error) {
     return true;
 }
 
+// Data sets count in thousandths, so that is kept while it fits and is fine enough.
+static double choose_depth_scale(const Scene *scene, Shot *shot) {
+    const Bounds bounds = framed_bounds(scene, shot->camera.shutter, &shot->memo);
+    const double farthest =
+        bounds_is_empty(bounds)
+            ? 1
+            : vec3_distance(shot->camera.from, bounds_center(bounds)) + bounds_diagonal(bounds) / 2;
+    const double most = pow(10, floor(log10(UINT16_MAX / farthest)));
+    return most == 1e4 ? 1e3 : most;
+}
+
 bool shot_update(const Scene *scene, const cltrace_settings *settings, Shot *shot, Error *error) {
     const cltrace_settings given = settings ? *settings : settings_unset();
     *shot = (Shot){given, .environment = scene->environment,
@@ -203,8 +215,11 @@ bool shot_update(const Scene *scene, const cltrace_settings *settings, Shot *sho
                                                : environment_constant(vec3_all(0));
     sky->strength = value_or(given.env_strength, sky->strength);
     sky->rotate = value_or(given.env_rotate, sky->rotate) + value_or(given.light_turn, 0);
-    return settings_check(&given, error) && resolve_work(shot, error) &&
-           resolve_camera(scene, &given, shot, error);
+    const bool ok = settings_check(&given, error) && resolve_work(shot, error) &&
+                    resolve_camera(scene, &given, shot, error);
+    if (ok && given.passes >> CLTRACE_PASS_DEPTH16 & 1)
+        shot->depth_scale = choose_depth_scale(scene, shot);
+    return ok;
 }
 
 bool shot_resolve(const Scene *scene, const cltrace_settings *settings, Shot *shot, Error *error) {
@@ -251,7 +266,14 @@ Window shot_film_window(const Shot *shot) {
 }
 
 Look look_of_settings(const cltrace_settings *settings, Look otherwise) {
-    return (Look){settings->tonemap ? (Tonemap)(settings->tonemap - CLTRACE_TONEMAP_NONE)
-                                    : otherwise.tonemap,
-                  is_set(settings->exposure) ? (float)exp2(settings->exposure) : otherwise.gain};
+    Look look = otherwise;
+    if (settings->tonemap)
+        look.tonemap = (Tonemap)(settings->tonemap - CLTRACE_TONEMAP_NONE);
+    if (is_set(settings->exposure))
+        look.gain = (float)exp2(settings->exposure);
+    if (is_set(settings->background[0])) {
+        look.has_background = true;
+        vec3_store(look.background, vec3_load(settings->background));
+    }
+    return look;
 }

@@ -18,8 +18,9 @@ typedef struct {
     uint32_t first_sample, end_sample; // if it is partial
     bool is_partial;
     bool has_floor;
-    Bounds floored;    // what stands on it
-    bool fades_shadow; // toward the edges of the image
+    Bounds floored;     // what stands on it
+    bool fades_shadow;  // toward the edges of the image
+    double depth_scale; // steps of the 16-bit depth for each unit; 0 without that pass
     FramingMemo memo;
 } Shot;
 

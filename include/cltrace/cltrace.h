@@ -54,6 +54,8 @@ typedef enum {
     CLTRACE_COOLWARM
 } cltrace_colormap;
 
+#define CLTRACE_USUAL_FPS 24
+
 typedef struct {
     uint64_t frame;    /* of a trajectory, from 0 */
     double radius;     /* of every particle, in the file's units; NaN goes by element */
@@ -84,7 +86,14 @@ typedef struct {
     /* Those that it will be rendered with, or NULL. Whether its own lights are enough is judged
      * from their camera. */
     const struct cltrace_settings *settings;
-    uint64_t reserved[42];
+
+    const char *format;   /* an extension, for a name that does not tell; or NULL */
+    const char *topology; /* the file with the atoms of a bare trajectory, or NULL */
+    /* For a sequence. */
+    uint64_t frame_step;            /* 0 is 1 */
+    const char *const *later_paths; /* files that go on with the frames of the first */
+    size_t later_path_count;
+    uint64_t reserved[37];
 } cltrace_load_options;
 
 CLTRACE_API cltrace_load_options cltrace_default_load_options(void);
@@ -112,6 +121,11 @@ typedef struct {
 } cltrace_scene_info;
 
 CLTRACE_API cltrace_scene_info cltrace_scene_describe(const cltrace_scene *scene);
+
+/* Poses the animation that a model was loaded with. From then on, one framing and one floor serve
+ * all its times. A renderer refits its trees. A scene with no animation stays as it is. */
+CLTRACE_API cltrace_status cltrace_scene_set_time(cltrace_scene *scene, double seconds,
+                                                  cltrace_error *error);
 
 /* The frames of a particle file from options->frame up to, but without, `end`. They share one
  * framing, one radius and one colour range, for which the file is read through once. The options'
@@ -422,7 +436,10 @@ typedef enum {
     CLTRACE_PASS_DEPTH,  /* along the camera's forward axis; 0 where nothing is hit */
     CLTRACE_PASS_ID,     /* 1 + the object's index; 0 where nothing is hit */
     CLTRACE_PASS_NORMAL, /* in the scene's axes; the mean over the samples, with 0 for a miss */
-    CLTRACE_PASS_ALBEDO  /* the surface's colour, likewise */
+    CLTRACE_PASS_ALBEDO, /* the surface's colour, likewise */
+    /* These can only be written, as .png. */
+    CLTRACE_PASS_MASK,   /* 255 where something is hit */
+    CLTRACE_PASS_DEPTH16 /* in whole steps, of a size that the PNG and the camera file record */
 } cltrace_pass;
 
 typedef struct cltrace_image cltrace_image;
@@ -507,7 +524,10 @@ typedef struct cltrace_settings {
     double
         elevation; /* of a framed view, in degrees; it then leaves room for views from all sides */
     double light_turn; /* degrees, as `turn`, by which the sky and the suns go round */
-    uint64_t reserved[56];
+    /* For 8-bit files. */
+    const char *legend_title; /* NULL is the column's name */
+    bool axes, scale_bar;
+    uint64_t reserved[54];
 } cltrace_settings;
 
 CLTRACE_API cltrace_settings cltrace_default_settings(void);
@@ -515,6 +535,11 @@ CLTRACE_API cltrace_settings cltrace_default_settings(void);
  * like it. Those of the settings that are set already stay. */
 CLTRACE_API cltrace_status cltrace_settings_read_camera(cltrace_settings *settings,
                                                         const char *path, cltrace_error *error);
+/* The same for a file that may hold a list of cameras. Each gets a copy of the settings. Release
+ * the list with free(). */
+CLTRACE_API cltrace_status cltrace_settings_read_cameras(const cltrace_settings *settings,
+                                                         const char *path, cltrace_settings **list,
+                                                         size_t *count, cltrace_error *error);
 
 /* The checks of cltrace_render that need no scene. */
 CLTRACE_API cltrace_status cltrace_check_settings(const cltrace_settings *settings,
@@ -651,6 +676,8 @@ CLTRACE_API void cltrace_image_free(cltrace_image *image);
 CLTRACE_API const char *cltrace_image_warning(const cltrace_image *image);
 /* Whether every pixel has a sample. Only a render that is stopped early lacks some. */
 CLTRACE_API bool cltrace_image_is_whole(const cltrace_image *image);
+/* Whether it is black or clear throughout, or shows only the studio's backdrop. */
+CLTRACE_API bool cltrace_image_is_blank(const cltrace_image *image);
 
 typedef struct {
     const float *values; /* rows from the top; NULL if the pass was not rendered */
@@ -676,13 +703,13 @@ CLTRACE_API cltrace_status cltrace_image_write_camera(const cltrace_image *image
                                                       cltrace_error *error);
 
 /* Adds up checkpoints, or partial images that were written as .exr. It refuses those that overlap
- * or do not match. Of `settings`, which may be NULL, only the tone map and the exposure are used.
- */
+ * or do not match. Of `settings`, which may be NULL, only the tone map, the exposure and the
+ * background are used. */
 CLTRACE_API cltrace_status cltrace_image_merge(const char *const *paths, size_t count,
                                                const cltrace_settings *settings,
                                                cltrace_image **image, cltrace_error *error);
 
-/* Open Image Denoise 2. Opening fails if libOpenImageDenoise.so.2 cannot be loaded. */
+/* Open Image Denoise 2, from the system or from ~/oidn. Opening fails if it is in neither. */
 typedef struct cltrace_denoiser cltrace_denoiser;
 
 CLTRACE_API cltrace_status cltrace_denoiser_open(cltrace_denoiser **denoiser, cltrace_error *error);

@@ -68,9 +68,46 @@ CLTRACE_API cltrace_status cltrace_guard_write_picture(cltrace_guard *guard,
                                                        const cltrace_image *image,
                                                        const cltrace_scene *scene,
                                                        cltrace_error *error);
+
+typedef struct {
+    const char *input, *output; /* the first may be NULL */
+    uint64_t number;            /* of the frame or view */
+    cltrace_stats stats;
+    bool is_blank;
+    uint64_t reserved[8];
+} cltrace_picture_record;
+
+/* `stats` are the sums of the `count` pictures. */
 CLTRACE_API cltrace_status cltrace_guard_write_stats(cltrace_guard *guard, const char *path,
                                                      const cltrace_stats *stats,
-                                                     cltrace_error *error);
+                                                     const cltrace_picture_record *pictures,
+                                                     size_t count, cltrace_error *error);
+
+typedef enum { CLTRACE_NO_DATASET, CLTRACE_DATASET_NERF, CLTRACE_DATASET_COLMAP } cltrace_dataset;
+
+typedef struct {
+    const char *picture;
+    cltrace_settings settings;
+} cltrace_dataset_view;
+
+/* Reserves and writes the cameras of pictures that share a folder, in that folder. */
+CLTRACE_API cltrace_status cltrace_guard_write_dataset(cltrace_guard *guard, cltrace_dataset format,
+                                                       const cltrace_scene *scene,
+                                                       const cltrace_dataset_view *views,
+                                                       size_t count, cltrace_error *error);
+
+/* An .mp4, .webm or .gif, which the ffmpeg program encodes. */
+typedef struct cltrace_movie cltrace_movie;
+
+CLTRACE_API bool cltrace_is_movie(const char *path);
+/* Reserves the file. An `fps` of NaN is 24. The guard must outlive the movie. */
+CLTRACE_API cltrace_status cltrace_movie_open(cltrace_guard *guard, const char *path, double fps,
+                                              cltrace_movie **movie, cltrace_error *error);
+CLTRACE_API cltrace_status cltrace_movie_add(cltrace_movie *movie, const cltrace_image *image,
+                                             cltrace_error *error);
+/* Only this replaces the file. */
+CLTRACE_API cltrace_status cltrace_movie_finish(cltrace_movie *movie, cltrace_error *error);
+CLTRACE_API void cltrace_movie_free(cltrace_movie *movie);
 
 /* For a thread that is about to end the process. It removes the temporary files of the writes that
  * are under way, and those then wait for ever. */

@@ -63,7 +63,10 @@ typedef enum {
     CLTRACE_NEEDS_SKY = 1 << 10,
     CLTRACE_NEEDS_8_BITS = 1 << 11,
     CLTRACE_NEEDS_COLUMN = 1 << 12,
-    CLTRACE_NEEDS_CHECKPOINT = 1 << 13
+    CLTRACE_NEEDS_CHECKPOINT = 1 << 13,
+    CLTRACE_NEEDS_TURNTABLE = 1 << 14,
+    CLTRACE_NEEDS_FRAMES = 1 << 15, /* a model or a particle file */
+    CLTRACE_NEEDS_FLOOR = 1 << 16
 } cltrace_need;
 
 typedef struct {

@@ -25,12 +25,11 @@ INLINE Vec lattice_value(const Scene *scene, Uints index) {
     return vec(to_real(bits & 1023), to_real(bits >> 10 & 1023), to_real(bits >> 20));
 }
 
-INLINE Vec lattice_row(const Scene *scene, Uints index, Real share) {
-    const Vec left = lattice_value(scene, index);
-    return along(left, sub(lattice_value(scene, index + 1), left), share);
-}
+// Between points that differ by more, the shadow has an edge, as where the model meets the floor.
+#define MOST_LATTICE_STEP 0.27f
 
-// The share of the light that reaches the floor where these camera rays do.
+// The share of the light that reaches the floor where these camera rays do. It is negative where
+// the lattice is too coarse to tell.
 NOINLINE Vec baked_floor_light(const Scene *scene, const Rays *rays, Uints sample, Mask is_wanted) {
     const FloorLattice *lattice = &scene->constants->lattice;
     const Vec2 pixel = camera_pixel(&scene->constants->camera, rays);
@@ -42,7 +41,17 @@ NOINLINE Vec baked_floor_light(const Scene *scene, const Rays *rays, Uints sampl
     const Uints layer = is_wanted ? sample / FLOOR_LAYER_SAMPLES % FLOOR_LAYERS : 0;
     const Uints index =
         (layer * lattice->rows + as_uints(row)) * lattice->columns + as_uints(column);
-    const Vec above = lattice_row(scene, index, x - to_real(column));
-    const Vec below = lattice_row(scene, index + lattice->columns, x - to_real(column));
-    return scale(along(above, sub(below, above), y - to_real(row)), 1.0f / 1023);
+    Vec sum = grey(0.0f);
+    Real least = 1023.0f, most = 0.0f;
+#pragma unroll
+    for (uint corner = 0; corner < 4; corner++) {
+        const Vec value = lattice_value(scene, index + corner % 2 + corner / 2 * lattice->columns);
+        const Real across = x - to_real(column), down = y - to_real(row);
+        sum = along(sum, value,
+                    (corner % 2 ? across : 1.0f - across) * (corner / 2 ? down : 1.0f - down));
+        least = lesser(least, value.y);
+        most = greater(most, value.y);
+    }
+    return pick((least > 0.0f) & (most - least < 1023 * MOST_LATTICE_STEP), scale(sum, 1.0f / 1023),
+                grey(-1.0f));
 }

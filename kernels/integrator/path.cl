@@ -173,11 +173,12 @@ INLINE Mask land_on_floor(const Scene *scene, Paths *paths, Mask sees_backdrop, 
         return lands;
     paths_mark(paths, lands, PATH_IS_ON_FLOOR);
     const Uints sample = reverse_bits(paths->sampler.reversed_index) >> 16;
-    const Mask is_baked = scene->constants->lattice.spacing
-                              ? lands & (paths->bounces == 0) & (sample < FLOOR_BAKED_SAMPLES)
-                              : 0;
+    Mask is_baked = scene->constants->lattice.spacing
+                        ? lands & (paths->bounces == 0) & (sample < FLOOR_BAKED_SAMPLES)
+                        : 0;
     if (ANY(is_baked)) {
         const Vec passed = baked_floor_light(scene, &paths->rays, sample, is_baked);
+        is_baked &= passed.x >= 0.0f;
         *shown = pick(is_baked, mul(*shown, passed), *shown);
         paths->alpha =
             is_baked ? 1.0f - (1.0f - paths->alpha) * lesser(mean_of(passed), 1.0f) : paths->alpha;

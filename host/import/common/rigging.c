@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { USUAL_FPS = 24 };
+
 
 bool model_mount_camera(Model *model, Rig *rig, uint32_t node, const char *name,
                         CameraSpec camera) {
@@ -113,7 +113,7 @@ bool model_finish_rig(Model *model, Rig *rig) {
         return false;
     const bool is_posed = options->animation || is_set(options->time) || options->frame > 0;
     const double seconds =
-        value_or(options->time, (double)options->frame / value_or(options->fps, USUAL_FPS));
+        value_or(options->time, (double)options->frame / value_or(options->fps, CLTRACE_USUAL_FPS));
     const bool stays = is_animated && scene->reads_one_model;
     if (stays)
         scene->animation = chosen;

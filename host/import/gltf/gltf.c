@@ -42,7 +42,7 @@ static bool read_document(Gltf *gltf) {
     memset(gltf->materials, 0xFF, material_count * sizeof(uint32_t));
     gltf->requires_khr_meshopt = gltf_requires(gltf, "KHR_meshopt_compression");
     if (gltf->model->scene->reads_one_model)
-        gltf->model->scene->unit = 1;
+        gltf->model->scene->unit = gltf->model->scene->has_photometric_units = true;
     return gltf_check_extensions(gltf) && gltf_choose_variant(gltf) && gltf_nodes(gltf) &&
            gltf_animations(gltf) && gltf_parts(gltf) && model_finish_rig(gltf->model, &gltf->rig);
 }
