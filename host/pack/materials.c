@@ -49,7 +49,7 @@ static PackedMaterial pack_material(const Scene *scene, const Material *material
                    &(float){(float)material_values(material, p)[i]}, sizeof(float));
     }
     // At exactly 1, a rough surface has no facet that links two directions.
-    if (fabs(material->ior - 1) < 1e-3 && material->roughness + material->anisotropy > 0)
+    if (fabs(material->ior - 1) < 1e-3 && material->roughness > 0)
         packed.ior = 1.001F;
     if (material_emits(material))
         packed.flags |= MATERIAL_EMITS;

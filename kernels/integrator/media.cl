@@ -68,6 +68,7 @@ INLINE void media_meet(const Scene *scene, Media *media, const Surface *surface,
     outer_ior = dispersed_ior(outer_ior,
                               LOAD_REAL(scene->materials, is_nested ? outer : 0, dispersion), hue);
     material->rare.iridescence = is_buried ? 0.0f : material->rare.iridescence;
+    material->rare.anisotropy = is_buried ? 0.0f : material->rare.anisotropy;
 #endif
     const Real ratio = material->ior / outer_ior;
     material->ior = is_buried ? 1.0f : is_nested ? ratio : material->ior;

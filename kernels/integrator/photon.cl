@@ -142,7 +142,7 @@ INLINE void note_bending(Photons *photons, const Vertices *vertices, Mask crosse
                       !is_solid           ? 0.0f
                       : surface->is_front ? -kick
                                           : kick);
-    sum->blur += widest_alpha(material) * square(photons->travelled);
+    sum->blur += ggx_alpha(material->roughness) * square(photons->travelled);
     sum->thickness += is_solid & !surface->is_front ? surface->distance : 0.0f;
     photons->is_through &= crosses & has_flag(material, MATERIAL_TRANSMITS);
 }

@@ -10,11 +10,11 @@ INLINE Real stretched_area(Vec direction, Real alpha_x, Real alpha_y) {
                 square(direction.z));
 }
 
-// As ggx_lobe. `in` may lie on either side.
+// As ggx_lobe.
 INLINE Vec2 anisotropic_lobe(Vec out, Vec in, Vec facet, Real alpha_x, Real alpha_y) {
     const Real spread = square(facet.x / alpha_x) + square(facet.y / alpha_y) + square(facet.z);
     return smith_lobe(2.0f * M_1_PI_F / (alpha_x * alpha_y * square(spread)), out.z,
-                      stretched_area(out, alpha_x, alpha_y), absolute(in.z),
+                      stretched_area(out, alpha_x, alpha_y), in.z,
                       stretched_area(in, alpha_x, alpha_y));
 }
 

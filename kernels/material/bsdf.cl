@@ -16,9 +16,8 @@ typedef struct {
     Real coat, coat_alpha;
     Vec coat_normal;
 #if HAS_RARE_LOBES
-    Real alpha_x;     // `alpha` is then along y
-    Real film_passes; // scales what Fresnel's equations let into glass
-    Vec translucent;  // passes diffusely
+    Vec2 grain_alphas; // of the specular lobe, along x and y
+    Vec translucent;   // passes diffusely
 #endif
     // The chances of sampling each lobe add up to 1. Sheen is sampled with diffuse, and what is
     // translucent with frost.
@@ -47,15 +46,9 @@ INLINE Real coat_passes(Real coat, Real cosine) {
     return 1.0f - coat * coat_fresnel(cosine);
 }
 
-INLINE Real glass_fresnel(const Bsdf *bsdf, Real cosine, Real refracted) {
-    const Real bare = dielectric_fresnel(cosine, refracted, bsdf->eta);
-    return IF_RARE(greater(1.0f - (1.0f - bare) * bsdf->film_passes, 0.0f), bare);
-}
-
-// Of the facets under the coat. `cos_in` is the size of in.z.
-INLINE Vec2 base_lobe(const Bsdf *bsdf, Vec in, Real cos_in, Vec facet) {
-    return IF_RARE(anisotropic_lobe(bsdf->out, in, facet, bsdf->alpha_x, bsdf->alpha),
-                   ggx_lobe(bsdf->out.z, cos_in, facet, bsdf->alpha));
+INLINE Vec2 specular_alphas(const Bsdf *bsdf) {
+    const Vec2 alike = {bsdf->alpha, bsdf->alpha};
+    return IF_RARE(bsdf->grain_alphas, alike);
 }
 
 INLINE void scattering_add(Scattering *sum, Mask mask, Vec color, Real value, Real density) {
@@ -69,15 +62,20 @@ INLINE void add_reflection(const Bsdf *bsdf, Vec in, Mask is_wanted, Scattering 
     in.z = absolute(in.z);
     const Vec facet = unit(add(bsdf->out, in));
     const Real cosine = vec_dot(bsdf->out, facet);
-    const Vec2 lobe = base_lobe(bsdf, in, in.z, facet);
+    const Vec2 lobe = ggx_lobe(bsdf->out.z, in.z, facet, bsdf->alpha);
     const Mask is_rough = is_wanted & (bsdf->alpha > 0.0f);
-    scattering_add(sum, is_rough & is_above, along(bsdf->head_on, bsdf->edge, schlick_edge(cosine)),
-                   0.25f * lobe.y, 0.25f * lobe.x * bsdf->specular_chance);
+    const Vec2 alphas = specular_alphas(bsdf);
+    const Vec2 specular =
+        HAS_RARE_LOBES ? anisotropic_lobe(bsdf->out, in, facet, alphas.x, alphas.y) : lobe;
+    scattering_add(sum, is_above & (alphas.y > 0.0f),
+                   along(bsdf->head_on, bsdf->edge, schlick_edge(cosine)), 0.25f * specular.y,
+                   0.25f * specular.x * bsdf->specular_chance);
     if (!HAS_PBR)
         return;
     const Mask is_glass = is_rough & is_above & (bsdf->glass_chance > 0.0f);
     if (ANY(is_glass)) {
-        const Real share = 0.25f * glass_fresnel(bsdf, cosine, refracted_cosine(cosine, bsdf->eta));
+        const Real share =
+            0.25f * dielectric_fresnel(cosine, refracted_cosine(cosine, bsdf->eta), bsdf->eta);
         scattering_add(sum, is_glass, bsdf->glass_reflects, share * lobe.y,
                        share * lobe.x * bsdf->glass_chance);
     }
@@ -107,8 +105,8 @@ INLINE void add_refraction(const Bsdf *bsdf, Vec in, Mask is_wanted, Scattering 
     const Real inverse_length = rsqrt(vec_dot(halfway, halfway));
     const Vec facet = scale(halfway, halfway.z < 0.0f ? -inverse_length : inverse_length);
     const Real cos_out = vec_dot(bsdf->out, facet), cos_in = -vec_dot(in, facet);
-    const Real fresnel = glass_fresnel(bsdf, cos_out, cos_in);
-    const Vec2 lobe = base_lobe(bsdf, in, -in.z, facet);
+    const Real fresnel = dielectric_fresnel(cos_out, cos_in, bsdf->eta);
+    const Vec2 lobe = ggx_lobe(bsdf->out.z, -in.z, facet, bsdf->alpha);
     const Real jacobian = cos_out * cos_in * square(bsdf->eta * inverse_length);
     scattering_add(sum, is_wanted & (cos_out > 0.0f) & (cos_in > 0.0f), bsdf->through,
                    (1.0f - bsdf->glass_specular * fresnel) * jacobian * lobe.y,
@@ -167,7 +165,7 @@ INLINE BsdfSample facet_sample(const Bsdf *bsdf, Ints lobe, Vec facet, Real choi
     const Mask is_glass = lobe == LOBE_GLASS;
     if (ANY(is_glass)) {
         const Real refracted = refracted_cosine(cosine, bsdf->eta);
-        const Real fresnel = glass_fresnel(bsdf, cosine, refracted);
+        const Real fresnel = dielectric_fresnel(cosine, refracted, bsdf->eta);
         const Mask refracts = is_glass & (choice >= fresnel);
         const Real ratio = 1.0f / bsdf->eta;
         const Vec bent = along(scale(bsdf->out, -ratio), facet, cosine * ratio - refracted);
@@ -195,14 +193,15 @@ INLINE BsdfSample bsdf_sample(const Bsdf *bsdf, Real choice, Vec2 u, Mask is_giv
     Real chance;
     const Ints lobe = choose_lobe(bsdf, &choice, &chance);
     const Mask is_diffuse = lobe <= LOBE_FROST;
-    const Real alpha = lobe == LOBE_COAT ? bsdf->coat_alpha : bsdf->alpha;
+    const Real plain = lobe == LOBE_COAT ? bsdf->coat_alpha : bsdf->alpha;
+    const Real alpha = IF_RARE(lobe == LOBE_SPECULAR ? bsdf->grain_alphas.y : plain, plain);
     BsdfSample sample = {0.0f};
     if (ANY(is_wanted & !is_diffuse)) {
         const Basis basis =
             basis_around(pick(lobe == LOBE_COAT, bsdf->coat_normal, vec(0.0f, 0.0f, 1.0f)));
-        const Vec facet =
-            ggx_sample_normal(HAS_MESHES ? to_local(&basis, bsdf->out) : bsdf->out,
-                              IF_RARE(lobe == LOBE_COAT ? alpha : bsdf->alpha_x, alpha), alpha, u);
+        const Vec facet = ggx_sample_normal(
+            HAS_MESHES ? to_local(&basis, bsdf->out) : bsdf->out,
+            IF_RARE(lobe == LOBE_SPECULAR ? bsdf->grain_alphas.x : plain, plain), alpha, u);
         sample = facet_sample(bsdf, lobe, HAS_MESHES ? to_world(&basis, facet) : facet, choice);
     }
     sample.weight = scale(sample.weight, 1.0f / chance);

@@ -1,4 +1,4 @@
-// A thin film on a material's metal, gloss and glass. Its colour is found once for each vertex.
+// A thin film on a material's metal and gloss. Its colour is found once for each vertex.
 
 // The film as `cosine` sees it. Seen from low down, the facets of a rough surface face the view far
 // more than the surface does, and `edge` is the mean of their schlick_edge.
@@ -29,29 +29,4 @@ INLINE bool has_film(const ThinFilm *film) {
 // Mixes into what a surface reflects `bare` what the film would.
 INLINE Vec under_film(const ThinFilm *film, Vec bare, Vec filmed) {
     return pick(film->strength > 0.0f, along(bare, sub(filmed, bare), film->strength), bare);
-}
-
-// What solid glass reflects under its film, and what it would without one.
-INLINE Vec4 filmed_glass(const ThinFilm *film, const Material *material, Vec tint) {
-    const Real bare = dielectric_fresnel(
-        film->cosine, refracted_cosine(film->cosine, material->ior), material->ior);
-    const Vec4 both = {
-        under_film(film, scale(tint, bare), film_reflectance(film, dielectric_head_on(material))),
-        bare};
-    return both;
-}
-
-// Returns the tint of the glass's reflection, whose brightest channel then goes by glass_fresnel.
-INLINE Vec add_film_to_glass(Bsdf *bsdf, const ThinFilm *film, const Material *material, Vec tint) {
-#if HAS_RARE_LOBES
-    if (has_film(film)) {
-        const Vec4 reflected = filmed_glass(film, material, tint);
-        const Real most = peak(reflected.xyz);
-        bsdf->film_passes =
-            film->strength > 0.0f ? (1.0f - most) / greater(1.0f - reflected.w, 1e-4f) : 1.0f;
-        tint =
-            pick((film->strength > 0.0f) & (most > 0.0f), scale(reflected.xyz, 1.0f / most), tint);
-    }
-#endif
-    return tint;
 }

@@ -22,12 +22,6 @@ INLINE Vec add_specular(Bsdf *bsdf, Real weight, Vec head_on, Real strength, con
     return along(scale(added, albedos.x), added_edge, albedos.y);
 }
 
-// The table of glass is isotropic, so a grain counts by the root mean square of the alphas.
-INLINE Real mean_roughness(const Bsdf *bsdf, const Material *material) {
-    return IF_RARE(sqrt(sqrt(0.5f * (square(bsdf->alpha) + square(bsdf->alpha_x)))),
-                   material->roughness);
-}
-
 // Light that would bounce between the facets of rough glass leaves diffusely. Scaling the lobe up
 // instead would multiply the noise at each of the many bounces inside.
 INLINE void add_glass(const Scene *scene, Bsdf *bsdf, Real weight, const Material *material,
@@ -41,7 +35,7 @@ INLINE void add_glass(const Scene *scene, Bsdf *bsdf, Real weight, const Materia
     const Mask is_rough = (weight > 0.0f) & (bsdf->alpha > 0.0f);
     if (!HAS_PBR || !ANY(is_rough))
         return;
-    const Real albedo = glass_albedo(scene, bsdf->out.z, mean_roughness(bsdf, material), bsdf->eta);
+    const Real albedo = glass_albedo(scene, bsdf->out.z, material->roughness, bsdf->eta);
     const Real lost = is_rough ? weight * within(1.0f - albedo, 0.0f, 1.0f) : 0.0f;
     bsdf->diffuse = scale(specular, lost * average_fresnel(bsdf->eta));
     bsdf->frost_chance = lost - peak(bsdf->diffuse);
@@ -72,16 +66,34 @@ INLINE Real add_sheen(const Scene *scene, Bsdf *bsdf, Real weight, Vec4 sheen) {
     return 1.0f - peak(sheen.xyz) * gain * albedo;
 }
 
-INLINE Vec2 base_albedos(const Scene *scene, const Bsdf *bsdf, const Material *material) {
-    Vec2 albedos = ggx_albedos(scene, bsdf->out.z, material->roughness);
-    const Real anisotropy = rare_lobes(material).anisotropy;
-    const Mask has_grain = (anisotropy > 0.0f) & (bsdf->alpha > 0.0f);
-    if (HAS_RARE_LOBES && ANY(has_grain)) {
-        const Vec2 own = anisotropic_albedos(scene, bsdf->out, material->roughness, anisotropy);
-        albedos.x = has_grain ? own.x : albedos.x;
-        albedos.y = has_grain ? own.y : albedos.y;
-    }
-    return albedos;
+// A grain stretches only the specular lobe, which then is no mirror across it either. Returns that
+// lobe's albedos, which are `plain` without one.
+INLINE Vec2 add_grain(const Scene *scene, Bsdf *bsdf, const Material *material, Vec2 plain) {
+#if HAS_RARE_LOBES
+    bsdf->grain_alphas.x = bsdf->grain_alphas.y = bsdf->alpha;
+    const Mask is_wanted = has_grain(material);
+    if (!ANY(is_wanted))
+        return plain;
+    const Real roughness = greater(material->roughness, SMOOTH_BELOW),
+               anisotropy = material->rare.anisotropy;
+    bsdf->grain_alphas.x = is_wanted ? stretched_alpha(square(roughness), anisotropy) : bsdf->alpha;
+    bsdf->grain_alphas.y = is_wanted ? square(roughness) : bsdf->alpha;
+    const Vec2 own = anisotropic_albedos(scene, bsdf->out, roughness, anisotropy);
+    plain.x = is_wanted ? own.x : plain.x;
+    plain.y = is_wanted ? own.y : plain.y;
+#endif
+    return plain;
+}
+
+// For glass that is to pass all light: the tint to give add_glass, and the gain that makes up for
+// it. A tint of 0 would do for smooth glass, but the table of rough glass counts on Fresnel's
+// share.
+INLINE Vec4 passing_glass(const Material *material, Vec2 albedos) {
+    const Real tint = lesser(2.0f * material->roughness, 1.0f);
+    const Real reflected =
+        blend(albedos.y, albedos.x, square((material->ior - 1.0f) / (material->ior + 1.0f)));
+    const Vec4 both = {grey(tint), 1.0f / (1.0f - lesser(tint * reflected, 0.99f))};
+    return both;
 }
 
 // Takes its part of the diffuse `weight`, and returns the share that is left.
@@ -106,7 +118,8 @@ INLINE void add_layers(const Scene *scene, Bsdf *bsdf, const Material *material,
     if (ANY(peak(material->sheen.xyz) > 0.0f))
         weight *= add_sheen(scene, bsdf, weight, material->sheen);
 
-    const Vec2 albedos = base_albedos(scene, bsdf, material);
+    const Vec2 plain = ggx_albedos(scene, bsdf->out.z, material->roughness);
+    const Vec2 albedos = add_grain(scene, bsdf, material, plain);
     const ThinFilm film = base_film(bsdf, material, albedos, is_front);
     const Vec metal =
         add_specular(bsdf, weight * material->metallic, material->color, 1.0f, &film, albedos);
@@ -114,20 +127,31 @@ INLINE void add_layers(const Scene *scene, Bsdf *bsdf, const Material *material,
     const Mask is_solid = has_flag(material, MATERIAL_IS_SOLID);
     const Real glass_share = is_solid ? material->transmission : 0.0f;
     const Real thin_share = material->transmission - glass_share;
+    // Glass with a grain or a film leaves its reflection to the gloss, and takes what that passes
+    // on.
+    const Mask only_passes =
+        IF_RARE(is_solid & (material->ior >= 1.0f) &
+                    ((has_grain(material) & is_front) | (film.strength > 0.0f)),
+                0);
+    const Real opaque = weight * (1.0f - glass_share), glossy = only_passes ? weight : opaque;
+    const Vec gloss = add_specular(bsdf, glossy, dielectric_head_on(material), material->specular.w,
+                                   &film, albedos);
+    weight = only_passes ? greater(weight - peak(gloss), 0.0f) : weight;
     if (ANY(is_solid)) {
         // From inside, total reflection must stay total.
-        const Vec tint = at_most(scale(material->specular.xyz, material->specular.w), 1.0f);
-        add_glass(scene, bsdf, weight * glass_share, material,
-                  add_film_to_glass(bsdf, &film, material, pick(is_front, tint, grey(1.0f))));
+        const Vec tint =
+            pick(is_front, at_most(scale(material->specular.xyz, material->specular.w), 1.0f),
+                 grey(1.0f));
+        const Vec4 passing = passing_glass(material, plain);
+        add_glass(scene, bsdf, weight * glass_share * (only_passes ? passing.w : 1.0f), material,
+                  pick(only_passes, passing.xyz, tint));
+        bsdf->glass_reflects = pick(only_passes, grey(0.0f), bsdf->glass_reflects);
     }
-    weight *= 1.0f - glass_share;
-    const Vec gloss = add_specular(bsdf, weight, dielectric_head_on(material), material->specular.w,
-                                   &film, albedos);
-    weight = greater(weight - peak(gloss), 0.0f);
+    weight = only_passes ? weight * (1.0f - glass_share) : greater(opaque - peak(gloss), 0.0f);
     const Vec base = scale(material->color, weight);
     const Real reflected = add_translucency(bsdf, material, weight * (1.0f - thin_share));
     bsdf->diffuse = along(bsdf->diffuse, base, (1.0f - thin_share) * reflected);
-    bsdf->through = pick(is_solid, bsdf->through, scale(base, thin_share / albedos.x));
+    bsdf->through = pick(is_solid, bsdf->through, scale(base, thin_share / plain.x));
 
     bsdf->specular_chance = peak(add(metal, gloss));
     bsdf->diffuse_chance += peak(bsdf->diffuse);
@@ -148,10 +172,6 @@ NOINLINE Bsdf material_bsdf(const Scene *scene, const Material *material, Vec ou
     Bsdf bsdf = {vec(out.x, out.y, greater(out.z, 1e-6f)), ggx_alpha(material->roughness)};
     bsdf.coat_normal = HAS_MESHES ? coat_normal : vec(0.0f, 0.0f, 1.0f);
     bsdf.eta = is_front ? material->ior : 1.0f / material->ior;
-#if HAS_RARE_LOBES
-    bsdf.alpha_x = widest_alpha(material);
-    bsdf.film_passes = 1.0f;
-#endif
     if (HAS_PBR) {
         add_layers(scene, &bsdf, material, is_front);
         return bsdf;

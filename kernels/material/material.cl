@@ -31,6 +31,10 @@ INLINE Mask is_translucent(const Material *material) {
     return IF_RARE((material->rare.translucency.w > 0.0f) & (material->transmission < 1.0f), 0);
 }
 
+INLINE Mask has_grain(const Material *material) {
+    return IF_RARE(material->rare.anisotropy > 0.0f, 0);
+}
+
 INLINE Mask disperses(const Material *material) {
     return IF_RARE(material->rare.dispersion > 0.0f, 0);
 }
@@ -44,7 +48,8 @@ INLINE Mask material_is_mirror(const Material *material) {
     const Mask is_smooth = (material->kind == BSDF_LAYERED) & (material->roughness < SMOOTH_BELOW);
     if (!HAS_PBR)
         return is_smooth;
-    return is_smooth & (greater(material->metallic, material->transmission) == 1.0f) &
+    return is_smooth & !has_grain(material) &
+           (greater(material->metallic, material->transmission) == 1.0f) &
            (material->clearcoat + peak(material->sheen.xyz) == 0.0f);
 }
 
@@ -115,21 +120,6 @@ INLINE void apply_texture(Ints role, Vec4 texel, Material *material) {
     scale_where(role == ROLE_TRANSLUCENCY, &rare->translucency.w, texel.w);
     tint_where(role == ROLE_TRANSLUCENCY_COLOR, &rare->translucency.xyz, rgb);
 #endif
-}
-
-// An anisotropic surface is no mirror, so it needs some roughness across its grain too. This comes
-// after the textures.
-INLINE void roughen_grain(Material *material) {
-    if (HAS_RARE_LOBES)
-        material->roughness = rare_lobes(material).anisotropy > 0.0f
-                                  ? greater(material->roughness, SMOOTH_BELOW)
-                                  : material->roughness;
-}
-
-// Along the grain, if it has one.
-INLINE Real widest_alpha(const Material *material) {
-    const Real alpha = ggx_alpha(material->roughness);
-    return IF_RARE(alpha > 0.0f ? stretched_alpha(alpha, material->rare.anisotropy) : 0.0f, alpha);
 }
 
 INLINE Vec dielectric_head_on(const Material *material) {

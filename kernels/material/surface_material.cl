@@ -83,7 +83,6 @@ INLINE Material surface_material(const Scene *scene, Vec out, Surface *surface) 
                  material.color);
     if (HAS_MESHES && ANY(surface->has_vertices))
         apply_textures(scene, out, surface, &material);
-    roughen_grain(&material);
     material.emission =
         pick(has_flag(&material, MATERIAL_IS_UNLIT), material.color, material.emission);
     return material;
@@ -95,7 +94,7 @@ INLINE Basis shading_basis(const Surface *surface, const Material *material) {
     const Vec normal = surface->shading_normal;
     Basis basis = basis_around(normal);
     const RareLobes rare = rare_lobes(material);
-    if (!HAS_RARE_LOBES || !ANY(rare.anisotropy > 0.0f))
+    if (!HAS_RARE_LOBES || !ANY(has_grain(material)))
         return basis;
     const Real side = surface->is_front ? 1.0f : -1.0f;
     const Vec level = pick(square(normal.x) + square(normal.z) > 1e-8f,
@@ -106,7 +105,7 @@ INLINE Basis shading_basis(const Surface *surface, const Material *material) {
     // Tangents are transformed as normals are, which is right for the direction across the grain.
     const Vec x =
         unit(vec_cross(along(scale(bitangent, rare.grain.x), tangent, -rare.grain.y), normal));
-    const Mask turns = (rare.anisotropy > 0.0f) & (vec_dot(x, x) < 2.0f);
+    const Mask turns = has_grain(material) & (vec_dot(x, x) < 2.0f);
     basis.x = pick(turns, x, basis.x);
     basis.y = pick(turns, vec_cross(normal, x), basis.y);
     return basis;

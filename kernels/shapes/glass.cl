@@ -141,9 +141,8 @@ NOINLINE bool cross_glass(const Scene *scene, Walks *walks, uint path, const Cro
     const bool may_bend = salt & (SALT_PASSES_UNBENT | SALT_FROM_FLOOR);
     if (is_solid && !may_bend)
         return false;
-    Material material = glass_at(scene, crossing, index);
-    roughen_grain(&material);
-    const float alpha = first_real(widest_alpha(&material));
+    const Material material = glass_at(scene, crossing, index);
+    const float alpha = first_real(ggx_alpha(material.roughness));
     if (alpha > 0.0f && !may_bend)
         return false;
     const float3 origin = path_vec(&walks->rays.origin, path),

@@ -173,11 +173,11 @@ NOINLINE void add_mesh(const Scene *scene, const Closest *hit, const Shapes *sha
     if (!ANY(surface->has_vertices))
         return;
     const Uints material = is_mesh ? surface->material : 0;
-    const Mask has_grain =
+    const Mask is_anisotropic =
         IF_RARE((LOAD_UINTS(scene->materials, material, flags) & MATERIAL_IS_ANISOTROPIC) != 0, 0);
     const Mask needs_tangents =
         surface->has_vertices &
-        ((LOAD_UINTS(scene->materials, material, texture_count) > 0) | has_grain);
+        ((LOAD_UINTS(scene->materials, material, texture_count) > 0) | is_anisotropic);
     Corners corners = corners_load(scene, indices);
     surface->uv = interpolate_uv(corners.uv, hit->weights);
     surface->color = grey(1.0f);

@@ -1,4 +1,5 @@
 // glTF's anisotropy, iridescence, dispersion and diffuse transmission, as they are read.
+#include "edit/edit.h"
 #include "film/fingerprint.h"
 #include "support/files.h"
 #include "support/models.h"
@@ -44,6 +45,18 @@ TEST(factors_and_textures_are_read) {
     scene_free(&scene);
 }
 
+TEST(a_callers_grey_anisotropy_map_points_along_the_tangent) {
+    Scene scene = square_of("");
+    const uint32_t index = scene.instances.items[0].material;
+    const cltrace_texture grey = {(uint8_t[]){77}, 1, 1, 1};
+    assert_ok(edit_set_texture(&scene, index, "anisotropy", &grey, &test_error));
+    const Texture *map = material_texture(&scene, &scene.materials.items[index], ROLE_ANISOTROPY);
+    assert_memory_equal(scene.bitmaps.items[map->bitmap].rgba, ((uint8_t[]){255, 128, 77}), 3);
+    assert_false(edit_set_texture(&scene, index, "dispersion", &grey, &test_error));
+    assert_contains(test_error.message, "diffuse_transmission_color");
+    scene_free(&scene);
+}
+
 static uint64_t print_of(const char *members) {
     Scene scene = square_of(members);
     const Shot shot = square_shot(&scene, 1, 1, 1);
@@ -66,4 +79,6 @@ TEST(only_a_lobe_that_shows_changes_the_fingerprint) {
         print_of("'extensions': {" SOLID ", 'KHR_materials_dispersion': {'dispersion': 1}}"));
 }
 
-TEST_MAIN(RUN(factors_and_textures_are_read), RUN(only_a_lobe_that_shows_changes_the_fingerprint))
+TEST_MAIN(RUN(factors_and_textures_are_read),
+          RUN(a_callers_grey_anisotropy_map_points_along_the_tangent),
+          RUN(only_a_lobe_that_shows_changes_the_fingerprint))
