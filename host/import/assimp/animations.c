@@ -61,24 +61,6 @@ static bool add_motion(Playing *playing, const struct aiNodeAnim *given) {
     return end_channel(playing);
 }
 
-static bool add_morphing(Playing *playing, const struct aiMeshMorphAnim *given) {
-    const uint32_t node = assimp_find_node(playing->job, given->mName.data);
-    const size_t width = node == NO_NODE ? 0 : playing->job->rig->nodes.items[node].weight_count;
-    if (width == 0)
-        return true;
-    if (!start_channel(playing, node, RIG_WEIGHTS, given->mNumKeys, width))
-        return false;
-    for (size_t k = 0; k < given->mNumKeys; k++) {
-        const struct aiMeshMorphKey *key = &given->mKeys[k];
-        float *weights = set_key(playing, k, key->mTime);
-        for (unsigned i = 0; i < key->mNumValuesAndWeights; i++) {
-            if (key->mValues[i] < width)
-                weights[key->mValues[i]] = (float)key->mWeights[i];
-        }
-    }
-    return end_channel(playing);
-}
-
 bool assimp_note_loss(const Conversion *job, const char *what) {
     Error cause;
     error_set(&cause, ERROR_INPUT, "%s: %s", job->model->path, what);
@@ -99,8 +81,6 @@ bool assimp_add_animations(Conversion *job, bool are_one) {
                    assimp_note_loss(job, "assimp does not read the steps and curves between keys"));
         for (unsigned i = 0; ok && i < given->mNumChannels; i++)
             ok = add_motion(&playing, given->mChannels[i]);
-        for (unsigned i = 0; ok && i < given->mNumMorphMeshChannels; i++)
-            ok = add_morphing(&playing, given->mMorphMeshChannels[i]);
     }
     return ok;
 }

@@ -6,8 +6,7 @@
 #include <stdlib.h>
 
 static bool read_other_rig(Conversion *job, Bytes bytes, Isolation *isolation) {
-    (void)bytes;
-    job->source = assimp_import(job->model, isolation);
+    job->source = assimp_import(job->model, bytes, isolation);
     if (!job->source)
         return false;
     // Assimp 5.2 loses the hierarchy of these bones, and posing them would tear the model apart.
@@ -27,13 +26,13 @@ static FormatReader *reader_for(const Model *model) {
 }
 
 static bool convert_file(Model *model, Rigging *rigging, Isolation *isolation) {
-    Conversion job = {model, rigging, &rigging->rig, .lamp_factor = 1, .sun_factor = 1};
+    Conversion job = {model, rigging, &rigging->rig};
     Bytes bytes;
     if (!file_bytes(model->path, &bytes, model->error))
         return false;
     isolation_allow(isolation, bytes.size);
     // Assimp turns COLLADA and 3DS to +Y itself.
-    model->scene->up_axis = model_has_extension(model, "3mf amf blend") ? 2 : 1;
+    model->scene->up_axis = model_has_extension(model, "amf blend") ? 2 : 1;
     const bool is_read = reader_for(model)(&job, bytes, isolation);
     isolation_lift_memory_limit(isolation);
     if ((job.source && !assimp_note_textures(model, job.source)) || !is_read)

@@ -53,24 +53,16 @@ bool assimp_add_cameras(Conversion *job, LensMender *mend, void *context) {
 }
 
 static bool add_lamp(const Conversion *job, uint32_t node, const struct aiLight *given) {
-    const struct aiColor3D *color = &given->mColorDiffuse;
-    Lamp lamp = {LAMP_SPOT,
+    if (given->mType == aiLightSource_UNDEFINED || given->mType == aiLightSource_AMBIENT)
+        return true;
+    Lamp lamp = {LAMP_POINT,
                  widen(given->mPosition),
                  widen(given->mDirection),
-                 vec3(color->r, color->g, color->b),
+                 vec3(given->mColorDiffuse.r, given->mColorDiffuse.g, given->mColorDiffuse.b),
                  given->mAngleInnerCone / radians(2),
                  given->mAngleOuterCone / radians(2)};
-    double factor = job->lamp_factor;
-    if (given->mType == aiLightSource_DIRECTIONAL) {
-        lamp.kind = LAMP_SUN;
-        factor = job->sun_factor;
-    } else if (given->mType == aiLightSource_POINT || given->mType == aiLightSource_AREA) {
-        lamp.kind = LAMP_POINT;
-    } else if (given->mType != aiLightSource_SPOT) {
-        return given->mType == aiLightSource_AMBIENT ||
-               model_warn(job->model, "area and volume lights are left out; assimp reads neither");
-    }
-    lamp.color = vec3_scale(lamp.color, factor);
+    if (given->mType == aiLightSource_SPOT || given->mType == aiLightSource_DIRECTIONAL)
+        lamp.kind = given->mType == aiLightSource_SPOT ? LAMP_SPOT : LAMP_SUN;
     return model_mount_lamp(job->model, job->rig, node, lamp);
 }
 

@@ -1,5 +1,6 @@
-// COLLADA: assimp reads it, and the file's own records put right its cameras, cones and morphs.
+// COLLADA: assimp reads it, and the file's own records put right its cameras and cones.
 #include "import/assimp/collada_records.h"
+#include "import/assimp/collada_repair.h"
 #include "import/assimp/reader.h"
 
 // What assimp calls a node with no id.
@@ -47,49 +48,44 @@ static void mend_lens(void *context, Lens *lens) {
     }
 }
 
-// Assimp turns a weight of 0 into 1.
-static void mend_weights(const ColladaExtras *extras, const struct aiMesh *mesh) {
-    unsigned target = 0;
-    for (size_t i = 0; i < extras->weights.count && target < mesh->mNumAnimMeshes; i++) {
-        if (strcmp(extras->weights.items[i].geometry.text, mesh->mName.data) == 0)
-            mesh->mAnimMeshes[target++]->mWeight = (float)extras->weights.items[i].weight;
-    }
-}
-
 // The file's one angle is assimp's inner cone, and it makes up a far wider one round that.
 static void mend_cones(const ColladaExtras *extras, const struct aiScene *source) {
     for (unsigned i = 0; i < source->mNumLights && !extras->states_outer_cones; i++)
         source->mLights[i]->mAngleOuterCone = source->mLights[i]->mAngleInnerCone;
 }
 
-static bool warn_unscanned(const Conversion *job, const Error *cause) {
-    bool matters = job->source->mNumCameras > 0;
-    for (unsigned i = 0; i < job->source->mNumMeshes; i++)
-        matters |= job->source->mMeshes[i]->mNumAnimMeshes > 0;
+static bool warn_of_gaps(const Conversion *job, const ColladaExtras *extras, const Error *cause) {
+    const Model *model = job->model;
     if (cause->kind == ERROR_MEMORY)
-        return FAIL_NO_MEMORY(job->model->error);
-    return !matters ||
-           model_warn(job->model, "its cameras and morph weights may be wrong: %s",
-                      model_has_extension(job->model, "zae") ? "unzip it, and render the .dae file"
-                                                             : cause->message);
+        return FAIL_NO_MEMORY(model->error);
+    if (cause->kind && job->source->mNumCameras > 0)
+        return model_warn(model, "its cameras may be wrong: %s",
+                          model_has_extension(model, "zae") ? "unzip it, and render the .dae file"
+                                                            : cause->message);
+    const bool may_morph =
+        extras->has_morph_weights || (extras->morphs.count > 0 && extras->has_animations);
+    return !may_morph ||
+           model_warn(model, "assimp does not read COLLADA's morph targets, so the "
+                             "meshes keep their base shapes; glTF and FBX carry them");
 }
 
 bool read_collada_rig(Conversion *job, Bytes bytes, Isolation *isolation) {
     Model *model = job->model;
-    job->source = assimp_import(model, isolation);
-    if (!job->source)
-        return false;
     ColladaExtras extras;
-    Error cause;
-    bool ok = collada_scan(bytes, model->path, &extras, &cause) || warn_unscanned(job, &cause);
+    Error cause = {ERROR_NONE};
+    // Assimp takes some XML that expat does not.
+    collada_scan(bytes, model->path, &extras, &cause);
+    Bytes repaired;
+    if (collada_repair(bytes, &extras, &repaired, model->error))
+        job->source = assimp_import(model, repaired, isolation);
+    if (job->source)
+        mend_cones(&extras, job->source);
     // Assimp scales the root to metres.
     model->scene->unit = extras.states_unit;
-    mend_cones(&extras, job->source);
-    for (unsigned i = 0; i < job->source->mNumMeshes; i++)
-        mend_weights(&extras, job->source->mMeshes[i]);
     job->lacks_curves = extras.has_curved_keys;
-    ok = ok && assimp_add_nodes(job) && assimp_add_animations(job, !extras.has_clips) &&
-         assimp_add_cameras(job, mend_lens, &(Cameras){&extras});
+    const bool ok = job->source && warn_of_gaps(job, &extras, &cause) && assimp_add_nodes(job) &&
+                    assimp_add_animations(job, !extras.has_clips) &&
+                    assimp_add_cameras(job, mend_lens, &(Cameras){&extras});
     collada_extras_free(&extras);
     return ok;
 }

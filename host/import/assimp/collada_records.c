@@ -8,7 +8,7 @@
 void collada_extras_free(ColladaExtras *extras) {
     free(extras->cameras.items);
     free(extras->camera_uses.items);
-    free(extras->weights.items);
+    free(extras->morphs.items);
     *extras = (ColladaExtras){0};
 }
 
@@ -18,7 +18,7 @@ typedef struct {
     ColladaExtras *extras;
     Error *error;
     ARRAY(ColladaName) open_nodes;
-    ColladaName morphed;
+    ColladaName controller;
     bool is_in_camera, is_in_light, is_in_morph;
     size_t open_animations;
 } Scan;
@@ -49,11 +49,15 @@ static bool start_element(void *context, const Xml *xml, const char *element) {
     const Span name = span_of(element);
     note_depth(scan, name, true);
     extras->states_unit |= span_is(name, "unit");
+    extras->has_animations |= span_is(name, "channel");
     extras->has_clips |= span_is(name, "animation_clip");
     extras->states_outer_cones |=
         scan->is_in_light && span_is_among(name, "falloff outer_cone penumbra_angle");
+    if (span_is(name, "controller"))
+        scan->controller = name_in(xml, "id");
     if (span_is(name, "morph"))
-        scan->morphed = name_in(xml, "source");
+        return ARRAY_PUSH(&extras->morphs,
+                          ((ColladaMorph){scan->controller, name_in(xml, "source")}), scan->error);
     if (span_is(name, "node"))
         return ARRAY_PUSH(&scan->open_nodes, name_in(xml, xml_attribute(xml, "id") ? "id" : "sid"),
                           scan->error);
@@ -96,6 +100,7 @@ static void read_optics(ColladaCamera *camera, Span name, Span text) {
 }
 
 static bool read_text(void *context, const Xml *xml, const char *element, Span text) {
+    (void)xml;
     Scan *scan = context;
     ColladaExtras *extras = scan->extras;
     const Span name = span_of(element);
@@ -107,12 +112,8 @@ static bool read_text(void *context, const Xml *xml, const char *element, Span t
     if (scan->is_in_camera)
         read_optics(&extras->cameras.items[extras->cameras.count - 1], name, text);
     while (scan->is_in_morph && span_is(name, "float_array") && text.length > 0) {
-        ColladaWeight weight = {scan->morphed};
-        const Span word = span_next_word(&text);
-        if (!span_to_double(word, &weight.weight))
-            return FAIL_IN_XML(xml, NOT_A_NUMBER(word));
-        if (!ARRAY_PUSH(&extras->weights, weight, scan->error))
-            return false;
+        double weight = 0;
+        extras->has_morph_weights |= span_to_double(span_next_word(&text), &weight) && weight != 0;
     }
     return true;
 }

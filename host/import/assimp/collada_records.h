@@ -19,18 +19,17 @@ typedef struct {
     ColladaName camera;
 } ColladaCameraUse;
 
-// One for each target of a geometry, in their order.
 typedef struct {
-    ColladaName geometry;
-    double weight;
-} ColladaWeight;
+    ColladaName controller, geometry;
+} ColladaMorph;
 
 typedef struct {
     bool is_from_blender, states_unit;
-    bool has_clips, has_curved_keys, states_outer_cones;
+    bool has_animations, has_clips, has_curved_keys, states_outer_cones;
+    bool has_morph_weights; // other than 0
     ARRAY(ColladaCamera) cameras;
     ARRAY(ColladaCameraUse) camera_uses;
-    ARRAY(ColladaWeight) weights;
+    ARRAY(ColladaMorph) morphs;
 } ColladaExtras;
 
 // Free the extras even if this fails.

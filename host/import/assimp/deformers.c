@@ -14,12 +14,12 @@ bool assimp_is_deformed(const Conversion *job, const struct aiMesh *given) {
     return given->mNumBones > 0 || morphs(job, given);
 }
 
-// Returns whether any is more than rounding. Without a base, the target holds shifts already.
+// Returns whether any is more than rounding.
 static bool store_shifts(const struct aiVector3D *target, const struct aiVector3D *base,
                          size_t count, float *shifts) {
     bool moves = false;
     for (size_t v = 0; target && v < count; v++) {
-        const Vec3 shift = vec3_sub(widen(target[v]), base ? widen(base[v]) : vec3_all(0));
+        const Vec3 shift = vec3_sub(widen(target[v]), widen(base[v]));
         vec3_store(shifts + 3 * v, shift);
         moves |= vec3_magnitude(shift) > 1e-3;
     }
@@ -31,7 +31,6 @@ static bool add_target(const Conversion *job, const struct aiMesh *given,
     Rig *rig = job->rig;
     Error *error = job->model->error;
     const size_t count = given->mNumVertices;
-    const bool is_relative = given->mMethod == aiMorphingMethod_MORPH_RELATIVE;
     RigVertices shifts = rig_no_vertices();
     size_t *positions = &shifts.attributes[VERTEX_POSITION];
     size_t *normals = &shifts.attributes[VERTEX_NORMAL];
@@ -42,11 +41,9 @@ static bool add_target(const Conversion *job, const struct aiMesh *given,
         (given->mNormals && !rig_add_numbers(rig, NULL, 3 * count, normals, error)))
         return false;
     float *numbers = rig->numbers.items;
-    store_shifts(target->mVertices, is_relative ? NULL : given->mVertices, count,
-                 numbers + *positions);
+    store_shifts(target->mVertices, given->mVertices, count, numbers + *positions);
     return (!given->mNormals ||
-            (!is_relative &&
-             store_shifts(target->mNormals, given->mNormals, count, numbers + *normals)) ||
+            store_shifts(target->mNormals, given->mNormals, count, numbers + *normals) ||
             derive_normal_shifts(given, numbers + *positions, numbers + *normals, error)) &&
            ARRAY_PUSH(&rig->targets, shifts, error);
 }
@@ -60,7 +57,8 @@ static bool add_joints(const Conversion *job, const struct aiMesh *given, RigDef
     bool ok = ARRAY_PUSH(&rig->joints, own, job->model->error);
     for (unsigned b = 0; ok && b < given->mNumBones; b++) {
         const struct aiBone *bone = given->mBones[b];
-        const RigJoint joint = {assimp_find_node(job, bone->mName.data),
+        const RigJoint joint = {bone->mNode ? assimp_place_of(job, bone->mNode)
+                                            : assimp_find_node(job, bone->mName.data),
                                 widen_matrix(&bone->mOffsetMatrix)};
         ok = ARRAY_PUSH(&rig->joints, joint.node == NO_NODE ? own : joint, job->model->error) &&
              (joint.node != NO_NODE ||

@@ -1,4 +1,4 @@
-// FBX: the meshes, materials and lights are assimp's, and the rest comes from the file's records.
+// FBX: the meshes and materials are assimp's, and the rest comes from the file's records.
 #include "import/assimp/fbx.h"
 
 #include <stdlib.h>
@@ -14,12 +14,8 @@ static void apply_settings(Conversion *job, const FbxExtras *extras) {
     // Assimp 5.4 turns and scales the root, and the versions before it do not.
     job->source->mRootNode->mTransformation = narrow_matrix(
         extras->up_sign < 0 ? transform_rotation(scene->up_axis == 0, 180) : transform_identity());
-    if (!fbx_is_from_blender(extras))
-        return;
-    job->has_principled_materials = !span_after(extras->creator, " - 2.7").start;
-    // Blender writes watts. These give lux and candelas, as in its glTF files.
-    job->sun_factor = 683;
-    job->lamp_factor = 683 / (4 * M_PI) / (scene->unit > 0 ? scene->unit * scene->unit : 1);
+    job->has_principled_materials =
+        fbx_is_from_blender(extras) && !span_after(extras->creator, " - 2.7").start;
 }
 
 static bool add_rig(Conversion *job, const FbxExtras *extras) {
@@ -31,9 +27,10 @@ static bool add_rig(Conversion *job, const FbxExtras *extras) {
     bool ok = fbx_match_nodes(&fbx);
     for (size_t i = 0; ok && i < fbx.in_tree.count; i++)
         ok = fbx_mend_meshes(&fbx, fbx.in_tree.items[i]);
-    ok = ok && assimp_add_nodes(job) && fbx_hide_nodes(&fbx) && fbx_add_takes(&fbx);
+    ok = ok && assimp_add_nodes(job) && fbx_hide_nodes(&fbx) && fbx_add_takes(&fbx) &&
+         fbx_paint_copies(&fbx);
     for (size_t i = 0; ok && i < fbx.in_tree.count; i++)
-        ok = fbx_add_camera(&fbx, fbx.in_tree.items[i]);
+        ok = fbx_add_camera(&fbx, fbx.in_tree.items[i]) && fbx_add_lamp(&fbx, fbx.in_tree.items[i]);
     free(fbx.chains);
     free(fbx.in_tree.items);
     return ok;
@@ -53,6 +50,6 @@ bool read_fbx_rig(Conversion *job, Bytes bytes, Isolation *isolation) {
                     model->path, extras->version / 1000, extras->version / 100 % 10);
     if (!is_scanned)
         return false;
-    job->source = assimp_import(model, isolation);
+    job->source = assimp_import(model, bytes, isolation);
     return job->source && add_rig(job, extras);
 }

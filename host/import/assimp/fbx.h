@@ -36,6 +36,14 @@ static inline struct aiMatrix4x4 narrow_matrix(Transform t) {
                                 1};
 }
 
+static inline bool are_same_names(Span a, Span b) {
+    return a.length == b.length && memcmp(a.start, b.start, a.length) == 0;
+}
+
+static inline bool has_name(const struct aiString *given, Span name) {
+    return are_same_names(span_of(given->data), name);
+}
+
 // Fills in the chains, and puts right the transforms that assimp has wrong.
 bool fbx_match_nodes(Fbx *fbx);
 // What moves the node's meshes, but not its children.
@@ -55,3 +63,7 @@ void fbx_find_driven_nodes(const Fbx *fbx);
 bool fbx_add_takes(const Fbx *fbx);
 
 bool fbx_add_camera(const Fbx *fbx, uint32_t node);
+bool fbx_add_lamp(const Fbx *fbx, uint32_t node);
+
+// Assimp gives every copy of a mesh the materials of the first.
+bool fbx_paint_copies(const Fbx *fbx);

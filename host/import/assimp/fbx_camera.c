@@ -58,13 +58,13 @@ bool fbx_add_camera(const Fbx *fbx, uint32_t node) {
         return true;
     const FbxCamera *camera = &fbx->extras->cameras.items[given->camera];
     const char *name = fbx->chains[node].own->mName.data;
-    const uint32_t own = assimp_find_node(fbx->job, name);
+    const uint32_t own = assimp_place_of(fbx->job, fbx->chains[node].own);
     const Transform *world = &fbx->job->rig->nodes.items[own].world;
     const struct aiNode *target =
         given->looks_at == FBX_NONE ? NULL : fbx->chains[given->looks_at].own;
     Lens lens = {name, camera->name, vec3_all(0), axis_vector(0), axis_vector(1), NAN, NAN};
     if (target)
-        aim(fbx->job, world, assimp_find_node(fbx->job, target->mName.data), &lens);
+        aim(fbx->job, world, assimp_place_of(fbx->job, target), &lens);
     set_view(fbx->extras, camera, vec3_length(world->y), &lens);
     return assimp_add_camera(fbx->job, own, lens);
 }

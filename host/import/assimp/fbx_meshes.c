@@ -59,10 +59,6 @@ static bool mend_normals(const Model *model, const FbxGeometry *geometry, double
     return mesh->mNormals || model_warn(model, "normals that do not fit their mesh are left out");
 }
 
-static bool has_name(const struct aiString *given, Span name) {
-    return given->length == name.length && memcmp(given->data, name.start, name.length) == 0;
-}
-
 // Assimp names a bone as the file does, which two skeletons may share. Its matrix differs by
 // version.
 static void mend_bones(const Fbx *fbx, uint32_t node, const struct aiMesh *mesh) {
@@ -78,7 +74,7 @@ static void mend_bones(const Fbx *fbx, uint32_t node, const struct aiMesh *mesh)
                 cluster->bone == FBX_NONE || !fbx->chains[cluster->bone].own ||
                 !has_name(&bone->mName, extras->nodes.items[cluster->bone].name))
                 continue;
-            bone->mName = fbx->chains[cluster->bone].own->mName;
+            bone->mNode = fbx->chains[cluster->bone].own;
             if (cluster->has_matrix)
                 bone->mOffsetMatrix = narrow_matrix(
                     transform_compose(transform_from_matrix(cluster->matrix, 1, 4), geometric));

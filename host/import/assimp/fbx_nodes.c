@@ -94,13 +94,11 @@ static bool lead_chain(struct aiNode **place, FbxChain *chain, Error *error) {
                     .mNumChildren = 1,
                     .mChildren = &link->child},
                    chain->first};
-    text_append(link->node.mName.data, sizeof link->node.mName.data, HELPER "%s",
-                chain->own->mName.data);
     *place = chain->first = &link->node;
     return true;
 }
 
-// Assimp keeps the order of children, and adds a number to a name that is taken.
+// Assimp keeps the order of children, and makes up a name for one that has none.
 static bool match_children(Fbx *fbx, const struct aiNode *given, uint32_t parent, int depth) {
     const FbxNode *nodes = fbx->extras->nodes.items;
     Error *error = fbx->job->model->error;
@@ -148,7 +146,7 @@ bool fbx_hide_nodes(const Fbx *fbx) {
         const uint32_t index = fbx->in_tree.items[i];
         const FbxNode *node = &fbx->extras->nodes.items[index];
         const FbxNode *parent = &fbx->extras->nodes.items[node->parent];
-        const uint32_t own = assimp_find_node(job, fbx->chains[index].own->mName.data);
+        const uint32_t own = assimp_place_of(job, fbx->chains[index].own);
         const bool is_hidden = node->visibility <= 0 || node->shows == 0;
         uint32_t *content = &job->nodes.items[own].content;
         if ((is_hidden || fbx->chains[index].blinks) && !hides_children(fbx->extras, node) &&

@@ -51,17 +51,26 @@ static FbxCamera read_camera(FbxFile *file, FbxRecord record, FbxCamera camera) 
     return camera;
 }
 
+static FbxLight read_light(FbxFile *file, FbxRecord record, FbxLight light) {
+    READ_PROPERTIES(file, record, {"LightType", &light.type}, {"CastLight", &light.is_on},
+                    {"Color", light.color, 3}, {"Intensity", &light.intensity},
+                    {"InnerAngle", &light.inner_angle}, {"OuterAngle", &light.outer_angle});
+    return light;
+}
+
 // What objects start from.
 typedef struct {
     FbxNode node;
     FbxCamera camera;
+    FbxLight light;
 } Templates;
 
 static Templates read_templates(FbxFile *file, FbxRecord top) {
     Templates usual = {
         {span_of(""), FBX_NONE, FBX_NONE, FBX_NONE, FBX_NONE, FBX_NONE, FBX_NONE, FBX_NONE,
-         .scaling = {1, 1, 1}, .visibility = 1, .shows = 1, .inherits_visibility = 1},
-        {span_of(""), NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN}};
+         FBX_NONE, .scaling = {1, 1, 1}, .visibility = 1, .shows = 1, .inherits_visibility = 1},
+        {span_of(""), NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN},
+        {0, 1, {1, 1, 1}, 100, 0, 45}};
     FbxRecord definitions = fbx_child(file, top, "Definitions");
     for (FbxRecord type; fbx_next(file, &definitions, &type);) {
         FbxRecord given = fbx_child(file, type, "PropertyTemplate");
@@ -70,6 +79,8 @@ static Templates read_templates(FbxFile *file, FbxRecord top) {
             usual.node = read_node(file, given, usual.node);
         if (span_ends_with(name, "FbxCamera"))
             usual.camera = read_camera(file, given, usual.camera);
+        if (span_ends_with(name, "FbxLight"))
+            usual.light = read_light(file, given, usual.light);
     }
     return usual;
 }
@@ -152,6 +163,10 @@ static FbxKind read_object(FbxScan *scan, Templates usual, FbxRecord record, Spa
         return ADD(nodes, FBX_NODE, read_node(file, record, usual.node));
     if (span_is(record.name, "NodeAttribute") && span_is(type, "Camera"))
         return ADD(cameras, FBX_CAMERA, read_camera(file, record, usual.camera));
+    if (span_is(record.name, "NodeAttribute") && span_is(type, "Light"))
+        return ADD(lights, FBX_LIGHT, read_light(file, record, usual.light));
+    if (span_is(record.name, "Material"))
+        return FBX_MATERIAL;
     if (span_is(record.name, "Geometry") && span_is(type, "Mesh"))
         return ADD(geometries, FBX_GEOMETRY, read_geometry(file, record));
     if (span_is(record.name, "Geometry") && span_is(type, "Shape"))

@@ -7,6 +7,8 @@ typedef enum {
     FBX_OTHER,
     FBX_NODE,
     FBX_CAMERA,
+    FBX_LIGHT,
+    FBX_MATERIAL,
     FBX_GEOMETRY,
     FBX_DEFORMER,
     FBX_CLUSTER,

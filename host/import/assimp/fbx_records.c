@@ -43,7 +43,8 @@ static void connect_group(FbxScan *scan, const Connection *link) {
         link->child->index = link->parent->index;
 }
 
-static void connect_to_node(FbxExtras *extras, const Connection *link) {
+static void connect_to_node(FbxScan *scan, const Connection *link) {
+    FbxExtras *extras = scan->extras;
     const uint32_t child = link->child->index;
     FbxNode *node = &extras->nodes.items[link->parent->index];
     if (link->child->kind == FBX_NODE && link->property.length == 0)
@@ -54,6 +55,10 @@ static void connect_to_node(FbxExtras *extras, const Connection *link) {
         node->geometry = child;
     if (link->child->kind == FBX_CAMERA)
         node->camera = child;
+    if (link->child->kind == FBX_LIGHT)
+        node->light = child;
+    if (link->child->kind == FBX_MATERIAL)
+        (void)FBX_PUSH(&scan->file, &node->materials, link->child->name);
 }
 
 static void connect_track(FbxScan *scan, const Connection *link) {
@@ -73,7 +78,7 @@ static void connect_member(FbxScan *scan, const Connection *link) {
     if (link->child->kind == FBX_TRACK)
         connect_track(scan, link);
     if (link->parent->kind == FBX_NODE)
-        connect_to_node(extras, link);
+        connect_to_node(scan, link);
     if (joins(link, FBX_NODE, FBX_CLUSTER))
         extras->clusters.items[parent].bone = child;
     if (joins(link, FBX_CLUSTER, FBX_DEFORMER))
@@ -120,6 +125,8 @@ bool fbx_scan(Bytes bytes, const char *path, FbxExtras *extras, Error *error) {
 }
 
 void fbx_extras_free(FbxExtras *extras) {
+    for (size_t i = 0; i < extras->nodes.count; i++)
+        free(extras->nodes.items[i].materials.items);
     for (size_t i = 0; i < extras->geometries.count; i++) {
         const FbxGeometry *geometry = &extras->geometries.items[i];
         free(geometry->corners.items);
@@ -133,6 +140,7 @@ void fbx_extras_free(FbxExtras *extras) {
         free(extras->curves.items[i].items);
     void *const lists[] = {extras->nodes.items,
                            extras->cameras.items,
+                           extras->lights.items,
                            extras->geometries.items,
                            extras->clusters.items,
                            extras->morphs.items,

@@ -9,7 +9,8 @@
 typedef struct {
     Span name;
     uint32_t parent, first_child, last_child, next_sibling;
-    uint32_t geometry, camera, looks_at;
+    uint32_t geometry, camera, light, looks_at;
+    ARRAY(Span) materials; // their names
     bool is_lod_group;
     double translation[3], rotation[3], scaling[3];
     double rotation_offset[3], rotation_pivot[3], pre_rotation[3], post_rotation[3];
@@ -28,6 +29,12 @@ typedef struct {
     double aspect_width, aspect_height;
     double near, far;
 } FbxCamera;
+
+typedef struct {
+    double type, is_on;
+    double color[3], intensity;      // 100 is the usual
+    double inner_angle, outer_angle; // whole cones, in degrees
+} FbxLight;
 
 // It is empty, unless its normals go by an index for each vertex.
 typedef struct {
@@ -75,6 +82,7 @@ typedef struct {
     double up_axis, up_sign, centimetres; // of one unit; NaN if the file does not say
     ARRAY(FbxNode) nodes;                 // the root first
     ARRAY(FbxCamera) cameras;
+    ARRAY(FbxLight) lights;
     ARRAY(FbxGeometry) geometries;
     ARRAY(FbxCluster) clusters;
     ARRAY(FbxMorph) morphs;

@@ -96,7 +96,7 @@ static bool add_motion(const Take *take, uint32_t node) {
     }
     if (count == 0)
         return true;
-    const uint32_t first = assimp_find_node(job, take->fbx->chains[node].first->mName.data);
+    const uint32_t first = assimp_place_of(job, take->fbx->chains[node].first);
     RigChannel shift = {.node = first, RIG_TRANSLATION};
     RigChannel turn = {.node = first, RIG_ROTATION};
     RigChannel scale = {.node = first, RIG_SCALE};
@@ -141,7 +141,7 @@ static bool add_number(const Take *take, const FbxTrack *track, const FbxShape *
 static bool add_node_channels(const Take *take, uint32_t node) {
     const Conversion *job = take->fbx->job;
     const FbxExtras *extras = take->fbx->extras;
-    const uint32_t own = assimp_find_node(job, take->fbx->chains[node].own->mName.data);
+    const uint32_t own = assimp_place_of(job, take->fbx->chains[node].own);
     bool ok =
         add_motion(take, node) &&
         add_number(take, take->node_tracks[(size_t)node * PROPERTY_COUNT + VISIBILITY], NULL,
@@ -159,7 +159,7 @@ static bool add_node_channels(const Take *take, uint32_t node) {
     return ok;
 }
 
-// Returns whether it drives anything that the rig has.
+// Returns whether it drives anything.
 static bool sort_tracks(const Take *take, const char **loss) {
     const FbxExtras *extras = take->fbx->extras;
     bool drives = false;
@@ -173,7 +173,7 @@ static bool sort_tracks(const Take *take, const char **loss) {
             : property < PROPERTY_COUNT
                 ? &take->node_tracks[(size_t)track->node * PROPERTY_COUNT + property]
                 : NULL;
-        drives |= place != NULL;
+        drives |= place || varies(extras, track);
         if (place && !*place)
             *place = track;
         else if (place)

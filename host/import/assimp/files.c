@@ -18,6 +18,7 @@ typedef struct {
 
 typedef struct {
     const Model *model;
+    Bytes bytes; // the model's
     Isolation *isolation;
     NameTable openings; // of each file
     bool is_out_of_memory;
@@ -84,9 +85,9 @@ static struct aiFile *file_open(struct aiFileIO *system, const char *name, const
     struct stat status;
     if (!is_model && stat(path, &status) == 0)
         isolation_allow(files->isolation, (uint64_t)status.st_size);
-    Bytes bytes = {0};
+    Bytes bytes = files->bytes;
     OpenFile *file = malloc(sizeof *file);
-    if (!file || !file_bytes(is_model ? model->path : path, &bytes, &cause)) {
+    if (!file || (!is_model && !file_bytes(path, &bytes, &cause))) {
         files->is_out_of_memory |= !file || cause.kind == ERROR_MEMORY;
         free(file);
         return NULL;
@@ -100,20 +101,20 @@ static struct aiFile *file_open(struct aiFileIO *system, const char *name, const
 }
 
 static void file_close(struct aiFileIO *system, struct aiFile *handle) {
-    (void)system;
-    if (handle)
+    if (handle && ((OpenFile *)handle)->bytes.data != ((Files *)system->UserData)->bytes.data)
         free(((OpenFile *)handle)->bytes.data);
     free(handle);
 }
 
-struct aiScene *assimp_import(Model *model, Isolation *isolation) {
-    Files files = {model, isolation};
+struct aiScene *assimp_import(Model *model, Bytes bytes, Isolation *isolation) {
+    Files files = {model, bytes, isolation};
     struct aiFileIO system = {file_open, file_close, (aiUserData)&files};
     char name[PATH_MAX] = "";
     text_append(name, sizeof name, "%.*s", (int)plain_name(model).length, model->path);
     struct aiPropertyStore *settings = aiCreatePropertyStore();
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, 0);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_CAMERAS, 0);
+    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_LIGHTS, 0);
     // A COLLADA file with no meshes would get a stick figure of its nodes.
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES,
                                model_has_extension(model, "dae zae"));

@@ -44,12 +44,9 @@ static void read_autodesk_factors(const struct aiMaterial *given, Material *mate
     }
 }
 
-static Material phong_material(const Model *model, const struct aiMaterial *given) {
+static Material phong_material(const struct aiMaterial *given) {
     Vec3 diffuse = color_or(given, AI_MATKEY_BASE_COLOR,
                             color_or(given, AI_MATKEY_COLOR_DIFFUSE, vec3_all(0.5)));
-    if (model_has_extension(model, "3mf"))
-        diffuse = vec3(srgb_to_linear((float)diffuse.x), srgb_to_linear((float)diffuse.y),
-                       srgb_to_linear((float)diffuse.z));
     if (aiGetMaterialTextureCount(given, aiTextureType_DIFFUSE) > 0)
         diffuse = vec3_all(1);
     const Phong phong = {diffuse, color_or(given, AI_MATKEY_COLOR_SPECULAR, vec3_all(0.5)),
@@ -82,7 +79,7 @@ static bool add_material(const Conversion *job, const struct aiMaterial *given, 
     if (strcmp(name.data, AI_DEFAULT_MATERIAL_NAME) == 0)
         return true;
     const bool is_principled = job->has_principled_materials;
-    Material material = is_principled ? principled_material(given) : phong_material(model, given);
+    Material material = is_principled ? principled_material(given) : phong_material(given);
     material.emission = color_or(given, AI_MATKEY_COLOR_EMISSIVE, vec3_all(0));
     const double bump_strength = is_principled ? number_or(given, AI_MATKEY_BUMPSCALING, 1) : 1;
     if (!assimp_add_textures(job, given, smaller(bump_strength, 100), &material))

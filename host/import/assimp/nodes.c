@@ -7,6 +7,23 @@ uint32_t assimp_find_node(const Conversion *job, const char *name) {
     return node;
 }
 
+typedef struct {
+    char text[24];
+} Address;
+
+static Address address_of(const struct aiNode *node) {
+    Address address = {""};
+    text_append(address.text, sizeof address.text, "%p", (const void *)node);
+    return address;
+}
+
+uint32_t assimp_place_of(const Conversion *job, const struct aiNode *node) {
+    const Address address = address_of(node);
+    uint32_t place = NO_NODE;
+    name_table_find(&job->node_by_address, span_of(address.text), &place);
+    return place;
+}
+
 // Its meshes are the parts of one object, so they share their morph targets' weights.
 static bool add_weights(const Conversion *job, const struct aiNode *given, RigNode *node) {
     node->first_weight = (uint32_t)job->rig->weights.count;
@@ -26,9 +43,11 @@ static bool add_tree(Conversion *job, const struct aiNode *given, uint32_t paren
     if (!check_node_depth(job->model, depth))
         return false;
     RigNode node = rig_node_of_matrix(parent, widen_matrix(&given->mTransformation));
+    const Address address = address_of(given);
     uint32_t index = 0;
     bool ok = add_weights(job, given, &node) && rig_add_node(job->rig, node, &index, error) &&
-              ARRAY_PUSH(&job->nodes, ((PlacedNode){given, index}), error);
+              ARRAY_PUSH(&job->nodes, ((PlacedNode){given, index}), error) &&
+              name_table_set(&job->node_by_address, span_of(address.text), index, error);
     // A name goes to the first node that has it, but for the root, whose name assimp makes up.
     const uint32_t namesake = assimp_find_node(job, given->mName.data);
     if (ok && (namesake == NO_NODE || namesake == 0))

@@ -98,6 +98,9 @@ static bool add_part(Conversion *job, uint32_t node, const Instance *shared) {
         const struct aiMesh *given = job->source->mMeshes[source->mMeshes[i]];
         RigInstance part = {job->nodes.items[node].content, false, shared[source->mMeshes[i]]};
         part.instance.id = (uint32_t)job->rigging->part_nodes.count;
+        const unsigned *materials = job->nodes.items[node].materials;
+        if (materials && job->materials[materials[i]] != UINT32_MAX)
+            part.instance.material = job->materials[materials[i]];
         if (assimp_is_deformed(job, given)) {
             Mesh mesh;
             RigDeformer deformer = {0};

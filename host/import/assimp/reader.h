@@ -11,6 +11,7 @@
 typedef struct {
     const struct aiNode *source;
     uint32_t content; // the rig's node that carries its meshes and lamps: itself, or a child
+    const unsigned *materials; // in place of its meshes' own; or NULL
 } PlacedNode;
 
 typedef struct {
@@ -19,14 +20,13 @@ typedef struct {
     Rig *rig; // the rigging's
     struct aiScene *source;
     ARRAY(PlacedNode) nodes;
-    NameTable node_by_name;
+    NameTable node_by_name, node_by_address;
     uint32_t *materials; // UINT32_MAX for the one that assimp makes up for a file with none
     FbxExtras fbx;       // empty for other formats
 
     // What is known of the file's author.
     bool has_principled_materials; // Blender's, in the properties of Phong's model
     bool lacks_curves;             // it has keys that assimp wrongly joins by straight lines
-    double lamp_factor, sun_factor;
 } Conversion;
 
 static inline Vec3 widen(struct aiVector3D v) {
@@ -44,13 +44,15 @@ static inline bool places_own_textures(const Model *model) {
     return model_has_extension(model, "fbx dae zae");
 }
 
-// Assimp opens only the model, and files under the asset root. Returns NULL on failure.
-struct aiScene *assimp_import(Model *model, Isolation *isolation);
+// Assimp gets these bytes for the model, and opens only files under the asset root.
+// Returns NULL on failure.
+struct aiScene *assimp_import(Model *model, Bytes bytes, Isolation *isolation);
 
 bool check_node_depth(const Model *model, int depth);
 bool assimp_add_nodes(Conversion *job);
 // NO_NODE if there is none.
 uint32_t assimp_find_node(const Conversion *job, const char *name);
+uint32_t assimp_place_of(const Conversion *job, const struct aiNode *node);
 
 // With `are_one`, they all play together.
 bool assimp_add_animations(Conversion *job, bool are_one);
