@@ -13,7 +13,7 @@ typedef struct {
     uint32_t id;       // as in the id pass
 } Sphere;
 
-enum { MAX_PARTICLES = 500000000, MAX_PARTICLE_TYPES = 4096 };
+enum { MAX_PARTICLES = 500000000, MAX_PARTICLE_TYPES = 16384 };
 
 typedef struct {
     double radius;

@@ -66,7 +66,7 @@ TEST(broken_xyz_names_the_line) {
         {"1\n\nO 0 0 0\nH 1 1 1\n", ":4: there are more atoms"},
         {"1\n\nO 0 0\n", ":3: the column \"z\" is missing"},
         {"1\n\nO 0,5 0 0\n", ":3: the x is \"0,5\"; write a number with a decimal point"},
-        {"1\n\nO 0 nan 0\n", ":3: the y is \"nan\""},
+        {"1\n\nO 0 nan 0\n", "only points that are not finite"},
         {"1\nProperties=species:S:1\nO\n", ":2: there are no positions"},
         {"99999999999999\n\nO 0 0 0\n", "a frame may have 500000000 particles"},
     };

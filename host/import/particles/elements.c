@@ -85,3 +85,27 @@ double element_covalent_radius(int element) {
 const char *element_symbol(int element) {
     return elements[element].symbol;
 }
+
+int element_from_mass(double daltons) {
+    // IUPAC's standard atomic weights (2013), from hydrogen to curium.
+    static const float weights[] = {
+        1.01f,   4.00f,   6.94f,   9.01f,   10.81f,  12.01f,  14.01f,  16.00f,  19.00f,  20.18f,
+        22.99f,  24.30f,  26.98f,  28.09f,  30.97f,  32.06f,  35.45f,  39.95f,  39.10f,  40.08f,
+        44.96f,  47.87f,  50.94f,  52.00f,  54.94f,  55.84f,  58.93f,  58.69f,  63.55f,  65.38f,
+        69.72f,  72.63f,  74.92f,  78.97f,  79.90f,  83.80f,  85.47f,  87.62f,  88.91f,  91.22f,
+        92.91f,  95.95f,  97.91f,  101.07f, 102.91f, 106.42f, 107.87f, 112.41f, 114.82f, 118.71f,
+        121.76f, 127.60f, 126.90f, 131.29f, 132.91f, 137.33f, 138.91f, 140.12f, 140.91f, 144.24f,
+        144.91f, 150.36f, 151.96f, 157.25f, 158.93f, 162.50f, 164.93f, 167.26f, 168.93f, 173.05f,
+        174.97f, 178.49f, 180.95f, 183.84f, 186.21f, 190.23f, 192.22f, 195.08f, 196.97f, 200.59f,
+        204.38f, 207.20f, 208.98f, 208.98f, 209.99f, 222.02f, 223.02f, 226.03f, 227.03f, 232.04f,
+        231.04f, 238.03f, 237.05f, 244.06f, 243.06f, 247.07f};
+    int nearest = 0;
+    double least = 0.06 + 0.001 * daltons;
+    for (size_t i = 0; i < COUNT_OF(weights) && weights[i] < daltons + 2; i++) {
+        if (fabs(weights[i] - daltons) < least) {
+            least = fabs(weights[i] - daltons);
+            nearest = (int)i + 1;
+        }
+    }
+    return nearest;
+}

@@ -8,6 +8,8 @@ enum { ELEMENT_COUNT = 119 };
 
 // In any letter case. D and T are hydrogen. Returns 0 if it is no element's symbol.
 int element_from_symbol(Span symbol);
+// Returns 0 if it is near no element's.
+int element_from_mass(double daltons);
 // Linear RGB.
 Vec3 element_color(int element);
 // Van der Waals, in angstroms.

@@ -9,8 +9,16 @@ typedef struct {
     double range[2];
 } FrameScale;
 
-// Wraps, replicates and slices, in that order.
+// Decides the elements, then wraps, replicates and selects, in that order.
 bool frame_arrange(ParticleFile *file);
+// Its steps. The listed bonds then go by row, the lower first.
+bool frame_settle_bonds(ParticleFile *file);
+// Gives each particle its look, and leaves only numbers among the values.
+bool frame_classify(ParticleFile *file);
+bool frame_select(ParticleFile *file);
+// For qsort.
+int compare_bonds(const void *a, const void *b);
+
 // The usual distance to the nearest other particle; 1 if there is none.
 double frame_spacing(const Frame *frame);
 // Of the values that colour the frame; infinite the wrong way round if there are none.

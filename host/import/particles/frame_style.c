@@ -1,5 +1,4 @@
 // Gives a frame's particles their colours and radii, its legend, its bonds and its cell's outline.
-#include "base/name_table.h"
 #include "import/particles/frame_edit.h"
 
 #include "image/colormap.h"
@@ -22,11 +21,12 @@ typedef struct {
 
 static double spacing(const Styling *job) {
     if (!is_set(job->scale->spacing))
-        job->scale->spacing = frame_spacing(&job->file->frame);
+        job->scale->spacing = job->file->frame.spacing > 0 ? job->file->frame.spacing
+                                                           : frame_spacing(&job->file->frame);
     return job->scale->spacing;
 }
 
-static double type_radius(const Styling *job, const ParticleType *type) {
+static double type_radius(const Styling *job, const ParticleLook *type) {
     const cltrace_load_options *options = job->file->options;
     if (is_set(options->radius) || job->file->frame.radii.count)
         return value_or(options->radius, 1);
@@ -35,16 +35,18 @@ static double type_radius(const Styling *job, const ParticleType *type) {
     return element_radius(type->element) * job->file->angstrom * (options->bonds ? BALL_SHARE : 1);
 }
 
-// A numbered type keeps its colour from file to file. Other labels go by `rank`.
-static Vec3 type_color(const Styling *job, const ParticleType *type, uint32_t rank) {
-    uint64_t number = 0;
-    if (!type->label[0] && type->element != NO_ELEMENT)
-        return element_color(type->element);
-    if (!type->label[0])
+// Numbered types keep their colours from file to file.
+static Vec3 look_color(const Styling *job, const ParticleLook *look) {
+    const Catalog *catalog = &job->file->catalog;
+    if (!look->word && look->element != NO_ELEMENT)
+        return element_color(look->element);
+    if (!look->word)
         return is_set(job->file->options->color[0]) ? vec3_load(job->file->options->color)
                                                     : category_color(0);
-    return category_color(span_to_count(span_of(type->label), &number) ? number + CATEGORY_COUNT - 1
-                                                                       : rank);
+    const Word *word = &catalog->words.list.items[look->word - 1];
+    return category_color(catalog->has_named_category
+                              ? word->rank - 1
+                              : (uint64_t)fmod(word->number, CATEGORY_COUNT) + CATEGORY_COUNT - 1);
 }
 
 static void add_to_legend(Legend *legend, const char *label, Vec3 color) {
@@ -59,36 +61,27 @@ static void add_to_legend(Legend *legend, const char *label, Vec3 color) {
     }
 }
 
-// `ranks` counts the labels in the order of their first appearance.
-static bool add_ranked_kinds(Styling *job, NameTable *ranks) {
-    const ParticleFile *file = job->file;
-    for (size_t i = 0; i < file->types.count; i++) {
-        const ParticleType *type = &file->types.items[i];
-        uint32_t rank = (uint32_t)name_table_count(ranks);
-        if (!name_table_find(ranks, span_of(type->label), &rank) &&
-            !name_table_set(ranks, span_of(type->label), rank, file->error))
-            return false;
-        const Vec3 color = type_color(job, type, rank);
-        ParticleKind kind = {type_radius(job, type) * job->size,
+static bool add_kinds(Styling *job) {
+    ParticleFile *file = job->file;
+    Catalog *catalog = &file->catalog;
+    for (size_t i = 0; i < file->frame.looks.count; i++)
+        catalog->is_drawn[file->frame.looks.items[i]] = true;
+    for (size_t i = 0; i < catalog->looks.count; i++) {
+        const ParticleLook *look = &catalog->looks.items[i];
+        const Vec3 color = look_color(job, look);
+        ParticleKind kind = {type_radius(job, look) * job->size,
                              job->place->material ? *job->place->material : 0};
         if ((!job->place->material && !scene_add_material(job->scene, material_diffuse(color),
                                                           &kind.material, file->error)) ||
             !ARRAY_PUSH(&job->set.kinds, kind, file->error))
             return false;
-        if (!file->frame.colors.count && !file->frame.values.count)
+        if (catalog->is_drawn[i] && !file->frame.colors.count && !file->frame.values.count)
             add_to_legend(&job->scene->legend,
-                          type->label[0] || type->element < 0 ? type->label
-                                                              : element_symbol(type->element),
+                          look->word || look->element < 0 ? word_text(&catalog->words, look->word)
+                                                          : element_symbol(look->element),
                           color);
     }
     return true;
-}
-
-static bool add_kinds(Styling *job) {
-    NameTable ranks = {0};
-    const bool ok = add_ranked_kinds(job, &ranks);
-    name_table_free(&ranks);
-    return ok;
 }
 
 // The values become colours where they lie.
@@ -103,30 +96,35 @@ static void map_values(Styling *job) {
     uint32_t palette[256];
     for (size_t i = 0; i < COUNT_OF(palette); i++)
         palette[i] = colormap_srgb((Colormap)options->colormap, (double)i / 255);
-    _Static_assert(sizeof(float) == sizeof(uint32_t), "a colour takes a value's place");
+    const uint32_t grey = color_to_srgb(missing_color());
+    bool has_missing = false;
     for (size_t i = 0; i < frame->values.count; i++) {
-        const double share = range[0] == range[1]
-                                 ? 0.5
-                                 : (frame->values.items[i] - range[0]) / (range[1] - range[0]);
-        memcpy(&frame->values.items[i], &palette[lrint(255 * smaller(larger(share, 0), 1))],
-               sizeof(uint32_t));
+        const double value = frame->values.items[i];
+        const double share =
+            range[0] == range[1] ? 0.5 : (value - range[0]) / (range[1] - range[0]);
+        has_missing |= isnan(value);
+        memcpy((uint32_t *)frame->values.items + i,
+               isnan(value) ? &grey : &palette[lrint(255 * smaller(larger(share, 0), 1))],
+               sizeof grey);
     }
     frame->colors.items = (uint32_t *)frame->values.items;
     frame->values.items = NULL;
-    job->scene->legend = (Legend){
-        .is_ramp = true, .colormap = (Colormap)options->colormap, .range = {range[0], range[1]}};
+    job->scene->legend = (Legend){.is_ramp = true,
+                                  .has_missing = has_missing,
+                                  .colormap = (Colormap)options->colormap,
+                                  .range = {range[0], range[1]}};
 }
 
 static bool add_sticks(const Styling *job) {
     // Atoms are bonded within this much more than their covalent radii, in angstroms.
     const double tolerance = 0.45;
     const ParticleFile *file = job->file;
-    double *reach = calloc(file->types.count + 1, sizeof *reach);
+    double *reach = calloc(file->catalog.looks.count + 1, sizeof *reach);
     if (!reach)
         return FAIL_NO_MEMORY(file->error);
     double thinnest = INFINITY;
-    for (size_t i = 0; i < file->types.count; i++) {
-        const int element = file->types.items[i].element;
+    for (size_t i = 0; i < file->catalog.looks.count; i++) {
+        const int element = file->catalog.looks.items[i].element;
         const bool is_atom = element != NO_ELEMENT;
         reach[i] = job->size *
                    (is_atom ? (element_covalent_radius(element) + tolerance / 2) * file->angstrom
@@ -136,8 +134,8 @@ static bool add_sticks(const Styling *job) {
     }
     const double radius =
         smaller(thinnest, 0.6 * job->size * value_or(file->options->radius, INFINITY));
-    const bool ok = add_bonds(job->scene, job->set.kind_of, reach, file->types.count, radius,
-                              file->path, file->error);
+    const bool ok = add_bonds(job->scene, job->set.kind_of, reach, file->catalog.looks.count,
+                              radius, file->path, file->error);
     free(reach);
     return ok;
 }
@@ -163,6 +161,22 @@ static bool add_outline(const Styling *job) {
     return ok;
 }
 
+static bool warn(const ParticleFile *file, Scene *scene) {
+    Error warning;
+    error_set(&warning, ERROR_INPUT, "%s: points that are not finite are left out", file->path);
+    if (file->frame.lost_count > 0 && !scene_warn(scene, warning.message, file->error))
+        return false;
+    for (size_t i = 0; i < file->catalog.types.count; i++) {
+        const ParticleType *type = &file->catalog.types.items[i];
+        if (type->element != 0)
+            continue;
+        text_file_error(&(TextFile){file->path, type->line_number}, &warning,
+                        "\"%s\" names no element; such atoms are drawn pink", type_label(type));
+        return scene_warn(scene, warning.message, file->error);
+    }
+    return true;
+}
+
 bool frame_move_to_scene(ParticleFile *file, FrameScale *scale, const ParticlePlace *place,
                          Scene *scene) {
     const cltrace_load_options *options = file->options;
@@ -181,7 +195,15 @@ bool frame_move_to_scene(ParticleFile *file, FrameScale *scale, const ParticlePl
     for (size_t i = 0; i < frame->positions.count; i++)
         frame->positions.items[i] = transform_point(&place->transform, frame->positions.items[i]);
     for (size_t i = 0; i < frame->radii.count; i++)
-        frame->radii.items[i] *= (float)job.size;
+        frame->radii.items[i] =
+            (isnan(frame->radii.items[i]) ? (float)(spacing(&job) / 2) : frame->radii.items[i]) *
+            (float)job.size;
+    for (size_t i = 0; i < frame->colors.count; i++) {
+        if (frame->colors.items[i] == NO_COLOR)
+            frame->colors.items[i] = color_to_srgb(missing_color());
+    }
+    if (place->id == 0)
+        scene->up_axis = file->is_y_up ? 1 : 2;
 
     Particles *set = &job.set;
     if (!is_set(options->radius)) {
@@ -192,11 +214,9 @@ bool frame_move_to_scene(ParticleFile *file, FrameScale *scale, const ParticlePl
         set->colors = frame->colors.items;
         frame->colors.items = NULL;
     }
-    particles_adopt(set, frame->positions.items, frame->types.items, frame->positions.count);
+    particles_adopt(set, frame->positions.items, frame->looks.items, frame->positions.count);
     frame->positions.items = NULL;
-    frame->types.items = NULL;
-    return scene_add_particles(scene, set, file->error) &&
-           (!file->unknown_element.kind ||
-            scene_warn(scene, file->unknown_element.message, file->error)) &&
+    frame->looks.items = NULL;
+    return scene_add_particles(scene, set, file->error) && warn(file, scene) &&
            (!options->bonds || add_sticks(&job)) && (!options->cell || add_outline(&job));
 }

@@ -14,8 +14,8 @@ static bool read_layout(ParticleFile *file, Span line, size_t *width) {
     const bool has_velocities =
         span_trim(span_slice(line, FIRST_NUMBER + 3 * *width, SIZE_MAX)).length > 0;
     return table_add_columns(file, span_of(has_velocities
-                                               ? "residue_number residue element id x y z vx vy vz"
-                                               : "residue_number residue element id x y z")) &&
+                                               ? "residue_number residue name id x y z vx vy vz"
+                                               : "residue_number residue name id x y z")) &&
            table_settle(file);
 }
 
@@ -29,8 +29,7 @@ static bool read_atom(ParticleFile *file, Span line, size_t width) {
     for (size_t i = 0; i < COUNT_OF(words); i++)
         words[i] = span_trim(i < 4 ? span_slice(line, 5 * i, 5)
                                    : span_slice(line, FIRST_NUMBER + (i - 4) * width, width));
-    return table_add_row(file,
-                         (Row){words, NULL, element_from_atom_name(words[2], words[1], false)});
+    return table_add_row(file, (Row){words});
 }
 
 static bool read_box(ParticleFile *file) {

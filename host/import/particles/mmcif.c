@@ -67,6 +67,7 @@ static Span column_name(Span item) {
                                            {"B_iso_or_equiv", "b_factor"},
                                            {"auth_asym_id", "chain"},
                                            {"label_comp_id", "residue"},
+                                           {"label_atom_id", "name"},
                                            {"auth_seq_id", "residue_number"}};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         if (span_is(item, names[i][0]))
@@ -116,7 +117,7 @@ static bool read_header(ParticleFile *file) {
 }
 
 typedef struct {
-    int model, location, chain, number, name, residue;
+    int model, location, chain, number;
     Conformer shown;
     char model_name[32];
     char spill[4096]; // the first lines of a row that takes several
@@ -182,25 +183,17 @@ static bool add_site(ParticleFile *file, Sites *sites, Span *words) {
         if (is_spare_location(&sites->shown, residue, location.start[0]))
             return true;
     }
-    const Span symbol = word_at(words, file->roles.element);
-    const bool has_symbol = symbol.length > 0 && is_letter(symbol.start[0]);
-    return table_add_row(
-        file, (Row){words, NULL,
-                    has_symbol ? NO_ELEMENT
-                               : element_from_atom_name(word_at(words, sites->name),
-                                                        word_at(words, sites->residue), false)});
+    return table_add_row(file, (Row){words});
 }
 
 bool read_mmcif_frame(ParticleFile *file, bool *found) {
     if ((file->frame_index == 0 && !read_header(file)) || !table_settle(file))
         return false;
     file->frame.cell = file->shared_cell;
-    Sites sites = {table_find(file, "pdbx_PDB_model_num"),
-                   table_find(file, "label_alt_id"),
+    file->is_y_up = true;
+    Sites sites = {table_find(file, "pdbx_PDB_model_num"), table_find(file, "label_alt_id"),
                    table_find(file, "chain label_asym_id"),
-                   table_find(file, "residue_number label_seq_id"),
-                   table_find(file, "label_atom_id auth_atom_id"),
-                   table_find(file, "residue")};
+                   table_find(file, "residue_number label_seq_id")};
     Span words[MAX_COLUMNS];
     Span rest = {0};
     for (bool starts_line = true; !starts_line || next_line(&file->text, &rest, file->error);

@@ -17,21 +17,13 @@ bool particle_file_open(ParticleFile **file, FrameReader *read, const char *path
     return read == read_ply_frame || text_file_open(&(*file)->text, path, error);
 }
 
-void frame_free(Frame *frame) {
-    free(frame->positions.items);
-    free(frame->types.items);
-    free(frame->radii.items);
-    free(frame->values.items);
-    free(frame->colors.items);
-    *frame = (Frame){0};
-}
-
 void particle_file_close(ParticleFile *file) {
     if (!file)
         return;
     text_file_close(&file->text);
-    frame_free(&file->frame);
-    free(file->types.items);
+    if (file->free_state)
+        file->free_state(file->state);
+    table_free(file);
     free(file);
 }
 

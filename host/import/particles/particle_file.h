@@ -4,38 +4,21 @@
 
 #include "base/text_file.h"
 #include "import/common/options.h"
+#include "import/particles/frame.h"
+#include "import/particles/particle_types.h"
 #include "scene/scene.h"
 
-enum { MAX_COLUMNS = 256, NO_COLUMN = -1, NO_ELEMENT = -1 };
-
-// What particles that look alike share.
-typedef struct {
-    char label[16];
-    int element; // or NO_ELEMENT
-} ParticleType;
-
-typedef struct {
-    Transform axes; // from fractions of the cell
-    bool is_known;
-    bool is_open[3]; // not periodic
-} Cell;
-
-typedef struct {
-    ARRAY(Vec3) positions;
-    ARRAY(uint16_t) types;
-    // These are empty where the file has no such column.
-    ARRAY(float) radii, values;
-    ARRAY(uint32_t) colors;
-    Cell cell;
-} Frame;
+enum { MAX_COLUMNS = 256, NO_COLUMN = -1 };
 
 // The columns that have a meaning.
 typedef struct {
     int position[3], color[3];
-    int value[3]; // --color-by: one number, or a vector whose length counts
-    int element, type, category, radius;
+    int value[3]; // --color-by: one number or word, or a vector whose length counts
+    int element, type, name, residue, id, radius;
+    int kept[MAX_COLUMNS], kept_count; // those that the options ask about, as in Frame's `data`
+    bool holds_words[MAX_COLUMNS];     // even where they look like numbers, as a chain's name may
     bool is_scaled, holds_diameter;
-    double color_limit; // 1 or 255; 0 until it is known
+    double color_limit; // 1, 255 or 65535; 0 leaves that to the values
 } Roles;
 
 typedef struct ParticleFile ParticleFile;
@@ -55,15 +38,23 @@ struct ParticleFile {
     bool is_cut_off;      // the failure was the end of the file
     double angstrom;      // in the file's units
 
+    bool is_y_up; // else +Z is
+
+    // A reader's own, which outlast a frame. Each may be NULL.
+    void *state;
+    void (*free_state)(void *state);
+    // Makes `index` the frame that is read next, or goes to the end if there is no such frame. It
+    // sets `frame_index`.
+    bool (*seek)(ParticleFile *file, uint64_t index);
+    Cell shared_cell; // where a file states it once for all frames
+
     Frame frame;
     ColumnRange columns[MAX_COLUMNS];
     int column_count;
     Roles roles;
     bool has_rows;
-    ARRAY(ParticleType) types;
-    uint16_t type_cache[1024];
-    Error unknown_element; // about the first atom that had none
-    Cell shared_cell;      // where a file states it once for all frames
+    Frame topology; // it has no positions if there is none
+    Catalog catalog;
 };
 
 // Close it even if this fails.
@@ -71,19 +62,32 @@ bool particle_file_open(ParticleFile **file, FrameReader *read, const char *path
                         const cltrace_load_options *options, Error *error);
 void particle_file_close(ParticleFile *file);
 bool particle_file_next(ParticleFile *file, bool skips, bool *found);
-void frame_free(Frame *frame);
+// Frees what the functions below have stored.
+void table_free(ParticleFile *file);
+// For a file that is read again, or that goes on where another ends: types, categories and the
+// legend then stay as they were. The topology moves along with them.
+void table_carry_over(ParticleFile *from, ParticleFile *to);
 
-// For the readers. Columns are added in order, then settled, before the first row.
+// For the readers. Columns are added in order, then settled, before the first row. They go by their
+// names, and a reader gives each as the file has it:
+//   element   a symbol or an atomic number, or a label that may be an atom's name or a bead's
+//   type      a label that is no element unless all are symbols
+//   name      the atom's name; with `residue`, it tells the element where that is empty
+//   id        the serial number, for table_add_bond_by_id
+// Elements are decided from all of these once a frame is read.
 bool table_add_column(ParticleFile *file, Span name);
 bool table_add_columns(ParticleFile *file, Span names);
 bool table_settle(ParticleFile *file);
 int table_find(const ParticleFile *file, const char *names);
 
-// A row is words, or else numbers. `element` is the reader's own finding, or NO_ELEMENT.
+// Either array may be NULL. With both, a column whose word has no start takes its number. An empty
+// word, a NaN and the like of "?" or "n/a" are missing values.
 typedef struct {
     const Span *words;
     const double *numbers;
-    int element;
+    int element;       // as the file states it, or VIRTUAL_SITE; else 0 or NO_ELEMENT
+    double mass;       // in daltons, or 0; it tells the element if the masses of all types do
+    bool may_be_metal; // the name stands where a symbol of two letters would
 } Row;
 
 bool table_add_row(ParticleFile *file, Row row);
@@ -91,6 +95,20 @@ bool table_check_count(ParticleFile *file, uint64_t count);
 // Reads `count` rows of words separated by spaces. Words after the last column are an error if
 // `is_strict`.
 bool table_read_rows(ParticleFile *file, uint64_t count, bool is_strict);
+
+// Whether the options have a use for listed bonds. If not, the next two do nothing.
+bool table_wants_bonds(const ParticleFile *file);
+// For the frame being read, before or after its rows, which count from 0. A bond that is listed
+// twice is drawn once, and one whose atom is not there is dropped. See Frame's `lists_all_bonds`.
+bool table_add_bond(ParticleFile *file, uint64_t row, uint64_t other_row);
+bool table_add_bond_by_id(ParticleFile *file, uint64_t id, uint64_t other_id);
+
+// Takes the frame that `from` has just read, with its columns and bonds, as the atoms of every
+// frame of `file`. The two need the same options, and may be one file.
+bool table_take_topology(ParticleFile *file, ParticleFile *from);
+// In place of columns and rows: makes the frame a copy of the topology, which must have `count`
+// atoms. The reader then overwrites frame.positions.items, and frame.cell if it has one.
+bool table_start_from_topology(ParticleFile *file, uint64_t count);
 
 // The next line that is not blank. Fails as cut off at the end of the file.
 bool table_line(ParticleFile *file, Span *line);
@@ -101,9 +119,6 @@ bool table_first_line(ParticleFile *file, Span *line, bool *found);
 bool cell_has_volume(const Transform *axes);
 // From lengths and angles in degrees, with a along x and b in the xy plane.
 Cell cell_from_parameters(const double lengths_and_angles[6]);
-
-// What PDB, mmCIF and GRO share: the element of an atom that has only a name.
-int element_from_atom_name(Span name, Span residue, bool may_have_two_letters);
 
 // An atom with several possible places is listed once for each. Only a residue's first is drawn.
 typedef struct {

@@ -1,8 +1,6 @@
 // PDB format 3.3, read by its fixed columns. Each model is a frame.
 #include "import/particles/particle_file.h"
 
-#include "import/particles/elements.h"
-
 #include <stdio.h>
 
 // The specification counts columns from 1, both ends included.
@@ -12,13 +10,9 @@ static Span columns(Span line, size_t first, size_t last) {
 
 // The name field starts with the symbol, right-aligned in two columns: " CA " is carbon and "CA  "
 // calcium. Four-letter hydrogens break that rule, as do programs that left-align every name.
-static int find_element(Span line) {
-    const int stated = element_from_symbol(columns(line, 77, 78));
-    const Span name = columns(line, 13, 16);
-    const bool starts_early = is_letter(line.start[12]) && name.length < 4;
-    return stated ? stated
-                  : element_from_atom_name(name, columns(line, 18, 21),
-                                           starts_early && span_starts_with(line, "HETATM"));
+static bool may_be_metal(Span line) {
+    return is_letter(line.start[12]) && columns(line, 13, 16).length < 4 &&
+           span_starts_with(line, "HETATM");
 }
 
 static bool read_atom(ParticleFile *file, Span line, Conformer *shown) {
@@ -37,8 +31,9 @@ static bool read_atom(ParticleFile *file, Span line, Conformer *shown) {
     }
     const Span words[] = {columns(line, 13, 16), columns(line, 18, 21), columns(line, 22, 22),
                           columns(line, 23, 26), columns(line, 31, 38), columns(line, 39, 46),
-                          columns(line, 47, 54), columns(line, 55, 60), columns(line, 61, 66)};
-    return table_add_row(file, (Row){words, NULL, find_element(line)});
+                          columns(line, 47, 54), columns(line, 55, 60), columns(line, 61, 66),
+                          columns(line, 77, 78)};
+    return table_add_row(file, (Row){words, .may_be_metal = may_be_metal(line)});
 }
 
 static bool is_atom_record(Span line) {
@@ -70,9 +65,10 @@ static bool ends_model(Span line) {
 
 bool read_pdb_frame(ParticleFile *file, bool *found) {
     if (!table_add_columns(
-            file, span_of("element residue chain residue_number x y z occupancy b_factor")) ||
+            file, span_of("name residue chain residue_number x y z occupancy b_factor element")) ||
         !table_settle(file))
         return false;
+    file->is_y_up = true;
     Conformer shown = {0};
     bool is_in_model = false;
     Span line;

@@ -71,6 +71,7 @@ bool read_ply_frame(ParticleFile *file, bool *found) {
     *found = file->frame_index == 0;
     if (!*found)
         return true;
+    file->is_y_up = true;
     PlyFile ply;
     PlyItem item = {0};
     bool ok = ply_open(&ply, file->path, file->error);

@@ -123,11 +123,8 @@ bool sequence_open(FrameReader *read, const char *path, const cltrace_load_optio
         particle_file_open(&sequence->file, read, sequence->path, &sequence->options, error) &&
         survey(sequence) &&
         particle_file_open(&again, read, sequence->path, &sequence->options, error);
-    if (ok) {
-        // With the types of all frames, the legend stays the same throughout.
-        memcpy(&again->types, &sequence->file->types, sizeof again->types);
-        sequence->file->types.items = NULL;
-    }
+    if (ok)
+        table_carry_over(sequence->file, again);
     particle_file_close(sequence->file);
     sequence->file = again;
     return ok;
