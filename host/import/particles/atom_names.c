@@ -70,8 +70,8 @@ static int ion_element(const Catalog *catalog, const Labels *labels, Span letter
         return letters.length == 2 || !starts_organic(letters) ? element : 0;
     // A trace of a protein has only CA, whatever its residues are called, and a haem's NA is
     // nitrogen.
-    bool is_alone = residue.length > 0 && element && !span_is(letters, "CA") &&
-                    !span_is_among(residue, "HEM HEME HEC");
+    bool is_alone = residue.length > 0 && element && !strpbrk(labels->name, "0123456789") &&
+                    !span_is(letters, "CA") && !span_is_among(residue, "HEM HEME HEC");
     for (size_t i = 0; is_alone && i < catalog->types.count; i++) {
         const Labels *other = &catalog->types.items[i].labels;
         is_alone =
