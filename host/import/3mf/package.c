@@ -37,10 +37,10 @@ const PackagePart *package_find(const Package *package, const char *name) {
 
 static bool fail_in_zip(struct archive *zip, const char *name, Error *error) {
     const char *cause = archive_error_string(zip);
-    return archive_errno(zip) == ENOMEM
-               ? FAIL_NO_MEMORY(error)
-               : FAIL(error, ERROR_INPUT, "%s: it is cut off, or no zip file as a 3MF must be (%s)",
-                      name, cause ? cause : "a part has the wrong size");
+    error_set(error, ERROR_INPUT, "%s: it is cut off, or no zip file as a 3MF must be (%s)", name,
+              cause ? cause : "a part has the wrong size");
+    error_blame_memory(error);
+    return false;
 }
 
 static bool unpack_part(Package *package, struct archive *zip, const char *name, size_t size,
@@ -95,6 +95,7 @@ bool package_open(Package *package, const char *path, Error *error) {
     const locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
     const locale_t previous = uselocale(unicode);
     for (int pass = 0; ok && pass < 2; pass++) {
+        errno = 0;
         struct archive *zip = archive_read_new();
         ok = zip ? go_through_parts(pass ? package : NULL, zip, file, path, error)
                  : FAIL_NO_MEMORY(error);
