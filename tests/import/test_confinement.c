@@ -152,7 +152,7 @@ TEST(names_stay_text_on_a_terminal) {
                                            "in/* -o {name}.png",
                                            "in/*.obj -o missing/{name}.png",
                                            "--spp in/*.obj",
-                                           "in/*.obj --frames all"};
+                                           "in/*.obj --animation walk"};
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         const Outcome outcome = run_shell("$CLTRACE --resolution 8x8 %s", commands[i]);
         assert_int_not_equal(outcome.status, 0);
