@@ -51,6 +51,7 @@ tests_in(kernels kernel_tests oclgrind)
 
 add_tests(host ${reader_tests} api api_scenes batches bvh camera camera_file command devices engine
           failures image_files launches options outputs parts tile_board)
+add_tests(models series stage)
 target_link_libraries(test_devices PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
 target_link_libraries(test_engine PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
 target_sources(test_failures PRIVATE faults/allocator.c faults/faults.c faults/opencl.c)

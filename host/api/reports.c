@@ -8,6 +8,11 @@ cltrace_scene_info cltrace_scene_describe(const cltrace_scene *scene) {
         return info;
     info.spheres = scene_sphere_count(scene);
     info.triangles = scene_triangle_count(scene);
+    for (size_t i = 0; i < scene->instances.count; i++) {
+        const Instance *instance = &scene->instances.items[i];
+        if (instance_is_collapsed(instance))
+            info.triangles -= scene->meshes.items[instance->mesh].triangle_count;
+    }
     info.cylinders = scene->cylinders.count;
     info.planes = scene->planes.count;
     info.frames = scene->frame_count;

@@ -70,8 +70,9 @@ static void add_meshes(uint64_t *hash, const Scene *scene) {
     for (size_t i = 0; i < scene->instances.count; i++) {
         const Instance *instance = &scene->instances.items[i];
         const Transform *t = &instance->transform;
-        ADD(hash, XYZ(t->x), XYZ(t->y), XYZ(t->z), XYZ(t->shift), instance->mesh,
-            instance->material, instance->id);
+        if (!instance_is_collapsed(instance))
+            ADD(hash, XYZ(t->x), XYZ(t->y), XYZ(t->z), XYZ(t->shift), instance->mesh,
+                instance->material, instance->id);
     }
 }
 

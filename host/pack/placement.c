@@ -52,7 +52,10 @@ static Detail shape_detail(const Scene *scene, size_t index, double time) {
         }
         index -= shapes.count;
     }
+    // One that an animation hides has no size, so a neighbour stands in for it.
     const Instance *instance = &scene->instances.items[index];
+    for (size_t i = 1; i < scene->instances.count && instance_is_collapsed(instance); i++)
+        instance = &scene->instances.items[(index + i) % scene->instances.count];
     const Mesh *mesh = &scene->meshes.items[instance->mesh];
     const Transform transform = instance_transform(instance, mesh);
     return detail_within(bounds_transformed(mesh->bounds, &transform));

@@ -1,26 +1,33 @@
 #include "reference/sky.h"
 
+static double smooth_step(double s) {
+    return s < 0 ? 0 : s > 1 ? 1 : 3 * s * s - 2 * s * s * s;
+}
+
 // docs/scene-format.md gives the studio's formula.
 static Vec3 studio(Vec3 direction, double rotate, bool is_seen_directly) {
     static const struct {
-        Vec3 axis, radiance;
-        double edge_cosine;
+        double longitude, width, latitude, height;
+        Vec3 radiance;
     } lamps[] = {
-        {{-0.28, 0.768, 0.576}, {5.2, 5.0, 4.7}, 0.8},
-        {{0.96, 0.168, 0.224}, {0.9, 1.0, 1.1}, 0.7},
-        {{-0.36, 0.48, -0.8}, {2.0, 2.0, 2.0}, 0.8},
+        {-1, 62, 49, 46, {5.2, 5.1, 4.9}},
+        {102, 20, 24, 40, {1.3, 1.4, 1.5}},
+        {182, 44, 21, 34, {2.4, 2.4, 2.4}},
+        {-96, 24, 24, 40, {2.4, 2.4, 2.4}},
     };
     if (is_seen_directly)
-        return vec3_scale(vec3(0.80, 0.82, 0.86), 1 + 0.15 * direction.y);
-    Vec3 radiance = vec3_scale(vec3(0.34, 0.35, 0.37), 1 + 0.2 * direction.y);
+        return vec3_scale(vec3(0.80, 0.82, 0.86), 1 + 0.5 * direction.y);
+    const double longitude = atan2(direction.x, direction.z) * 180 / M_PI - rotate;
+    const double latitude = atan2(direction.y, hypot(direction.x, direction.z)) * 180 / M_PI;
+    Vec3 radiance =
+        vec3_scale(vec3(0.97, 1, 1.05), latitude > 0 ? 0.5 - 0.44 * smooth_step(latitude / 35)
+                                                     : 0.03 + 0.3 * smooth_step(-latitude / 50));
     for (size_t i = 0; i < COUNT_OF(lamps); i++) {
-        const Vec3 a = lamps[i].axis;
-        const double angle = radians(rotate);
-        const Vec3 axis =
-            vec3(a.x * cos(angle) + a.z * sin(angle), a.y, a.z * cos(angle) - a.x * sin(angle));
-        const double edge = lamps[i].edge_cosine;
-        const double s = larger(0, (vec3_dot(direction, axis) - edge) / (1 - edge));
-        radiance = vec3_step(radiance, lamps[i].radiance, 3 * s * s - 2 * s * s * s);
+        const double across =
+            lamps[i].width / 2 - fabs(remainder(longitude - lamps[i].longitude, 360));
+        const double up = lamps[i].height / 2 - fabs(latitude - lamps[i].latitude);
+        radiance = vec3_step(radiance, vec3_sub(lamps[i].radiance, radiance),
+                             smooth_step(across / 6 + 0.5) * smooth_step(up / 6 + 0.5));
     }
     return radiance;
 }

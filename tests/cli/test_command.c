@@ -100,7 +100,7 @@ TEST(each_mistake_gets_one_message_and_harms_nothing) {
         {"", "--device toaster", 1, "or reference"},
         {"", "broken.json", 1, "broken.json:1:"},
         {"", "absent.xyz", 1, "absent.xyz: cannot open it"},
-        {"", "--transparent -o kept.jpg", 2, "use .png or .exr"},
+        {"", "--transparent -o kept.jpg", 2, "use .png, .webp or .exr"},
         {"", "--camera front", 2, "there is no camera \"front\""},
         {"", "broken.json --color 255,0,0", 2, "from 0 to 1"},
         {"", "--env broken.json", 1, "broken.json: it is not a Radiance"},

@@ -87,7 +87,7 @@ TEST(a_stream_is_written_where_it_stands) {
     assert_succeeds(QUICK "-o plain.ppm && echo first >log && " QUICK
                           "-o /dev/null --stats /dev/stdout >>log && " QUICK
                           "-o /dev/null --stats /dev/fd/3 3>>log && test -c /dev/null && "
-                          "test $(head -n 1 log) = first && test $(grep -c rays log) = 2");
+                          "test $(head -n 1 log) = first && test $(grep -c device_bytes log) = 2");
     assert_succeeds(QUICK "-o /dev/stdout | cmp - plain.ppm && cp plain.ppm two && " QUICK
                           "-o /dev/stdout >>two && cat plain.ppm plain.ppm | cmp - two");
     assert_succeeds("mkfifo pipe.ppm && { cat pipe.ppm >piped & } && " QUICK

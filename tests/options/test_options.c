@@ -46,8 +46,9 @@ static const char *example_for(const cltrace_option *option) {
         [CLTRACE_OPTION_SPAN] = "0:0.5",   [CLTRACE_OPTION_RANGE] = "0:0.5",
         [CLTRACE_OPTION_VECTOR] = "1,2,3", [CLTRACE_OPTION_RESOLUTION] = "9x7",
         [CLTRACE_OPTION_SHARE] = "1:2",    [CLTRACE_OPTION_CROP] = "1,1,2,2"};
-    return option->kind >= CLTRACE_OPTION_CHOICE ? strrchr(option->form, '|') + 1
-                                                 : examples[option->kind];
+    if (option->kind < CLTRACE_OPTION_CHOICE)
+        return examples[option->kind];
+    return strcmp(option->name, "view") == 0 ? "iso" : strrchr(option->form, '|') + 1;
 }
 
 TEST(a_setting_is_in_the_fingerprint_just_if_it_changes_samples) {
