@@ -32,13 +32,13 @@ cltrace_status cltrace_image_bytes(const cltrace_image *image, uint8_t *bytes, s
         return api_null_argument(__func__, error);
     const Image color = image_rendering(image)->color;
     const size_t needed = (size_t)color.width * color.height * shown_channels(image->look, &color);
+    Annotation annotation = image->annotation;
     Error cause;
     return api_result(
         (size >= needed ||
          FAIL(&cause, ERROR_ARGUMENT, "the image needs %zu bytes, and there is room for %zu",
               needed, size)) &&
-            image_to_bytes(&color, image->look, image->has_legend ? &image->legend : NULL, bytes,
-                           &cause),
+            image_to_bytes(&color, image->look, &annotation, bytes, &cause),
         &cause, error);
 }
 

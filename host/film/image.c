@@ -52,8 +52,8 @@ bool image_write_pass(const cltrace_image *image, cltrace_pass pass, Output outp
     if (pass == CLTRACE_PASS_MASK || pass == CLTRACE_PASS_DEPTH16)
         return write_png_pass(image, pass, output, error);
     if (pass == CLTRACE_PASS_COLOR && is_8_bit_format(output.path))
-        return image_write(&image_rendering(image)->color, image->look,
-                           image->has_legend ? &image->legend : NULL, output, error);
+        return image_write(&image_rendering(image)->color, image->look, &image->annotation, output,
+                           error);
     const Image pixels = image_pass(image, pass);
     if (!pixels.values)
         return pass == CLTRACE_PASS_COLOR

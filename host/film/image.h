@@ -8,8 +8,7 @@ struct cltrace_image {
     Rendering rendering;
     uint32_t passes; // that it shows
     Look look;
-    Legend legend;
-    bool has_legend;
+    Annotation annotation;
     bool is_partial, lost_checkpoint;
     bool has_shot;
     Shot shot; // its environment and its settings' strings may be gone

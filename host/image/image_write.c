@@ -137,21 +137,18 @@ bool image_check_format(const char *path, bool needs_alpha, Error *error) {
     return usable_format(path, needs_alpha, error) != NULL;
 }
 
-bool image_to_bytes(const Image *image, Look look, const Legend *legend, uint8_t *bytes,
+bool image_to_bytes(const Image *image, Look look, Annotation *annotation, uint8_t *bytes,
                     Error *error) {
     tonemap_image(look, image, bytes);
-#ifdef HAVE_STB
-    if (legend)
-        legend_draw(legend,
-                    (Canvas){bytes, image->width, image->height, shown_channels(look, image)});
-    (void)error;
-    return true;
-#else
-    return !legend || FAIL_LEFT_OUT(error, "the legend", "libstb-dev");
-#endif
+    return !annotation ||
+           annotation_draw(annotation,
+                           (Canvas){bytes, image->width, image->height, shown_channels(look, image),
+                                    annotation->left, annotation->top},
+                           error);
 }
 
-bool image_write(const Image *image, Look look, const Legend *legend, Output output, Error *error) {
+bool image_write(const Image *image, Look look, const Annotation *annotation, Output output,
+                 Error *error) {
     const char *path = output.path;
     Image shown = *image;
     shown.channels = shown_channels(look, image);
@@ -170,8 +167,9 @@ bool image_write(const Image *image, Look look, const Legend *legend, Output out
             return FAIL_NO_MEMORY(error);
         prefer_huge_pages(picture.bytes, size);
     }
+    Annotation own = annotation ? *annotation : (Annotation){0};
     const bool ok =
-        (!format->is_8_bit || image_to_bytes(image, look, legend, picture.bytes, error)) &&
+        (!format->is_8_bit || image_to_bytes(image, look, &own, picture.bytes, error)) &&
         output_write(output, format->write, &picture, error);
     free(picture.bytes);
     return ok;

@@ -1,4 +1,4 @@
-// A key to the colours of particles, drawn in a corner of an 8-bit picture.
+// A key to the colours of particles.
 #pragma once
 
 #include "image/colormap.h"
@@ -26,10 +26,3 @@ typedef struct {
 static inline Vec3 missing_color(void) {
     return vec3_all(0.35);
 }
-
-typedef struct {
-    uint8_t *bytes;
-    uint32_t width, height, channels;
-} Canvas;
-
-void legend_draw(const Legend *legend, Canvas canvas);

@@ -136,6 +136,8 @@ bool movie_add(Movie *movie, const cltrace_image *image, Error *error) {
     const Image shape = {.width = color->width,
                          .height = color->height,
                          .channels = shown_channels(image->look, color)};
+    if (!movie->bytes)
+        movie->style = image->annotation.style;
     if (!movie->bytes && !start(movie, shape, error))
         return false;
     if (!movie->encoder)
@@ -144,9 +146,11 @@ bool movie_add(Movie *movie, const cltrace_image *image, Error *error) {
         shape.channels != movie->shape.channels)
         return FAIL(error, ERROR_ARGUMENT, "%s: the pictures of a movie need one size",
                     movie->path);
-    if (!image_to_bytes(color, image->look, image->has_legend ? &image->legend : NULL, movie->bytes,
-                        error))
+    Annotation annotation = image->annotation;
+    annotation.style = movie->style;
+    if (!image_to_bytes(color, image->look, &annotation, movie->bytes, error))
         return false;
+    movie->style = annotation.style;
     for (size_t done = 0; done < image_value_count(&shape);) {
         const ssize_t sent =
             send(movie->feed, movie->bytes + done, image_value_count(&shape) - done, MSG_NOSIGNAL);

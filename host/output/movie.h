@@ -16,6 +16,7 @@ typedef struct {
     FILE *encoded, *log;
     Image shape; // with no values
     uint8_t *bytes;
+    AnnotationStyle style;
 } Movie;
 
 bool is_movie_format(const char *path);

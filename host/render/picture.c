@@ -9,6 +9,7 @@
 #include "film/checkpoint.h"
 #include "film/fingerprint.h"
 #include "reference/reference.h"
+#include "shot/annotating.h"
 
 #include <float.h>
 
@@ -148,8 +149,7 @@ static bool take_picture(cltrace_renderer *renderer, Watch *watch, Rendering *fi
     *image =
         (cltrace_image){.passes = (shot->settings.passes & ALL_PASSES) | 1U << CLTRACE_PASS_COLOR,
                         look_of_settings(&shot->settings, (Look){0}),
-                        renderer->scene->legend,
-                        shot->settings.legend,
+                        shot_annotation(renderer->scene, shot),
                         shot->is_partial,
                         .has_shot = true,
                         *shot};

@@ -115,3 +115,10 @@ FramedView frame_scene(const Scene *scene, const Framing *framing, FramingMemo *
     }
     return memo->view;
 }
+
+double framed_reach(const Scene *scene, const double shutter[2], Vec3 origin, Vec3 direction) {
+    const Scene framed = framed_part(scene);
+    double reach = 0;
+    scene_reach(&framed, shutter, origin, &direction, 1, &reach);
+    return reach;
+}

@@ -27,8 +27,10 @@ typedef struct {
     FramedView view;
 } FramingMemo;
 
-// Both go by the scene's stand-ins, if it has any and has not been edited.
+// These go by the scene's stand-ins, if it has any and has not been edited.
 Bounds framed_bounds(const Scene *scene, const double shutter[2], FramingMemo *memo);
 FramedView frame_scene(const Scene *scene, const Framing *framing, FramingMemo *memo);
+// How far it reaches from `origin` along a unit vector.
+double framed_reach(const Scene *scene, const double shutter[2], Vec3 origin, Vec3 direction);
 // Anticlockwise, as seen from the tip of the axle.
 Vec3 turned_about(Vec3 v, Vec3 axle, double degrees);

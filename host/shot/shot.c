@@ -1,6 +1,7 @@
 #include "shot/shot.h"
 
 #include "base/text.h"
+#include "shot/annotating.h"
 
 void scene_shutter(const Scene *scene, double shutter[2]) {
     cltrace_settings own = settings_unset();
@@ -92,7 +93,24 @@ static CameraSpec merge_cameras(const Scene *scene, const cltrace_settings *give
     return camera;
 }
 
-static void frame_camera(const Scene *scene, Shot *shot, bool is_orthographic, CameraSpec *camera) {
+// Frames a part of the picture as if it were the whole, and shifts the camera's axis to its middle.
+// Unlike a camera that is moved aside, that keeps the subject in place however it is turned.
+static FramedView frame_in_room(const Scene *scene, Shot *shot, Framing framing, Rect room) {
+    shot->settings.shift[0] += (room.x + room.width / 2 - 0.5) * framing.aspect;
+    shot->settings.shift[1] += room.y + room.height / 2 - 0.5;
+    framing.fov = 2 * atan(room.height * tan(radians(framing.fov) / 2)) / radians(1);
+    framing.aspect *= room.width / room.height;
+    framing.margin = 0;
+    FramedView view = frame_scene(scene, &framing, &shot->memo);
+    view.height /= room.height;
+    return view;
+}
+
+static bool frame_camera(const Scene *scene, Shot *shot, bool is_orthographic, CameraSpec *camera,
+                         Error *error) {
+    Rect room;
+    if (!make_room_for_annotation(scene, shot, &room, error))
+        return false;
     const cltrace_settings *settings = &shot->settings;
     const Vec3 forward = vec3_scale(tilt(toward_viewer(settings), camera->up), -1);
     const CameraAxes none = {0};
@@ -104,11 +122,13 @@ static void frame_camera(const Scene *scene, Shot *shot, bool is_orthographic, C
                              .margin = settings->margin,
                              .shutter = {camera->shutter[0], camera->shutter[1]},
                              .axle = is_set(settings->turn) ? camera->up : vec3_all(0)};
-    const FramedView view = frame_scene(scene, &framing, &shot->memo);
+    const FramedView view = room.width > 0 ? frame_in_room(scene, shot, framing, room)
+                                           : frame_scene(scene, &framing, &shot->memo);
     camera->at = point_or(camera->at, view.at);
     camera->from = vec3_step(camera->at, forward, -view.distance);
     if (is_orthographic)
         camera->height = value_or(camera->height, view.height);
+    return true;
 }
 
 static bool resolve_camera(const Scene *scene, const cltrace_settings *given, Shot *shot,
@@ -125,9 +145,11 @@ static bool resolve_camera(const Scene *scene, const cltrace_settings *given, Sh
     const bool is_orthographic = given->orthographic || is_set(camera.height);
     const bool has_own_up = !is_set(camera.from.x) || is_set(given->up[0]);
     const Vec3 axle = has_own_up ? camera.up : axis_vector(shot->up_axis);
-    if (!is_set(camera.from.x)) {
+    const bool is_framed = !is_set(camera.from.x);
+    if (is_framed) {
         shot->fades_shadow = shot->has_floor && shot_is_cut_out(shot);
-        frame_camera(scene, shot, is_orthographic, &camera);
+        if (!frame_camera(scene, shot, is_orthographic, &camera, error))
+            return false;
     } else if (!is_set(camera.at.x)) {
         const Bounds bounds = framed_bounds(scene, camera.shutter, &shot->memo);
         camera.at = bounds_is_empty(bounds) ? vec3_all(0) : bounds_center(bounds);
@@ -147,6 +169,9 @@ static bool resolve_camera(const Scene *scene, const cltrace_settings *given, Sh
         camera.height = value_or(camera.height, 2 * distance * tan(radians(camera.fov) / 2));
         camera.fov = NAN;
     }
+    // Before the turn, so that a turntable keeps one side.
+    if (!is_framed && !find_side_for_legend(scene, shot, &camera, error))
+        return false;
     if (is_set(given->turn)) {
         camera.from = vec3_sub(camera.at, turned_about(forward, axle, given->turn));
         camera.up = turned_about(camera.up, axle, given->turn);

@@ -2,6 +2,7 @@
 // The device and the reference both start from this.
 #pragma once
 
+#include "image/annotation.h"
 #include "options/passes.h"
 #include "options/settings.h"
 #include "shot/framing.h"
@@ -21,6 +22,7 @@ typedef struct {
     Bounds floored;     // what stands on it
     bool fades_shadow;  // toward the edges of the image
     double depth_scale; // steps of the 16-bit depth for each unit; 0 without that pass
+    Side legend_side;
     FramingMemo memo;
 } Shot;
 
