@@ -133,7 +133,7 @@ static void draw_bar(const Flow *flow, const Pen *pen, double length, const Tick
     }
 }
 
-// Its title reads upward beside it.
+// A short title goes over it, and a long one reads upward beside it.
 static void add_upright_bar(Flow *flow) {
     const double most_height = flow->room.height / (flow->legend->count ? 1.7 : 1);
     const double length = smaller(15, most_height - 2 * MISSING_ROOM);
@@ -143,12 +143,17 @@ static void add_upright_bar(Flow *flow) {
     const Label missing = label_of(MISSING);
     const double width =
         SWATCH + TICK + GAP + larger(widest_text(flow, &ticks), width_of(flow, &missing));
-    const Extent block = {width + (title.count ? GAP + LINE : 0),
-                          larger(length + 2 * MISSING_ROOM, width_of(flow, &title))};
+    const double title_width = width_of(flow, &title);
+    const bool is_turned = title_width > width + GAP + LINE;
+    const Extent block = {is_turned ? width + GAP + LINE : larger(width, title_width),
+                          larger(length + 2 * MISSING_ROOM, title_width)};
     const Pen pen = add_block(flow, block);
     const Pen at_start = pen_moved(&pen, 0, (block.height + length) / 2);
     draw_bar(flow, &at_start, length, &ticks, MISSING_ROOM - GAP / 2);
-    pen_write_turned(&pen, &title, (Spot){width + GAP + LINE / 2, block.height / 2});
+    if (is_turned)
+        pen_write_turned(&pen, &title, (Spot){width + GAP + LINE / 2, block.height / 2});
+    else
+        pen_write(&pen, &title, (Spot){larger(SWATCH - title_width, 0) / 2, 0.6}, 0);
 }
 
 static void add_level_bar(Flow *flow) {
