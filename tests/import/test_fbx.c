@@ -313,6 +313,8 @@ TEST(blender_s_lamps_are_in_watts) {
                     OBJECT("NodeAttribute", 6, "sun", "Light", INTEGER("LightType", 1), ""),
             SHEET_LINKS LINK(3, 0) LINK(4, 0) LINK(5, 3) LINK(6, 4), BLENDER,
             NUMBER("UnitScaleFactor", 1)));
+    assert_true(scene.has_photometric_units);
+    assert_near(scene.lamps.items[1].color.x, 1, 0);
     // At a metre, a watt is spread over 4 pi square metres.
     assert_near(scene.lamps.items[0].color.x / 1e4 / scene.lamps.items[1].color.x, 0.25 / M_PI,
                 1e-9);

@@ -58,8 +58,8 @@ TEST(a_node_may_turn_more_than_once_between_keys) {
     VECTOR("RotationPivot", 0, 2, 1)                                                               \
     VECTOR("ScalingOffset", 1, 0, 4)                                                               \
     VECTOR("ScalingPivot", 2, 2, 1)                                                                \
-    VECTOR("PreRotation", 10, 20, 30) VECTOR("GeometricRotation", 0, 50, 0)                        \
-        VECTOR("GeometricTranslation", 1, 0, 0)
+    VECTOR("PreRotation", 10, 20, 30)                                                              \
+    VECTOR("GeometricRotation", 0, 50, 0) VECTOR("GeometricTranslation", 1, 0, 0)
 
 // Assimp places a node that stands still, so this sets our arithmetic against its own.
 TEST(a_moving_node_keeps_its_pivots) {
@@ -131,7 +131,7 @@ TEST(what_is_not_played_is_named) {
                                OBJECT("NodeAttribute", 3, "lens", "Camera", "", ""),
                            SHEET_LINKS DRIVES(3, "FocalLength", "FocalLength")),
                        NULL, 1);
-    assert_warns(&scene, "other than a node or a morph");
+    assert_warns(&scene, "a curve drives a lens");
     scene_free(&scene);
 }
 

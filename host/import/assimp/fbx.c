@@ -16,6 +16,7 @@ static void apply_settings(Conversion *job, const FbxExtras *extras) {
         extras->up_sign < 0 ? transform_rotation(scene->up_axis == 0, 180) : transform_identity());
     job->has_principled_materials =
         fbx_is_from_blender(extras) && !span_after(extras->creator, " - 2.7").start;
+    scene->has_photometric_units = job->has_principled_materials;
 }
 
 static bool add_rig(Conversion *job, const FbxExtras *extras) {

@@ -4,12 +4,11 @@
 
 enum { POINT, DIRECTIONAL, SPOT, AREA };
 
-// Blender writes watts. This gives lux and candelas, as in its glTF files.
+// Blender writes watts. This gives the units that its materials' emission has.
 static double blender_factor(const FbxLight *light, double unit) {
-    const double lumens = 683;
     if (light->type == DIRECTIONAL)
-        return lumens;
-    return lumens / (light->type == AREA ? M_PI : 4 * M_PI) / (unit > 0 ? unit * unit : 1);
+        return 1;
+    return 1 / (light->type == AREA ? M_PI : 4 * M_PI) / (unit > 0 ? unit * unit : 1);
 }
 
 bool fbx_add_lamp(const Fbx *fbx, uint32_t node) {

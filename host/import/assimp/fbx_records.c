@@ -63,10 +63,12 @@ static void connect_to_node(FbxScan *scan, const Connection *link) {
 
 static void connect_track(FbxScan *scan, const Connection *link) {
     FbxTrack *track = &scan->extras->tracks.items[link->child->index];
-    if (link->parent->kind == FBX_LAYER) {
+    const FbxKind kind = link->parent->kind;
+    track->drives_look |= kind == FBX_CAMERA || kind == FBX_LIGHT || kind == FBX_MATERIAL;
+    if (kind == FBX_LAYER) {
         track->take = link->parent->index;
-    } else if (link->parent->kind == FBX_NODE || link->parent->kind == FBX_MORPH) {
-        *(link->parent->kind == FBX_NODE ? &track->node : &track->morph) = link->parent->index;
+    } else if (kind == FBX_NODE || kind == FBX_MORPH) {
+        *(kind == FBX_NODE ? &track->node : &track->morph) = link->parent->index;
         track->property = link->property;
     }
 }

@@ -73,6 +73,7 @@ typedef struct {
     Span property;
     uint32_t curves[3];
     double values[3]; // for an axis with no curve; or NaN
+    bool drives_look; // of a camera, light or material, in place of a node or morph
 } FbxTrack;
 
 // Its spans point into the file's bytes, and its indices are valid or FBX_NONE.

@@ -50,14 +50,14 @@ static double track_value(const FbxExtras *extras, const FbxTrack *track, int ax
                  : value_or(track ? track->values[axis] : NAN, saved);
 }
 
-static bool varies(const FbxExtras *extras, const FbxTrack *track) {
+static bool changes_look(const FbxExtras *extras, const FbxTrack *track) {
     bool does = false;
     for (int axis = 0; axis < 3; axis++) {
         const FbxCurve *curve = curve_of(extras, track, axis);
         for (size_t k = 1; curve && k < curve->count; k++)
             does |= curve->items[k].value != curve->items[0].value;
     }
-    return does;
+    return does && track->drives_look;
 }
 
 // Its values are left for the caller to fill in.
@@ -173,13 +173,13 @@ static bool sort_tracks(const Take *take, const char **loss) {
             : property < PROPERTY_COUNT
                 ? &take->node_tracks[(size_t)track->node * PROPERTY_COUNT + property]
                 : NULL;
-        drives |= place || varies(extras, track);
+        drives |= place || changes_look(extras, track);
         if (place && !*place)
             *place = track;
         else if (place)
             *loss = "a second layer drives what the first does";
-        else if (varies(extras, track))
-            *loss = "a curve drives something other than a node or a morph";
+        else if (changes_look(extras, track))
+            *loss = "a curve drives a lens, a light's colour or a material";
     }
     return drives;
 }

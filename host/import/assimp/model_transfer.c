@@ -78,6 +78,7 @@ static void pass_additions(Channel *channel, Model *model, const Model *start,
     Scene *scene = model->scene;
     pass(channel, &scene->up_axis, sizeof scene->up_axis);
     pass(channel, &scene->unit, sizeof scene->unit);
+    pass(channel, &scene->has_photometric_units, sizeof scene->has_photometric_units);
     PASS_ADDED(channel, scene, before, materials);
     PASS_ADDED(channel, scene, before, textures);
     PASS_ADDED(channel, scene, before, bitmaps); // still empty

@@ -7,13 +7,14 @@
 typedef struct {
     struct aiVector3D place_and_normal[2];
     unsigned vertex;
-    Vec3 areas[2]; // of the faces around it, before and after
+    Vec3 normals[2]; // of the faces around it, before and after
 } Corner;
 
 static int compare_corners(const void *a, const void *b) {
     return memcmp(a, b, offsetof(Corner, vertex));
 }
 
+// Weighted by angle, as Blender does.
 static void add_face(const struct aiMesh *given, const unsigned *face, const float *shifts,
                      Corner *corners) {
     for (size_t after = 0; after < 2; after++) {
@@ -23,10 +24,14 @@ static void add_face(const struct aiMesh *given, const unsigned *face, const flo
             points[i] = vec3_step(widen(given->mVertices[face[i]]),
                                   vec3(shift[0], shift[1], shift[2]), (double)after);
         }
-        const Vec3 area =
-            vec3_cross(vec3_sub(points[1], points[0]), vec3_sub(points[2], points[0]));
-        for (size_t i = 0; i < 3; i++)
-            corners[face[i]].areas[after] = vec3_add(corners[face[i]].areas[after], area);
+        for (size_t i = 0; i < 3; i++) {
+            const Vec3 u = vec3_sub(points[(i + 1) % 3], points[i]);
+            const Vec3 v = vec3_sub(points[(i + 2) % 3], points[i]);
+            const double size = vec3_length(vec3_cross(u, v));
+            Vec3 *sum = &corners[face[i]].normals[after];
+            if (size > 0)
+                *sum = vec3_step(*sum, vec3_cross(u, v), atan2(size, vec3_dot(u, v)) / size);
+        }
     }
 }
 
@@ -47,8 +52,8 @@ bool derive_normal_shifts(const struct aiMesh *given, const float *position_shif
         Vec3 before = vec3_all(0);
         Vec3 after = vec3_all(0);
         for (; end < count && compare_corners(&corners[first], &corners[end]) == 0; end++) {
-            before = vec3_add(before, corners[end].areas[0]);
-            after = vec3_add(after, corners[end].areas[1]);
+            before = vec3_add(before, corners[end].normals[0]);
+            after = vec3_add(after, corners[end].normals[1]);
         }
         const Vec3 shift = vec3_sub(vec3_unit(after), vec3_unit(before));
         for (size_t i = first; i < end; i++)
