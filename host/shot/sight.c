@@ -59,24 +59,28 @@ static double share_in_view(const Scene *scene, const Shot *shot, double *span) 
     return share;
 }
 
+// Above 0 if the ray leaves more closed surfaces than it enters.
+static int exits_less_entries(Probe *probe, ProbeRay ray) {
+    int sum = 0;
+    for (ProbeHit hit; probe_cast(probe, ray, PROBE_ANY_FACE, &hit); ray.start = hit.distance)
+        sum += hit.is_front ? -1 : 1;
+    return sum;
+}
+
 // An editor's start-up camera, which looks at the origin, is often exported by accident.
 static bool is_buried(Probe *probe, const CameraSpec *camera) {
     bool is_inside = vec3_dot(axes_of(camera).forward, vec3_unit(camera->from)) < -0.99;
     for (int i = 0; is_inside && i < 4; i++) {
-        const ProbeRay ray = {camera->from,
-                              {i & 1 ? 0.7 : -0.6, i & 2 ? 0.5 : -0.55, i % 3 ? 0.45 : -0.65},
-                              0,
-                              INFINITY};
-        ProbeHit hit;
-        is_inside = probe_cast(probe, ray, PROBE_ANY_FACE, &hit) && !hit.is_front;
+        const Vec3 direction = {i & 1 ? 0.7 : -0.6, i & 2 ? 0.5 : -0.55, i % 3 ? 0.45 : -0.65};
+        is_inside = exits_less_entries(probe, (ProbeRay){camera->from, direction, 0, INFINITY}) > 0;
     }
     return is_inside;
 }
 
-// By its direction, in any order of the axes.
+// By its direction, in any order of the axes. Versions differ a little.
 static bool is_blenders_own(const CameraSpec *camera) {
     const Vec3 forward = axes_of(camera).forward;
-    return fabs(vec3_magnitude(forward) - 0.6516) < 0.001 &&
+    return fabs(vec3_magnitude(forward) - 0.653) < 0.003 &&
            fabs(fabs(forward.x * forward.y * forward.z) - 0.6516 * 0.6142 * 0.4453) < 0.001;
 }
 
