@@ -11,7 +11,7 @@ static Vec3 studio(Vec3 direction, double rotate, bool is_seen_directly) {
         Vec3 radiance;
     } lamps[] = {
         {-1, 62, 49, 46, {5.2, 5.1, 4.9}},
-        {102, 20, 24, 40, {1.3, 1.4, 1.5}},
+        {102, 20, 24, 40, {2.0, 2.1, 2.2}},
         {182, 44, 21, 34, {2.4, 2.4, 2.4}},
         {-96, 24, 24, 40, {2.4, 2.4, 2.4}},
     };
@@ -20,8 +20,8 @@ static Vec3 studio(Vec3 direction, double rotate, bool is_seen_directly) {
     const double longitude = atan2(direction.x, direction.z) * 180 / M_PI - rotate;
     const double latitude = atan2(direction.y, hypot(direction.x, direction.z)) * 180 / M_PI;
     Vec3 radiance =
-        vec3_scale(vec3(0.97, 1, 1.05), latitude > 0 ? 0.5 - 0.44 * smooth_step(latitude / 35)
-                                                     : 0.03 + 0.3 * smooth_step(-latitude / 50));
+        vec3_scale(vec3(0.97, 1, 1.05), latitude > 0 ? 0.55 - 0.37 * smooth_step(latitude / 35)
+                                                     : 0.03 + 0.37 * smooth_step(-latitude / 50));
     for (size_t i = 0; i < COUNT_OF(lamps); i++) {
         const double across =
             lamps[i].width / 2 - fabs(remainder(longitude - lamps[i].longitude, 360));

@@ -8,7 +8,7 @@ static const struct {
     double longitude[2], latitude[2];
     Vec3 radiance;
 } softboxes[] = {{{-32, 30}, {26, 72}, {5.2, 5.1, 4.9}},
-                 {{92, 112}, {4, 44}, {1.3, 1.4, 1.5}},
+                 {{92, 112}, {4, 44}, {2.0, 2.1, 2.2}},
                  {{160, 204}, {4, 38}, {2.4, 2.4, 2.4}},
                  {{-108, -84}, {4, 44}, {2.4, 2.4, 2.4}}};
 #define SOFTBOX_EDGE 3
@@ -25,7 +25,7 @@ static double within(const double ends[2], double x) {
 
 // The walls darken toward the ceiling, and the ground toward the horizon.
 static double room_brightness(double latitude) {
-    return latitude > 0 ? 0.5 - 0.44 * ease(0, 35, latitude) : 0.03 + 0.3 * ease(0, -50, latitude);
+    return latitude > 0 ? 0.55 - 0.37 * ease(0, 35, latitude) : 0.03 + 0.37 * ease(0, -50, latitude);
 }
 
 bool studio_map(Image *map, Error *error) {

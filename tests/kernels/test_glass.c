@@ -183,7 +183,7 @@ TEST(glass_shows_what_is_behind_it) {
     Shot shot = square_shot(&scene, 8, 256, 1);
     shot.environment = environment_studio();
     Image image = render_color(&scene, &shot);
-    assert_near(green_mean(&image), 0.82 * (1 - R) + 0.265 * R, 0.01);
+    assert_near(green_mean(&image), 0.82 * (1 - R) + 0.29 * R, 0.01);
     image_free(&image);
     shot.settings.transparent = true;
     image = render_color(&scene, &shot);
