@@ -120,7 +120,7 @@ static void draw_note(Annotation *annotation, Note note, Rect place, Pen pen) {
         *ink = ground.is_dark ? INK_LIGHT : INK_DARK;
     pen.ink = *ink == INK_LIGHT ? 0xFFFFFF : 0;
     if (*ink == INK_ON_PANEL) {
-        const double border = note == NOTE_AXES ? 0 : EDGE / 2;
+        const double border = note == NOTE_AXES ? EDGE / 8 : EDGE / 2;
         pen_fill(&pen,
                  (Rect){-border, -border, place.width / pen.em + 2 * border,
                         place.height / pen.em + 2 * border},

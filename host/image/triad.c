@@ -1,6 +1,6 @@
 #include "image/triad.h"
 
-#define ARROW_LENGTH 1.7
+#define ARROW_LENGTH 1.6
 #define HEAD_LENGTH 0.55
 #define RING_RADIUS 0.36
 // An axis that is foreshortened to less than this is drawn as seen from its end.

@@ -66,22 +66,24 @@ bool make_room_for_annotation(const Scene *scene, Shot *shot, Rect *room, Error 
     return true;
 }
 
-// How far the subject reaches past the plane that the camera sees as a line `inset` pixels from
-// that side.
-static double reach_into(const Scene *scene, const Shot *shot, const CameraSpec *camera, Side side,
-                         double inset) {
+// The share of a strip along that side, `inset` pixels deep, that the subject reaches across.
+static double share_covered(const Scene *scene, const Shot *shot, const CameraSpec *camera,
+                            Side side, double inset) {
     const cltrace_settings *settings = &shot->settings;
     const CameraAxes axes = camera_axes(vec3_sub(camera->at, camera->from), camera->up);
     const double to_edges[] = {settings->width - shot_middle(shot, 0), shot_middle(shot, 0),
                                settings->height - shot_middle(shot, 1), shot_middle(shot, 1)};
     const Vec3 outward = vec3_scale(side <= SIDE_LEFT ? axes.right : axes.up,
                                     side == SIDE_RIGHT || side == SIDE_TOP ? 1 : -1);
-    const double offset = (to_edges[side] - inset) * view_height(camera) / settings->height *
-                          (side <= SIDE_LEFT ? settings->pixel_aspect : 1);
+    const double pixel =
+        view_height(camera) / settings->height * (side <= SIDE_LEFT ? settings->pixel_aspect : 1);
+    const double offset = (to_edges[side] - inset) * pixel;
     const double slope =
         is_set(camera->height) ? 0 : offset / vec3_distance(camera->from, camera->at);
-    return framed_reach(scene, camera->shutter, vec3_step(camera->at, outward, offset),
-                        vec3_unit(vec3_step(outward, axes.forward, -slope)));
+    const double reach =
+        framed_reach(scene, camera->shutter, vec3_step(camera->at, outward, offset),
+                     vec3_unit(vec3_step(outward, axes.forward, -slope)));
+    return smaller(reach * hypot(1, slope) / (inset * pixel), 1);
 }
 
 bool find_side_for_legend(const Scene *scene, Shot *shot, const CameraSpec *camera, Error *error) {
@@ -97,12 +99,13 @@ bool find_side_for_legend(const Scene *scene, Shot *shot, const CameraSpec *came
         if (!annotation_lay_out(&annotation, &layout, error))
             return false;
         // A view that was framed, and is given again as a camera, just touches its inset.
-        const double reach = annotation.has[NOTE_LEGEND]
-                                 ? reach_into(scene, shot, camera, side, 0.95 * layout.insets[side])
-                                 : 0;
-        if (reach < least)
+        const double covered =
+            annotation.has[NOTE_LEGEND]
+                ? share_covered(scene, shot, camera, side, 0.95 * layout.insets[side])
+                : 0;
+        if (covered < least)
             shot->legend_side = side;
-        least = smaller(least, reach);
+        least = smaller(least, covered);
     }
     return true;
 }

@@ -210,6 +210,11 @@ TEST(a_placed_camera_gets_the_legend_on_its_emptiest_side) {
         vec3_save(settings.from, vec3(middles[i][0], middles[i][1], 50));
         assert_int_equal(shot_with(&scene, &settings).legend_side, (int)middles[i][2]);
     }
+    // Where every side is covered, the usual one is as good as any.
+    settings.view_height = 2;
+    settings.width = 400;
+    settings.at[1] = settings.from[1] = 0;
+    assert_int_equal(shot_with(&scene, &settings).legend_side, SIDE_RIGHT);
     scene_free(&scene);
 }
 
