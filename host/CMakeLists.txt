@@ -23,7 +23,7 @@ add_library(cltrace_header INTERFACE)
 target_include_directories(cltrace_header INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
 
 add_layer(base LIBRARIES PkgConfig::JANSSON ZLIB::ZLIB Threads::Threads m)
-add_layer(image USES base EXCEPT legend.c stb_image.c
+add_layer(image USES base EXCEPT stb_image.c
   LIBRARIES ${CMAKE_DL_LIBS} PkgConfig::DEFLATE PNG::PNG OpenMP::OpenMP_C)
 add_layer(options USES base header)
 add_layer(scene USES options image shared LIBRARIES OpenMP::OpenMP_C)
@@ -50,7 +50,7 @@ if(EXPAT_FOUND)
   add_feature(import ARCHIVE libarchive libarchive-dev 3mf/*.c)
 endif()
 add_feature(import ASSIMP assimp libassimp-dev assimp/*.c)
-add_feature(image STB stb libstb-dev legend.c stb_image.c)
+add_feature(image STB stb libstb-dev stb_image.c)
 add_feature(image EXR OpenEXR libopenexr-dev exr.cpp)
 
 embed_text(cltrace_import cltrace_demo_json "${PROJECT_SOURCE_DIR}/examples/bouncing-spheres.json")

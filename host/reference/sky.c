@@ -26,7 +26,7 @@ static Vec3 studio(Vec3 direction, double rotate, bool is_seen_directly) {
         const double across =
             lamps[i].width / 2 - fabs(remainder(longitude - lamps[i].longitude, 360));
         const double up = lamps[i].height / 2 - fabs(latitude - lamps[i].latitude);
-        radiance = vec3_step(radiance, vec3_sub(lamps[i].radiance, radiance),
+        radiance = vec3_step(radiance, lamps[i].radiance,
                              smooth_step(across / 6 + 0.5) * smooth_step(up / 6 + 0.5));
     }
     return radiance;
