@@ -46,6 +46,72 @@ static json_t *columns_json(const Scene *scene) {
     return columns;
 }
 
+static const ParticleNotes *first_notes(const Scene *scene) {
+    for (size_t i = 0; scene && i < scene->particle_sets.count; i++) {
+        if (scene->particle_sets.items[i].notes)
+            return scene->particle_sets.items[i].notes;
+    }
+    return NULL;
+}
+
+const char *cltrace_scene_column(const cltrace_scene *scene, size_t index) {
+    const ParticleNotes *notes = first_notes(scene);
+    return notes && index < notes->columns.count ? notes->columns.items[index].text : NULL;
+}
+
+cltrace_status cltrace_scene_describe_particle(const cltrace_scene *scene, uint32_t id,
+                                               cltrace_particle_info *info, cltrace_error *error) {
+    if (!scene || !info)
+        return api_null_argument(__func__, error);
+    const Particles *set = scene->particle_sets.count ? scene->particle_sets.items : NULL;
+    Error cause = {0};
+    if (!set || !set->notes || set->id || id == 0 || id > set->count)
+        return api_result(FAIL(&cause, ERROR_ARGUMENT, "%u is the id of no particle of a file", id),
+                          &cause, error);
+    const KindNames *names = &set->notes->kinds.items[set->kind_of[id - 1]];
+    const Sphere sphere = particle_sphere(set, id - 1);
+    *info = (cltrace_particle_info){names->element, names->type, names->category,
+                                    .radius = sphere.radius};
+    vec3_save(info->center, sphere.center);
+    return api_result(true, &cause, error);
+}
+
+static void add_counts(json_t **counts, const NameCounts *list) {
+    for (size_t i = 0; i < list->count; i++) {
+        const NameCount *entry = &list->items[i];
+        const json_int_t before = json_integer_value(json_object_get(*counts, entry->name));
+        json_add_member(counts, entry->name, json_integer(before + (json_int_t)entry->count));
+    }
+}
+
+static json_t *cell_json(const ParticleNotes *notes) {
+    if (!notes || !notes->has_cell)
+        return json_null();
+    const Transform *t = &notes->cell;
+    return json_pack("{s:[[fff][fff][fff]], s:[fff], s:[bbb]}", "vectors", t->x.x, t->x.y, t->x.z,
+                     t->y.x, t->y.y, t->y.z, t->z.x, t->z.y, t->z.z, "origin", t->shift.x,
+                     t->shift.y, t->shift.z, "periodic", notes->is_periodic[0],
+                     notes->is_periodic[1], notes->is_periodic[2]);
+}
+
+static void add_particle_info(const Scene *scene, json_t **info) {
+    json_t *elements = json_object();
+    json_t *types = json_object();
+    uint64_t bonds = 0;
+    for (size_t i = 0; i < scene->particle_sets.count; i++) {
+        const ParticleNotes *notes = scene->particle_sets.items[i].notes;
+        if (!notes)
+            continue;
+        add_counts(&elements, &notes->elements);
+        add_counts(&types, &notes->types);
+        bonds += notes->bond_count;
+    }
+    json_add_member(info, "elements", elements);
+    json_add_member(info, "types", types);
+    json_add_member(info, "cell", cell_json(first_notes(scene)));
+    json_add_member(info, "bonds", json_integer((json_int_t)bonds));
+}
+
 static void add_model_info(const Scene *scene, json_t **info) {
     json_t *cameras = json_array();
     for (size_t i = 0; i < scene->cameras.count; i++)
@@ -88,6 +154,7 @@ cltrace_status cltrace_scene_write_info(const cltrace_scene *scene, const char *
         own.frames ? json_integer((json_int_t)own.frames) : json_null(), "columns",
         columns_json(scene), "bounds", bounds_json(own.bounds[0], own.bounds[1]), "materials",
         (json_int_t)own.materials, "textures", textures, "lights", (json_int_t)own.lights);
+    add_particle_info(scene, &info);
     add_model_info(scene, &info);
     json_add_member(&info, "warnings", warnings_json(scene));
     Error cause;

@@ -22,6 +22,7 @@ typedef struct {
     bool merges, spins, makes_movie, denoise, preview, writes_camera;
     bool info, list_devices, self_test, tunes, help, version, quiet, verbose, is_strict;
     bool is_given[MAX_OPTIONS]; // by their place in the table
+    char *lists[MAX_OPTIONS];   // likewise: the joined texts of one that is repeated
 } Options;
 
 // Of each scene; 0 where it is just one picture.

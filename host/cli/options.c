@@ -62,6 +62,15 @@ static bool find_option(const char *text, size_t length, size_t *index) {
     return false;
 }
 
+static const char *add_to_list(char **list, const char *text) {
+    const size_t length = *list ? strlen(*list) : 0;
+    char *longer = realloc(*list, length + strlen(text) + 2);
+    if (!longer)
+        return NULL;
+    snprintf(longer + length, strlen(text) + 2, "%s%s", length ? ";" : "", text);
+    return *list = longer;
+}
+
 // Reads the option at `*next`, as "--name value" or "--name=value", and moves past it.
 static bool read_option(char ***next, Options *options) {
     const char *text = *(*next)++;
@@ -84,6 +93,8 @@ static bool read_option(char ***next, Options *options) {
     // That is the next option, after a value that was forgotten.
     if (value && strncmp(value, "--", 2) == 0 && option->kind != CLTRACE_OPTION_FLAG)
         value = NULL;
+    if (value && *value && option->kind == CLTRACE_OPTION_LIST)
+        value = add_to_list(&options->lists[index], value);
     cltrace_error error;
     if (cltrace_option_parse(option, value, owners[option->owner], &error))
         say("cltrace: %.*s %s", (int)length, text, error.message);
@@ -178,4 +189,6 @@ bool options_parse(int count, char **arguments, Options *options) {
 void options_free(Options *options) {
     free((void *)options->inputs);
     free(options->cameras);
+    for (size_t i = 0; i < MAX_OPTIONS; i++)
+        free(options->lists[i]);
 }

@@ -111,6 +111,13 @@ bool load_options_check(const cltrace_load_options *options, Error *error) {
         if (options->replicate[axis] == 0)
             return FAIL(error, ERROR_ARGUMENT, "the cell needs at least one copy along each axis");
     }
+    if (options->color_scale == CLTRACE_SCALE_LOG &&
+        (options->color_range[0] <= 0 || options->color_range[1] <= 0))
+        return FAIL(error, ERROR_ARGUMENT, "a logarithmic scale needs a colour range above 0");
+    if (options->color_scale == CLTRACE_SCALE_CATEGORIES && options->color_by &&
+        span_is_among(span_of(options->color_by), "x y z"))
+        return FAIL(error, ERROR_ARGUMENT,
+                    "positions are no categories; use a style for each slab");
     if (options->ignore_file_lights && options->only_file_lights)
         return FAIL(error, ERROR_ARGUMENT, "the file's lights are both asked for and left out");
     return check_rows(CLTRACE_IN_LOAD_OPTIONS, options, error);
@@ -146,7 +153,7 @@ uint64_t settings_hash(uint64_t hash, const cltrace_settings *settings, size_t f
         if (!is_set || row->effect != CHANGES_SAMPLES || option->offset < first_offset)
             continue;
         const char *text =
-            option->kind == CLTRACE_OPTION_TEXT ? *(const char *const *)member : NULL;
+            value_shape(option).type == VALUE_TEXT ? *(const char *const *)member : NULL;
         hash = hash_bytes(hash_bytes(hash, option->name, strlen(option->name)),
                           text ? text : member, text ? strlen(text) : value_size(option));
     }

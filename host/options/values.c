@@ -8,6 +8,7 @@ ValueShape value_shape(const cltrace_option *option) {
     static const ValueShape shapes[] = {
         [CLTRACE_OPTION_FLAG] = {VALUE_FLAG, 1, "", "no value"},
         [CLTRACE_OPTION_TEXT] = {VALUE_TEXT, 1, ""},
+        [CLTRACE_OPTION_LIST] = {VALUE_TEXT, 1, ""},
         [CLTRACE_OPTION_COUNT] = {VALUE_WORD, 1, "", "a whole number from 1"},
         [CLTRACE_OPTION_INDEX] = {VALUE_LONG, 1, "", "a whole number from 0"},
         [CLTRACE_OPTION_NUMBER] = {VALUE_REAL, 1, "", "a number, such as 0.5"},
@@ -138,6 +139,7 @@ static bool parse(const cltrace_option *option, const char *text, void *owner) {
     case CLTRACE_OPTION_FLAG:
         return false;
     case CLTRACE_OPTION_TEXT:
+    case CLTRACE_OPTION_LIST:
         store(option, owner, 0, (Value){.text = text});
         return *text != '\0';
     case CLTRACE_OPTION_CHOICE:

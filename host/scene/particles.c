@@ -58,4 +58,11 @@ void particles_free(Particles *particles) {
                             particles->colors,  particles->materials,   particles->clearness};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         free(arrays[i]);
+    if (particles->notes) {
+        free(particles->notes->elements.items);
+        free(particles->notes->types.items);
+        free(particles->notes->columns.items);
+        free(particles->notes->kinds.items);
+    }
+    free(particles->notes);
 }

@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "base/bounds.h"
+#include "base/transform.h"
 #include "shared.h"
 
 typedef struct {
@@ -21,6 +22,33 @@ typedef struct {
 } ParticleKind;
 
 typedef struct {
+    char name[24];
+    uint64_t count;
+} NameCount;
+
+typedef ARRAY(NameCount) NameCounts;
+
+typedef struct {
+    char text[64];
+} ColumnName;
+
+// Each may be empty.
+typedef struct {
+    const char *element;
+    char type[48], category[48];
+} KindNames;
+
+// About a set that was read from a file. They change no picture.
+typedef struct {
+    NameCounts elements, types;
+    ARRAY(ColumnName) columns;
+    ARRAY(KindNames) kinds;
+    Transform cell; // from its fractions
+    bool has_cell, is_periodic[3];
+    uint64_t bond_count;
+} ParticleNotes;
+
+typedef struct {
     size_t count, first; // `first` is its place among the scene's particles
     uint32_t id;         // of all of them; with 0, each has 1 + `ids_before` + its index
     uint32_t ids_before;
@@ -37,6 +65,7 @@ typedef struct {
     Bounds bounds; // at time 0; exact, taken before the positions were narrowed
     double least_radius;
     bool is_from_file;
+    ParticleNotes *notes; // may be NULL
 } Particles;
 
 // Gives the position of a particle.

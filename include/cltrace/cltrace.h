@@ -54,6 +54,13 @@ typedef enum {
     CLTRACE_COOLWARM
 } cltrace_colormap;
 
+typedef enum {
+    CLTRACE_SCALE_AUTO, /* categories for types and words, and else linear */
+    CLTRACE_SCALE_LINEAR,
+    CLTRACE_SCALE_LOG,
+    CLTRACE_SCALE_CATEGORIES
+} cltrace_color_scale;
+
 #define CLTRACE_USUAL_FPS 24
 
 typedef struct {
@@ -93,7 +100,14 @@ typedef struct {
     uint64_t frame_step;            /* 0 is 1 */
     const char *const *later_paths; /* files that go on with the frames of the first */
     size_t later_path_count;
-    uint64_t reserved[37];
+
+    /* For particles again, as on the command line; each may be NULL. Several of a kind have
+     * semicolons or line ends between them. */
+    const char *where;       /* "not water and z < 20" */
+    const char *style;       /* "water: opacity=0.2; residue == LIG: bonds=on" */
+    const char *bond_cutoff; /* "Ti-O:2.2; 1.8" */
+    cltrace_color_scale color_scale;
+    uint64_t reserved[33];
 } cltrace_load_options;
 
 CLTRACE_API cltrace_load_options cltrace_default_load_options(void);
@@ -121,6 +135,22 @@ typedef struct {
 } cltrace_scene_info;
 
 CLTRACE_API cltrace_scene_info cltrace_scene_describe(const cltrace_scene *scene);
+
+/* Its strings are empty where they do not apply, and last as long as the scene has the particle. */
+typedef struct {
+    const char *element;  /* its symbol */
+    const char *type;     /* where the file gives no element */
+    const char *category; /* the word that colours it, such as its chain */
+    double center[3], radius;
+    uint64_t reserved[8];
+} cltrace_particle_info;
+
+/* For a scene that is one particle file, by the id that the id pass or a hit gives. */
+CLTRACE_API cltrace_status cltrace_scene_describe_particle(const cltrace_scene *scene, uint32_t id,
+                                                           cltrace_particle_info *info,
+                                                           cltrace_error *error);
+/* The name of a column of the scene's first particle file, from 0; NULL after the last. */
+CLTRACE_API const char *cltrace_scene_column(const cltrace_scene *scene, size_t index);
 
 /* Poses the animation that a model was loaded with. From then on, one framing and one floor serve
  * all its times. A renderer refits its trees. A scene with no animation stays as it is. */

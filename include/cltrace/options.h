@@ -28,7 +28,9 @@ typedef enum {
     CLTRACE_OPTION_CHOICE,         /* an enum, whose 0 is the first name of the form */
     CLTRACE_OPTION_CHOICE_OR_AUTO, /* an enum, whose 1 is */
     CLTRACE_OPTION_PASSES,         /* uint32_t, as names with commas between */
-    CLTRACE_OPTION_COLOR           /* double[3], as R,G,B, white or black */
+    CLTRACE_OPTION_COLOR,          /* double[3], as R,G,B, white or black */
+    CLTRACE_OPTION_LIST /* const char *; it may be repeated, and a front end joins the texts with
+                           ';' */
 } cltrace_option_kind;
 
 typedef enum {

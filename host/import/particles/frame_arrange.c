@@ -1,5 +1,7 @@
 #include "import/particles/frame_edit.h"
 
+#include "import/particles/query/judge.h"
+
 #include <stdlib.h>
 
 static void wrap(Frame *frame) {
@@ -107,7 +109,8 @@ bool frame_arrange(ParticleFile *file) {
         return FAIL(file->error, ERROR_INPUT, "%s: it gives no cell to wrap, replicate or draw",
                     file->path);
     catalog_decide_elements(&file->catalog);
-    if (!frame_settle_bonds(file) || !drop_absent(file) || !frame_classify(file))
+    if (!frame_settle_bonds(file) || !drop_absent(file) || !query_bind_words(file) ||
+        !frame_classify(file))
         return false;
     if (options->wrap)
         wrap(frame);
@@ -118,6 +121,8 @@ bool frame_arrange(ParticleFile *file) {
         if (!ARRAY_PUSH(&frame->values, vec3_axis(frame->positions.items[i], axis), file->error))
             return false;
     }
+    for (size_t i = 0; options->color_scale == CLTRACE_SCALE_LOG && i < frame->values.count; i++)
+        frame->values.items[i] = frame->values.items[i] > 0 ? frame->values.items[i] : NAN;
     return true;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "import/particles/particle_file.h"
+#include "scene/outline.h"
 
 // What all frames of a sequence share. NaN is found from the frame at hand, and then kept.
 typedef struct {
@@ -35,7 +36,5 @@ typedef struct {
 bool frame_move_to_scene(ParticleFile *file, FrameScale *scale, const ParticlePlace *place,
                          Scene *scene);
 
-// Adds a stick for each pair of the last set that lies within `reach` of each other: the sum of
-// the reaches of their types.
-bool add_bonds(Scene *scene, const uint16_t *types, const double *reach, size_t type_count,
-               double radius, const char *path, Error *error);
+// Adds the scene's shapes to the outline, but for particles that lie far from all the others.
+void outline_add_frame(Outline *outline, const Scene *scene);

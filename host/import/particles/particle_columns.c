@@ -1,6 +1,8 @@
 // What the columns of a particle file mean.
 #include "import/particles/particle_file.h"
 
+#include "import/particles/query/judge.h"
+
 #include <stdio.h>
 
 bool table_add_column(ParticleFile *file, Span name) {
@@ -65,29 +67,38 @@ static bool find_vector(const ParticleFile *file, const char *stem, int found[3]
     return !is_longer && find_triple(file, patterns, "123", found);
 }
 
+bool table_find_quantity(const ParticleFile *file, const char *name, int columns[3],
+                         char known[MESSAGE_SIZE]) {
+    columns[1] = columns[2] = NO_COLUMN;
+    for (columns[0] = 0; columns[0] < file->column_count; columns[0]++) {
+        if (span_is(span_of(name), file->columns[columns[0]].name))
+            return true;
+    }
+    known[0] = '\0';
+    for (int column = 0; column < file->column_count; column++)
+        text_append(known, MESSAGE_SIZE, "%s%s", column ? ", " : "", file->columns[column].name);
+    return find_vector(file, name, columns);
+}
+
 static bool find_color_by(ParticleFile *file) {
     Roles *roles = &file->roles;
     const char *name = file->options->color_by;
     roles->value[0] = roles->value[1] = roles->value[2] = NO_COLUMN;
     if (!name || color_by_axis(name) >= 0 || span_is(span_of(name), "element"))
         return true;
-    char known[MESSAGE_SIZE] = "";
-    for (int column = 0; column < file->column_count; column++) {
-        text_append(known, sizeof known, "%s%s", column ? ", " : "", file->columns[column].name);
-        if (span_is(span_of(name), file->columns[column].name)) {
-            roles->value[0] = column == roles->element ? NO_COLUMN : column;
-            return true;
-        }
-    }
     // Without a column of types, an atom's element is its type.
     if (span_is(span_of(name), "type")) {
         roles->value[0] = roles->type;
         return true;
     }
-    return find_vector(file, name, roles->value) ||
-           FAIL(file->error, ERROR_ARGUMENT,
-                "%s: it has no column \"%.60s\" to colour by; choose from %s", file->path, name,
-                known);
+    char known[MESSAGE_SIZE];
+    if (!table_find_quantity(file, name, roles->value, known))
+        return FAIL(file->error, ERROR_ARGUMENT,
+                    "%s: it has no column \"%.60s\" to colour by; choose from %s", file->path, name,
+                    known);
+    if (roles->value[0] == roles->element)
+        roles->value[0] = NO_COLUMN;
+    return true;
 }
 
 static void find_colors(ParticleFile *file) {
@@ -135,7 +146,5 @@ bool table_settle(ParticleFile *file) {
     }
     find_labels(file);
     find_colors(file);
-    if (table_wants_bonds(file) && roles->id != NO_COLUMN)
-        roles->kept[roles->kept_count++] = roles->id;
-    return find_color_by(file);
+    return query_bind_columns(file) && find_color_by(file);
 }

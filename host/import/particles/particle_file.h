@@ -5,7 +5,7 @@
 #include "base/text_file.h"
 #include "import/common/options.h"
 #include "import/particles/frame.h"
-#include "import/particles/particle_types.h"
+#include "import/particles/query/query.h"
 #include "scene/scene.h"
 
 enum { MAX_COLUMNS = 256, NO_COLUMN = -1 };
@@ -55,6 +55,7 @@ struct ParticleFile {
     bool has_rows;
     Frame topology; // it has no positions if there is none
     Catalog catalog;
+    Query query;
 };
 
 // Close it even if this fails.
@@ -79,6 +80,9 @@ bool table_add_column(ParticleFile *file, Span name);
 bool table_add_columns(ParticleFile *file, Span names);
 bool table_settle(ParticleFile *file);
 int table_find(const ParticleFile *file, const char *names);
+// A column, with NO_COLUMN after it, or the three of a vector. If there is none, `known` lists all.
+bool table_find_quantity(const ParticleFile *file, const char *name, int columns[3],
+                         char known[MESSAGE_SIZE]);
 
 // Either array may be NULL. With both, a column whose word has no start takes its number. An empty
 // word, a NaN and the like of "?" or "n/a" are missing values.

@@ -23,13 +23,16 @@ typedef struct {
     // These are decided for the whole file.
     int element;
     ResidueGroup group;
+    Datum label; // type_label's, for expressions
 } ParticleType;
 
 // What particles that are drawn alike share.
 typedef struct {
     uint32_t word;   // their category, or 0
     int32_t element; // or NO_ELEMENT
+    uint64_t label;  // the word for their type, if they have no element
     uint64_t styles; // a bit for each that applies
+    uint64_t sides;  // two for each bond cutoff, for the names that fit them
 } ParticleLook;
 
 enum { HASH_SLOTS = 2 * MAX_PARTICLE_TYPES };
@@ -43,6 +46,7 @@ typedef struct {
     Words words;
     uint32_t category_count;
     bool has_named_category; // one that is not a number
+    bool colors_by_category; // of a column
 } Catalog;
 
 void catalog_free(Catalog *catalog);

@@ -8,6 +8,7 @@ void table_free(ParticleFile *file) {
     frame_free(&file->frame);
     frame_free(&file->topology);
     catalog_free(&file->catalog);
+    query_free(&file->query);
 }
 
 void table_carry_over(ParticleFile *from, ParticleFile *to) {
@@ -24,10 +25,15 @@ void table_carry_over(ParticleFile *from, ParticleFile *to) {
     memcpy(to->columns, from->columns, sizeof to->columns);
     to->column_count = from->column_count;
     to->roles = from->roles;
+    query_free(&to->query);
+    to->query = from->query;
+    from->query = (Query){0};
 }
 
 bool table_wants_bonds(const ParticleFile *file) {
-    return file->options->bonds;
+    const cltrace_load_options *options = file->options;
+    return options->bonds || options->bond_cutoff ||
+           (options->style && span_after(span_of(options->style), "bonds").start);
 }
 
 bool table_add_bond(ParticleFile *file, uint64_t row, uint64_t other_row) {

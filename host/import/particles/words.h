@@ -34,3 +34,8 @@ static inline uint32_t datum_word(Datum datum) {
 static inline const char *word_text(const Words *words, uint32_t word) {
     return word ? words->list.items[word - 1].text : "";
 }
+
+// NaN if it is none.
+static inline double datum_number(const Words *words, Datum datum) {
+    return datum_word(datum) ? words->list.items[datum_word(datum) - 1].number : datum;
+}
