@@ -3,6 +3,7 @@
 
 #include "import/assimp_checks.h"
 
+// NOLINTBEGIN(bugprone-macro-parentheses): their arguments become text
 #define P(name, type, values) "P: '" name "', '" type "', '', 'A'," values "\n"
 #define NUMBER(name, value) P(name, "Number", #value)
 #define VECTOR(name, ...) P(name, "Vector3D", #__VA_ARGS__)
@@ -44,6 +45,7 @@
            influences NUMBERS("Transform", 16, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, -x, 0, 0, 1)    \
                NUMBERS("TransformLink", 16, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, x, 0, 0, 1))
 #define HOLDS_RIGHT_EDGE NUMBERS("Indexes", 2, 1, 2) NUMBERS("Weights", 2, 1, 1)
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define BLENDER "Blender (stable FBX IO) - 5.0.1 - 5.14.0"
 

@@ -17,6 +17,7 @@ static const char *blender_file(const char *name) {
     return path;
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): their arguments become text
 #define AT_X(x) VECTOR("Lcl Translation", x, 0, 0)
 #define HIDDEN P("Visibility", "Visibility", "0")
 // A second square, with a third as its child.
@@ -406,6 +407,7 @@ TEST(damage_is_given_its_place) {
     assert_true(refused > 0);
     free(bytes.data);
 }
+// NOLINTEND(bugprone-macro-parentheses)
 
 TEST_MAIN(RUN(hidden_nodes_are_not_drawn), RUN(only_the_finest_level_of_detail_is_drawn),
           RUN(a_skin_has_its_saved_pose), RUN(a_joint_may_ignore_its_parent_s_scale),

@@ -43,7 +43,7 @@ static void set_attributes(const FbxFile *file, uint32_t flags, const double *da
                            : flags & CLAMPS_SLOPES ? INFINITY
                                                    : NAN;
         key->weights[end] =
-            flags & FIRST_IS_WEIGHTED << end ? smaller(weight / WHOLE_WEIGHT, 1) : 1.0 / 3;
+            (flags >> end) & FIRST_IS_WEIGHTED ? smaller(weight / WHOLE_WEIGHT, 1) : 1.0 / 3;
     }
 }
 
