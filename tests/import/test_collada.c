@@ -108,6 +108,15 @@ TEST(a_spot_ends_at_its_falloff_angle) {
         20, 25);
 }
 
+TEST(a_colour_may_have_spaces_round_it) {
+    Scene scene = read_model(write_collada(
+        SQUARE_LIBRARY LIBRARY("lights", "<light id='l'><technique_common><point><color>\n  1 0.5 "
+                                         "0 </color></point></technique_common></light>"),
+        SHEET "<node id='lamp'><instance_light url='#l'/></node>"));
+    assert_vec3(scene.lamps.items[0].color, 1, 0.5, 0);
+    scene_free(&scene);
+}
+
 TEST(a_unit_turns_the_model_into_metres) {
     Scene scene =
         load_scene(write_collada("<asset><unit meter='0.01'/></asset>" SQUARE_LIBRARY, SHEET));
@@ -239,7 +248,8 @@ TEST(nodes_alone_are_nothing_to_show) {
 
 TEST_MAIN(RUN(a_camera_states_its_view_in_many_ways),
           RUN(cameras_are_told_apart_on_nodes_with_no_id), RUN(a_spot_ends_at_its_falloff_angle),
-          RUN(a_unit_turns_the_model_into_metres), RUN(textures_are_placed_about_their_corner),
-          RUN(all_animations_play_together), RUN(a_skin_follows_its_bone),
-          RUN(a_morph_leaves_its_base_shape), RUN(lines_follow_their_node),
-          RUN(a_face_of_one_corner_is_a_point), RUN(nodes_alone_are_nothing_to_show))
+          RUN(a_colour_may_have_spaces_round_it), RUN(a_unit_turns_the_model_into_metres),
+          RUN(textures_are_placed_about_their_corner), RUN(all_animations_play_together),
+          RUN(a_skin_follows_its_bone), RUN(a_morph_leaves_its_base_shape),
+          RUN(lines_follow_their_node), RUN(a_face_of_one_corner_is_a_point),
+          RUN(nodes_alone_are_nothing_to_show))

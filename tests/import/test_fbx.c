@@ -360,6 +360,13 @@ TEST(axes_and_units_are_the_file_s_own) {
     scene_free(&scene);
 }
 
+TEST(lines_may_end_in_carriage_returns) {
+    char *text = (char *)read_file(FBX(FAMILY("", HIDDEN)), NULL);
+    for (char *end; (end = strchr(text, '\n'));)
+        *end = '\r';
+    assert_shows(write_text("a.fbx", text), 2, 11);
+}
+
 TEST(loose_edges_are_lines) {
     Scene scene = load_scene(FBX(OBJECT("Geometry", 1, "wire", "Mesh", "",
                                         NUMBERS("Vertices", 9, 0, 0, 0, 1, 0, 0, 0, 1, 0)
@@ -420,5 +427,5 @@ TEST_MAIN(RUN(hidden_nodes_are_not_drawn), RUN(only_the_finest_level_of_detail_i
           RUN(a_camera_states_its_view_in_many_ways), RUN(a_camera_looks_at_its_target),
           RUN(a_camera_may_be_orthographic), RUN(blender_s_lamps_are_in_watts),
           RUN(lamps_of_each_kind), RUN(axes_and_units_are_the_file_s_own),
-          RUN(loose_edges_are_lines), RUN(an_old_version_is_named_and_not_called_damaged),
-          RUN(damage_is_given_its_place))
+          RUN(lines_may_end_in_carriage_returns), RUN(loose_edges_are_lines),
+          RUN(an_old_version_is_named_and_not_called_damaged), RUN(damage_is_given_its_place))

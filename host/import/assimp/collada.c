@@ -69,6 +69,11 @@ static bool warn_of_gaps(const Conversion *job, const ColladaExtras *extras, con
                              "meshes keep their base shapes; glTF and FBX carry them");
 }
 
+static bool is_utf16(Bytes bytes) {
+    const Span text = {(const char *)bytes.data, bytes.size};
+    return span_starts_with(text, "\xFF\xFE") || span_starts_with(text, "\xFE\xFF");
+}
+
 bool read_collada_rig(Conversion *job, Bytes bytes, Isolation *isolation) {
     Model *model = job->model;
     ColladaExtras extras;
@@ -78,6 +83,11 @@ bool read_collada_rig(Conversion *job, Bytes bytes, Isolation *isolation) {
     Bytes repaired;
     if (collada_repair(bytes, &extras, &repaired, model->error))
         job->source = assimp_import(model, repaired, isolation);
+    if (!job->source && model->error->kind == ERROR_INPUT && is_utf16(bytes))
+        error_set(model->error, ERROR_INPUT,
+                  "%s: this version of assimp does not read UTF-16; convert it with: "
+                  "xmllint --encode UTF-8 IN > OUT.dae",
+                  model->path);
     if (job->source)
         mend_cones(&extras, job->source);
     // Assimp scales the root to metres.

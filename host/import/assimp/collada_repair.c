@@ -33,10 +33,14 @@ static const ColladaMorph *find_morph(const ColladaExtras *extras, Span tag, con
 static size_t reword(Span rest, const ColladaExtras *extras, char *out) {
     size_t size = 0;
     bool is_in_morph = false;
-    for (const char *end; (end = memchr(rest.start, '>', rest.length));) {
-        const Span piece = span_slice(rest, 0, (size_t)(end - rest.start) + 1);
+    bool is_in_color = false;
+    while (rest.length > 0) {
+        rest = is_in_color ? span_trim_start(rest) : rest;
+        const char *end = memchr(rest.start, '>', rest.length);
+        const Span piece = span_slice(rest, 0, end ? (size_t)(end - rest.start) + 1 : SIZE_MAX);
         const Span tag = span_trim_start(piece);
         rest = span_slice(rest, piece.length, SIZE_MAX);
+        is_in_color = span_starts_with(tag, "<color");
         Span id = span_slice(piece, piece.length, 0);
         if (is_in_morph || (opens(tag, "<controller") && find_morph(extras, tag, "id=", &id))) {
             is_in_morph = !span_starts_with(tag, "</controller");
@@ -60,11 +64,10 @@ static size_t reword(Span rest, const ColladaExtras *extras, char *out) {
 }
 
 bool collada_repair(Bytes file, const ColladaExtras *extras, Bytes *repaired, Error *error) {
-    static const char library[] = "<library_controllers";
     const Span text = {(const char *)file.data, file.size};
     *repaired = file;
-    // A zipped file, which starts with "PK", may hold the text too.
-    if (span_starts_with(text, "PK") || !memmem(file.data, file.size, library, sizeof library - 1))
+    // It is zipped.
+    if (span_starts_with(text, "PK"))
         return true;
     repaired->size = reword(text, extras, NULL);
     repaired->data = malloc(repaired->size + 1);

@@ -46,9 +46,12 @@ static bool next_binary_record(FbxFile *file, Span *rest, FbxRecord *record) {
     return !file->has_failed;
 }
 
-static Span through(Span text, size_t from, char last) {
-    const char *found = memchr(text.start + from, last, text.length - from);
-    return span_slice(text, 0, found ? (size_t)(found - text.start) + 1 : SIZE_MAX);
+// The length of the text's first character and those after it, through one of the two.
+static size_t length_through(Span text, char one, char other) {
+    size_t length = 1;
+    while (length < text.length && text.start[length] != one && text.start[length] != other)
+        length++;
+    return length + 1;
 }
 
 static bool ends_word(char c) {
@@ -59,13 +62,13 @@ static bool ends_word(char c) {
 static Span next_token(Span *rest) {
     while (rest->length > 0 &&
            (is_space(*rest->start) || *rest->start == ',' || *rest->start == ';'))
-        *rest =
-            span_slice(*rest, *rest->start == ';' ? through(*rest, 1, '\n').length : 1, SIZE_MAX);
+        *rest = span_slice(*rest, *rest->start == ';' ? length_through(*rest, '\n', '\r') : 1,
+                           SIZE_MAX);
     size_t length = 0;
     while (length < rest->length && !ends_word(rest->start[length]))
         length++;
     if (length < rest->length && length == 0 && *rest->start == '"')
-        length = through(*rest, 1, '"').length;
+        length = length_through(*rest, '"', '"');
     else if (length < rest->length && (length == 0 || rest->start[length] == ':'))
         length++;
     const Span token = span_slice(*rest, 0, length);
