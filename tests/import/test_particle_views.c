@@ -1,7 +1,6 @@
 // What the particle options do to a frame, and what the frames of a trajectory share.
 #include "support/command.h"
-#include "support/files.h"
-#include "support/test.h"
+#include "support/particles.h"
 
 static const char crystal[] =
     "3\nLattice=\"4 0 0 0 4 0 0 0 4\" Properties=species:S:1:pos:R:3:q:R:1\n"
@@ -18,10 +17,6 @@ static void assert_leaves(const cltrace_load_options *options, size_t count, Vec
     assert_int_equal(scene_sphere_count(&scene), count);
     assert_near(vec3_distance(scene_sphere(&scene, count - 1).center, last), 0, 1e-5);
     scene_free(&scene);
-}
-
-static Vec3 color_of(const Scene *scene, size_t index) {
-    return scene_material(scene, scene_sphere(scene, index).material).color;
 }
 
 TEST(particles_are_selected_sliced_wrapped_and_replicated) {
@@ -72,6 +67,126 @@ TEST(a_column_runs_from_one_end_of_viridis_to_the_other) {
     assert_near(vec3_distance(color_of(&scene, 1), top), 0, 0);
     scene_free(&scene);
     assert_contains(run_shell("$CLTRACE crystal.xyz --color-by charge").messages, "charge");
+}
+
+static const char *table(const char *header, const char *const *cells, size_t count) {
+    char text[1000] = "";
+    for (size_t i = 0; i < count; i++)
+        text_append(text, sizeof text, "%zu,0,0,%s\n", i, cells[i]);
+    return write_text("table.csv", format_text("x,y,z,%s\n%s", header, text));
+}
+
+#define TABLE(header, ...)                                                                         \
+    table(header, (const char *const[]){__VA_ARGS__},                                              \
+          COUNT_OF(((const char *const[]){__VA_ARGS__})))
+
+static void assert_color(const Scene *scene, size_t index, Vec3 color) {
+    assert_near(vec3_distance(color_of(scene, index), color), 0, 0.01);
+}
+
+static Vec3 viridis(double share) {
+    return color_from_srgb(colormap_srgb(COLORMAP_VIRIDIS, share));
+}
+
+TEST(selecting_changes_no_radius_and_no_colour) {
+    const char *path =
+        TABLE("type", "solvent", "solute", "solvent", "solvent", "solvent", "solute");
+    static const char *const choices[] = {"select=solute", "where=type == solute", "slice=x=5:"};
+    for (size_t i = 0; i < COUNT_OF(choices); i++) {
+        Scene scene = LOAD(path, choices[i]);
+        assert_near(scene_sphere(&scene, 0).radius, 0.5, 0);
+        assert_color(&scene, 0, category_color(1));
+        assert_int_equal(scene.legend.count, 1);
+        scene_free(&scene);
+    }
+}
+
+TEST(missing_values_are_grey) {
+    Scene scene = LOAD(TABLE("q", "nan", "2", "", "4", "N/A", "-inf", "?", "failed"), "color-by=q");
+    for (size_t i = 0; i < 8; i++)
+        assert_color(&scene, i, i == 1 ? viridis(0) : i == 3 ? viridis(1) : missing_color());
+    assert_true(scene.warnings.count == 1 && scene.legend.has_missing);
+    scene_free(&scene);
+    scene = LOAD(TABLE("chain", "1", "A", ""), "color-by=chain");
+    assert_color(&scene, 0, category_color(0));
+    assert_color(&scene, 1, category_color(1));
+    assert_color(&scene, 2, missing_color());
+    assert_warns(&scene, "grey");
+    scene_free(&scene);
+    assert_contains(REFUSAL(TABLE("q", "1", "1.2.3"), "color-by=q"), ":3: the q is \"1.2.3\"");
+}
+
+TEST(a_scale_is_linear_logarithmic_or_of_categories) {
+    const char *path = TABLE("q", "100", "10", "1", "0");
+    Scene scene = LOAD(path, "color-by=q", "color-scale=log");
+    assert_color(&scene, 1, viridis(0.5));
+    assert_color(&scene, 3, missing_color());
+    assert_true(scene.legend.is_logarithmic && scene.legend.range[0] == 1);
+    scene_free(&scene);
+    assert_contains(REFUSAL(path, "color-by=q", "color-scale=log", "color-range=0:9"), "above 0");
+    scene = LOAD(TABLE("q", "3", "1", "3"), "color-by=q", "color-scale=categories");
+    assert_color(&scene, 0, category_color(2));
+    assert_true(!scene.legend.is_ramp && scene.legend.count == 2);
+    assert_string_equal(scene.legend.entries[0].label, "1");
+    scene_free(&scene);
+    scene = LOAD(TABLE("q", "0.4", "-0.8", "0.40"), "color-by=q", "color-scale=categories");
+    assert_color(&scene, 2, category_color(0));
+    assert_int_equal(scene.legend.count, 2);
+    scene_free(&scene);
+    scene = LOAD(TABLE("q", "1", "2", "50"), "color-by=q", "style=q > 9: color=black");
+    assert_true(scene.legend.range[1] == 2 && scene.warnings.count == 0);
+    scene_free(&scene);
+    scene = LOAD(TABLE("type", "1", "2", "5"), "color-by=type", "color-scale=linear");
+    assert_color(&scene, 1, viridis(0.25));
+    scene_free(&scene);
+}
+
+TEST(columns_mean_what_they_usually_do) {
+    Scene scene = load_scene(TABLE("red,green,blue", "1,0,0", "65535,0,32896"));
+    assert_color(&scene, 0, vec3_all(0));
+    assert_color(&scene, 1, color_from_srgb(0x8000FF));
+    scene_free(&scene);
+    scene = load_scene(TABLE("r", "0.125", ""));
+    assert_near(scene_sphere(&scene, 0).radius, 0.125, 0);
+    assert_near(scene_sphere(&scene, 1).radius, 0.5, 0);
+    scene_free(&scene);
+    scene = LOAD(TABLE("c[1],c[2],c[3]", "3,4,0", "0,0,1"), "color-by=c");
+    assert_true(scene.legend.range[0] == 1 && scene.legend.range[1] == 5);
+    scene_free(&scene);
+}
+
+TEST(lost_and_far_points_do_not_spoil_the_picture) {
+    char rows[1000] = "x,y,z\nnan,0,0\n1,inf,0\n";
+    for (int i = 0; i < 30; i++)
+        text_append(rows, sizeof rows, "%d,%d,0\n", i % 6, i / 6);
+    Scene scene = load_scene(write_text("cloud.csv", rows));
+    assert_int_equal(scene_sphere_count(&scene), 30);
+    assert_true(scene.up_axis == 2 && scene.stand_ins.count == 0 && scene.warnings.count == 1);
+    assert_warns(&scene, "not finite");
+    scene_free(&scene);
+    scene = load_scene(write_text("cloud.csv", format_text("%s1e5,0,0\n0,-300,0\n", rows)));
+    assert_int_equal(scene_sphere_count(&scene), 32);
+    assert_warns(&scene, "left out of the framing");
+    assert_true(scene.stand_ins.count > 0);
+    for (size_t i = 0; i < scene.stand_ins.count; i++)
+        assert_true(vec3_length(scene.stand_ins.items[i].center) < 7);
+    scene_free(&scene);
+}
+
+TEST(the_api_names_a_particle_and_the_columns) {
+    Scene scene =
+        LOAD(TABLE("type,chain", "head,A", "tail,B"), "color-by=chain", "style=x < 1: element=N");
+    cltrace_particle_info info;
+    assert_int_equal(cltrace_scene_describe_particle(&scene, 2, &info, NULL), CLTRACE_OK);
+    assert_string_equal(
+        format_text("%s %s %s %g", info.element, info.type, info.category, info.center[0]),
+        " tail B 1");
+    assert_int_equal(cltrace_scene_describe_particle(&scene, 1, &info, NULL), CLTRACE_OK);
+    assert_string_equal(info.element, "N");
+    assert_int_equal(cltrace_scene_describe_particle(&scene, 3, &info, NULL), CLTRACE_BAD_ARGUMENT);
+    assert_string_equal(cltrace_scene_column(&scene, 4), "chain");
+    assert_null(cltrace_scene_column(&scene, 5));
+    scene_free(&scene);
 }
 
 #define FRAME(count)                                                                               \
@@ -133,6 +248,10 @@ TEST(a_scene_file_places_particles) {
 TEST_MAIN(RUN(particles_are_selected_sliced_wrapped_and_replicated),
           RUN(cells_have_twelve_edges_and_bonds_two_halves),
           RUN(a_column_runs_from_one_end_of_viridis_to_the_other),
+          RUN(selecting_changes_no_radius_and_no_colour), RUN(missing_values_are_grey),
+          RUN(a_scale_is_linear_logarithmic_or_of_categories),
+          RUN(columns_mean_what_they_usually_do), RUN(lost_and_far_points_do_not_spoil_the_picture),
+          RUN(the_api_names_a_particle_and_the_columns),
           RUN(frames_share_a_radius_a_colour_range_and_a_framing),
           RUN(whole_frames_render_and_a_cut_off_one_is_named),
           RUN(a_legend_is_drawn_only_on_8_bit_pictures), RUN(a_scene_file_places_particles))

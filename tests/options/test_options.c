@@ -18,7 +18,7 @@ TEST(the_public_structs_keep_their_sizes) {
         {sizeof(cltrace_output_array), 24}, {sizeof(cltrace_hits), 272},
         {sizeof(cltrace_self_test), 4097},  {sizeof(cltrace_tuning), 32769},
         {sizeof(cltrace_pixels), 24},       {sizeof(cltrace_stats), 488},
-        {sizeof(cltrace_outputs), 96},
+        {sizeof(cltrace_outputs), 96},      {sizeof(cltrace_particle_info), 120},
     };
     for (size_t i = 0; sizeof(void *) == 8 && i < COUNT_OF(sizes); i++)
         assert_int_equal(sizes[i][0], sizes[i][1]);

@@ -65,8 +65,16 @@ static ParticleLook styled_look(const ParticleFile *file, size_t particle) {
 static bool judge_all(ParticleFile *file, Verdict *verdicts, bool *is_kept) {
     Frame *frame = &file->frame;
     const bool restyles = file->query.styles.count + file->query.cutoffs.count > 0;
+    uint64_t coloring = 0;
+    for (size_t i = 0; i < file->query.styles.count; i++) {
+        const Style *style = &file->query.styles.items[i];
+        coloring |= (uint64_t)(style->has_element_color || is_set(style->color.x)) << i;
+    }
     for (size_t i = 0; i < frame->positions.count; i++) {
         ParticleLook look = styled_look(file, i);
+        // The colour map need not span what it does not colour.
+        if (look.styles & coloring && frame->values.count > 0)
+            frame->values.items[i] = NAN;
         Verdict *verdict = &verdicts[frame->types.items[i]];
         if (!verdict->is_known || verdict->element != look.element)
             *verdict =

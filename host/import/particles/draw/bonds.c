@@ -157,14 +157,33 @@ static bool add_found(Bonding *bonding) {
     return ok;
 }
 
-static bool add_cylinders(const Bonding *bonding) {
+// The bonds are taken from the end, so that their memory can be given back as the cylinders grow.
+static Bond take_last(Bonding *bonding) {
+    enum { BATCH = 1 << 18 };
+    const Bond bond = bonding->whole.items[--bonding->whole.count];
+    const size_t left = bonding->whole.count;
+    Bond *shrunk =
+        left > 0 && left % BATCH == 0 ? realloc(bonding->whole.items, left * sizeof bond) : NULL;
+    bonding->whole.items = shrunk ? shrunk : bonding->whole.items;
+    return bond;
+}
+
+static bool add_cylinders(Bonding *bonding) {
     Scene *scene = bonding->job->scene;
     Error *error = bonding->job->file->error;
+    const size_t count = bonding->whole.count;
+    bonding->set->notes->bond_count = count + bonding->halves.count / 2;
+    for (size_t i = 0; i < count / 2; i++) {
+        const Bond first = bonding->whole.items[i];
+        bonding->whole.items[i] = bonding->whole.items[count - 1 - i];
+        bonding->whole.items[count - 1 - i] = first;
+    }
     bool ok = true;
-    for (size_t i = 0; ok && i < bonding->whole.count; i++) {
-        const Sphere a = particle_sphere(bonding->set, bonding->whole.items[i].ends[0]);
-        const Sphere b = particle_sphere(bonding->set, bonding->whole.items[i].ends[1]);
-        const bool is_one = bonding->whole.count > MOST_HALVED && a.material == b.material;
+    while (ok && bonding->whole.count > 0) {
+        const Bond bond = take_last(bonding);
+        const Sphere a = particle_sphere(bonding->set, bond.ends[0]);
+        const Sphere b = particle_sphere(bonding->set, bond.ends[1]);
+        const bool is_one = count > MOST_HALVED && a.material == b.material;
         ok = ARRAY_PUSH(&scene->cylinders,
                         stick_from(bonding, &a,
                                    vec3_scale(vec3_sub(b.center, a.center), is_one ? 1 : 0.5)),
@@ -192,14 +211,13 @@ static Cell placed_cell(const Styling *job, const Particles *set) {
     return cell;
 }
 
-bool add_bonds(const Styling *job, Particles *set) {
+bool add_bonds(const Styling *job, const Particles *set) {
     Bonding bonding = {job, set};
     bool ok = bond_rules_create(job, &bonding.rules);
     if (ok && bonding.rules.has_any) {
         bonding.cell = placed_cell(job, set);
         ok = add_listed(&bonding) && (bonding.rules.range == 0 || add_found(&bonding)) &&
              add_cylinders(&bonding);
-        set->notes->bond_count = bonding.whole.count + bonding.halves.count / 2;
     }
     bond_rules_free(&bonding.rules);
     free(bonding.ligands);

@@ -63,7 +63,7 @@ bool take_notes(Styling *job) {
         const ParticleLook *look = &catalog->looks.items[i];
         KindNames names = {look->element > 0 ? element_symbol(look->element) : ""};
         snprintf(names.type, sizeof names.type, "%s",
-                 word_text(&catalog->words, (uint32_t)look->label));
+                 word_text(&catalog->words, look->element > 0 ? 0 : (uint32_t)look->label));
         snprintf(names.category, sizeof names.category, "%s",
                  word_text(&catalog->words, catalog->colors_by_category ? look->word : 0));
         ok = ARRAY_PUSH(&notes->kinds, names, file->error);

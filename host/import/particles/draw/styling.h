@@ -23,5 +23,5 @@ bool color_particles(Styling *job);
 bool take_notes(Styling *job);
 
 // These come once the set is the scene's last.
-bool add_bonds(const Styling *job, Particles *set);
+bool add_bonds(const Styling *job, const Particles *set);
 bool frame_on_crowd(const Styling *job, const Particles *set);

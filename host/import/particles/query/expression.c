@@ -48,12 +48,11 @@ static bool parse_group(Scanner *scanner, Span name) {
     }
     if (span_is(name, "all"))
         return add_step(scanner, (Step){OP_ALL});
-    char expected[200] = "";
-    text_append(
-        expected, sizeof expected,
-        "==, !=, <, <=, >, >= or in, since \"%.*s\" is not protein, nucleic, water, ions or all",
+    return FAIL_IN_QUERY(
+        scanner->origin, name.start, scanner->error,
+        "\"%.*s\" needs ==, !=, <, <=, >, >= or in after it; only protein, nucleic, "
+        "water, ions and all stand alone",
         SPAN_ARGS(name));
-    return fail_expecting(scanner, expected);
 }
 
 static bool parse_comparison(Scanner *scanner) {

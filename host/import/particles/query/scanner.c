@@ -4,20 +4,19 @@
 #include <stdio.h>
 
 void query_error(Origin origin, const char *place, Error *error, const char *format, ...) {
-    enum { SHOWN = 120 };
+    enum { SHOWN = 240 };
     char problem[MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(problem, sizeof problem, format, arguments);
     va_end(arguments);
-    const size_t before = (size_t)(place - origin.start);
-    const size_t hidden = before - count_min(before, SHOWN);
     size_t column = 1;
-    for (size_t i = 0; i < before; i++)
-        column += (origin.start[i] & 0xC0) != 0x80;
-    error_set(error, ERROR_ARGUMENT, "%s \"%s%.*s>>>%.*s\", at column %zu: %s", origin.option,
-              hidden ? "..." : "", (int)(before - hidden), origin.start + hidden,
-              (int)count_min(strcspn(place, ITEM_ENDS), SHOWN), place, column, problem);
+    for (const char *c = origin.start; c < place; c++)
+        column += (*c & 0xC0) != 0x80;
+    const size_t length = (size_t)(place - origin.start) + strcspn(place, ITEM_ENDS);
+    error_set(error, ERROR_ARGUMENT, "%s \"%.*s%s\", at column %zu: %s", origin.option,
+              (int)count_min(length, SHOWN), origin.start, length > SHOWN ? "..." : "", column,
+              problem);
 }
 
 static void skip_spaces(Scanner *scanner) {
