@@ -71,7 +71,8 @@ target_link_libraries(cltrace PRIVATE ${layers})
 target_include_directories(cltrace PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
                                           "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 # The C++ adapters would export their templates.
-target_link_options(cltrace PRIVATE "LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map")
+target_link_options(cltrace PRIVATE
+  "$<IF:$<PLATFORM_ID:Darwin>,LINKER:-exported_symbol$<COMMA>_cltrace_*,LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map>")
 set_target_properties(cltrace PROPERTIES VERSION 1.${PROJECT_VERSION_MINOR}.${PROJECT_VERSION_PATCH} SOVERSION 1)
 
 # For tests and benchmarks: the library with its inner headers.

@@ -7,6 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
 
 bool cluster_join(int argument_count, char **arguments, Cluster *cluster) {
     (void)argument_count;
@@ -14,9 +17,13 @@ bool cluster_join(int argument_count, char **arguments, Cluster *cluster) {
     const char *size = getenv("OMPI_COMM_WORLD_SIZE");
     if (!size || strcmp(size, "1") == 0)
         return true;
+    char self[PATH_MAX] = "/proc/self/exe";
+#ifdef __APPLE__
+    _NSGetExecutablePath(self, &(uint32_t){sizeof self});
+#endif
     char own[PATH_MAX];
     char other[PATH_MAX + 4];
-    snprintf(other, sizeof other, "%s-mpi", realpath("/proc/self/exe", own) ? own : arguments[0]);
+    snprintf(other, sizeof other, "%s-mpi", realpath(self, own) ? own : arguments[0]);
     execv(other, arguments);
     fprintf(stderr, "cltrace: mpirun needs %s (%s); install libopenmpi-dev and build again\n",
             other, strerror(errno));

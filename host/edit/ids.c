@@ -107,6 +107,8 @@ bool edit_begin(Scene *scene, Error *error) {
     }
     for (size_t i = 0; i < scene->names.count; i++)
         last = count_max(last, scene->names.items[i].id);
+    for (size_t i = 0; i < scene->spheres.count; i++)
+        last = count_max(last, scene->spheres.items[i].id);
     const bool are_numbered = scene->particle_sets.count > 0 && scene->particle_sets.items->id == 0;
     // The outline of the cell comes last.
     if (are_numbered)

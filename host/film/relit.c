@@ -64,8 +64,7 @@ static bool may_nest(const Scene *scene) {
     return false;
 }
 
-// Whether a triangle may lie beyond the far plane, or in the view before the near one.
-static bool may_be_clipped(const Scene *scene, const Shot *shot) {
+bool may_be_clipped(const Scene *scene, const Shot *shot) {
     const CameraSpec *camera = &shot->camera;
     const CameraAxes axes = camera_axes(vec3_sub(camera->at, camera->from), camera->up);
     const Transform pose = {axes.right, axes.up, axes.forward, camera->from};

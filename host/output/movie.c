@@ -13,6 +13,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+extern char **environ; // NOLINT(readability-redundant-declaration): macOS has no header for it.
+
 // Video needs even sides, so an odd one loses its last row or column. Without the tags, players
 // guess the matrix from the size.
 #define TO_VIDEO "crop=trunc(iw/2)*2:trunc(ih/2)*2:0:0,scale=out_color_matrix=bt709"
@@ -101,8 +103,10 @@ static bool start(Movie *movie, Image shape, Error *error) {
     movie->encoded = tmpfile();
     movie->log = tmpfile();
     int ends[2];
-    if (!movie->encoded || !movie->log || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+    if (!movie->encoded || !movie->log || socketpair(AF_UNIX, SOCK_STREAM, 0, ends))
         return fail_to_write(movie->path, errno, error);
+    fcntl(ends[0], F_SETFD, FD_CLOEXEC);
+    fcntl(ends[1], F_SETFD, FD_CLOEXEC);
     char words[1024] = "";
     text_append(words, sizeof words,
                 "-v error -y -f rawvideo -pix_fmt %s -s %ux%u -framerate %.0f/1000 -i - -vf %s %s "

@@ -2,6 +2,7 @@
 #include "reference/reference.h"
 
 #include "base/clock.h"
+#include "film/relit.h"
 #include "reference/scatter.h"
 #include "reference/sky.h"
 #include "scene/shapes.h"
@@ -53,7 +54,7 @@ static Sample trace_path(const Job *job, Ray ray, Random *random, uint64_t *rays
         const ReferenceHit hit = reference_trace(job->reference, &ray);
         ++*rays;
         if (hit.hit.id == 0) {
-            const Vec3 sky = reference_sky(&job->shot->environment, ray.direction, sees_backdrop);
+            const Vec3 sky = reference_sky(job->shot, ray.direction, sees_backdrop);
             sample.radiance =
                 vec3_mul(throughput, vec3_add(sky, reference_suns(scene, ray.direction)));
             break;
@@ -166,8 +167,10 @@ static const char *uncovered_feature(const Scene *scene, const Shot *shot) {
     }
     if (found)
         return found;
-    if (shot->has_floor || shot_is_cut_out(shot) || shot->up_axis != 1)
-        return "the floor, transparency and other up axes";
+    if (shot->has_floor || shot_is_cut_out(shot))
+        return "the floor and transparency";
+    if (is_set(shot->settings.light_turn) || may_be_clipped(scene, shot))
+        return "turned light and clipping planes";
     for (size_t i = 0; i < scene->lamps.count; i++) {
         if (scene->lamps.items[i].kind != LAMP_SUN)
             return "point and spot lights";

@@ -49,7 +49,12 @@ static Vec3 map_radiance(const Image *map, Vec3 direction, double rotate) {
     return sum;
 }
 
-Vec3 reference_sky(const Environment *environment, Vec3 direction, bool is_seen_directly) {
+Vec3 reference_sky(const Shot *shot, Vec3 direction, bool is_seen_directly) {
+    // A quarter turn takes the up axis to the sky's +Y.
+    if (shot->up_axis != 1)
+        direction =
+            turned_about(direction, shot->up_axis == 2 ? vec3(-1, 0, 0) : vec3(0, 0, 1), 90);
+    const Environment *environment = &shot->environment;
     const double up = (direction.y + 1) / 2;
     Vec3 radiance = vec3_step(vec3_scale(environment->bottom, 1 - up), environment->top, up);
     if (environment->kind == ENVIRONMENT_STUDIO)
