@@ -33,6 +33,7 @@ static const struct {
     {"part", "exr", fuzz_part},
     {"camera", "camera.json", fuzz_camera},
     {"options", "args", fuzz_options},
+    {"query", "query", fuzz_query},
 };
 
 static Target *chosen;

@@ -90,6 +90,10 @@ void fuzz_particles(const char *path, Bytes bytes) {
     options.wrap = options.cell = bytes.size % 3 == 0;
     options.replicate[1] = 1 + options.wrap;
     options.select = bytes.size % 5 ? NULL : "1,O,C";
+    options.style = bytes.size % 4 ? NULL : "type == 1: element=Fe; z > 0: opacity=0.5 bonds=on";
+    options.color_scale = options.color_by && options.color_by[0] != 'x'
+                              ? (cltrace_color_scale)(bytes.size / 8 % 4)
+                              : 0;
     Sequence *sequence = NULL;
     Error error;
     FrameReader *read = NULL;
@@ -105,6 +109,30 @@ void fuzz_particles(const char *path, Bytes bytes) {
     if (!ok)
         check_refusal(error.message, path);
     sequence_close(sequence);
+}
+
+// As a --where, a --style and a --bond-cutoff in turn.
+void fuzz_query(const char *path, Bytes bytes) {
+    static const char atoms[] =
+        "3\nLattice=\"4 0 0 1 4 0 0 1 4\" "
+        "Properties=species:S:1:name:S:1:residue:S:1:chain:S:1:pos:R:3:q:R:1:v:R:3\n"
+        "O OW SOL A 0 0 0 nan 1 2 3\nC CA ALA 1 1.2 0 0 -1 0 0 0\nTi TI TI B 3 3 9 2 nan 0 0\n";
+    path = "atoms.xyz";
+    write_whole_file(path, atoms, strlen(atoms));
+    char *text = strndup((const char *)bytes.data, bytes.size);
+    for (int use = 0; use < 3; use++) {
+        cltrace_load_options options = load_options_unset();
+        *(use == 0 ? &options.where : use == 1 ? &options.style : &options.bond_cutoff) = text;
+        options.color_by = bytes.size % 2 ? "q" : NULL;
+        Scene scene = scene_empty();
+        Error error;
+        if (import_file(path, &options, &scene, &error))
+            pack(&scene, bytes.size);
+        else
+            check_printable(error.message);
+        scene_free(&scene);
+    }
+    free(text);
 }
 
 void fuzz_mtl(const char *path, Bytes bytes) {

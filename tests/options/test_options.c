@@ -57,9 +57,13 @@ TEST(a_setting_is_in_the_fingerprint_just_if_it_changes_samples) {
     for (const OptionRow *row = option_rows; row->option.name; row++) {
         if (row->option.owner != CLTRACE_IN_SETTINGS || strcmp(row->option.name, "camera") == 0)
             continue;
-        cltrace_settings changed = plain;
+        // A framed view makes room for what is drawn over it, and a placed one stays.
+        cltrace_settings before = plain;
+        if (row->effect == CHANGES_LOOK)
+            assert_api_ok(cltrace_scene_resolve(&scene, &before, &error));
+        cltrace_settings changed = before;
         assert_ok(value_parse(&row->option, example_for(&row->option), &changed, &test_error));
-        assert_that(is_same_print(&scene, &plain, &changed) == (row->effect != CHANGES_SAMPLES),
+        assert_that(is_same_print(&scene, &before, &changed) == (row->effect != CHANGES_SAMPLES),
                     "%s", row->option.name);
     }
     // The shadow fades only in a framed view.

@@ -47,9 +47,9 @@ bool read_json_transform(const JsonPlace *object, Transform *transform) {
     return true;
 }
 
-bool json_asset(const JsonPlace *object, const cltrace_load_options *options, Scene *scene,
-                char *path) {
-    if (!fields_require(object, WORDS("file")) || !field_path(object, "file", path) ||
+bool json_asset_at(const JsonPlace *object, const char *key, const cltrace_load_options *options,
+                   Scene *scene, char *path) {
+    if (!fields_require(object, WORDS(key)) || !field_path(object, key, path) ||
         !name_table_set(&scene->named_files, span_of(path), 0, object->error))
         return false;
     Assets assets;

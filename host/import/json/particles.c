@@ -31,13 +31,17 @@ bool read_json_particles(const JsonPlace *object, const cltrace_load_options *gi
             &options) ||
         !json_asset(object, given, scene, path) || !read_json_transform(object, &place.transform))
         return false;
+    char topology[PATH_MAX];
+    if (options.topology && !json_asset_at(object, "topology", given, scene, topology))
+        return false;
+    options.topology = options.topology ? topology : NULL;
     if (!transform_scales_evenly(&place.transform))
         return FAIL_AT(object,
                        "particles stay round, so their scale must be the same along each axis");
     FrameReader *read = NULL;
     Error cause;
     const size_t before = scene->particle_count;
-    if (!find_frame_reader(path, &read, &cause) ||
+    if (!load_options_check(&options, &cause) || !find_frame_reader(path, &read, &cause) ||
         !import_particles(read, path, &options, &place, scene, &cause))
         return fail_because(object, &cause);
     return check_repeats(object, scene->particle_count - before, scene);

@@ -13,9 +13,15 @@ bool read_json_objects(const JsonPlace *root, const cltrace_load_options *option
 // Reads "lights" and "environment", after the objects.
 bool read_json_lighting(const JsonPlace *root, const cltrace_load_options *options, Scene *scene);
 
-// The path at the object's "file": a plain file, under the asset root if one was given.
-bool json_asset(const JsonPlace *object, const cltrace_load_options *options, Scene *scene,
-                char *path);
+// The path at the object's key: a plain file, under the asset root if one was given.
+bool json_asset_at(const JsonPlace *object, const char *key, const cltrace_load_options *options,
+                   Scene *scene, char *path);
+
+static inline bool json_asset(const JsonPlace *object, const cltrace_load_options *options,
+                              Scene *scene, char *path) {
+    return json_asset_at(object, "file", options, scene, path);
+}
+
 bool read_json_transform(const JsonPlace *object, Transform *transform);
 
 typedef struct {

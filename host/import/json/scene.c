@@ -47,6 +47,8 @@ static bool note_files(const JsonPlace *root, const cltrace_load_options *option
         if (json_object_get(place.value, "file") && json_asset(&place, options, scene, path) &&
             name_table_count(&scene->named_files) > known)
             import_model(path, options, scene, root->error);
+        if (json_object_get(place.value, "topology"))
+            json_asset_at(&place, "topology", options, scene, path);
     }
     return root->error->kind != ERROR_MEMORY;
 }
