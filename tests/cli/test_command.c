@@ -115,7 +115,7 @@ TEST(each_mistake_gets_one_message_and_harms_nothing) {
         {"", "--node-width 3", 2, "2, 4, 8 or 16"},
         {"", "--passes depth,size", 2, "--passes needs"},
         {"", "--from 0,0,0", 2, "move \"from\" or \"at\""},
-        {"", "-o kept.gif", 2, "end the name in one of"},
+        {"", "-o kept.tiff", 2, "end the name in one of"},
         {"", "-o absent/a.png", 1, "cannot write absent/a.png: No such file or directory; create"},
         {"", "-o kept.png/a.png", 1, "Not a directory"},
         {"mkdir -p folder.png;", "-o folder.png", 1, "Is a directory"},
