@@ -24,7 +24,7 @@ static bool load(Sequence *sequence, const char *path, const cltrace_load_option
     else
         ok = path ? import_file(path, given, handle, error) : import_demo(handle, error);
     ok = ok && edit_begin(handle, error);
-    handle->load_seconds = clock_seconds() - start;
+    handle->load_seconds += clock_seconds() - start;
     if (ok)
         *result = handle;
     else
@@ -121,11 +121,9 @@ cltrace_status cltrace_sequence_open(const char *path, const cltrace_load_option
     FrameReader *read = NULL;
     Sequence *opened = NULL;
     Error cause;
-    const bool ok =
-        (options->frame < end ||
-         FAIL(&cause, ERROR_ARGUMENT, "the frames end before they start; in A:B, B is left out")) &&
-        load_options_check(options, &cause) && find_frame_reader(path, &read, &cause) &&
-        sequence_open(read, path, options, end, &opened, &cause);
+    const bool ok = load_options_check(options, &cause) &&
+                    find_frame_reader_as(path, options->format, &read, &cause) &&
+                    sequence_open(read, path, options, end, &opened, &cause);
     if (!ok)
         sequence_close(opened);
     *sequence = ok ? (cltrace_sequence *)opened : NULL;

@@ -1,4 +1,4 @@
-// A whole binary file in memory, unpacked if it is gzipped.
+// A whole binary file in memory, unpacked if it is compressed.
 #pragma once
 
 #include "base/error.h"
@@ -18,10 +18,3 @@ static inline uint32_t little_word(const uint8_t *bytes) {
 
 // The caller frees the data, which is NULL if this fails.
 bool file_bytes(const char *path, Bytes *bytes, Error *error);
-
-// What the readers of text and of bytes share.
-struct gzFile_s *input_open(const char *path, Error *error);
-bool input_read(struct gzFile_s *file, const char *path, void *buffer, size_t size, size_t *count,
-                Error *error);
-// Refuses a gzip bomb, once it has given `allowance` bytes more than a real file could.
-bool input_check_growth(struct gzFile_s *file, const char *path, int64_t allowance, Error *error);

@@ -11,9 +11,14 @@ bool path_beside(const char *file, Span name, char *path) {
                                               (int)name.length, name.start) < PATH_MAX;
 }
 
+Span path_compression(const char *path) {
+    const char *dot = strrchr(path, '.');
+    return span_of(dot && span_is_among(span_of(dot), ".gz .bz2 .xz .zst") ? dot : "");
+}
+
 Span path_extension(const char *path) {
     Span name = span_of(path);
-    name.length -= span_ends_with(name, ".gz") ? 3 : 0;
+    name.length -= path_compression(path).length;
     size_t start = name.length;
     while (start > 0 && name.start[start - 1] != '.' && name.start[start - 1] != '/')
         start--;

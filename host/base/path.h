@@ -6,7 +6,9 @@
 // little.
 bool path_beside(const char *file, Span name, char *path);
 
-// Without its dot, and without a ".gz" after it.
+// The ending of a compressed file with its dot, such as ".gz". It is empty for others.
+Span path_compression(const char *path);
+// Without its dot, and without such an ending after it.
 Span path_extension(const char *path);
 
 // What follows the last slash.

@@ -8,13 +8,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <zlib.h>
 
 // Also the longest line.
 enum { BUFFER_SIZE = 1 << 20 };
-
-// Small, since what was read by then may have become many times as much memory.
-enum { GROWTH_ALLOWANCE = 3 << 20 };
 
 bool check_is_text(Span bytes, const char *path, Error *error) {
     return !memchr(bytes.start, '\0', bytes.length) ||
@@ -29,8 +25,8 @@ static bool refill(TextFile *file, Error *error) {
     char *fresh = file->buffer + file->end;
     size_t count = 0;
     file->failed = true;
-    if (!input_read(file->file, file->path, fresh, BUFFER_SIZE - file->end, &count, error) ||
-        !input_check_growth(file->file, file->path, GROWTH_ALLOWANCE, error) ||
+    if (!input_read(file->file, fresh, BUFFER_SIZE - file->end, &count, error) ||
+        !input_check_growth(file->file, STREAM_ALLOWANCE, error) ||
         !check_is_text((Span){fresh, count}, file->path, error))
         return false;
     file->failed = false;
@@ -52,13 +48,13 @@ bool text_file_open(TextFile *file, const char *path, Error *error) {
 }
 
 void text_file_close(TextFile *file) {
-    if (file->file)
-        gzclose(file->file);
+    input_close(file->file);
     free(file->buffer);
 }
 
 bool text_file_line(TextFile *file, Span *line, Error *error) {
     size_t stop = 0;
+    file->earlier_line = 0;
     for (;;) {
         stop = file->next + strcspn(file->buffer + file->next, "\r\n");
         // The byte after the line end must be here too: it may be the LF of a CRLF.
@@ -86,13 +82,22 @@ void text_file_unread(TextFile *file, Span line) {
     file->line_number--;
 }
 
+Span text_file_peek(const TextFile *file) {
+    return (Span){file->buffer + file->next, file->end - file->next};
+}
+
+void text_file_look_back(TextFile *file, uint64_t line_number) {
+    file->earlier_line = line_number;
+}
+
 void text_file_error(const TextFile *file, Error *error, const char *format, ...) {
     char problem[MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(problem, sizeof problem, format, arguments);
     va_end(arguments);
-    error_set(error, ERROR_INPUT, "%s:%" PRIu64 ": %s", file->path, file->line_number, problem);
+    error_set(error, ERROR_INPUT, "%s:%" PRIu64 ": %s", file->path,
+              file->earlier_line ? file->earlier_line : file->line_number, problem);
 }
 
 bool text_file_number(const TextFile *file, Span word, double limit, double *value, Error *error) {

@@ -1,14 +1,16 @@
-// Streams a UTF-8 text file, plain or gzipped, without its byte-order mark.
+// Streams a UTF-8 text file, plain or compressed, without its byte-order mark.
 #pragma once
 
-#include "base/error.h"
+#include "base/input_stream.h"
 #include "base/text.h"
 
 typedef struct {
     const char *path;
-    uint64_t line_number; // of the line last read
-    bool failed;          // reading stopped on an error, not at the end
-    struct gzFile_s *file;
+    uint64_t line_number;  // of the line last read
+    bool failed;           // reading stopped on an error, not at the end
+    uint64_t earlier_line; // which messages name instead, unless it is 0
+    Error warning;         // the first about the file, for its reader to set
+    InputStream *file;
     char *buffer;
     size_t next, end;
     bool at_end;
@@ -24,6 +26,11 @@ bool text_file_line(TextFile *file, Span *line, Error *error);
 
 // Makes the line just read the next one again.
 void text_file_unread(TextFile *file, Span line);
+
+// What has been fetched of the lines to come, which is up to a mebibyte. The last may be cut short.
+Span text_file_peek(const TextFile *file);
+// For a reader that has kept a line: messages name that one until another is read.
+void text_file_look_back(TextFile *file, uint64_t line_number);
 
 // Sets an error that names the file and the line last read.
 void text_file_error(const TextFile *file, Error *error, const char *format, ...) PRINTF_LIKE(3);

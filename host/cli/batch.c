@@ -67,9 +67,9 @@ static Numbers numbers_of(const Run *run, const Loaded *loaded) {
     const bool has_views = view_count(options) && !options->frames_end;
     if (!has_views && !loaded->plays)
         return (Numbers){loaded->frame, loaded->frame + 1, 1};
-    const Numbers all = has_views
-                            ? (Numbers){0, view_count(options), 1}
-                            : (Numbers){loaded->frame, loaded->frames_end, options->frame_step};
+    const Numbers all =
+        has_views ? (Numbers){0, view_count(options), 1}
+                  : (Numbers){loaded->frame, loaded->frames_end, options->load.frame_step};
     return options->input_count > 1 ? all
                                     : (Numbers){all.first + run->cluster.rank * all.step, all.end,
                                                 run->cluster.size * all.step};

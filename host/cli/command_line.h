@@ -14,12 +14,12 @@ typedef struct {
     const char *output, *device, *stats, *frames, *env_file, *camera_file;
     cltrace_load_options load;
     cltrace_settings settings;
-    uint64_t frames_end, frame_step; // 0 without --frames
-    uint32_t turntable, views;       // 0 without them
-    cltrace_settings *cameras;       // of a camera file that lists several
+    uint64_t frames_end;       // as for cltrace_sequence_open; 0 without --frames
+    uint32_t turntable, views; // 0 without them
+    cltrace_settings *cameras; // of a camera file that lists several
     size_t camera_count;
     cltrace_dataset dataset;
-    bool merges, spins, makes_movie, denoise, preview, writes_camera;
+    bool is_sequence, has_one_frame, merges, spins, makes_movie, denoise, preview, writes_camera;
     bool info, list_devices, self_test, tunes, help, version, quiet, verbose, is_strict;
     bool is_given[MAX_OPTIONS]; // by their place in the table
     char *lists[MAX_OPTIONS];   // likewise: the joined texts of one that is repeated
@@ -32,6 +32,11 @@ static inline uint64_t view_count(const Options *options) {
 
 static inline bool has_series(const Options *options) {
     return options->frames_end || view_count(options);
+}
+
+// Numbers beyond the largest signed one count back from the last frame.
+static inline bool is_from_end(uint64_t frame) {
+    return frame > INT64_MAX;
 }
 
 // In any letter case. `extension` has its dot.

@@ -50,7 +50,10 @@ static cltrace_status prepare(Run *run, cltrace_error *error) {
     const char *input = options->input_count ? options->inputs[0] : NULL;
     Outputs outputs;
     outputs_name(options, input,
-                 view_count(options) && !options->frames_end ? 0 : options->load.frame, &outputs);
+                 (view_count(options) && !options->frames_end) || is_from_end(options->load.frame)
+                     ? 0
+                     : options->load.frame,
+                 &outputs);
     // A part keeps the passes that guide the denoiser, and is denoised when it is merged.
     const bool denoises = options->denoise && !options->settings.sample_range[1];
     cltrace_outputs files = outputs_files(options, &outputs);

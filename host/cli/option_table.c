@@ -2,8 +2,8 @@
 
 const char command_description[] =
     "Path-traces scenes (.json), models (.glb, .gltf, .obj, .ply, .stl, .fbx, .3mf...) or\n"
-    "particles (.xyz, .pdb, .cif, .gro, .lammpstrj, .csv). With no input, it renders the\n"
-    "bouncing spheres. Options override the scene file; defaults are in ().\n"
+    "particles (.xyz, .pdb, .cif, .lammpstrj, .xtc, .dcd, .csv, .las...). With no input, it\n"
+    "renders the bouncing spheres. Options override the scene file; defaults are in ().\n"
     "merge adds up the parts that --sample-range wrote, or writes out a checkpoint.\n";
 
 const Topic topics[] = {
@@ -31,7 +31,7 @@ static const cltrace_option own_options[] = {
     {ROW(OUTPUT, "dataset", CHOICE_OR_AUTO, dataset), "nerf|colmap",
      "also write the views' cameras beside them"},
     {ROW(OUTPUT, "frames", TEXT, frames), "A:B[:STEP]|all",
-     "of an animation or trajectory: A to B-1, at the #### of -o"},
+     "of an animation or trajectory: A to B-1, at the #### of -o; -1 is the last"},
     {ROW(OUTPUT, "preview", FLAG, preview), NULL, "rewrite the image as it converges"},
     {ROW(OUTPUT, "stats", TEXT, stats), "FILE", "write counts and times as JSON"},
     {ROW(CAMERA, "turntable", COUNT, turntable), "N",
@@ -41,6 +41,8 @@ static const cltrace_option own_options[] = {
     {ROW(CAMERA, "views", COUNT, views), "N",
      "from above and all round; with --no-floor, from below too"},
     {ROW(LIGHT, "env", TEXT, env_file), "FILE|studio|none", "the environment: .hdr, .exr or .pfm"},
+    {ROW(PARTICLES, "sequence", FLAG, is_sequence), NULL,
+     "the inputs are one trajectory, in natural order", CLTRACE_NEEDS_PARTICLES},
     {ROW(DEVICE, "device", TEXT, device), "D",
      "an index, part of a name, a list, all or reference (0)"},
     {ROW(DEVICE, "list-devices", FLAG, list_devices), NULL, "list them and stop"},

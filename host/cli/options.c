@@ -95,13 +95,20 @@ static bool read_option(char ***next, Options *options) {
         value = NULL;
     if (value && *value && option->kind == CLTRACE_OPTION_LIST)
         value = add_to_list(&options->lists[index], value);
+    const bool counts_back = value && value[0] == '-' && strcmp(option->name, "frame") == 0;
     cltrace_error error;
-    if (cltrace_option_parse(option, value, owners[option->owner], &error))
+    if (cltrace_option_parse(option, counts_back ? value + 1 : value, owners[option->owner],
+                             &error))
         say("cltrace: %.*s %s", (int)length, text, error.message);
+    if (strcmp(option->name, "frame") == 0) {
+        const uint64_t size = is_from_end(options->load.frame) ? INT64_MAX : options->load.frame;
+        options->load.frame = counts_back ? 0 - size : size;
+        options->has_one_frame = true;
+    }
     return !error.status;
 }
 
-// A:B, where either may be left out, A:B:STEP, or "all".
+// A:B, where either may be left out or count from the end, A:B:STEP, or "all".
 static bool read_frames(Options *options) {
     const char *text = strcasecmp(options->frames, "all") == 0 ? ":" : options->frames;
     const char *step = strrchr(text, ':') != strchr(text, ':') ? strrchr(text, ':') : NULL;
@@ -115,15 +122,51 @@ static bool read_frames(Options *options) {
     bool ok = !cltrace_option_parse(&range, span, ends, NULL) &&
               (!step || !cltrace_option_parse(&count, step + 1, &stride, NULL));
     for (int i = 0; ok && i < 2; i++)
-        ok = isnan(ends[i]) || (ends[i] >= i && ends[i] == floor(ends[i]));
+        ok = isnan(ends[i]) || ((i == 0 || ends[i] != 0) && ends[i] == floor(ends[i]));
     if (!ok) {
         say("cltrace: --frames needs A:B, A:B:STEP or all, not \"%s\"", options->frames);
         return false;
     }
-    options->load.frame = isnan(ends[0]) ? 0 : (uint64_t)fmin(ends[0], 0x1p63);
-    options->frames_end = ends[1] < 0x1p63 ? (uint64_t)ends[1] : UINT64_MAX;
-    options->frame_step = stride;
+    const uint64_t first = isnan(ends[0]) ? 0 : (uint64_t)fmin(fabs(ends[0]), 0x1p62);
+    const uint64_t end = isnan(ends[1]) ? 0 : (uint64_t)fmin(fabs(ends[1]), 0x1p62);
+    options->load.frame = ends[0] < 0 ? 0 - first : first;
+    options->frames_end = ends[1] > 0 ? end : UINT64_MAX - end;
+    options->load.frame_step = stride;
     return true;
+}
+
+// Numbers go by their value, so that 9 comes before 10, with or without zeros before them.
+static int compare_naturally(const void *a, const void *b) {
+    const char *left = *(const char *const *)a;
+    const char *right = *(const char *const *)b;
+    for (;; left++, right++) {
+        const size_t left_digits = strspn(left, "0123456789");
+        const size_t right_digits = strspn(right, "0123456789");
+        if (left_digits && right_digits) {
+            const size_t left_zeros = strspn(left, "0");
+            const size_t right_zeros = strspn(right, "0");
+            const size_t size = left_digits - left_zeros;
+            const int order = size == right_digits - right_zeros
+                                  ? memcmp(left + left_zeros, right + right_zeros, size)
+                              : size < right_digits - right_zeros ? -1
+                                                                  : 1;
+            if (order)
+                return order;
+            left += left_digits;
+            right += right_digits;
+        }
+        if (*left != *right || !*left)
+            return (unsigned char)*left - (unsigned char)*right;
+    }
+}
+
+// From then on the first input stands for them all.
+static void join_inputs(Options *options) {
+    qsort((void *)options->inputs, options->input_count, sizeof *options->inputs,
+          compare_naturally);
+    options->load.later_paths = options->inputs + 1;
+    options->load.later_path_count = options->input_count - 1;
+    options->input_count = 1;
 }
 
 // Some values stand for something else than their option's usual one.
@@ -138,6 +181,8 @@ static bool interpret(Options *options) {
         options->settings.camera = NULL;
     }
     options->load.count_frames = options->info;
+    if (options->is_sequence && options->input_count > 0)
+        join_inputs(options);
     return !options->frames || read_frames(options);
 }
 
@@ -150,10 +195,10 @@ cltrace_status options_complete(Options *options, cltrace_error *error) {
         options->settings = options->cameras[0];
     // One camera, in a list or not, needs no number.
     options->camera_count -= options->camera_count == 1;
-    if (options->makes_movie && !has_series(options)) {
+    const bool plays_steps = options->is_sequence && !options->has_one_frame &&
+                             !options->frames_end && view_count(options) == options->turntable;
+    if (plays_steps || (options->makes_movie && !has_series(options)))
         options->frames_end = UINT64_MAX;
-        options->frame_step = 1;
-    }
     if (!options->output)
         options->output = has_series(options) ? "out####.png" : "out.png";
     return cltrace_check_settings(&options->settings, error);
@@ -164,6 +209,7 @@ bool options_parse(int count, char **arguments, Options *options) {
                          .load = cltrace_default_load_options(),
                          .settings = cltrace_default_settings(),
                          .merges = count > 1 && strcmp(arguments[1], "merge") == 0};
+    options->load.frame_step = 1;
     if (!options->inputs) {
         say("cltrace: out of memory");
         return false;

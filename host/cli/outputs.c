@@ -20,10 +20,12 @@ static const char *input_file(const char *input) {
     return !input ? "demo" : strrchr(input, '/') ? strrchr(input, '/') + 1 : input;
 }
 
-// Without its folder, its extension and a ".gz" after that.
+// Without its folder, its extension and a compressor's ending after that.
 static const char *input_name(const char *input, int *length) {
     const char *name = input_file(input);
-    const size_t whole = strlen(name) - (ends_with(name, ".gz") ? 3 : 0);
+    const bool is_packed = ends_with(name, ".gz") || ends_with(name, ".bz2") ||
+                           ends_with(name, ".xz") || ends_with(name, ".zst");
+    const size_t whole = is_packed ? (size_t)(strrchr(name, '.') - name) : strlen(name);
     const char *dot = memrchr(name, '.', whole);
     // A name of dots alone would lead out of the folder.
     *length = (int)(dot && strspn(name, ".") < (size_t)(dot - name) ? (size_t)(dot - name) : whole);

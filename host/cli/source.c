@@ -17,16 +17,24 @@ void source_end_input(Source *source, size_t input_index) {
         source_close(source);
 }
 
-// Frames of other ranks are read too, since a file is read in order.
+// A span that starts before the first frame starts at that.
+static uint64_t first_frame(const Options *options, const cltrace_scene *scene) {
+    const uint64_t frame = options->load.frame;
+    const uint64_t count = is_from_end(frame) && scene ? cltrace_scene_describe(scene).frames : 0;
+    return !is_from_end(frame) ? frame : count > 0 - frame ? count + frame : 0;
+}
+
+// Frames of other ranks are read too, since all ranks need one survey of them.
 static void read_own_frame(Source *source, Loaded *loaded) {
-    const uint64_t first = source->run->options.load.frame;
-    const uint64_t step = source->run->options.frame_step;
+    const Options *options = &source->run->options;
+    const uint64_t step = options->load.frame_step;
     while (!loaded->scene && !loaded->error.status &&
-           source->next_frame < cltrace_sequence_end(source->sequence)) {
-        loaded->frame = source->next_frame++;
+           source->first_frame + source->frames_read * step <
+               cltrace_sequence_end(source->sequence)) {
         cltrace_sequence_next(source->sequence, &loaded->scene, &loaded->error);
-        if ((loaded->frame - first) % step ||
-            !run_owns(source->run, false, (loaded->frame - first) / step)) {
+        source->first_frame = first_frame(options, loaded->scene);
+        loaded->frame = source->first_frame + source->frames_read * step;
+        if (!run_owns(source->run, false, source->frames_read++)) {
             cltrace_scene_free(loaded->scene);
             loaded->scene = NULL;
         }
@@ -39,11 +47,15 @@ static void load_whole(const Run *run, Loaded *loaded) {
     cltrace_load_options options = run->options.load;
     options.settings = &settings;
     options.frame = loaded->plays ? 0 : options.frame;
-    if (cltrace_scene_load(loaded->input, &options, &loaded->scene, &loaded->error) ||
-        !loaded->plays)
+    if (cltrace_scene_load(loaded->input, &options, &loaded->scene, &loaded->error))
+        return;
+    loaded->frame = first_frame(&run->options, loaded->scene);
+    if (!loaded->plays)
         return;
     const uint64_t count = cltrace_scene_describe(loaded->scene).frames;
-    loaded->frames_end = count < run->options.frames_end ? count : run->options.frames_end;
+    const uint64_t end = run->options.frames_end;
+    const uint64_t left_out = is_from_end(end) ? UINT64_MAX - end : count > end ? count - end : 0;
+    loaded->frames_end = count > left_out ? count - left_out : 0;
     if (loaded->frame < loaded->frames_end) {
         source_pose(run, loaded, loaded->frame, &loaded->error);
     } else {
@@ -74,7 +86,7 @@ static void load(Source *source, Loaded *loaded) {
                     cltrace_input_kind_of(loaded->input) == CLTRACE_MODEL_INPUT;
     if (has_frames && !loaded->plays) {
         if (!source->sequence) {
-            source->next_frame = options->load.frame;
+            source->first_frame = source->frames_read = 0;
             cltrace_sequence_open(loaded->input, &options->load, options->frames_end,
                                   &source->sequence, &loaded->error);
         }

@@ -18,7 +18,7 @@ typedef struct {
     const Run *run;
     size_t next_input;
     cltrace_sequence *sequence; // of the input before that
-    uint64_t next_frame;
+    uint64_t first_frame, frames_read;
 } Source;
 
 // Returns false after the last. A failure ends its input. The caller frees the scene.

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "import/foreign_formats.h"
 #include "import/particles/ply_cloud.h"
+#include "import/particles/readers.h"
 
 #include <sys/stat.h>
 
@@ -19,17 +20,16 @@ static const Format formats[] = {
     {"ply", NULL, read_ply},
     {"stl", NULL, read_stl},
     {"3mf", NULL, read_3mf},
-    {"xyz extxyz", read_xyz_frame},
-    {"pdb ent", read_pdb_frame},
-    {"cif mmcif pdbx", read_mmcif_frame},
-    {"gro", read_gro_frame},
-    {"lammpstrj dump lammpsdump", read_lammps_frame},
-    {"csv tsv", read_csv_frame},
 };
 
 bool find_format(const char *path, Format *format, Error *error) {
-    const Span extension = path_extension(path);
-    char known[300] = "";
+    return find_format_as(path, NULL, format, error);
+}
+
+bool find_format_as(const char *path, const char *name, Format *format, Error *error) {
+    const Span extension =
+        name ? span_slice(span_of(name), name[0] == '.', SIZE_MAX) : path_extension(path);
+    char known[400] = "";
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         *format = formats[i];
         if (span_is_among(extension, format->extensions)) {
@@ -44,7 +44,13 @@ bool find_format(const char *path, Format *format, Error *error) {
             text_append(known, sizeof known, ".%.*s ", SPAN_ARGS(word));
         }
     }
-    if (!refuse_foreign_format(path, error))
+    *format = (Format){.read_frame = reader_of_format(extension)};
+    if (!format->read_frame && !name)
+        format->read_frame = reader_of_file_name(path);
+    if (format->read_frame)
+        return true;
+    append_particle_extensions(known, sizeof known);
+    if (!name && !refuse_foreign_format(path, error))
         return false;
 #ifdef HAVE_ASSIMP
     char dotted[16] = "";
@@ -56,13 +62,18 @@ bool find_format(const char *path, Format *format, Error *error) {
     if (span_is_among(extension, "fbx dae 3ds"))
         return FAIL_LEFT_OUT(error, path, "libassimp-dev");
 #endif
+    if (name)
+        return FAIL(error, ERROR_ARGUMENT,
+                    "%s: there is no format \"%.60s\"; choose from %s.fbx .dae, or another that "
+                    "assimp reads",
+                    path, name, known);
     struct stat status;
     if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
         return FAIL(error, ERROR_INPUT, "%s: it is a folder; name the files in it, as with *.glb",
                     path);
     return FAIL(error, ERROR_INPUT,
                 "%s: unknown kind of file; the name must end in one of %s.fbx .dae, or "
-                "another that assimp reads",
+                "another that assimp reads; or give --format",
                 path, known);
 }
 
@@ -84,7 +95,7 @@ bool import_model(const char *path, const cltrace_load_options *options, Scene *
                   Error *error) {
     Format format;
     const size_t before = scene->instances.count + scene->spheres.count;
-    return find_format(path, &format, error) &&
+    return find_format_as(path, options->format, &format, error) &&
            (format.read_model || FAIL(error, ERROR_INPUT, "%s: it is not a model", path)) &&
            (model_read(format.read_model, path, options, scene, error) ||
             fail_naming(path, error)) &&
@@ -93,8 +104,12 @@ bool import_model(const char *path, const cltrace_load_options *options, Scene *
 }
 
 bool find_frame_reader(const char *path, FrameReader **read, Error *error) {
+    return find_frame_reader_as(path, NULL, read, error);
+}
+
+bool find_frame_reader_as(const char *path, const char *name, FrameReader **read, Error *error) {
     Format format;
-    if (!find_format(path, &format, error))
+    if (!find_format_as(path, name, &format, error))
         return false;
     *read = format.read_frame;
     return *read || FAIL(error, ERROR_INPUT, "%s: it is not a particle file", path);

@@ -59,9 +59,11 @@ bool guard_create(Guard *guard, const char *const *inputs, size_t count,
                      {PTHREAD_MUTEX_INITIALIZER},
                      PTHREAD_MUTEX_INITIALIZER,
                      .has_read_all_names = count <= 1};
-    bool ok = true;
+    bool ok = !options.topology || protect(guard, options.topology, NO_INPUT, error);
     for (size_t i = 0; ok && i < count; i++)
         ok = protect(guard, inputs[i], NO_INPUT, error);
+    for (size_t i = 0; ok && i < options.later_path_count; i++)
+        ok = protect(guard, options.later_paths[i], NO_INPUT, error);
     return ok;
 }
 

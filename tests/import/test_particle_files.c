@@ -1,6 +1,6 @@
 // LAMMPS dumps, GRO, mmCIF, CSV and PLY point clouds.
-#include "support/files.h"
-#include "support/test.h"
+#include "support/command.h"
+#include "support/particle_places.h"
 
 #include <ctype.h>
 #include <locale.h>
@@ -91,7 +91,8 @@ TEST(tables_from_spreadsheets) {
     assert_is_sample("a.csv", "\"name\",\"x\",\"y\",\"z\"\n\"a, b\",0,0,0\nc, 0.5, 2, -3\n");
     assert_is_sample("a.csv", "tag,x,y,z\n# first, second\n#1,0,0,0\n#2,0.5,2,-3\n#end\n");
     assert_contains(refusal_of(write_text("a.csv", "x,y,z\n#DIV/0!,0,0\n")), ":2: the x is");
-    assert_contains(refusal_of(write_text("a.csv", "0,0,0\n1,1,1\n")), "header");
+    assert_contains(refusal_of(write_text("a.csv", "id,lon,lat\n0,0,0\n")), "no header");
+    assert_contains(refusal_of(write_text("a.csv", "x,y,z\n")), "no rows");
 }
 
 TEST(a_quoted_cell_may_span_lines) {
@@ -145,8 +146,9 @@ TEST(a_cell_that_is_all_but_flat_counts_as_none) {
 TEST(rarer_forms_that_the_specifications_allow) {
     assert_is_sample("a.cif", "data_a\nloop_ _atom_site.Cartn_x _atom_site.Cartn_y # "
                               "tags\n_atom_site.Cartn_z\n0 0 0\n0.50(2) 2\n-3.0(11)\n");
-    assert_contains(refusal_of(write_text("a.cif", "data_a\n_atom_site.Cartn_x 1\n")),
-                    ":2: the atoms must be in a loop_");
+    assert_ends_at("a.cif",
+                   "data_a\n_atom_site.Cartn_x 1\n_atom_site.Cartn_y 2\n_atom_site.Cartn_z\n3\n", 1,
+                   vec3(1, 2, 3));
     assert_is_sample("a.xyz", "2\nnote=\"was \\\" Properties=pos:R:3\" \"Properties\" = "
                               "id:I:1:pos:R:3\n7 0 0 0\n8 0.5 2 -3\n");
     static const char *const sloppy[] = {"note=",    "range=[0,1)", "dir=\"C:\\run\\\"",
@@ -201,7 +203,101 @@ TEST(radii_and_colours_come_from_columns_or_the_spacing) {
     scene_free(&scene);
 }
 
-TEST_MAIN(RUN(every_format_as_people_save_it), RUN(a_bad_number_is_reported_with_its_line),
+static Vec3 last_color(const char *name, const char *text) {
+    Scene scene = load_scene(write_text(name, text));
+    const Sphere last = scene_sphere(&scene, scene_sphere_count(&scene) - 1);
+    const Vec3 color = scene_material(&scene, last.material).color;
+    scene_free(&scene);
+    return color;
+}
+
+TEST(tables_with_no_header_or_with_spaces) {
+    static const char *const tables[][2] = {
+        {"a.csv", "0,0,0\n0.5,2,-3\n"},
+        {"a.csv", "0;0;0;7\n0,5;2;-3;7\n"},
+        {"a.csv", "//X,Y,Z,R,G,B\n0,0,0,1,1,1\n0.5,2,-3,1,1,1\n"},
+        {"a.xyz", "0 0 0\n  5e-1   2.0 \t -3 \n"},
+        {"a.xyz", "# from a scanner\nC 0 0 0\nO 0.5 2 -3\n"},
+        {"a.xyz", "//X Y Z Intensity\n0 0 0 9\n0.5 2 -3 9\n"},
+        {"a.txt", "# id z y x\n1  0 0 0\n2 -3 2 0.5\n"},
+        {"a.pts", "2\n0 0 0 -900 1 2 3\n0.5 2 -3 -900 1 2 3\n"}};
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        assert_is_sample(tables[i][0], tables[i][1]);
+    assert_near(vec3_distance(last_color("a.xyz", "0 0 0 0 0 0\n1 0 0 255 0 0\n"), vec3(1, 0, 0)),
+                0, 1e-6);
+    assert_is_sample("a.xyz", "2 0.5 300\n\nNa 0 0 0\nCl 0.5 2 -3\n");
+    assert_is_sample("a.csv", "n/a,0,0\n0,0,0\n0.5,2,-3\n");
+    assert_contains(refusal_of(write_text("a.csv", "#DIV/0!,0,0\n0,0,0\n")), "no header");
+    // Those are normals.
+    assert_true(last_color("a.xyz", "0 0 0 0 0 1\n1 0 0 1 0 0\n").x < 0.1);
+}
+
+TEST(a_splat_has_the_colour_of_its_constant_term) {
+    const Vec3 color = last_color("a.ply", "ply\nformat ascii 1.0\nelement vertex 1\nproperty "
+                                           "float x\nproperty float y\nproperty float z\n"
+                                           "property float f_dc_0\nproperty float f_dc_1\nproperty "
+                                           "float f_dc_2\nend_header\n0 0 0 9 -1.772 0\n");
+    assert_near(vec3_distance(color, vec3(1, 0, 0.214)), 0, 0.003);
+}
+
+TEST(files_as_simulations_write_them) {
+    assert_ends_at("dump.pour", DUMP_HEAD(1) DUMP_BOX "ITEM: ATOMS id x y vx\n1 2 3 9\n", 1,
+                   vec3(2, 3, 0));
+    assert_ends_at("dump.100", DUMP_HEAD(1) DUMP_BOX "ITEM: ATOMS xs ys\n0.5 0.1\n", 1,
+                   vec3(5, 1, 12.5));
+    assert_is_sample("a.xyz", "2\nlattice=fcc origin=mp-149\nO 0 0 0\nH 0.5 2 -3\n");
+    cltrace_load_options options = load_options_unset();
+    options.wrap = true;
+    assert_last(
+        load_with(write_text("a.xyz", "1\nLattice=\"5 5 5\" pbc=\"1 1 0\" origin=7\nC -1 -1 -1\n"),
+                  options),
+        1, vec3(4, 4, -1));
+    assert_last(load_with(write_text("a.gro", "a\n1\n    1SOL     OW    1  -1.000  -1.000  "
+                                              "-1.000\n 999.000002000.000003000.00000\n"),
+                          options),
+                1, vec3(998, 1999, 2999));
+    Scene scene = load_scene(write_text("a.xyz", "2\nAtoms. Timestep: 0\n1 0 0 0\n2 1 0 0\n"));
+    assert_near(scene_sphere(&scene, 1).radius, 0.5, 1e-6);
+    scene_free(&scene);
+}
+
+#define SITE_ITEMS(a, b, c) CIF_LOOP "_atom_site." a "\n_atom_site." b "\n_atom_site." c "\n"
+
+TEST(mmcif_residues_models_and_chains) {
+    assert_is_sample(
+        "a.cif",
+        SITE_ITEMS(
+            "label_alt_id", "auth_seq_id",
+            "pdbx_PDB_ins_code") "0 0 0 A 52 ?\n0 1 0 B 52 ?\n0.5 2 -3 C 52 A\n4 1 0 D 52 A\n");
+    const char *path = write_text(
+        "a.cif",
+        SITE_ITEMS("id", "label_asym_id",
+                   "pdbx_PDB_model_num") "0 0 0 1 A 1\n0 1 0 2 A 2\n4 0 0 3 B 1\n4 1 0 4 B 2\n");
+    cltrace_load_options options = at_frame(1);
+    options.color_by = "chain";
+    Scene scene = load_with(path, options);
+    assert_int_equal(scene.frame_count, 2);
+    assert_int_equal(scene.legend.count, 2);
+    assert_last(scene, 2, vec3(4, 1, 0));
+}
+
+TEST(a_named_format_overrides_the_extension) {
+    cltrace_load_options options = load_options_unset();
+    options.format = "XYZ";
+    assert_last(load_with(write_text("a.pdb", samples[0][1]), options), 2, vec3(0.5, 2, -3));
+    options.format = ".obj";
+    Scene scene = load_with(write_text("shape", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"), options);
+    assert_int_equal(scene.instances.count, 1);
+    scene_free(&scene);
+    options.format = "xyzzy";
+    assert_contains(refusal_with(scratch_path("shape"), options),
+                    "no format \"xyzzy\"; choose from");
+}
+
+TEST_MAIN(RUN(tables_with_no_header_or_with_spaces),
+          RUN(a_splat_has_the_colour_of_its_constant_term), RUN(files_as_simulations_write_them),
+          RUN(mmcif_residues_models_and_chains), RUN(a_named_format_overrides_the_extension),
+          RUN(every_format_as_people_save_it), RUN(a_bad_number_is_reported_with_its_line),
           RUN(a_german_locale_changes_no_position), RUN(tables_from_spreadsheets),
           RUN(a_quoted_cell_may_span_lines), RUN(cif_rows_may_share_a_line_and_precede_the_cell),
           RUN(a_cell_that_is_all_but_flat_counts_as_none),

@@ -1,34 +1,12 @@
-// CSV and TSV with a header that names x, y and z. The header tells the separator, and may have a
-// title above it. With a separator other than the comma, a comma in a number is a decimal one.
-#include "import/particles/particle_file.h"
+// Tables of points: CSV, TSV, or columns between spaces. A header names x, y and z, tells the
+// separator, and may have a title above it; with none, they are the first three numbers. With a
+// separator other than the comma, a comma in a number is a decimal one.
+#include "import/particles/csv_cells.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#define SEPARATORS "\t;,|"
-
 typedef ARRAY(char) Joined;
-
-// A quote counts only at the start of a cell, so that 5" stays a length. Within, two stand for one.
-static size_t cell_length(Span rest, const char *separators, bool *is_quoted) {
-    bool takes_quotes = true;
-    size_t end = 0;
-    for (; end < rest.length; end++) {
-        const char c = rest.start[end];
-        if (!*is_quoted && (c == separators[0] || (separators[1] && strchr(separators, c))))
-            break;
-        *is_quoted ^= takes_quotes && c == '"';
-        takes_quotes &= *is_quoted || c == '"' || c == ' ';
-    }
-    return end;
-}
-
-static Span next_cell(Span *rest, char separator) {
-    const size_t end = cell_length(*rest, (char[]){separator, '\0'}, &(bool){false});
-    const Span cell = span_slice(*rest, 0, end);
-    *rest = span_slice(*rest, end + 1, SIZE_MAX);
-    return span_trim(span_unquote(span_trim(cell)));
-}
 
 static bool ends_in_quotes(Span line, const char *separators, bool is_quoted) {
     if (!memchr(line.start, '"', line.length))
@@ -64,9 +42,9 @@ static bool join_lines(ParticleFile *file, const char *separators, Joined *joine
     return true;
 }
 
-// Without a unit such as " [nm]", and without the '#' of a commented header.
+// Without a unit such as " [nm]", and without the mark of a commented header.
 static Span plain_name(Span cell) {
-    cell = span_trim(span_slice(cell, span_starts_with(cell, "#"), SIZE_MAX));
+    cell = without_mark(cell);
     for (size_t i = 1; i < cell.length; i++) {
         if (cell.start[i] == '(' || (cell.start[i] == '[' && !is_digit(cell.start[i + 1])))
             return span_trim(span_slice(cell, 0, i));
@@ -74,21 +52,39 @@ static Span plain_name(Span cell) {
     return cell;
 }
 
+static bool is_header(ParticleFile *file, Span line, char separator) {
+    file->column_count = 0;
+    bool ok = true;
+    for (Span rest = separator == ' ' ? without_mark(line) : line; ok && rest.length > 0;)
+        ok = table_add_column(file, plain_name(next_cell(&rest, separator)));
+    return ok && (separator != ' ' || heads_spaced_rows(file)) && table_settle(file);
+}
+
+// A row may start with '#' too, as with a spreadsheet's #DIV/0!, and must not be lost.
+static bool is_comment(Span line, const char *separators) {
+    bool has_cells = false;
+    for (; *separators; separators++)
+        has_cells |= memchr(line.start, *separators, line.length) != NULL;
+    return span_starts_with(line, "# ") || (span_starts_with(line, "#") && !has_cells);
+}
+
 static bool find_header(ParticleFile *file, Joined *joined, char *separator) {
     enum { MOST_LINES_ABOVE = 100 };
+    // Under a line that may be a header with other names, the columns' order is not known.
+    bool may_be_bare = true;
     Span line;
     while (file->text.line_number <= MOST_LINES_ABOVE &&
            text_file_line(&file->text, &line, file->error)) {
+        if (may_be_bare && (*separator = separator_of_row(line)))
+            return name_bare_columns(file, line, *separator);
+        const Span text = span_trim(line);
+        may_be_bare &=
+            text.length == 0 || is_comment(text, SEPARATORS) || span_to_count(text, &(uint64_t){0});
         if (!span_starts_with(line, "# ") && !join_lines(file, SEPARATORS, joined, &line))
             return false;
         for (const char *candidate = SEPARATORS " "; *candidate; candidate++) {
-            file->column_count = 0;
-            bool ok = true;
-            for (Span rest = line; ok && rest.length > 0;)
-                ok = table_add_column(file, plain_name(next_cell(&rest, *candidate)));
             *separator = *candidate;
-            // A title may well have x, y and z among its words.
-            if (ok && (*candidate != ' ' || file->column_count == 3) && table_settle(file))
+            if (is_header(file, line, *candidate))
                 return true;
             if (file->error->kind == ERROR_ARGUMENT)
                 return false;
@@ -101,19 +97,11 @@ static bool find_header(ParticleFile *file, Joined *joined, char *separator) {
 
 static bool read_row(ParticleFile *file, Span line, char separator) {
     Span cells[MAX_COLUMNS];
-    char mended[MAX_COLUMNS][32];
+    char mended[MAX_COLUMNS][MENDED_SIZE];
     size_t filled = 0;
     for (int column = 0; column < file->column_count; column++) {
-        Span *cell = &cells[column];
-        *cell = next_cell(&line, separator);
-        filled += cell->length;
-        const char *comma = separator == ',' ? NULL : memchr(cell->start, ',', cell->length);
-        if (comma && cell->length <= sizeof mended[column]) {
-            memcpy(mended[column], cell->start, cell->length);
-            mended[column][comma - cell->start] = '.';
-            if (span_to_double((Span){mended[column], cell->length}, &(double){0}))
-                cell->start = mended[column];
-        }
+        cells[column] = with_decimal_point(next_cell(&line, separator), separator, mended[column]);
+        filled += cells[column].length;
     }
     while (line.length > 0) {
         if (next_cell(&line, separator).length > 0)
@@ -122,13 +110,8 @@ static bool read_row(ParticleFile *file, Span line, char separator) {
                                 "semicolons between cells",
                                 file->column_count);
     }
-    return filled == 0 || table_add_row(file, (Row){cells, NULL, NO_ELEMENT});
-}
-
-// A row may start with '#' too, as with a spreadsheet's #DIV/0!, and must not be lost.
-static bool is_comment(Span line, char separator) {
-    return span_starts_with(line, "# ") ||
-           (span_starts_with(line, "#") && !memchr(line.start, separator, line.length));
+    file->has_rows |= filled > 0;
+    return filled == 0 || table_add_row(file, (Row){cells});
 }
 
 bool read_csv_frame(ParticleFile *file, bool *found) {
@@ -139,9 +122,10 @@ bool read_csv_frame(ParticleFile *file, bool *found) {
     bool ok = !*found || find_header(file, &joined, separator);
     Span line;
     while (ok && text_file_line(&file->text, &line, file->error)) {
-        ok = is_comment(line, *separator) ||
+        ok = is_comment(line, separator) ||
              (join_lines(file, separator, &joined, &line) && read_row(file, line, *separator));
     }
     free(joined.items);
-    return ok;
+    return ok && (!*found || file->has_rows || file->text.failed ||
+                  FAIL(file->error, ERROR_INPUT, "%s: it has a header, but no rows", file->path));
 }

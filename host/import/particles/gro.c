@@ -1,5 +1,5 @@
 // GROMACS .gro: a title, a count, fixed columns for each atom, and the box. Lengths are nanometres.
-#include "import/particles/particle_file.h"
+#include "import/particles/readers.h"
 
 enum { FIRST_NUMBER = 20 };
 
@@ -32,12 +32,27 @@ static bool read_atom(ParticleFile *file, Span line, size_t width) {
     return table_add_row(file, (Row){words});
 }
 
+// Numbers that fill their fields touch. Each then ends with as many decimals as the last has.
+static Span next_box_number(Span *rest) {
+    *rest = span_trim(*rest);
+    Span word = span_next_word(&(Span){rest->start, rest->length});
+    const Span fraction = span_after(word, ".");
+    if (fraction.start && span_after(fraction, ".").start) {
+        size_t decimals = 0;
+        while (word.start[word.length - 1 - decimals] != '.')
+            decimals++;
+        word.length -= fraction.length - decimals;
+    }
+    *rest = span_slice(*rest, word.length, SIZE_MAX);
+    return word;
+}
+
 static bool read_box(ParticleFile *file) {
     Span line;
     double v[9] = {0};
     bool ok = table_line(file, &line);
     for (size_t i = 0; ok && (i < 3 || (i < 9 && span_trim(line).length > 0)); i++)
-        ok = text_file_number(&file->text, span_next_word(&line), MAX_COORDINATE, &v[i],
+        ok = text_file_number(&file->text, next_box_number(&line), MAX_COORDINATE, &v[i],
                               file->error);
     Cell *cell = &file->frame.cell;
     cell->axes = (Transform){{v[0], v[3], v[4]}, {v[5], v[1], v[6]}, {v[7], v[8], v[2]}};

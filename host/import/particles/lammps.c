@@ -1,14 +1,7 @@
 // LAMMPS text dumps, in the styles atom and custom.
-#include "import/particles/particle_file.h"
+#include "import/particles/readers.h"
 
-static bool read_numbers(ParticleFile *file, size_t count, double *numbers) {
-    Span line;
-    bool ok = table_line(file, &line);
-    for (size_t i = 0; ok && i < count; i++)
-        ok = text_file_number(&file->text, span_next_word(&line), MAX_COORDINATE, &numbers[i],
-                              file->error);
-    return ok;
-}
+#include "import/particles/held_rows.h"
 
 static bool read_box(ParticleFile *file, Span flags) {
     Cell *cell = &file->frame.cell;
@@ -21,7 +14,7 @@ static bool read_box(ParticleFile *file, Span flags) {
     }
     double v[3][4] = {{0}};
     for (int row = 0; row < 3; row++) {
-        if (!read_numbers(file, is_general ? 4 : 2U + is_tilted, v[row]))
+        if (!table_read_numbers(file, is_general ? 4 : 2U + is_tilted, v[row]))
             return false;
     }
     if (is_general) {
@@ -45,17 +38,57 @@ static bool read_box(ParticleFile *file, Span flags) {
     return true;
 }
 
-static bool read_atoms(ParticleFile *file, Span names, double count) {
+// A simulation in two dimensions may leave z out. It is then a last column, in the middle plane.
+static bool add_columns(ParticleFile *file, Span names, int *written) {
+    if (!table_add_columns(file, names))
+        return false;
+    *written = file->column_count;
+    const int y = table_find(file, "y yu ys ysu");
+    if (y == NO_COLUMN || table_find(file, "z zu zs zsu") != NO_COLUMN)
+        return table_settle(file);
+    char z[8] = "z";
+    text_append(z, sizeof z, "%s", file->columns[y].name + 1);
+    return table_add_column(file, span_of(z)) && table_settle(file);
+}
+
+// `written` columns are in the file.
+static bool read_rows(ParticleFile *file, uint64_t count, int written, bool sorts) {
+    Span words[MAX_COLUMNS];
+    words[file->column_count - 1] = span_of(file->roles.is_scaled ? "0.5" : "0");
+    const int id_column = sorts && !file->skips ? file->roles.id : NO_COLUMN;
+    HeldRows held = {0};
+    bool ok = table_check_count(file, count);
+    for (uint64_t row = 0, id = 0; ok && row < count; row++) {
+        Span line;
+        ok = table_line(file, &line);
+        if (!ok || (file->skips && row + 1 < count))
+            continue;
+        ok = table_split_row(file, line, written, true, words) &&
+             (id_column == NO_COLUMN
+                  ? table_add_row(file, (Row){words})
+                  : table_parse_count(file, words[id_column], "an atom's id", &id) &&
+                        held_rows_add(&held, &file->text, id, line, file->error));
+    }
+    held_rows_sort(&held);
+    for (size_t i = 0; ok && i < held.rows.count; i++)
+        ok = table_split_row(file, held_row(&held, i, &file->text), written, true, words) &&
+             table_add_row(file, (Row){words});
+    held_rows_free(&held);
+    return ok;
+}
+
+static bool read_atoms(ParticleFile *file, Span names, double count, bool sorts) {
     if (!(count >= 0 && count < 0x1p53) || count != floor(count))
         return FAIL_AT_LINE(&file->text, file->error, "the frame has no whole NUMBER OF ATOMS");
-    if (!table_add_columns(file, names) || !table_settle(file))
+    int written = 0;
+    if (!add_columns(file, names, &written))
         return false;
     if (file->roles.is_scaled && !file->frame.cell.is_known)
         return FAIL_AT_LINE(&file->text, file->error,
                             "scaled coordinates need BOX BOUNDS with a volume");
     Span line;
     bool found = false;
-    if (!table_read_rows(file, (uint64_t)count, true) || !table_first_line(file, &line, &found))
+    if (!read_rows(file, (uint64_t)count, written, sorts) || !table_first_line(file, &line, &found))
         return false;
     if (!found)
         return true;
@@ -79,7 +112,7 @@ static double angstrom_in(Span style) {
 }
 
 // Lines that belong to no known item, such as a title, are passed over.
-bool read_lammps_frame(ParticleFile *file, bool *found) {
+static bool read_frame(ParticleFile *file, bool sorts, bool *found) {
     double count = -1;
     for (;;) {
         Span line;
@@ -93,11 +126,19 @@ bool read_lammps_frame(ParticleFile *file, bool *found) {
         *found = true;
         const Span item = span_next_word(&line);
         if (span_is(item, "ATOMS"))
-            return read_atoms(file, line, count);
+            return read_atoms(file, line, count, sorts);
         if (span_is(item, "UNITS") && table_line(file, &line))
             file->angstrom = angstrom_in(span_trim(line));
-        if ((span_is(item, "NUMBER") && !read_numbers(file, 1, &count)) ||
+        if ((span_is(item, "NUMBER") && !table_read_numbers(file, 1, &count)) ||
             (span_is(item, "BOX") && !read_box(file, line)))
             return false;
     }
+}
+
+bool read_lammps_frame(ParticleFile *file, bool *found) {
+    return read_frame(file, false, found);
+}
+
+bool read_sorted_lammps_frame(ParticleFile *file, bool *found) {
+    return read_frame(file, true, found);
 }

@@ -1,5 +1,7 @@
 // Opens and steps through a particle file, and reads the lines of its frames.
-#include "import/particles/particle_file.h"
+#include "import/particles/readers.h"
+
+#include "import/particles/symmetry.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -14,7 +16,7 @@ bool particle_file_open(ParticleFile **file, FrameReader *read, const char *path
     (*file)->error = error;
     (*file)->read = read;
     (*file)->angstrom = 1;
-    return read == read_ply_frame || text_file_open(&(*file)->text, path, error);
+    return !reader_takes_text(read) || text_file_open(&(*file)->text, path, error);
 }
 
 void particle_file_close(ParticleFile *file) {
@@ -39,9 +41,16 @@ bool particle_file_next(ParticleFile *file, bool skips, bool *found) {
     // A fault on the very last line is where the writer was stopped.
     Span line;
     Error ignored;
-    file->is_cut_off = file->text.file && !file->text.failed && file->error->kind == ERROR_INPUT &&
-                       !text_file_line(&file->text, &line, &ignored);
+    file->is_cut_off |= file->text.file && !file->text.failed && !file->text.earlier_line &&
+                        file->error->kind == ERROR_INPUT &&
+                        !text_file_line(&file->text, &line, &ignored);
     return false;
+}
+
+bool table_start_state(ParticleFile *file, size_t size, void (*free_state)(void *state)) {
+    file->state = calloc(1, size);
+    file->free_state = file->state ? free_state : NULL;
+    return file->state || FAIL_NO_MEMORY(file->error);
 }
 
 bool table_first_line(ParticleFile *file, Span *line, bool *found) {
@@ -65,29 +74,64 @@ bool table_check_count(ParticleFile *file, uint64_t count) {
                         "a frame may have %d particles, and this one has more", MAX_PARTICLES);
 }
 
+bool table_read_numbers(ParticleFile *file, size_t count, double *numbers) {
+    Span line;
+    bool ok = table_line(file, &line);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = text_file_number(&file->text, span_next_word(&line), MAX_COORDINATE, &numbers[i],
+                              file->error);
+    return ok;
+}
+
+bool table_parse_count(ParticleFile *file, Span word, const char *what, uint64_t *count) {
+    return span_to_count(word, count) ||
+           FAIL_AT_LINE(&file->text, file->error, "expected %s, but found \"%.*s\"", what,
+                        SPAN_ARGS(word));
+}
+
+bool table_read_bond(ParticleFile *file, Span ids) {
+    uint64_t ends[2] = {0};
+    return table_parse_count(file, span_next_word(&ids), "an atom's id", &ends[0]) &&
+           table_parse_count(file, span_next_word(&ids), "an atom's id", &ends[1]) &&
+           table_add_bond_by_id(file, ends[0], ends[1]);
+}
+
+bool table_split_row(ParticleFile *file, Span line, int count, bool is_strict, Span *words) {
+    for (int column = 0; column < count; column++) {
+        words[column] = span_next_word(&line);
+        if (words[column].length == 0)
+            return FAIL_AT_LINE(&file->text, file->error, "the column \"%s\" is missing",
+                                file->columns[column].name);
+    }
+    return !is_strict || span_trim(line).length == 0 ||
+           FAIL_AT_LINE(&file->text, file->error, "the line has more than its %d columns", count);
+}
+
+bool table_add_row_at(ParticleFile *file, Vec3 position, Span *words) {
+    words[0] = words[1] = words[2] = (Span){NULL, 0};
+    return table_add_row(file, (Row){words, (double[]){position.x, position.y, position.z}});
+}
+
 bool table_read_rows(ParticleFile *file, uint64_t count, bool is_strict) {
     Span words[MAX_COLUMNS];
-    if (!table_check_count(file, count))
-        return false;
-    for (uint64_t row = 0; row < count; row++) {
+    bool ok = table_check_count(file, count);
+    for (uint64_t row = 0; ok && row < count; row++) {
         Span line;
-        if (!table_line(file, &line))
-            return false;
-        if (file->skips && row + 1 < count)
-            continue;
-        for (int column = 0; column < file->column_count; column++) {
-            words[column] = span_next_word(&line);
-            if (words[column].length == 0)
-                return FAIL_AT_LINE(&file->text, file->error, "the column \"%s\" is missing",
-                                    file->columns[column].name);
-        }
-        if (is_strict && span_trim(line).length > 0)
-            return FAIL_AT_LINE(&file->text, file->error, "the line has more than its %d columns",
-                                file->column_count);
-        if (!table_add_row(file, (Row){words, NULL, NO_ELEMENT}))
-            return false;
+        ok = table_line(file, &line) &&
+             ((file->skips && row + 1 < count) ||
+              (table_split_row(file, line, file->column_count, is_strict, words) &&
+               table_add_row(file, (Row){words})));
     }
-    return true;
+    return ok;
+}
+
+void warn_of_space_group(ParticleFile *file, Span group) {
+    if (space_group_has_symmetry(group))
+        error_set(
+            &file->text.warning, ERROR_INPUT,
+            "%s: the symmetry of its space group, %.*s, is not applied, so each cell has only "
+            "the atoms that the file lists",
+            file->path, SPAN_ARGS(group));
 }
 
 bool cell_has_volume(const Transform *axes) {

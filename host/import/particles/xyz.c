@@ -1,6 +1,6 @@
 // XYZ and extended XYZ. A frame is a count, a comment, and a line for each atom. The comment's keys
 // may give the order of the columns, and the cell.
-#include "import/particles/particle_file.h"
+#include "import/particles/readers.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -66,6 +66,13 @@ static Span next_item(Span *list) {
 
 static bool read_cell(ParticleFile *file, Span comment) {
     Span lists[] = {value_of(comment, "Lattice"), value_of(comment, "Origin")};
+    // Both keys also serve for remarks, as in lattice=fcc or origin=mp-149.
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        Span rest = lists[i].start ? lists[i] : span_of("");
+        const Span first = next_item(&rest);
+        if (next_item(&rest).length == 0 || is_letter(first.start[0]))
+            lists[i].start = NULL;
+    }
     double entries[12] = {0};
     for (size_t i = 0; i < 12 && lists[i / 9].start; i++) {
         const Span item = next_item(&lists[i / 9]);
@@ -83,13 +90,17 @@ static bool read_cell(ParticleFile *file, Span comment) {
     cell->is_known = cell_has_volume(&cell->axes);
     Span periodic = value_of(comment, "pbc");
     for (int axis = 0; axis < 3 && periodic.start; axis++)
-        cell->is_open[axis] = span_starts_with(next_item(&periodic), "F");
+        cell->is_open[axis] = span_is_among(span_slice(next_item(&periodic), 0, 1), "F 0");
     return true;
 }
 
 static bool read_columns(ParticleFile *file, Span comment) {
     Span rest = value_of(comment, "Properties");
-    if (!table_add_columns(file, span_of(rest.start ? "" : "species x y z")))
+    // LAMMPS labels atoms with their types, which are no atomic numbers.
+    const bool has_types = span_starts_with(span_trim(comment), "Atoms. Timestep");
+    if (!table_add_columns(file, span_of(rest.start  ? ""
+                                         : has_types ? "type x y z"
+                                                     : "species x y z")))
         return false;
     while (rest.length > 0) {
         const Span name = span_trim(span_next_field(&rest, ':'));
@@ -138,6 +149,11 @@ bool read_xyz_frame(ParticleFile *file, bool *found) {
     Span line;
     if (!table_first_line(file, &line, found) || !*found)
         return !file->text.failed;
+    // Scanners give their bare tables the same extension.
+    if (file->frame_index == 0 && line_starts_table(&file->text, line)) {
+        text_file_unread(&file->text, line);
+        return read_csv_frame(file, found);
+    }
     uint64_t count = 0;
     Span rest = line;
     if (!span_to_count(span_next_word(&rest), &count))

@@ -1,0 +1,71 @@
+#include "import/particles/readers.h"
+
+#include "base/path.h"
+
+static const struct {
+    FrameReader *read;
+    const char *extensions;
+    const char *name_starts;
+    enum { TEXT, BINARY, BARE } kind;
+} readers[] = {
+    {read_xyz_frame, "xyz extxyz", ""},
+    {read_pdb_frame, "pdb ent", ""},
+    {read_mmcif_frame, "cif mmcif pdbx", ""},
+    {read_gro_frame, "gro", ""},
+    {read_lammps_frame, "lammpstrj dump lammpsdump", "dump. dump_ dump-"},
+    {read_lammps_data_frame, "data lmp", "data."},
+    {read_poscar_frame, "poscar contcar xdatcar vasp", "POSCAR CONTCAR XDATCAR"},
+    {read_sdf_frame, "sdf sd mol", ""},
+    {read_mol2_frame, "mol2", ""},
+    {read_csv_frame, "csv tsv txt asc pts xyzrgb", ""},
+    {read_las_frame, "las laz", "", BINARY},
+    {read_xtc_frame, "xtc", "", BARE},
+    {read_trr_frame, "trr", "", BARE},
+    {read_dcd_frame, "dcd", "", BARE},
+    {read_netcdf_frame, "nc ncdf netcdf ncrst", "", BARE},
+};
+
+FrameReader *reader_of_format(Span format) {
+    for (size_t i = 0; i < COUNT_OF(readers); i++) {
+        if (span_is_among(format, readers[i].extensions))
+            return readers[i].read;
+    }
+    return NULL;
+}
+
+FrameReader *reader_of_file_name(const char *path) {
+    const Span name = span_of(path_file_name(path));
+    for (size_t i = 0; i < COUNT_OF(readers); i++) {
+        for (Span rest = span_of(readers[i].name_starts); rest.length > 0;) {
+            const Span start = span_next_word(&rest);
+            if (name.length >= start.length && memcmp(name.start, start.start, start.length) == 0)
+                return readers[i].read;
+        }
+    }
+    return NULL;
+}
+
+void append_particle_extensions(char *text, size_t size) {
+    for (size_t i = 0; i < COUNT_OF(readers); i++) {
+        for (Span rest = span_of(readers[i].extensions); rest.length > 0;) {
+            const Span word = span_next_word(&rest);
+            text_append(text, size, ".%.*s ", SPAN_ARGS(word));
+        }
+    }
+}
+
+static int kind_of(FrameReader *read) {
+    for (size_t i = 0; i < COUNT_OF(readers); i++) {
+        if (readers[i].read == read)
+            return (int)readers[i].kind;
+    }
+    return read == read_ply_frame ? BINARY : TEXT;
+}
+
+bool reader_takes_text(FrameReader *read) {
+    return kind_of(read) == TEXT;
+}
+
+bool reader_names_atoms(FrameReader *read) {
+    return kind_of(read) != BARE;
+}
