@@ -3,6 +3,7 @@
 #include "support/particle_places.h"
 
 #include <stdio.h>
+#include <sys/stat.h>
 
 #define SAMPLES "tests/data/trajectories/water."
 enum { ATOMS = 12 };
@@ -51,10 +52,13 @@ TEST(each_format_gives_its_positions_cell_and_elements) {
             assert_int_equal(scene.frame_count, 3);
             assert_int_equal(scene.warnings.count, 0);
             for (int atom = 0; atom < ATOMS; atom++)
-                assert_is_at(&scene, (size_t)atom, vec3_scale(sample_position(atom, (frame + 3) % 3), angstrom));
+                assert_is_at(&scene, (size_t)atom,
+                             vec3_scale(sample_position(atom, (frame + 3) % 3), angstrom));
             assert_near(scene_sphere(&scene, 0).radius, 1.52 * angstrom, 1e-6);
             const Vec3 c = vec3(8.20848, 0.07311, 22.55250);
-            assert_last(scene, 2UL * ATOMS, vec3_scale(vec3_add(sample_position(ATOMS - 1, (frame + 3) % 3), c), angstrom));
+            assert_last(
+                scene, 2UL * ATOMS,
+                vec3_scale(vec3_add(sample_position(ATOMS - 1, (frame + 3) % 3), c), angstrom));
         }
     }
 }
@@ -106,7 +110,8 @@ typedef struct {
 
 // Big-endian, with lengths of eight bytes.
 static void add_record(Record *file, const void *items, size_t count, size_t width) {
-    file->bytes[file->size + 7] = file->bytes[file->size + count * width + 15] = (uint8_t)(count * width);
+    file->bytes[file->size + 7] = file->bytes[file->size + count * width + 15] =
+        (uint8_t)(count * width);
     for (size_t i = 0; i < count * width; i++)
         file->bytes[file->size + 8 + i] = ((const uint8_t *)items)[i ^ (width - 1)];
     file->size += count * width + 16;
@@ -190,7 +195,8 @@ TEST(frames_too_large_to_read_ahead_are_framed_from_first_to_last) {
     options.replicate[0] = options.replicate[1] = options.replicate[2] = 80;
     options.color_by = "x";
     Sequence *sequence = NULL;
-    assert_ok(sequence_open(read_xyz_frame, write_text("a.xyz", frames), &options, UINT64_MAX, &sequence, &test_error));
+    assert_ok(sequence_open(read_xyz_frame, write_text("a.xyz", frames), &options, UINT64_MAX,
+                            &sequence, &test_error));
     Scene scene = scene_empty();
     assert_ok(sequence_next(sequence, &scene, &test_error));
     assert_near(scene.legend.range[1], 8079, 0);
@@ -199,6 +205,29 @@ TEST(frames_too_large_to_read_ahead_are_framed_from_first_to_last) {
     sequence_close(sequence);
 }
 
-TEST_MAIN(RUN(each_format_gives_its_positions_cell_and_elements), RUN(a_cut_off_frame_is_left_out_and_a_missing_topology_is_told),
- RUN(a_damaged_file_is_read_or_refused), RUN(charmm_files_have_fixed_atoms_and_a_matrix_for_a_cell), RUN(a_dump_meets_its_topology_by_id_and_keeps_its_own_values),
- RUN(frames_run_on_through_files_by_strides_and_from_the_end), RUN(a_stride_parses_none_of_the_frames_between), RUN(frames_too_large_to_read_ahead_are_framed_from_first_to_last))
+TEST(a_scene_names_a_confined_topology) {
+    write_text("oxygen.xyz", "1\n\nO 0 0 0\n");
+    assert_int_equal(mkdir(scratch_path("root"), 0777), 0);
+    write_text("root/steps.xyz", "1\n\nC 1 2 3\n");
+    const char *path = write_json(
+        "root/a.json",
+        "{'objects': [{'type': 'particles', 'file': 'steps.xyz', 'topology': '../oxygen.xyz'}]}");
+    Scene scene = load_scene(path);
+    assert_near(scene_sphere(&scene, 0).radius, 1.52, 1e-6);
+    assert_true(name_table_find(&scene.named_files, span_of(scratch_path("root/../oxygen.xyz")),
+                                &(uint32_t){0}));
+    assert_last(scene, 1, vec3(1, 2, 3));
+    cltrace_load_options options = load_options_unset();
+    options.asset_root = scratch_path("root");
+    assert_contains(refusal_with(path, options), "outside");
+}
+
+TEST_MAIN(RUN(a_scene_names_a_confined_topology),
+          RUN(each_format_gives_its_positions_cell_and_elements),
+          RUN(a_cut_off_frame_is_left_out_and_a_missing_topology_is_told),
+          RUN(a_damaged_file_is_read_or_refused),
+          RUN(charmm_files_have_fixed_atoms_and_a_matrix_for_a_cell),
+          RUN(a_dump_meets_its_topology_by_id_and_keeps_its_own_values),
+          RUN(frames_run_on_through_files_by_strides_and_from_the_end),
+          RUN(a_stride_parses_none_of_the_frames_between),
+          RUN(frames_too_large_to_read_ahead_are_framed_from_first_to_last))

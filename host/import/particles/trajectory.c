@@ -76,8 +76,6 @@ static bool read_from_end(FrameCursor *cursor, uint64_t *count, ParticleFile **f
 
 bool import_particles(FrameReader *read, const char *path, const cltrace_load_options *options,
                       const ParticlePlace *place, Scene *scene, Error *error) {
-    if (place->id && options->topology)
-        return FAIL(error, ERROR_INPUT, "%s: a part of a scene cannot have a topology", path);
     FrameCursor cursor = {read, path, options, error};
     ParticleFile *file = NULL;
     FrameScale scale = given_scale(options);
