@@ -40,7 +40,12 @@ endfunction()
 # and the macro HAVE_NAME, if the module is there.
 function(add_feature folder name module package)
   pkg_check_modules(${name} QUIET IMPORTED_TARGET GLOBAL ${module})
-  if(NOT ${name}_FOUND)
+  if(${name}_FOUND)
+    # Debian 13's Draco names a relative folder, which CMake refuses.
+    list(FILTER ${name}_INCLUDE_DIRS INCLUDE REGEX "^/")
+    set_target_properties(PkgConfig::${name} PROPERTIES INTERFACE_INCLUDE_DIRECTORIES
+                                                        "${${name}_INCLUDE_DIRS}")
+  else()
     # Some libraries describe themselves only to CMake.
     find_package(${module} CONFIG QUIET)
     if(TARGET ${module}::${module})

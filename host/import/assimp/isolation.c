@@ -34,7 +34,7 @@ void isolation_lift_memory_limit(Isolation *isolation) {
     setrlimit(RLIMIT_DATA, &isolation->memory);
 }
 
-// What Linux counts against RLIMIT_DATA.
+// What Linux counts against RLIMIT_DATA; 0 on other systems.
 static uint64_t data_bytes(void) {
     char text[256] = "";
     const int file = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
@@ -76,7 +76,9 @@ bool read_in_isolation(Model *model, Rigging *rigging, IsolatedReader *read) {
     const Model start = *model;
     const Scene before = *model->scene;
     int ends[2] = {-1, -1};
-    const pid_t child = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
+    const bool has_pipe = pipe(ends) == 0 && fcntl(ends[0], F_SETFD, FD_CLOEXEC) == 0 &&
+                          fcntl(ends[1], F_SETFD, FD_CLOEXEC) == 0;
+    const pid_t child = has_pipe ? fork() : -1;
     const int cause = errno;
     if (child == 0) {
         close(ends[0]);
