@@ -42,7 +42,8 @@ static bool drop_absent(ParticleFile *file) {
     }
     const bool ok = frame_keep(frame, is_kept, file->error);
     free(is_kept);
-    return ok && (frame->positions.count > 0 ||
+    // The frames before a simulation blew up are still worth seeing.
+    return ok && (frame->positions.count > 0 || file->catalog.looks.count > 0 ||
                   FAIL(file->error, ERROR_INPUT, "%s: it has only %s", file->path,
                        frame->lost_count ? "points that are not finite" : "virtual sites"));
 }

@@ -8,11 +8,13 @@
 
 static bool add_count(NameCounts *list, NameTable *places, const char *name, uint64_t count,
                       Error *error) {
-    uint32_t place = (uint32_t)list->count;
+    uint32_t place = UINT32_MAX;
     if (count == 0 || !name[0])
         return true;
-    if (!name_table_find(places, span_of(name), &place)) {
+    name_table_find(places, span_of(name), &place);
+    if (place >= list->count) {
         NameCount entry = {0};
+        place = (uint32_t)list->count;
         snprintf(entry.name, sizeof entry.name, "%s", name);
         if (!ARRAY_PUSH(list, entry, error) || !name_table_set(places, span_of(name), place, error))
             return false;
