@@ -31,6 +31,8 @@ TEST(labels_are_judged_among_all_the_others) {
         {"xyz", "HG CL", "Hg Cl"},
         {"xyz", "Fe2 O1 Ca12 26", "Fe O Ca Fe"},
         {"xyz", "N CA CB OG HG C O", "N C C O H C O"},
+        {"xyz", "C1 O1 HO1", "C O H"},
+        {"xyz", "C O Ho", "C O Ho"},
         {"xyz", "N CA C O", "N C C O"},
         {"xyz", "N CA CB SG NH1 HE2 CD CE NE ZN FE CL", "N C C S N H C C N Zn Fe Cl"},
         {"xyz", "OW HW1 HW2 MW NA CA SOD Pt", "O H H Na Ca Na Pt"},

@@ -121,6 +121,11 @@ static bool is_foreign(const char *label) {
                         span_starts_with(letters, "F") || span_starts_with(letters, "BR"));
 }
 
+// In capitals and beside carbon, HO is a hydroxyl's hydrogen and no holmium.
+static bool is_unlikely_symbol(Span letters) {
+    return span_is_among(letters, "HO HE HS NE NH OG SG CN") && letters.start[1] < 'a';
+}
+
 static bool has_label(const Catalog *catalog, const char *label) {
     bool has = false;
     for (size_t i = 0; !has && i < catalog->types.count; i++)
@@ -136,6 +141,8 @@ static Custom find_custom(const Catalog *catalog) {
     custom.are_names = has_label(catalog, "CA") && has_label(catalog, "N") && custom.has_carbon;
     size_t counts[2] = {0}; // of labels that may be atoms', and of foreign ones
     bool has_odd_mass = false;
+    bool is_organic = false;
+    bool has_unlikely = false;
     for (size_t i = 0; i < catalog->types.count; i++) {
         const ParticleType *type = &catalog->types.items[i];
         const Labels *labels = &type->labels;
@@ -148,10 +155,13 @@ static Custom find_custom(const Catalog *catalog) {
         if (!label[0] || is_virtual(type, letters) || span_is_among(letters, "X Xx Du Dum Bq"))
             continue;
         counts[is_foreign(label)]++;
+        is_organic |= span_is(letters, "C");
+        has_unlikely |= is_unlikely_symbol(letters);
         custom.are_beads |= is_martini_bead(type, label);
         custom.are_names |= !spelt_element(label) && !is_foreign(label);
     }
     custom.masses_are_elements &= !has_odd_mass;
+    custom.are_names |= is_organic && has_unlikely;
     custom.are_beads |= counts[1] > 0 && counts[1] >= counts[0];
     return custom;
 }
