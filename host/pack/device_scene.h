@@ -42,8 +42,9 @@ typedef struct {
     bool few_shapes; // so few that trying them all beats the tree
     bool near_lights, far_lights;
     bool pbr;
-    bool glass;   // that light or the backdrop may pass
-    bool nesting; // solids of different kinds, which may touch
+    bool rare_lobes; // see material_has_rare_lobes
+    bool glass;      // that light or the backdrop may pass
+    bool nesting;    // solids of different kinds, which may touch
     bool giants, caustics;
     bool guiding; // it may be a room
 } Features;

@@ -78,6 +78,9 @@ bool choose_light_features(const Packing *job, Error *error) {
     features->glass = materials->has_glass && (has_lights || shot_is_cut_out(job->shot));
     // Models share their kernels as far as that costs little.
     features->nesting = materials->has_unlike_solids || (features->meshes && features->glass);
+    features->rare_lobes = false;
+    for (size_t i = 0; i < job->scene->materials.count; i++)
+        features->rare_lobes |= material_has_rare_lobes(&job->scene->materials.items[i]);
     features->guiding = may_be_room(job);
     const bool shadows_pass = features->glass && (materials->has_thin_glass || features->caustics ||
                                                   job->shot->has_floor);

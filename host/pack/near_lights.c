@@ -18,7 +18,14 @@ static PackedLight plain_light(uint32_t kind, Vec3 color, double opacity) {
                          .kind = kind,
                          .opacities = narrow(vec3_all(opacity), -1),
                          .texture = NO_TEXTURE,
-                         .opacity_texture = NO_TEXTURE};
+                         .opacity_texture = NO_TEXTURE,
+                         .coat_texture = NO_TEXTURE};
+}
+
+static PackedLight shape_light(uint32_t kind, const Material *material, double opacity) {
+    PackedLight light = plain_light(kind, material->emission, opacity);
+    light.coat = (float)material->clearcoat;
+    return light;
 }
 
 static PackedLight lamp_light(const Packing *job, const Lamp *lamp) {
@@ -126,9 +133,8 @@ static PackedLight triangle_light(const Packing *job, const MeshRun *run, size_t
                                   const Material *material) {
     const PlacedTriangle triangle = run_triangle(job, run, index);
     const Vec3 *corners = triangle.corners;
-    PackedLight light =
-        plain_light(material->emits_both_ways ? LIGHT_TWO_SIDED_TRIANGLE : LIGHT_TRIANGLE,
-                    material->emission, 1);
+    PackedLight light = shape_light(
+        material->emits_both_ways ? LIGHT_TWO_SIDED_TRIANGLE : LIGHT_TRIANGLE, material, 1);
     light.position = narrow(corners[0], 0);
     light.u = narrow(vec3_sub(corners[1], corners[0]), 0);
     light.v = narrow(vec3_sub(corners[2], corners[0]), 0);
@@ -138,19 +144,24 @@ static PackedLight triangle_light(const Packing *job, const MeshRun *run, size_t
     const Texture *glow =
         mesh_flags(mesh) ? material_texture(job->scene, material, ROLE_EMISSION) : NULL;
     const Texture *mask = opacity_texture(job->scene, material);
-    if (!glow && !mask)
+    const Texture *coat = mesh_flags(mesh) && material->clearcoat > 0
+                              ? material_texture(job->scene, material, ROLE_CLEARCOAT)
+                              : NULL;
+    const Texture *first = glow ? glow : mask ? mask : coat;
+    if (!first)
         return light;
     // A light has one set of coordinates.
-    light.color.w = glow && mask && glow->uv_set != mask->uv_set ? 0 : light.color.w;
+    if ((mask && mask->uv_set != first->uv_set) || (coat && coat->uv_set != first->uv_set))
+        light.color.w = 0;
     float uv[3][2];
     for (size_t i = 0; i < 6; i++)
-        uv[i / 2][i % 2] =
-            mesh_uv(mesh, (glow ? glow : mask)->uv_set, triangle.vertices[i / 2], i % 2);
+        uv[i / 2][i % 2] = mesh_uv(mesh, first->uv_set, triangle.vertices[i / 2], i % 2);
     memcpy(light.uv, uv[0], sizeof light.uv);
     light.uv_edges = (Float4){uv[1][0] - uv[0][0], uv[1][1] - uv[0][1], uv[2][0] - uv[0][0],
                               uv[2][1] - uv[0][1]};
     light.texture = glow ? (uint32_t)(glow - job->scene->textures.items) : NO_TEXTURE;
     light.opacity_texture = mask ? (uint32_t)(mask - job->scene->textures.items) : NO_TEXTURE;
+    light.coat_texture = coat ? (uint32_t)(coat - job->scene->textures.items) : NO_TEXTURE;
     light.color.w *= glow ? (float)texture_brightness(job->scene, glow, &light) : 1;
     return light;
 }
@@ -164,8 +175,8 @@ static bool list_spheres(const Packing *job, size_t first, size_t count, Lights 
         if (!material || sphere.radius < 0)
             continue;
         const double clearness = (double)(sphere.material >> CLEARNESS_SHIFT) / MOST_CLEARNESS;
-        PackedLight light = plain_light(LIGHT_SPHERE, material->emission,
-                                        plain_opacity(material) * (1 - clearness));
+        PackedLight light =
+            shape_light(LIGHT_SPHERE, material, plain_opacity(material) * (1 - clearness));
         light.position = narrow(sphere.center, sphere.radius);
         light.u = narrow(sphere.velocity, 0);
         ok = add_emitter(lights, light, SHAPE_SPHERE, i, error);
@@ -190,8 +201,8 @@ static bool list_quads(const Packing *job, Lights *lights, Error *error) {
         if (!material)
             continue;
         PackedLight light =
-            plain_light(material->emits_both_ways ? LIGHT_TWO_SIDED_QUAD : LIGHT_QUAD,
-                        material->emission, plain_opacity(material));
+            shape_light(material->emits_both_ways ? LIGHT_TWO_SIDED_QUAD : LIGHT_QUAD, material,
+                        plain_opacity(material));
         light.position = narrow(quad.corner, 0);
         light.u = narrow(quad.u, 0);
         light.v = narrow(quad.v, 0);
@@ -208,8 +219,7 @@ static bool list_cylinders(const Packing *job, Lights *lights, Error *error) {
         const Material *material = emitting(job->scene, cylinder.material);
         if (!material || material->emits_both_ways)
             continue;
-        PackedLight light =
-            plain_light(LIGHT_CYLINDER, material->emission, plain_opacity(material));
+        PackedLight light = shape_light(LIGHT_CYLINDER, material, plain_opacity(material));
         light.position = narrow(cylinder.start, cylinder.radius);
         light.u = narrow(cylinder.axis, 0);
         ok = add_emitter(lights, light, SHAPE_CYLINDER, i, error);

@@ -11,7 +11,7 @@ static uint64_t materials_key(const Scene *scene, bool of_lights) {
         if (of_lights && material_emits(m))
             key = KEY(key, (double)i, m->emission.x, m->emission.y, m->emission.z,
                       m->emits_both_ways, m->has_alpha_test, m->is_unlit, m->first_texture,
-                      m->opacity, m->alpha_cutoff, m->transmission);
+                      m->opacity, m->alpha_cutoff, m->transmission, m->clearcoat);
         if (!of_lights && material_dims_shadows(m))
             key = KEY(key, (double)i);
     }

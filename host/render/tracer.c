@@ -33,6 +33,7 @@ static void write_options(const DeviceScene *scene, EntryPoint entry, char *opti
                   {"HAS_ALPHA_TESTS", has->alpha_tests},
                   {"HAS_PIECES", has->pieces},
                   {"HAS_PBR", has->pbr},
+                  {"HAS_RARE_LOBES", has->rare_lobes},
                   {"HAS_GLASS", has->glass},
                   {"HAS_NESTING", has->nesting},
                   {"HAS_GIANTS", has->giants},

@@ -1,9 +1,6 @@
 // The scene as the kernels see it.
 
-#ifndef HAS_RARE_LOBES
-#define HAS_RARE_LOBES 0
-#endif
-// For an expression that names a member which only such scenes have.
+// For an expression that names a member which only scenes with rare lobes have.
 #if HAS_RARE_LOBES
 #define IF_RARE(value, otherwise) (value)
 #else

@@ -42,7 +42,14 @@ TEST(every_form_is_clean_and_right) {
 
 // Photons take long here, so only one has them.
 TEST(lights_and_layered_materials_are_clean) {
+    write_json("rare.json",
+               "{'objects': [{'type': 'sphere', 'center': [0, 0, 0], 'radius': 1, 'material': "
+               "{'type': 'pbr', "
+               "'metallic': 0.2, 'roughness': 0, 'transmission': 0.6, 'thickness': 1, "
+               "'dispersion': 3, 'anisotropy': 1, 'iridescence': 1, "
+               "'diffuse_transmission': 0.5, 'clearcoat': 1, 'emission': [1, 1, 1]}}]}");
     const char *options[] = {
+        "rare.json --unbiased --schedule staged",
         "$SOURCE/examples/material-chart.json --unbiased",
         "$SOURCE/tests/data/every-feature.json --profile cpu --schedule queue --unbiased",
         ("$SOURCE/tests/data/every-feature.json --schedule staged --passes normal --noise 0.5 "

@@ -6,7 +6,7 @@
 #include "support/test.h"
 
 enum { DRAWS = 208 * 4808, COLUMNS = 20, ROWS = 10, CELLS = COLUMNS * ROWS, POINTS = 208 };
-enum { ROW_COUNT = CELLS * POINTS, TESTS_IN_FILE = 40 };
+enum { ROW_COUNT = CELLS * POINTS, TESTS_IN_FAMILY = 40 };
 
 // As in sampling.cl.
 typedef struct {
@@ -58,8 +58,9 @@ static double chi_square_score(const Counts *counts) {
 
 static void assert_consistent(const Scene *scene, Vec3 vector, uint32_t material, bool is_front,
                               const char *name) {
-    // A significance of 0.01 over the whole file, by Sidak's correction.
-    _Static_assert(TESTS_IN_FILE == 40, "1 - 0.99^(1/40) lies 3.48 deviations out");
+    // A significance of 0.01 over the rare lobes, and again over all the rest, by Sidak's
+    // correction.
+    _Static_assert(TESTS_IN_FAMILY == 40, "1 - 0.99^(1/40) lies 3.48 deviations out");
     const double limit = 3.48;
     const Shot shot = shot_of(scene, 1, 1, 1);
     Device *device = test_device();
@@ -98,6 +99,15 @@ static void assert_consistent(const Scene *scene, Vec3 vector, uint32_t material
     assert_that(chi_square_score(&counts) > limit, "%s: a planted error of 2%% passes", name);
 }
 
+static void assert_material_consistent(const char *material) {
+    Scene scene = scene_from_json(
+        "{'materials': {'a': {'type': %s}, 'b': {'type': 'pbr'}}, 'objects': []}", material);
+    assert_consistent(&scene, vec3(0.36, 0.48, 0.8), 1, true, material);
+    assert_consistent(&scene, vec3(-0.96, 0, 0.28), 1, true, material);
+    assert_consistent(&scene, vec3(0, 0.6, 0.8), 1, false, material);
+    scene_free(&scene);
+}
+
 TEST(every_lobe) {
     static const char *const materials[] = {
         "'metal', 'roughness': 0.4",
@@ -113,15 +123,24 @@ TEST(every_lobe) {
         ("'pbr', 'metallic': 0.2, 'transmission': 0.7, 'thickness': 1, 'roughness': 0.6, "
          "'specular': 0.5"),
     };
-    for (size_t i = 0; i < COUNT_OF(materials); i++) {
-        Scene scene = scene_from_json(
-            "{'materials': {'a': {'type': %s}, 'b': {'type': 'pbr'}}, 'objects': []}",
-            materials[i]);
-        assert_consistent(&scene, vec3(0.36, 0.48, 0.8), 1, true, materials[i]);
-        assert_consistent(&scene, vec3(-0.96, 0, 0.28), 1, true, materials[i]);
-        assert_consistent(&scene, vec3(0, 0.6, 0.8), 1, false, materials[i]);
-        scene_free(&scene);
-    }
+    for (size_t i = 0; i < COUNT_OF(materials); i++)
+        assert_material_consistent(materials[i]);
+}
+
+TEST(every_rare_lobe) {
+    static const char *const materials[] = {
+        "'pbr', 'roughness': 0.35, 'anisotropy': 0.8, 'clearcoat': 1, 'clearcoat_roughness': 0.4",
+        "'pbr', 'metallic': 0, 'roughness': 0.5, 'anisotropy': 0.6, 'transmission': 0.7, "
+        "'iridescence': 1",
+        ("'pbr', 'metallic': 0, 'roughness': 0.6, 'anisotropy': 0.5, 'transmission': 1, "
+         "'thickness': 1, "
+         "'iridescence': 1, 'iridescence_ior': 2.2, 'dispersion': 1"),
+        "'pbr', 'metallic': 0, 'roughness': 0.5, 'diffuse_transmission': 0.6",
+        "'pbr', 'metallic': 0, 'roughness': 0.6, 'diffuse_transmission': 0.7, 'transmission': 0.5, "
+        "'thickness': 1",
+    };
+    for (size_t i = 0; i < COUNT_OF(materials); i++)
+        assert_material_consistent(materials[i]);
 }
 
 // A ball and a quad that shed no light are always there, so that few kernels are compiled.
@@ -180,4 +199,5 @@ TEST(far_lights) {
     assert_lights_consistent("everything", BALL PANEL, format_text("%s%s", sky, suns));
 }
 
-TEST_MAIN(RUN(every_lobe), RUN(sphere_and_quad_lights), RUN(the_light_tree), RUN(far_lights))
+TEST_MAIN(RUN(every_lobe), RUN(every_rare_lobe), RUN(sphere_and_quad_lights), RUN(the_light_tree),
+          RUN(far_lights))
