@@ -162,7 +162,9 @@ static cltrace_status check_blank(const Run *run, const Picture *picture, bool *
     *is_blank = !settings->crop[2] && !settings->sample_range[1] &&
                 !cltrace_image_stats(picture->image).was_stopped &&
                 cltrace_image_is_blank(picture->image);
-    if (!*is_blank || !picture->input)
+    // Whoever writes a scene may mean it to be dark.
+    if (!*is_blank || !picture->input ||
+        cltrace_input_kind_of(picture->input) == CLTRACE_SCENE_INPUT)
         return CLTRACE_OK;
     char warning[sizeof error->message];
     snprintf(warning, sizeof warning,

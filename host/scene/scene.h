@@ -70,7 +70,6 @@ typedef struct {
     char name[64];
     CameraSpec spec;
     char alias[64]; // a second name, or empty
-    double clip[2]; // the distances of the near and far planes; 0 for none
 } NamedCamera;
 
 typedef struct {

@@ -108,8 +108,6 @@ bool stage_model(Scene *scene, const char *path, const cltrace_load_options *opt
     const cltrace_settings given = options->settings ? *options->settings : settings_unset();
     scene->settings.tonemap = CLTRACE_TONEMAP_NEUTRAL;
     scene->has_floor = scene->instances.count > 0;
-    for (size_t i = 0; i < scene->cameras.count; i++)
-        memcpy(scene->cameras.items[i].spec.clip, scene->cameras.items[i].clip, 2 * sizeof(double));
     if (scene->rig)
         scene->frame_count =
             1 + (uint64_t)smaller(scene->animations.items[scene->animation].seconds *

@@ -303,7 +303,7 @@ TEST(a_camera_may_be_orthographic) {
     Scene scene = load_scene(blender_file("orthographic"));
     assert_false(is_set(scene.cameras.items[0].spec.fov));
     assert_near(scene.cameras.items[0].spec.height * scene.unit, 9, 1e-5);
-    assert_near(scene.cameras.items[0].clip[0] * scene.unit, 0.1, 1e-5);
+    assert_near(scene.cameras.items[0].spec.clip[0] * scene.unit, 0.1, 1e-5);
     scene_free(&scene);
 }
 

@@ -123,9 +123,9 @@ TEST(a_camera_has_its_own_name_and_its_planes) {
     const NamedCamera *cameras = scene.cameras.items;
     assert_string_equal(cameras[0].name, "Rig");
     assert_string_equal(cameras[0].alias, "Lens");
-    assert_memory_equal(cameras[0].clip, ((double[]){0.25, 0}), sizeof cameras[0].clip);
+    assert_memory_equal(cameras[0].spec.clip, ((double[]){0.25, 0}), sizeof cameras[0].spec.clip);
     assert_string_equal(cameras[1].name, "Flat");
-    assert_memory_equal(cameras[1].clip, ((double[]){3, 9}), sizeof cameras[1].clip);
+    assert_memory_equal(cameras[1].spec.clip, ((double[]){3, 9}), sizeof cameras[1].spec.clip);
     assert_near(scene.unit, 1, 0);
     scene_free(&scene);
 }

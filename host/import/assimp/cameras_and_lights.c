@@ -24,8 +24,8 @@ bool assimp_add_camera(Conversion *job, uint32_t node, Lens lens) {
     if (lens.alias.length > 0)
         text_append(added->alias, sizeof added->alias, "%.*s", SPAN_ARGS(lens.alias));
     if (lens.clip[0] >= 0 && lens.clip[1] > lens.clip[0]) {
-        added->clip[0] = lens.clip[0] * scale;
-        added->clip[1] = lens.clip[1] * scale;
+        added->spec.clip[0] = lens.clip[0] * scale;
+        added->spec.clip[1] = lens.clip[1] * scale;
     }
     return true;
 }

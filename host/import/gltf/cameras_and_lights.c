@@ -36,8 +36,8 @@ bool gltf_camera(Gltf *gltf, const JsonPlace *node) {
     NamedCamera *added = &scene->cameras.items[index];
     if (name && own_name && own_name[0])
         name_or_number(added->alias, sizeof added->alias, own_name, index);
-    added->clip[0] = clip[0] > 0 && clip[0] < MAX_COORDINATE ? clip[0] : 0;
-    added->clip[1] = clip[1] > added->clip[0] && clip[1] < MAX_COORDINATE ? clip[1] : 0;
+    added->spec.clip[0] = clip[0] > 0 && clip[0] < MAX_COORDINATE ? clip[0] : 0;
+    added->spec.clip[1] = clip[1] > added->spec.clip[0] && clip[1] < MAX_COORDINATE ? clip[1] : 0;
     return true;
 }
 
