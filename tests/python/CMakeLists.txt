@@ -1,0 +1,2 @@
+add_test(NAME python COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/run" "${PROJECT_BINARY_DIR}")
+set_tests_properties(python PROPERTIES LABELS python COST 60 ENVIRONMENT OMP_WAIT_POLICY=passive)
