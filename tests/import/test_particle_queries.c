@@ -143,6 +143,11 @@ TEST(a_scene_takes_every_particle_option) {
     assert_true(scene.legend.is_logarithmic && scene.legend.colormap == COLORMAP_MAGMA &&
                 scene.legend.range[1] == 10);
     scene_free(&scene);
+    write_text("atom.out", "1\n\nO 0 0 0\n");
+    assert_string_equal(
+        roll_call(scene_from_json(
+            "{'objects': [{'type': 'particles', 'file': 'atom.out', 'format': 'xyz'}]}")),
+        "O");
     static const char *const wrong[][2] = {{"'colormap': 'jet'", "colormap: needs viridis"},
                                            {"'where': 'q >'", "at column 4"},
                                            {"'style': [true]", "style"},

@@ -227,6 +227,17 @@ TEST(whole_frames_render_and_a_cut_off_one_is_named) {
     assert_contains(outcome.messages, "frame 2");
 }
 
+TEST(a_sequence_warns_of_gaps_once) {
+    write_text("gaps.dump",
+               FRAME(1) "1 1 1 1 5\n" FRAME(1) "1 1 1 1 nan\n" FRAME(1) "1 1 1 1 nan\n");
+    const char *said =
+        assert_succeeds(
+            "$CLTRACE gaps.dump --frames all --color-by q --resolution 16x12 --spp 1 -o 'g##.png'")
+            .messages;
+    assert_contains(said, "grey");
+    assert_null(strstr(strstr(said, "grey") + 1, "grey"));
+}
+
 TEST(a_legend_is_drawn_only_on_8_bit_pictures) {
     write_text("crystal.xyz", crystal);
     assert_succeeds(
@@ -253,5 +264,5 @@ TEST_MAIN(RUN(particles_are_selected_sliced_wrapped_and_replicated),
           RUN(columns_mean_what_they_usually_do), RUN(lost_and_far_points_do_not_spoil_the_picture),
           RUN(the_api_names_a_particle_and_the_columns),
           RUN(frames_share_a_radius_a_colour_range_and_a_framing),
-          RUN(whole_frames_render_and_a_cut_off_one_is_named),
+          RUN(whole_frames_render_and_a_cut_off_one_is_named), RUN(a_sequence_warns_of_gaps_once),
           RUN(a_legend_is_drawn_only_on_8_bit_pictures), RUN(a_scene_file_places_particles))

@@ -1,5 +1,6 @@
 #include "import/particles/frame_edit.h"
 
+#include "import/common/spacing.h"
 #include "import/particles/query/judge.h"
 
 #include <stdlib.h>
@@ -128,30 +129,8 @@ bool frame_arrange(ParticleFile *file) {
 }
 
 double frame_spacing(const Frame *frame) {
-    enum { PROBES = 32 };
-    const size_t count = frame->positions.count;
-    if (count < 2)
-        return 1;
-    double probes[3][PROBES];
-    double nearest[PROBES];
-    for (size_t p = 0; p < PROBES; p++) {
-        for (int axis = 0; axis < 3; axis++)
-            probes[axis][p] =
-                vec3_axis(frame->positions.items[(2 * p + 1) * count / PROBES / 2], axis);
-        nearest[p] = INFINITY;
-    }
-#pragma omp parallel for reduction(min : nearest[:PROBES]) if (count > 100000)
-    for (size_t i = 0; i < count; i++) {
-        const Vec3 q = frame->positions.items[i];
-#pragma omp simd
-        for (size_t p = 0; p < PROBES; p++) {
-            const Vec3 offset = vec3(q.x - probes[0][p], q.y - probes[1][p], q.z - probes[2][p]);
-            const double squared = vec3_dot(offset, offset);
-            nearest[p] = smaller(squared > 0 ? squared : INFINITY, nearest[p]);
-        }
-    }
-    qsort(nearest, PROBES, sizeof *nearest, compare_doubles);
-    return isfinite(nearest[PROBES / 2]) ? sqrt(nearest[PROBES / 2]) : 1;
+    const double spacing = typical_spacing(frame->positions.items, frame->positions.count);
+    return isfinite(spacing) ? spacing : 1;
 }
 
 void frame_range(const Frame *frame, double range[2]) {

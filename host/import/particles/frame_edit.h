@@ -4,10 +4,13 @@
 #include "import/particles/particle_file.h"
 #include "scene/outline.h"
 
+enum { WARNING_KINDS = 4 };
+
 // What all frames of a sequence share. NaN is found from the frame at hand, and then kept.
 typedef struct {
     double spacing;
     double range[2];
+    uint64_t warned[WARNING_KINDS]; // a hash of the first frame that had each; or 0
 } FrameScale;
 
 // Decides the elements, then wraps, replicates and selects, in that order.

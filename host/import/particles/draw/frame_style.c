@@ -108,52 +108,10 @@ static bool add_outline(const Styling *job) {
     return ok;
 }
 
-static bool warn_of_unknown_element(const Styling *job) {
-    const ParticleFile *file = job->file;
-    for (size_t i = 0; i < file->frame.types.count; i++) {
-        if (file->catalog.looks.items[file->frame.looks.items[i]].element != 0)
-            continue;
-        const ParticleType *type = &file->catalog.types.items[file->frame.types.items[i]];
-        Error warning;
-        text_file_error(&(TextFile){file->path, type->line_number}, &warning,
-                        "\"%s\" names no element; such atoms are drawn pink", type_label(type));
-        return scene_warn(job->scene, warning.message, file->error);
-    }
-    return true;
-}
-
-static bool warn_of_idle_styles(const Styling *job) {
-    const ParticleFile *file = job->file;
-    uint64_t used = 0;
-    for (size_t i = 0; i < file->catalog.looks.count; i++)
-        used |= file->catalog.looks.items[i].styles;
-    bool ok = true;
-    for (size_t i = 0; ok && i < file->query.styles.count; i++) {
-        char problem[160] = "";
-        text_append(problem, sizeof problem,
-                    "the style for \"%.*s\" applies to no particle that is drawn",
-                    SPAN_ARGS(file->query.styles.items[i].condition.text));
-        ok = used >> i & 1 || scene_warn_of(job->scene, file->path, problem, file->error);
-    }
-    return ok;
-}
-
-static bool warn(const Styling *job) {
-    const ParticleFile *file = job->file;
-    const char *gaps = file->options->color_scale == CLTRACE_SCALE_LOG
-                           ? "particles with no value above 0 to colour them by are grey"
-                           : "particles with no value to colour them by are grey";
-    return (!job->has_gaps || scene_warn_of(job->scene, file->path, gaps, file->error)) &&
-           (file->frame.lost_count == 0 ||
-            scene_warn_of(job->scene, file->path, "points that are not finite are left out",
-                          file->error)) &&
-           warn_of_unknown_element(job) && warn_of_idle_styles(job);
-}
-
 static bool make_set(Styling *job) {
     Frame *frame = &job->file->frame;
     if (!find_styles(job) || !add_kinds(job) || !color_particles(job) || !add_clearness(job) ||
-        !take_notes(job) || !warn(job))
+        !take_notes(job) || !warn_of_frame(job))
         return false;
     take_radii(job);
     for (size_t i = 0; i < frame->positions.count; i++)

@@ -21,6 +21,7 @@ Vec3 look_color(const Styling *job, size_t look);
 bool color_particles(Styling *job);
 // Counts the types and the elements.
 bool take_notes(Styling *job);
+bool warn_of_frame(const Styling *job);
 
 // These come once the set is the scene's last.
 bool add_bonds(const Styling *job, const Particles *set);
