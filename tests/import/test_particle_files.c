@@ -259,6 +259,9 @@ TEST(files_as_simulations_write_them) {
     Scene scene = load_scene(write_text("a.xyz", "2\nAtoms. Timestep: 0\n1 0 0 0\n2 1 0 0\n"));
     assert_near(scene_sphere(&scene, 1).radius, 0.5, 1e-6);
     scene_free(&scene);
+    scene = load_scene(write_text("dump.pour", DUMP_HEAD(0) DUMP_BOX "ITEM: ATOMS x y z\n"));
+    assert_warns(&scene, "this frame has no particles");
+    scene_free(&scene);
 }
 
 #define SITE_ITEMS(a, b, c) CIF_LOOP "_atom_site." a "\n_atom_site." b "\n_atom_site." c "\n"

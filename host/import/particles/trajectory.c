@@ -84,6 +84,9 @@ bool import_particles(FrameReader *read, const char *path, const cltrace_load_op
                                                 : read_frame(&cursor, options->frame, &file);
     if (ok && file->frame.positions.count == 0 && file->has_rows)
         ok = FAIL(error, ERROR_INPUT, "%s: the selection and the slice leave no particle", path);
+    if (ok && !file->has_rows && !cursor.warning.kind)
+        error_set(&cursor.warning, ERROR_INPUT,
+                  "%s: this frame has no particles; --frame -1 chooses the last", path);
     if (count && !place->id)
         scene->frame_count = count;
     ok = ok && frame_move_to_scene(file, &scale, place, scene) &&
