@@ -41,6 +41,7 @@ add_layer(render USES pack reference LIBRARIES OpenMP::OpenMP_C Threads::Threads
 add_layer(trial USES import render)
 add_layer(api USES edit output trial LIBRARIES PkgConfig::JANSSON OpenMP::OpenMP_C)
 
+add_feature(base UNPACKING libarchive libarchive-dev)
 add_feature(image JPEG libturbojpeg libturbojpeg0-dev)
 add_feature(image WEBP libwebp libwebp-dev)
 add_feature(import MESHOPT meshoptimizer libmeshoptimizer-dev)

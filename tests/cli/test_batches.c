@@ -78,13 +78,13 @@ TEST(one_file_for_each_step_plays_in_natural_order) {
     write_text("step10.xyz", "1\n\nC 9 0 0\n");
     write_text("step9.xyz", "1\n\nC 4 0 0\n");
     write_text("step008.xyz", "1\n\nC 0 0 0\n");
-    assert_succeeds("cat step008.xyz step9.xyz step10.xyz | gzip > run.xyz.gz && "
-                    "$CLTRACE run.xyz.gz" SMALL "--frames all -o {name}##.ppm && "
+    assert_succeeds("cat step008.xyz step9.xyz step10.xyz | xz > run.xyz.xz && "
+                    "$CLTRACE run.xyz.xz" SMALL "--frames all -o {name}##.ppm && "
                     "$CLTRACE step*.xyz" SMALL "--sequence -o - > steps.ppm && "
                     "cat run00.ppm run01.ppm run02.ppm | cmp - steps.ppm");
     assert_succeeds("$CLTRACE step*.xyz" SMALL "--sequence --frame -1 -o last##.ppm && "
                     "$CLTRACE step10.xyz" SMALL "-o - | cmp - last02.ppm");
-    assert_string_equal(assert_succeeds("$CLTRACE run.xyz.gz" SMALL "--frames -9::2 -o a##.ppm && $CLTRACE run.xyz.gz" SMALL "--frames -2:-1 -o b##.ppm && echo [ab]??.ppm").output,
+    assert_string_equal(assert_succeeds("$CLTRACE run.xyz.xz" SMALL "--frames -9::2 -o a##.ppm && $CLTRACE run.xyz.xz" SMALL "--frames -2:-1 -o b##.ppm && echo [ab]??.ppm").output,
                         "a00.ppm a02.ppm b01.ppm\n");
 }
 

@@ -297,9 +297,29 @@ TEST(a_named_format_overrides_the_extension) {
                     "no format \"xyzzy\"; choose from");
 }
 
+TEST(each_compressor_is_read_and_its_bombs_are_refused) {
+    static const char *const tools[][2] = {{"bzip2", "bz2"}, {"xz -1", "xz"}, {"zstd", "zst"}};
+    for (size_t i = 0; i < COUNT_OF(tools); i++) {
+        const char *name = format_text("a.xyz.%s", tools[i][1]);
+        const char *const sources[] = {
+            "(echo 2 | $pack; printf '\\nO 0 0 0\\nH 0.5 2 -3\\n' | $pack)",
+            "seq 9999 | $pack | head -c 99", "head -c 9000000 /dev/zero | tr '\\0' '\\n' | $pack",
+            "echo 1 | $pack | $pack"};
+        const char *const refusals[] = {NULL, "cut off or damaged", "200 times", "damaged"};
+        for (size_t j = 0; j < COUNT_OF(sources); j++) {
+            assert_succeeds(format_text("pack='%s -c'; %s > %s", tools[i][0], sources[j], name));
+            if (refusals[j])
+                assert_contains(refusal_of(scratch_path(name)), refusals[j]);
+            else
+                assert_last(load_scene(scratch_path(name)), 2, vec3(0.5, 2, -3));
+        }
+    }
+}
+
 TEST_MAIN(RUN(tables_with_no_header_or_with_spaces),
           RUN(a_splat_has_the_colour_of_its_constant_term), RUN(files_as_simulations_write_them),
           RUN(mmcif_residues_models_and_chains), RUN(a_named_format_overrides_the_extension),
+          RUN(each_compressor_is_read_and_its_bombs_are_refused),
           RUN(every_format_as_people_save_it), RUN(a_bad_number_is_reported_with_its_line),
           RUN(a_german_locale_changes_no_position), RUN(tables_from_spreadsheets),
           RUN(a_quoted_cell_may_span_lines), RUN(cif_rows_may_share_a_line_and_precede_the_cell),
