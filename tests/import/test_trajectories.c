@@ -112,8 +112,10 @@ typedef struct {
 static void add_record(Record *file, const void *items, size_t count, size_t width) {
     file->bytes[file->size + 7] = file->bytes[file->size + count * width + 15] =
         (uint8_t)(count * width);
+    uint8_t own[100] = {0};
+    memcpy(own, items, count * width);
     for (size_t i = 0; i < count * width; i++)
-        file->bytes[file->size + 8 + i] = ((const uint8_t *)items)[i ^ (width - 1)];
+        file->bytes[file->size + 8 + i] = own[i ^ (width - 1)];
     file->size += count * width + 16;
 }
 

@@ -18,7 +18,7 @@ static bool read_operations(ParticleFile *file, const CifBlock *block, Crystal *
     if (column.table && column.table->ragged_line && column.table->tags.ends.count > 1 &&
         column.table->values.ends.count % column.table->tags.ends.count)
         return fail_as_ragged(file, column.table);
-    for (; crystal->count < cif_row_count(column.table); crystal->count++) {
+    for (; column.table && crystal->count < cif_row_count(column.table); crystal->count++) {
         const Span text = cif_value(column, crystal->count);
         text_file_look_back(&file->text, column.table->lines.items[crystal->count]);
         if (crystal->count == MAX_OPERATIONS)

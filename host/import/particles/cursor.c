@@ -63,7 +63,7 @@ static bool read_topology(FrameCursor *cursor) {
     if (cursor->topology)
         cursor->topology->options = cursor->options;
     // They are numbers, as those of a position are.
-    if (ok && takes_values)
+    if (ok && cursor->topology && takes_values)
         cursor->topology->roles.value[0] = cursor->topology->roles.position[0];
     return ok;
 }

@@ -113,7 +113,9 @@ bool read_mmcif_frame(ParticleFile *file, bool *found) {
         const CifTable *crystal = cif_find(&entry->block, "_atom_site_fract_x").table;
         if (crystal && (!entry->sites || cif_find(&entry->block, "_atom_site_label").table))
             return cif_read_crystal(file, &entry->block, crystal);
-        if (entry->sites && entry->sites->ragged_line && cif_row_count(entry->sites) == 0)
+        if (!entry->sites)
+            continue;
+        if (entry->sites->ragged_line && cif_row_count(entry->sites) == 0)
             return fail_as_ragged(file, entry->sites);
         entry->cell = cif_cell(&entry->block);
         if (import_replicates(file->options))

@@ -119,7 +119,7 @@ bool read_poscar_frame(ParticleFile *file, bool *found) {
     if (!file->state && !table_start_state(file, sizeof(Poscar), free))
         return false;
     Poscar *poscar = file->state;
-    Span line;
+    Span line = span_of("");
     // The title may be blank. What follows the positions of a CONTCAR is velocities.
     if (file->frame_index == 0)
         *found = text_file_line(&file->text, &line, file->error);
