@@ -59,6 +59,8 @@ embed_text(cltrace_render cltrace_kernel_source LINE_MARKS ${kernel_files})
 
 add_executable(make_tables pack/make_tables.c)
 target_link_libraries(make_tables PRIVATE cltrace_base cltrace_shared OpenMP::OpenMP_C)
+# It would take half a minute in a build that is not optimised.
+target_compile_options(make_tables PRIVATE -O2 -fno-sanitize=all)
 add_custom_command(OUTPUT tables.c COMMAND make_tables tables.c DEPENDS make_tables)
 target_sources(cltrace_pack PRIVATE tables.c)
 

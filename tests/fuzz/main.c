@@ -21,6 +21,7 @@ static const struct {
     {"3mf", "3mf", fuzz_scene},
     {"3mf_parts", "3mf-parts", fuzz_3mf_parts},
     {"fbx", "fbx", fuzz_fbx},
+    {"collada", "dae", fuzz_collada},
     {"xyz", "xyz extxyz", fuzz_particles},
     {"lammps", "lammpstrj dump", fuzz_particles},
     {"pdb", "pdb", fuzz_particles},

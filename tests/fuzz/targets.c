@@ -4,6 +4,7 @@
 #include "cli/options.h"
 #include "cli/outputs.h"
 #include "film/checkpoint.h"
+#include "import/assimp/collada_repair.h"
 #include "import/assimp/fbx_records.h"
 #include "import/import.h"
 #include "pack/device_scene.h"
@@ -75,7 +76,10 @@ static bool load_and_pack(const char *path, cltrace_load_options options, size_t
 }
 
 void fuzz_scene(const char *path, Bytes bytes) {
-    load_and_pack(path, load_options_unset(), bytes.size);
+    cltrace_load_options options = load_options_unset();
+    options.time = bytes.size % 2 ? 0.3 : NAN;
+    options.normalize = bytes.size % 3 == 0;
+    load_and_pack(path, options, bytes.size);
 }
 
 // The input's length chooses among the options.
@@ -167,6 +171,18 @@ void fuzz_fbx(const char *path, Bytes bytes) {
     if (!fbx_scan(bytes, path, &extras, &error))
         check_refusal(error.message, path);
     fbx_extras_free(&extras);
+}
+
+void fuzz_collada(const char *path, Bytes bytes) {
+    ColladaExtras extras = {0};
+    Bytes repaired = {0};
+    Error error;
+    if (!collada_scan(bytes, path, &extras, &error) ||
+        !collada_repair(bytes, &extras, &repaired, &error))
+        check_refusal(error.message, path);
+    if (repaired.data != bytes.data)
+        free(repaired.data);
+    collada_extras_free(&extras);
 }
 
 void fuzz_map(const char *path, Bytes bytes) {
