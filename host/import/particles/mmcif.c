@@ -100,7 +100,7 @@ bool read_mmcif_frame(ParticleFile *file, bool *found) {
     if (!file->state && !table_start_state(file, sizeof(Entry), free_entry))
         return false;
     Entry *entry = file->state;
-    while (entry->next_model == entry->models.count) {
+    while (!entry->sites || entry->next_model == entry->models.count) {
         entry->next_model = entry->models.count = entry->next_rows.count = 0;
         if (!cif_read_block(&file->text, &entry->block, found, file->error))
             return false;
