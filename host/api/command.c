@@ -6,9 +6,9 @@
 
 #include <stdlib.h>
 
-cltrace_input_kind cltrace_input_kind_of(const char *path) {
+cltrace_input_kind cltrace_input_kind_of(const char *path, const char *format) {
     _Static_assert((int)INPUT_PARTICLES == (int)CLTRACE_PARTICLE_INPUT, "they have one order");
-    return path ? (cltrace_input_kind)import_kind(path) : CLTRACE_UNKNOWN_INPUT;
+    return path ? (cltrace_input_kind)import_kind(path, format) : CLTRACE_UNKNOWN_INPUT;
 }
 
 bool cltrace_is_stream(const char *path) {

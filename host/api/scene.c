@@ -122,7 +122,7 @@ cltrace_status cltrace_sequence_open(const char *path, const cltrace_load_option
     Sequence *opened = NULL;
     Error cause;
     const bool ok = load_options_check(options, &cause) &&
-                    find_frame_reader_as(path, options->format, &read, &cause) &&
+                    find_frame_reader(path, options->format, &read, &cause) &&
                     sequence_open(read, path, options, end, &opened, &cause);
     if (!ok)
         sequence_close(opened);

@@ -26,6 +26,10 @@ Span path_extension(const char *path) {
                       SIZE_MAX);
 }
 
+Span format_name(const char *path, const char *given) {
+    return given ? span_slice(span_of(given), given[0] == '.', SIZE_MAX) : path_extension(path);
+}
+
 const char *path_file_name(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;

@@ -11,7 +11,7 @@ static bool has_input(const Options *options, uint32_t kinds) {
     bool has = options->input_count == 0 && kinds >> CLTRACE_SCENE_INPUT & 1;
     kinds |= 1U << CLTRACE_UNKNOWN_INPUT;
     for (size_t i = 0; !has && i < options->input_count; i++)
-        has = kinds >> cltrace_input_kind_of(options->inputs[i]) & 1;
+        has = kinds >> cltrace_input_kind_of(options->inputs[i], options->load.format) & 1;
     return has;
 }
 

@@ -164,7 +164,7 @@ static cltrace_status check_blank(const Run *run, const Picture *picture, bool *
                 cltrace_image_is_blank(picture->image);
     // Whoever writes a scene may mean it to be dark.
     if (!*is_blank || !picture->input ||
-        cltrace_input_kind_of(picture->input) == CLTRACE_SCENE_INPUT)
+        cltrace_input_kind_of(picture->input, run->options.load.format) == CLTRACE_SCENE_INPUT)
         return CLTRACE_OK;
     char warning[sizeof error->message];
     snprintf(warning, sizeof warning,

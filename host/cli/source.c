@@ -82,8 +82,9 @@ static void load(Source *source, Loaded *loaded) {
     if (!run_owns(source->run, true, index))
         return;
     const bool has_frames = options->frames_end && !options->info;
-    loaded->plays = has_frames && !source->sequence &&
-                    cltrace_input_kind_of(loaded->input) == CLTRACE_MODEL_INPUT;
+    loaded->plays =
+        has_frames && !source->sequence &&
+        cltrace_input_kind_of(loaded->input, options->load.format) == CLTRACE_MODEL_INPUT;
     if (has_frames && !loaded->plays) {
         if (!source->sequence) {
             source->first_frame = source->frames_read = 0;

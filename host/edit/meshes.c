@@ -137,8 +137,8 @@ bool edit_add_file(Scene *scene, const char *path, const cltrace_load_options *o
                    Transform transform, Error *error) {
     const Scene before = *scene;
     Format format;
-    bool ok = load_options_check(options, error) && find_format(path, &format, error) &&
-              ids_reserve(scene, 1, error);
+    bool ok = load_options_check(options, error) &&
+              find_format(path, options->format, &format, error) && ids_reserve(scene, 1, error);
     cltrace_load_options own = *options;
     own.count_frames = false;
     if (ok && format.read_frame)

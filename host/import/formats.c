@@ -22,13 +22,8 @@ static const Format formats[] = {
     {"3mf", NULL, read_3mf},
 };
 
-bool find_format(const char *path, Format *format, Error *error) {
-    return find_format_as(path, NULL, format, error);
-}
-
-bool find_format_as(const char *path, const char *name, Format *format, Error *error) {
-    const Span extension =
-        name ? span_slice(span_of(name), name[0] == '.', SIZE_MAX) : path_extension(path);
+bool find_format(const char *path, const char *name, Format *format, Error *error) {
+    const Span extension = format_name(path, name);
     char known[400] = "";
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         *format = formats[i];
@@ -95,7 +90,7 @@ bool import_model(const char *path, const cltrace_load_options *options, Scene *
                   Error *error) {
     Format format;
     const size_t before = scene->instances.count + scene->spheres.count;
-    return find_format_as(path, options->format, &format, error) &&
+    return find_format(path, options->format, &format, error) &&
            (format.read_model || FAIL(error, ERROR_INPUT, "%s: it is not a model", path)) &&
            (model_read(format.read_model, path, options, scene, error) ||
             fail_naming(path, error)) &&
@@ -103,13 +98,9 @@ bool import_model(const char *path, const cltrace_load_options *options, Scene *
             FAIL(error, ERROR_INPUT, "%s: it has no triangles, lines or points to show", path));
 }
 
-bool find_frame_reader(const char *path, FrameReader **read, Error *error) {
-    return find_frame_reader_as(path, NULL, read, error);
-}
-
-bool find_frame_reader_as(const char *path, const char *name, FrameReader **read, Error *error) {
+bool find_frame_reader(const char *path, const char *name, FrameReader **read, Error *error) {
     Format format;
-    if (!find_format_as(path, name, &format, error))
+    if (!find_format(path, name, &format, error))
         return false;
     *read = format.read_frame;
     return *read || FAIL(error, ERROR_INPUT, "%s: it is not a particle file", path);

@@ -11,12 +11,10 @@ typedef struct {
     ModelReader *read_model;
 } Format;
 
-bool find_format(const char *path, Format *format, Error *error);
 // `name` is one of the format's extensions, or NULL to go by the path.
-bool find_format_as(const char *path, const char *name, Format *format, Error *error);
+bool find_format(const char *path, const char *name, Format *format, Error *error);
 // Fails if it is no particle file.
-bool find_frame_reader(const char *path, FrameReader **read, Error *error);
-bool find_frame_reader_as(const char *path, const char *name, FrameReader **read, Error *error);
+bool find_frame_reader(const char *path, const char *name, FrameReader **read, Error *error);
 
 // Adds the file's content to a scene that may have some already.
 bool import_model(const char *path, const cltrace_load_options *options, Scene *scene,

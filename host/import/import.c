@@ -44,7 +44,7 @@ static bool count_back(const char *path, cltrace_load_options *options, Error *e
 bool import_file(const char *path, const cltrace_load_options *options, Scene *scene,
                  Error *error) {
     Format format;
-    if (!find_format_as(path, options->format, &format, error))
+    if (!find_format(path, options->format, &format, error))
         return false;
     if (options->later_path_count > 0 && !format.read_frame)
         return FAIL(error, ERROR_INPUT, "%s: it is not a particle file", path);
@@ -72,13 +72,13 @@ bool import_file(const char *path, const cltrace_load_options *options, Scene *s
 static bool peek_at_format(const char *path, const char *name, Format *format, Error *error) {
     struct stat status;
     return stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
-           find_format_as(path, name, format, error);
+           find_format(path, name, format, error);
 }
 
-InputKind import_kind(const char *path) {
+InputKind import_kind(const char *path, const char *format_given) {
     Format format;
     Error ignored;
-    if (!peek_at_format(path, NULL, &format, &ignored))
+    if (!peek_at_format(path, format_given, &format, &ignored))
         return INPUT_UNKNOWN;
     return format.read_frame ? INPUT_PARTICLES : format.read_model ? INPUT_MODEL : INPUT_SCENE;
 }

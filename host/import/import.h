@@ -8,7 +8,7 @@
 bool import_file(const char *path, const cltrace_load_options *options, Scene *scene, Error *error);
 
 typedef enum { INPUT_UNKNOWN, INPUT_SCENE, INPUT_MODEL, INPUT_PARTICLES } InputKind;
-InputKind import_kind(const char *path);
+InputKind import_kind(const char *path, const char *format_given);
 // The paths that the file refers to, as far as it can be read. It fails only for lack of memory.
 bool import_names(const char *path, const cltrace_load_options *options, NameTable *named,
                   Error *error);

@@ -10,8 +10,8 @@
 static bool check_choices(const char *path, const cltrace_load_options *options, Scene *scene,
                           Error *error) {
     Format format;
-    return find_format(path, &format, error) &&
-           (!span_is_among(path_extension(path), "obj ply stl 3mf") ||
+    return find_format(path, options->format, &format, error) &&
+           (!span_is_among(format_name(path, options->format), "obj ply stl 3mf") ||
             note_no_animation(path, options, scene, error)) &&
            (format.read_model == read_gltf || !options->variant ||
             choose_by_name(path, "variant", options->variant, NULL, 0, 0, &(size_t){0}, error));

@@ -157,9 +157,10 @@ CLTRACE_API const char *cltrace_scene_column(const cltrace_scene *scene, size_t 
 CLTRACE_API cltrace_status cltrace_scene_set_time(cltrace_scene *scene, double seconds,
                                                   cltrace_error *error);
 
-/* The frames of a particle file from options->frame up to, but without, `end`. They share one
- * framing, one radius and one colour range, for which the file is read through once. The options'
- * strings must last until it is closed. */
+/* The frames of a particle file from options->frame up to, but without, `end`, by
+ * options->frame_step. An `end` of UINT64_MAX - n leaves out the last n. They share one framing,
+ * one radius and one colour range, for which some or all are read ahead. The options' strings must
+ * last until it is closed. */
 typedef struct cltrace_sequence cltrace_sequence;
 CLTRACE_API cltrace_status cltrace_sequence_open(const char *path,
                                                  const cltrace_load_options *options, uint64_t end,

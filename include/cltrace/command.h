@@ -17,8 +17,8 @@ typedef enum {
     CLTRACE_PARTICLE_INPUT
 } cltrace_input_kind;
 
-/* What cltrace_scene_load would take the file for. */
-CLTRACE_API cltrace_input_kind cltrace_input_kind_of(const char *path);
+/* What cltrace_scene_load would take the file for. `format` is as in its options. */
+CLTRACE_API cltrace_input_kind cltrace_input_kind_of(const char *path, const char *format);
 
 /* Whether it is "-", a descriptor such as /dev/stdout, or a device. Pictures follow each other
  * there, and are PPM unless the name has an extension. */

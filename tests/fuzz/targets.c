@@ -101,7 +101,7 @@ void fuzz_particles(const char *path, Bytes bytes) {
     Sequence *sequence = NULL;
     Error error;
     FrameReader *read = NULL;
-    bool ok = find_frame_reader(path, &read, &error) &&
+    bool ok = find_frame_reader(path, NULL, &read, &error) &&
               sequence_open(read, path, &options, 3, &sequence, &error);
     for (uint64_t frame = 0; ok && frame < sequence_end(sequence); frame++) {
         Scene scene = scene_empty();

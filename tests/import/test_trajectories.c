@@ -210,10 +210,10 @@ TEST(frames_too_large_to_read_ahead_are_framed_from_first_to_last) {
 TEST(a_scene_names_a_confined_topology) {
     write_text("oxygen.xyz", "1\n\nO 0 0 0\n");
     assert_int_equal(mkdir(scratch_path("root"), 0777), 0);
-    write_text("root/steps.xyz", "1\n\nC 1 2 3\n");
-    const char *path = write_json(
-        "root/a.json",
-        "{'objects': [{'type': 'particles', 'file': 'steps.xyz', 'topology': '../oxygen.xyz'}]}");
+    write_text("root/steps", "1\n\nC 1 2 3\n");
+    const char *path =
+        write_json("root/a.json", "{'objects': [{'type': 'particles', 'file': 'steps', 'format': "
+                                  "'xyz', 'topology': '../oxygen.xyz'}]}");
     Scene scene = load_scene(path);
     assert_near(scene_sphere(&scene, 0).radius, 1.52, 1e-6);
     assert_true(name_table_find(&scene.named_files, span_of(scratch_path("root/../oxygen.xyz")),

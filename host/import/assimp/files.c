@@ -1,6 +1,8 @@
 // Runs assimp on a file system that holds only what the model may read.
 #include "import/assimp/reader.h"
 
+#include "base/path.h"
+
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
 #include <assimp/config.h>
@@ -53,10 +55,10 @@ static enum aiReturn file_seek(struct aiFile *handle, size_t offset, enum aiOrig
     return aiReturn_SUCCESS;
 }
 
-// Assimp asks for the model by its name without ".gz".
+// Assimp asks for the model by its name without the ending of its compression.
 static Span plain_name(const Model *model) {
     const Span name = span_of(model->path);
-    return span_slice(name, 0, name.length - (span_ends_with(name, ".gz") ? 3 : 0));
+    return span_slice(name, 0, name.length - path_compression(model->path).length);
 }
 
 static struct aiFile *file_open(struct aiFileIO *system, const char *name, const char *mode) {

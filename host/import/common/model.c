@@ -121,7 +121,7 @@ bool model_add_lamp(Model *model, Lamp lamp) {
 }
 
 bool model_has_extension(const Model *model, const char *extensions) {
-    return span_is_among(path_extension(model->path), extensions);
+    return span_is_among(format_name(model->path, model->options->format), extensions);
 }
 
 Material material_plastic(Vec3 color) {

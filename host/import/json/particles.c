@@ -42,7 +42,7 @@ bool read_json_particles(const JsonPlace *object, const cltrace_load_options *gi
     Error cause;
     const size_t before = scene->particle_count;
     if (!load_options_check(&options, &cause) ||
-        !find_frame_reader_as(path, options.format, &read, &cause) ||
+        !find_frame_reader(path, options.format, &read, &cause) ||
         !import_particles(read, path, &options, &place, scene, &cause))
         return fail_because(object, &cause);
     return check_repeats(object, scene->particle_count - before, scene);

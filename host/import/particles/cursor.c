@@ -14,7 +14,7 @@ static bool open_source(FrameCursor *cursor, size_t path_index) {
     const cltrace_load_options *options = cursor->options;
     const char *path = path_index ? options->later_paths[path_index - 1] : cursor->path;
     FrameReader *read = cursor->read;
-    if (path_index && !find_frame_reader_as(path, options->format, &read, cursor->error))
+    if (path_index && !find_frame_reader(path, options->format, &read, cursor->error))
         return false;
     if (read != cursor->read)
         return FAIL(cursor->error, ERROR_INPUT,
@@ -55,7 +55,7 @@ static bool read_topology(FrameCursor *cursor) {
     FrameReader *read = NULL;
     bool found = false;
     const bool ok =
-        find_frame_reader_as(path, NULL, &read, cursor->error) &&
+        find_frame_reader(path, NULL, &read, cursor->error) &&
         particle_file_open(&cursor->topology, in_order(read), path, &options, cursor->error) &&
         particle_file_next(cursor->topology, false, &found) &&
         (found || FAIL(cursor->error, ERROR_INPUT, "%s: the topology has no atoms", path)) &&
