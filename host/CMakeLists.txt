@@ -22,9 +22,9 @@ target_include_directories(cltrace_shared INTERFACE "${PROJECT_SOURCE_DIR}/kerne
 add_library(cltrace_header INTERFACE)
 target_include_directories(cltrace_header INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
 
-add_layer(base LIBRARIES PkgConfig::JANSSON ZLIB::ZLIB Threads::Threads m)
+add_layer(base LIBRARIES ${CMAKE_DL_LIBS} PkgConfig::JANSSON ZLIB::ZLIB Threads::Threads m)
 add_layer(image USES base EXCEPT stb_image.c
-  LIBRARIES ${CMAKE_DL_LIBS} PkgConfig::DEFLATE PNG::PNG OpenMP::OpenMP_C)
+  LIBRARIES PkgConfig::DEFLATE PNG::PNG OpenMP::OpenMP_C)
 add_layer(options USES base header)
 add_layer(scene USES options image shared LIBRARIES OpenMP::OpenMP_C)
 add_layer(shot USES scene LIBRARIES PkgConfig::JANSSON OpenMP::OpenMP_C)

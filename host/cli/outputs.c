@@ -26,7 +26,9 @@ static const char *input_name(const char *input, int *length) {
     const bool is_packed = ends_with(name, ".gz") || ends_with(name, ".bz2") ||
                            ends_with(name, ".xz") || ends_with(name, ".zst");
     const size_t whole = is_packed ? (size_t)(strrchr(name, '.') - name) : strlen(name);
-    const char *dot = memrchr(name, '.', whole);
+    const char *dot = NULL;
+    for (const char *c = name; c < name + whole; c++)
+        dot = *c == '.' ? c : dot;
     // A name of dots alone would lead out of the folder.
     *length = (int)(dot && strspn(name, ".") < (size_t)(dot - name) ? (size_t)(dot - name) : whole);
     return name;

@@ -1,10 +1,8 @@
 #include "image/denoise.h"
 
 #include "base/array.h"
-#include "base/text.h"
+#include "base/optional_library.h"
 
-#include <dlfcn.h>
-#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -49,23 +47,14 @@ static bool check_device(const Denoiser *denoiser, Error *error) {
            FAIL(error, ERROR_DEVICE, "Open Image Denoise failed: %s", message ? message : "");
 }
 
-// The library stays loaded, since it has threads of its own.
 static bool load(Oidn *oidn, Error *error) {
-    char own[PATH_MAX] = "";
-    const char *home = getenv("HOME");
-    text_append(own, sizeof own, "%s/oidn/lib/" LIBRARY,
-                home && *home == '/' ? home : "/nonexistent");
-    void *library = dlopen(LIBRARY, RTLD_NOW | RTLD_LOCAL);
-    library = library ? library : dlopen(own, RTLD_NOW | RTLD_LOCAL);
-    for (size_t i = 0; library && i < COUNT_OF(function_names); i++) {
-        void *function = dlsym(library, function_names[i]);
-        memcpy((char *)oidn + i * sizeof function, &function, sizeof function);
-        library = function ? library : NULL;
-    }
-    return library || FAIL(error, ERROR_DEVICE,
-                           "denoising needs Open Image Denoise 2 (%s). Install it with: micromamba "
-                           "create -y -p ~/oidn -c conda-forge openimagedenoise",
-                           dlerror());
+    const char *problem =
+        optional_library_load(LIBRARY, "oidn", function_names, COUNT_OF(function_names), oidn);
+    return !problem ||
+           FAIL(error, ERROR_DEVICE,
+                "denoising needs Open Image Denoise 2 (%s). Install it with: micromamba "
+                "create -y -p ~/oidn -c conda-forge openimagedenoise",
+                problem);
 }
 
 static bool start_device(Denoiser *denoiser, int type, Error *error) {

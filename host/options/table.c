@@ -116,7 +116,7 @@ const OptionRow option_rows[] = {
     {{ROW(PARTICLES, "color-by", TEXT, LOADING(color_by)), "COLUMN",
       "a column of the file, type or element", NEEDS(PARTICLES)}, .scene_key = "particles.color_by"},
     {{ROW(PARTICLES, "color-range", RANGE, LOADING(color_range)), "A:B",
-      "(that of all frames rendered)", NEEDS(PARTICLES) | NEEDS(COLUMN)},
+      "(that of the frames)", NEEDS(PARTICLES) | NEEDS(COLUMN)},
      .scene_key = "particles.color_range"},
     {{ROW(PARTICLES, "color-scale", CHOICE_OR_AUTO, LOADING(color_scale)), "linear|log|categories",
       "(by what the column holds)", NEEDS(PARTICLES) | NEEDS(COLUMN)},

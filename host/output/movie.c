@@ -1,5 +1,6 @@
 #include "output/movie.h"
 
+#include "base/channel.h"
 #include "base/destination.h"
 #include "base/path.h"
 #include "image/image_write.h"
@@ -92,7 +93,6 @@ bool movie_check(const char *path, bool needs_alpha, Error *error) {
     return true;
 }
 
-// A socket, unlike a pipe, can be written to with no signal when its reader has gone.
 static bool start(Movie *movie, Image shape, Error *error) {
     const MovieFormat *format = find_format(movie->path);
     const bool has_alpha = shape.channels == 4;
@@ -103,10 +103,8 @@ static bool start(Movie *movie, Image shape, Error *error) {
     movie->encoded = tmpfile();
     movie->log = tmpfile();
     int ends[2];
-    if (!movie->encoded || !movie->log || socketpair(AF_UNIX, SOCK_STREAM, 0, ends))
+    if (!movie->encoded || !movie->log || !channel_open(ends))
         return fail_to_write(movie->path, errno, error);
-    fcntl(ends[0], F_SETFD, FD_CLOEXEC);
-    fcntl(ends[1], F_SETFD, FD_CLOEXEC);
     char words[1024] = "";
     text_append(words, sizeof words,
                 "-v error -y -f rawvideo -pix_fmt %s -s %ux%u -framerate %.0f/1000 -i - -vf %s %s "
@@ -155,14 +153,8 @@ bool movie_add(Movie *movie, const cltrace_image *image, Error *error) {
     if (!image_to_bytes(color, image->look, &annotation, movie->bytes, error))
         return false;
     movie->style = annotation.style;
-    for (size_t done = 0; done < image_value_count(&shape);) {
-        const ssize_t sent =
-            send(movie->feed, movie->bytes + done, image_value_count(&shape) - done, MSG_NOSIGNAL);
-        if (sent < 0 && errno != EINTR)
-            return end_encoding(movie, error) && fail_to_write(movie->path, EPIPE, error);
-        done += sent > 0 ? (size_t)sent : 0;
-    }
-    return true;
+    return channel_send(movie->feed, movie->bytes, image_value_count(&shape)) ||
+           (end_encoding(movie, error) && fail_to_write(movie->path, EPIPE, error));
 }
 
 static bool copy_encoded(FILE *stream, const void *content) {

@@ -1,6 +1,7 @@
 // GROMACS XTC and Amber NetCDF, which chemfiles decodes.
 #include "import/particles/bare/coordinates.h"
 
+#include "base/channel.h"
 #include "base/path.h"
 #include "import/particles/bare/chemfiles_worker.h"
 
@@ -19,7 +20,7 @@ static void free_session(void *state) {
 
 static bool receive_reply(Coordinates *file, const char *format, Reply *reply) {
     const Session *session = file->state;
-    if (!worker_receive(session->worker.socket, reply, sizeof *reply))
+    if (!channel_receive(session->worker.socket, reply, sizeof *reply))
         return fail_damaged(file, format);
     return !reply->problem[0] ||
            FAIL(file->error, ERROR_INPUT,
@@ -53,8 +54,8 @@ static bool receive_vectors(Coordinates *file, const char *format, uint64_t coun
     bool ok = true;
     for (uint64_t i = 0; ok && i < count; i++)
         ok = (i % BATCH ||
-              worker_receive(session->worker.socket, batch,
-                             count_min(count - i, BATCH) * sizeof *batch) ||
+              channel_receive(session->worker.socket, batch,
+                              count_min(count - i, BATCH) * sizeof *batch) ||
               fail_damaged(file, format)) &&
              ARRAY_PUSH(vectors, vec3_scale(vec3_load(batch[i % BATCH]), scale), file->error);
     return ok;
@@ -71,7 +72,7 @@ static bool read_coordinates(Coordinates *file, const char *format, double angst
     if (skips)
         return true;
     Reply reply;
-    if (!worker_send(session->worker.socket, &file->index, sizeof file->index))
+    if (!channel_send(session->worker.socket, &file->index, sizeof file->index))
         return fail_damaged(file, format);
     if (!receive_reply(file, format, &reply))
         return false;

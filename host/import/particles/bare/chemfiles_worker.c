@@ -1,10 +1,10 @@
 #include "import/particles/bare/chemfiles_worker.h"
 
+#include "base/channel.h"
+#include "base/optional_library.h"
 #include "base/text.h"
 
-#include <dlfcn.h>
 #include <errno.h>
-#include <limits.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -34,7 +34,8 @@ typedef struct {
 } Chemfiles;
 
 static const char *const function_names[] = {"chfl_trajectory_with_format",
-                                             "chfl_trajectory_close", "chfl_trajectory_nsteps",
+                                             "chfl_trajectory_close",
+                                             "chfl_trajectory_nsteps",
                                              "chfl_trajectory_read_step",
                                              "chfl_frame",
                                              "chfl_frame_positions",
@@ -45,44 +46,14 @@ static const char *const function_names[] = {"chfl_trajectory_with_format",
                                              "chfl_last_error"};
 _Static_assert(sizeof(Chemfiles) == sizeof function_names, "each function has a name");
 
-// The library stays loaded, for the next file.
 static bool load(Chemfiles *chemfiles, const char *path, Error *error) {
-    char own[PATH_MAX] = "";
-    const char *home = getenv("HOME");
-    text_append(own, sizeof own, "%s/" PREFIX "/lib/" LIBRARY,
-                home && *home == '/' ? home : "/nonexistent");
-    void *library = dlopen(LIBRARY, RTLD_NOW | RTLD_LOCAL);
-    library = library ? library : dlopen(own, RTLD_NOW | RTLD_LOCAL);
-    for (size_t i = 0; library && i < COUNT_OF(function_names); i++) {
-        void *function = dlsym(library, function_names[i]);
-        memcpy((char *)chemfiles + i * sizeof function, &function, sizeof function);
-        library = function ? library : NULL;
-    }
-    return library ||
+    const char *problem =
+        optional_library_load(LIBRARY, PREFIX, function_names, COUNT_OF(function_names), chemfiles);
+    return !problem ||
            FAIL(error, ERROR_INPUT,
                 "%s: XTC and NetCDF need chemfiles (%s). Install it with: micromamba create -y -p "
                 "~/" PREFIX " -c conda-forge chemfiles-lib=0.10",
-                path, dlerror());
-}
-
-bool worker_send(int socket, const void *bytes, size_t size) {
-    for (size_t done = 0; done < size;) {
-        const ssize_t part = send(socket, (const char *)bytes + done, size - done, MSG_NOSIGNAL);
-        if (part < 0 && errno != EINTR)
-            return false;
-        done += part > 0 ? (size_t)part : 0;
-    }
-    return true;
-}
-
-bool worker_receive(int socket, void *bytes, size_t size) {
-    for (size_t done = 0; done < size;) {
-        const ssize_t part = recv(socket, (char *)bytes + done, size - done, 0);
-        if (part == 0 || (part < 0 && errno != EINTR))
-            return false;
-        done += part > 0 ? (size_t)part : 0;
-    }
-    return true;
+                path, problem);
 }
 
 // It keeps no pipe of the caller's open, runs none of its handlers, and leaves no core file.
@@ -127,16 +98,17 @@ static bool send_frame(const Chemfiles *chemfiles, void *trajectory, uint64_t in
         text_append(reply.problem, sizeof reply.problem, "%s.", chemfiles->last_error());
     else if (chemfiles->velocities(frame, &velocities, &reply.velocity_count))
         reply.velocity_count = 0;
-    const bool ok = worker_send(0, &reply, sizeof reply) && !reply.problem[0] &&
-                    worker_send(0, positions, reply.position_count * sizeof *positions) &&
-                    worker_send(0, velocities, reply.velocity_count * sizeof *velocities);
+    const bool ok = channel_send(0, &reply, sizeof reply) && !reply.problem[0] &&
+                    channel_send(0, positions, reply.position_count * sizeof *positions) &&
+                    channel_send(0, velocities, reply.velocity_count * sizeof *velocities);
     chemfiles->release(cell);
     chemfiles->release(frame);
     return ok;
 }
 
 // After a failure the library's place in the file is lost, so each try opens it anew.
-static bool has_frame(const Chemfiles *chemfiles, const char *path, const char *format, uint64_t index) {
+static bool has_frame(const Chemfiles *chemfiles, const char *path, const char *format,
+                      uint64_t index) {
     void *trajectory = chemfiles->open(path, 'r', format);
     void *frame = chemfiles->new_frame();
     const bool has = trajectory && chemfiles->read(trajectory, index, frame) == 0;
@@ -148,7 +120,8 @@ static bool has_frame(const Chemfiles *chemfiles, const char *path, const char *
 
 // A header may promise more than a file that was cut off has. The search starts from the end, and
 // leaves a broken first frame for the reading of it to report.
-static uint64_t count_whole_frames(const Chemfiles *chemfiles, const char *path, const char *format, uint64_t most) {
+static uint64_t count_whole_frames(const Chemfiles *chemfiles, const char *path, const char *format,
+                                   uint64_t most) {
     uint64_t least = count_min(most, 1);
     for (uint64_t reach = 0; least < most; reach = count_min(2 * reach + 1, most)) {
         const uint64_t count = most - count_min(reach, (most - least) / 2);
@@ -169,10 +142,11 @@ static void serve(const Chemfiles *chemfiles, const char *path, const char *form
     if (!trajectory || chemfiles->count_frames(trajectory, &promised))
         text_append(reply.problem, sizeof reply.problem, "%s.", chemfiles->last_error());
     else
-        reply.frame_count = count_whole_frames(chemfiles, path, format, count_min(promised, file_size));
+        reply.frame_count =
+            count_whole_frames(chemfiles, path, format, count_min(promised, file_size));
     reply.is_cut_off = reply.frame_count < promised;
-    bool ok = worker_send(0, &reply, sizeof reply) && trajectory;
-    for (uint64_t index = 0; ok && worker_receive(0, &index, sizeof index);) {
+    bool ok = channel_send(0, &reply, sizeof reply) && trajectory;
+    for (uint64_t index = 0; ok && channel_receive(0, &index, sizeof index);) {
         allow_time(file_size);
         ok = send_frame(chemfiles, trajectory, index);
     }
@@ -186,7 +160,7 @@ bool worker_start(Worker *worker, const char *path, const char *format, Error *e
         return FAIL(error, ERROR_INPUT, "%s: it must be a file, not a pipe or a folder", path);
     if (!load(&chemfiles, path, error))
         return false;
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0)
+    if (!channel_open(sockets))
         return FAIL(error, ERROR_INPUT, "%s: cannot start its reader: %s", path, strerror(errno));
     const pid_t process = fork();
     if (process == 0) {

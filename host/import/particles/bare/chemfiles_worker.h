@@ -26,7 +26,3 @@ typedef struct {
 // `format` is chemfiles' name for it.
 bool worker_start(Worker *worker, const char *path, const char *format, Error *error);
 void worker_stop(Worker worker);
-
-// These return false if the other side has gone.
-bool worker_send(int socket, const void *bytes, size_t size);
-bool worker_receive(int socket, void *bytes, size_t size);
