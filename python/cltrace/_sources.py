@@ -1,7 +1,7 @@
 """Makes scenes of files, arrays and other packages' objects."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ from . import _core
 from ._image import Image
 from ._options import FOR_VIEWS, check_names, is_for_loading, is_map, load_options
 from ._scene import Scene
-from ._structs import Handle, Path, Struct, c_string, count_of, reals
+from ._structs import Handle, Path, Struct, address, c_string, count_of, reals
 from ._tables import is_from, table_of
 from ._views import Cameras, list_views, one_view
 
@@ -89,15 +89,25 @@ def load(source: Any, /, **options: Any) -> Scene:
 
 
 def load_frames(
-    path: Path, /, start: int = 0, stop: int | None = None, step: int = 1, **options: Any
+    paths: Path | Iterable[Path],
+    /,
+    start: int = 0,
+    stop: int | None = None,
+    step: int = 1,
+    **options: Any,
 ) -> Iterator[Scene]:
-    """The frames of a trajectory, which share one framing, radius and colour range."""
+    """The frames of one file or several in turn, which share a framing and a colour range."""
     one_view(options)
     start = count_of("start", start)
     end = 2**63 - 1 if stop is None else count_of("stop", stop)
     loading = load_options(options | {"frame": start})
     loading.set(frame_step=count_of("step", step, 1))
-    sequence = _core.sequence_open(c_string(path), loading, end)
+    listed = [paths] if isinstance(paths, str | bytes | os.PathLike) else paths
+    first, *later = (c_string(path) + b"\0" for path in listed)
+    loading.kept += later
+    pointers = np.array([address(path) for path in later], np.uintp)
+    loading.set(later_paths=pointers, later_path_count=len(later))
+    sequence = _core.sequence_open(first, loading, end)
     frames = range(start, _core.sequence_end(sequence), step)
     return (_adopt(_core.sequence_next(sequence), options) for _ in frames)
 

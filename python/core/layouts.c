@@ -32,7 +32,7 @@ static const Member members[] = {
     M(passes), M(turn), M(light_turn),
 #undef STRUCT
 #define STRUCT cltrace_load_options
-    M(settings), M(frame), M(frame_step),
+    M(settings), M(frame), M(frame_step), M(later_paths), M(later_path_count),
 #undef STRUCT
 #define STRUCT cltrace_material
     M(type), M(color), M(emission), M(roughness), M(ior), M(metallic), M(clearcoat), M(specular),

@@ -90,7 +90,7 @@ def test_frames(command: Any, small: Any) -> None:
         scene.render() for scene in cltrace.load_frames("run.xyz", color_by="charge", **small)
     ]
     assert len(images) == 2
-    assert len(list(cltrace.load_frames("run.xyz", step=2))) == 1
+    assert len(list(cltrace.load_frames(["run.xyz", "water.xyz"], step=2))) == 2
     expected = command("run.xyz --frames all --color-by charge", "####.pfm", "0000.pfm")
     assert_array_equal(images[0].color, expected)
 
