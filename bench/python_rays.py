@@ -43,7 +43,7 @@ def ray_sets(mesh: Any, count: int) -> dict[str, tuple[Any, Any]]:
     around = middle + size * outward / np.linalg.norm(outward, axis=1, keepdims=True)
     return {
         "From a camera": (np.tile(middle + (0, 0, size), (len(grid), 1)), grid),
-        "Scattered": (around, rng.uniform(*mesh.bounds, size=(count, 3)) - around),
+        "Scattered": (around, rng.uniform(mesh.bounds[0], mesh.bounds[1], (count, 3)) - around),
     }
 
 

@@ -42,6 +42,13 @@ class Shared:
                 self._is_in_use = False
 
 
+def _can_link() -> bool:
+    """That PoCL links its kernels with the system's tools, and aborts if they are missing."""
+    import subprocess
+
+    return os.path.isabs(subprocess.getoutput("gcc -print-file-name=libc.so 2>/dev/null"))
+
+
 @functools.cache
 def offer_packaged_driver() -> None:
     """Points OpenCL at the PoCL of cltrace[cpu], if the system has no driver."""
@@ -51,7 +58,8 @@ def offer_packaged_driver() -> None:
         return
     for folder in sys.path:
         for library in glob.glob(os.path.join(glob.escape(folder), "pyopencl/.libs/libpocl*.so")):
-            os.environ["OCL_ICD_VENDORS"] = os.path.abspath(library)
+            if _can_link():
+                os.environ["OCL_ICD_VENDORS"] = os.path.abspath(library)
             return
 
 

@@ -18,7 +18,8 @@ Error.__module__ = InputWarning.__module__ = "cltrace"
 
 # What the library's messages mean for a Python program.
 _ADVICE = {
-    "no OpenCL platform": 'In Python, pip install "cltrace[cpu]" brings a driver for the CPU',
+    "no OpenCL platform": 'pip install "cltrace[cpu]" also brings PoCL, which works where gcc can '
+    "link a program (apt install gcc libc6-dev)",
     "was forked after": 'With multiprocessing, use get_context("spawn") or "forkserver"',
 }
 
