@@ -35,11 +35,12 @@ TEST(ranks_share_a_sequences_frames) {
 }
 
 TEST(a_rank_that_fails_ends_the_job) {
-    const Outcome outcome =
-        run_shell("timeout 60 " MPIRUN "-n 1 $CLTRACE" SMALL "-o none.png : -n 1 $CLTRACE" SMALL
-                  "-o none.png --env absent.hdr");
+    // Each rank has a map of its own, and the second's is missing.
+    write_bytes("0.pfm", "Pf\n1 1\n-1\n\0\0\x80\x3F", 14);
+    const Outcome outcome = run_shell("timeout 60 " MPIRUN "-n 2 sh -c \"$CLTRACE" SMALL
+                                      "-o none.png --env \\$OMPI_COMM_WORLD_RANK.pfm\"");
     assert_int_equal(outcome.status, 1);
-    assert_contains(outcome.messages, "absent.hdr");
+    assert_contains(outcome.messages, "1.pfm");
     assert_succeeds("test ! -e none.png && ! ldd $(command -v cltrace) | grep libmpi");
 }
 
