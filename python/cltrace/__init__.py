@@ -6,9 +6,10 @@ from ._errors import Error, InputWarning
 from ._image import Image
 from ._legend import Legend
 from ._looks import Light, Material
-from ._objects import Cylinders, Mesh, Object, Quads, Spheres
+from ._objects import Object
 from ._rays import Hits
 from ._scene import Scene
+from ._shapes import Cylinders, Mesh, Quads, Spheres
 from ._sources import load, load_frames, render, render_views
 
 __version__: str = _core.version()

@@ -1,4 +1,4 @@
-"""The objects of a scene, and their edits."""
+"""What all objects of a scene share: their attributes, materials and removal."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, ClassVar
@@ -9,12 +9,10 @@ from numpy.typing import ArrayLike
 from . import _core
 from ._devices import Shared
 from ._looks import Material
-from ._options import load_options
-from ._structs import Array, Struct, affine, c_string, each, indices, reals
-from ._tables import column
+from ._structs import Struct, affine, c_string, reals
 
 
-class _Given:
+class Given:
     """An attribute that gives what was last set, and edits the scene when it is set."""
 
     def __set_name__(self, owner: type, name: str) -> None:
@@ -41,10 +39,10 @@ class Object:
     __slots__ = ("_scene", "_id", "_given", "_own_materials", "_spare_materials", "_is_removed")
     # Setting one of these makes the others void.
     _LOOKS: ClassVar[tuple[str, ...]] = ("color", "material", "values")
-    color = _Given()
-    material = _Given()
-    name = _Given()
-    transform = _Given()
+    color = Given()
+    material = Given()
+    name = Given()
+    transform = Given()
 
     def __init__(self, scene: Shared) -> None:
         self._scene = scene
@@ -117,7 +115,7 @@ class Object:
         if self._is_removed:
             raise ValueError("the object was removed")
         for name, value in changes.items():
-            if not isinstance(getattr(type(self), name, None), _Given):
+            if not isinstance(getattr(type(self), name, None), Given):
                 raise TypeError(f"{type(self).__name__} has no {name}")
             if value is None:
                 raise TypeError(f"{name} cannot be None")
@@ -149,139 +147,3 @@ class Object:
         """Of its items, which the array of that name has fixed."""
         count = len(self._given[name]) if name in self._given else None
         return len(reals(name, given[name], count, 3))
-
-
-class _Batch(Object):
-    """Shapes that take a material each, and no colour."""
-
-    __slots__ = ("_materials",)
-    _materials: Array
-
-    def _choose_materials(self, given: Mapping[str, Any], count: int) -> Array:
-        if np.ndim(given.get("color", 0)) < 2:
-            return np.full(count, self._one_material(given), np.uint32)
-        colors, places = np.unique(reals("color", given["color"], count, 3), False, True, axis=0)
-        return np.array([self._diffuse(color) for color in colors], np.uint32).take(places.ravel())
-
-    def _send_painted(
-        self, kind: str, struct: Struct, given: Mapping[str, Any], changed: set[str], is_new: bool
-    ) -> bool:
-        paints = is_new or bool(changed & {"color", "material"})
-        materials = (
-            self._choose_materials(given, struct.get("count")) if paints else self._materials
-        )
-        struct.set(materials=materials)
-        self._send(kind, struct, is_new)
-        self._materials = materials
-        return paints
-
-
-class Spheres(Object):
-    __slots__ = ()
-    _SCALE = ("colormap", "color_range", "color_scale")
-    centers = _Given()
-    centers_end = _Given()
-    radius = _Given()
-    opacity = _Given()
-    values = _Given()
-    colormap = _Given()
-    color_range = _Given()
-    color_scale = _Given()
-
-    def _write(self, given: Mapping[str, Any], changed: set[str], is_new: bool) -> bool:
-        count = self._count(given, "centers")
-        struct = Struct("spheres", count=count)
-        if changed & {"centers", "centers_end"}:
-            for name in given.keys() & {"centers", "centers_end"}:
-                struct.set(**{name: reals(name, given[name], count, 3)})
-        if "radius" in changed and np.ndim(given["radius"]) == 0 and given["radius"] != 0:
-            struct.set(radius=given["radius"])
-        elif "radius" in changed:
-            struct.set(radii=each("radius", given["radius"], count))
-        if "opacity" in changed:
-            struct.set(opacities=each("opacity", given["opacity"], count))
-        has_colors = "color" in changed and np.ndim(given["color"]) > 1
-        if has_colors:
-            struct.set(colors=reals("color", given["color"], count, 3))
-        paints = is_new or bool(changed & {"color", "material"})
-        material = self._one_material({} if has_colors else given) if paints else None
-        scale = self._scale(given, count) if changed & {"values", *self._SCALE} else None
-        struct.set(material=material)
-        self._send("spheres", struct, is_new)
-        if paints and not is_new and not has_colors:
-            self._edit(_core.scene_set_object_material, material)
-        try:
-            if scale:
-                self._edit(_core.scene_color_spheres, *scale)
-        except BaseException:
-            if is_new:
-                self._edit(_core.scene_remove_object)
-            raise
-        return paints
-
-    def _scale(self, given: Mapping[str, Any], count: int) -> tuple[Struct, int, Struct]:
-        if "values" not in given:
-            raise ValueError("a colour map, range or scale needs values")
-        options = load_options({name: given.get(name) for name in self._SCALE})
-        return column("", given["values"], count), count, options
-
-
-class Cylinders(_Batch):
-    __slots__ = ()
-    starts = _Given()
-    ends = _Given()
-    radius = _Given()
-
-    def _write(self, given: Mapping[str, Any], changed: set[str], is_new: bool) -> bool:
-        count = self._count(given, "starts")
-        struct = Struct("cylinders", count=count, radii=each("radius", given["radius"], count))
-        struct.set(**{"from": reals("starts", given["starts"], count, 3)})
-        struct.set(to=reals("ends", given["ends"], count, 3))
-        return self._send_painted("cylinders", struct, given, changed, is_new)
-
-
-class Quads(_Batch):
-    __slots__ = ()
-    corners = _Given()
-    u = _Given()
-    v = _Given()
-
-    def _write(self, given: Mapping[str, Any], changed: set[str], is_new: bool) -> bool:
-        count = self._count(given, "corners")
-        arrays = {name: each(name, given[name], count, 3) for name in ("corners", "u", "v")}
-        struct = Struct("quads", count=count, **arrays)
-        return self._send_painted("quads", struct, given, changed, is_new)
-
-
-class Mesh(Object):
-    __slots__ = ()
-    vertices = _Given()
-    faces = _Given()
-    normals = _Given()
-    uvs = _Given()
-
-    def _write(self, given: Mapping[str, Any], changed: set[str], is_new: bool) -> bool:
-        vertices = reals("vertices", given["vertices"], None, 3)
-        count = len(vertices)
-        faces: Array = indices("faces", given["faces"], None, 3)
-        struct = Struct("mesh", vertex_count=count, positions=vertices)
-        struct.set(triangle_count=len(faces), indices=faces)
-        for name, size in ("normals", 3), ("uvs", 2):
-            if name in given:
-                struct.set(**{name: reals(name, given[name], count, size)})
-        if has_colors := np.ndim(given.get("color", 0)) > 1:
-            struct.set(colors=reals("color", given["color"], count, 3))
-        if is_new and "copies" in given:
-            copies = affine("copies", given["copies"]).reshape(-1, 3, 4)
-            struct.set(transforms=copies, transform_count=len(copies))
-        paints = is_new or bool(changed & {"color", "material"})
-        # The colours of vertices scale that of the material.
-        material = (
-            self._one_material({"color": (1, 1, 1)} if has_colors else given) if paints else 0
-        )
-        struct.set(material=material)
-        if changed != {"material"} or np.ndim(self._given.get("color", 0)) > 1:
-            self._send("mesh", struct, is_new)
-        if paints and not is_new:
-            self._edit(_core.scene_set_object_material, material)
-        return paints

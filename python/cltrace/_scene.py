@@ -13,10 +13,11 @@ from ._errors import warn
 from ._image import PASSES, Image, written_by
 from ._legend import Legend, read_legend
 from ._looks import Light, Material
-from ._objects import Cylinders, Mesh, Object, Quads, Spheres
+from ._objects import Object
 from ._options import check_names, is_for_loading, is_map, load_options
 from ._progress import Progress
 from ._rays import Hits, Rays
+from ._shapes import Cylinders, Mesh, Quads, Spheres
 from ._structs import Handle, Path, Struct, affine, c_string, doubles, each, reals
 from ._views import Cameras, View, list_views, one_view
 
