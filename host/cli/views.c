@@ -3,16 +3,9 @@
 #include "cli/message.h"
 #include "cli/outputs.h"
 
-#include <math.h>
-#include <stdlib.h>
+#include <cltrace/views.h>
 
-// On a Fibonacci spiral, from the top down, so that each has an equal share of the sphere.
-static void spread_view(const Options *options, uint64_t number, cltrace_settings *settings) {
-    const double golden_angle = 180 * (3 - sqrt(5));
-    const double drop = ((double)number + 0.5) / options->views;
-    settings->elevation = asin(1 - drop * (settings->no_floor ? 2 : 1)) * 180 / M_PI;
-    settings->turn = fmod(golden_angle * (double)number, 360);
-}
+#include <stdlib.h>
 
 cltrace_settings view_settings(const Run *run, uint64_t number) {
     const Options *options = &run->options;
@@ -23,7 +16,7 @@ cltrace_settings view_settings(const Run *run, uint64_t number) {
     if (options->turntable)
         settings.turn = 360.0 * (double)number / options->turntable;
     if (options->views)
-        spread_view(options, number, &settings);
+        cltrace_settings_spread_view(&settings, number, options->views);
     if (options->turntable && options->spins)
         settings.light_turn = settings.turn;
     if (run->shares_samples) {

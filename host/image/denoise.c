@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/optional_library.h"
+#include "base/text.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -48,6 +49,8 @@ static bool check_device(const Denoiser *denoiser, Error *error) {
 }
 
 static bool load(Oidn *oidn, Error *error) {
+    // The TBB that conda-forge brings needs a later C++ library than Debian 12 has loaded by now.
+    optional_library_load("libtbb.so.12", "oidn", NULL, 0, NULL);
     const char *problem =
         optional_library_load(LIBRARY, "oidn", function_names, COUNT_OF(function_names), oidn);
     return !problem ||
@@ -75,10 +78,12 @@ bool denoiser_open(Denoiser **denoiser, Error *error) {
     if (!opened)
         return FAIL_NO_MEMORY(error);
     *opened = (Denoiser){oidn};
-    if (start_device(opened, OIDN_FASTEST, error) || start_device(opened, OIDN_CPU, error))
+    if (start_device(opened, OIDN_FASTEST, error) || start_device(opened, OIDN_CPU, error)) {
         *denoiser = opened;
-    else
+    } else {
+        text_append(error->message, MESSAGE_SIZE, "; it may need the package libtbb12");
         denoiser_close(opened);
+    }
     return *denoiser != NULL;
 }
 

@@ -4,7 +4,10 @@
 #include "support/rendering.h"
 #include "support/test.h"
 
-#define WITH_LIBRARY "export LD_LIBRARY_PATH=$CLTRACE_OIDN/lib; "
+// As if it had been installed in the home folder. The kernels' cache stays where it is.
+#define WITH_LIBRARY                                                                               \
+    "ln -s $CLTRACE_OIDN oidn && export XDG_CACHE_HOME=${XDG_CACHE_HOME:-$HOME/.cache} "           \
+    "HOME=$PWD; "
 #define BOX "$CLTRACE $SOURCE/examples/cornell-box.json --resolution 96x96 "
 
 static double error_of(const char *name) {
@@ -31,9 +34,9 @@ TEST(denoising_cuts_the_error_of_a_render_and_of_merged_parts) {
 }
 
 TEST(a_missing_library_is_told_before_rendering) {
-    const Outcome outcome =
-        run_shell("mkdir -p none && : >none/libOpenImageDenoise.so.2 && "
-                  "LD_LIBRARY_PATH=none timeout 60 $CLTRACE --spp 1000000000 --denoise");
+    const Outcome outcome = run_shell(
+        "mkdir -p none && : >none/libOpenImageDenoise.so.2 && "
+        "HOME=$PWD/none LD_LIBRARY_PATH=none timeout 60 $CLTRACE --spp 1000000000 --denoise");
     assert_int_equal(outcome.status, 1);
     assert_contains(outcome.messages, "conda-forge openimagedenoise");
 }
