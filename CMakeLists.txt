@@ -36,7 +36,7 @@ if(CLTRACE_WERROR)
 endif()
 if(CLTRACE_SANITIZE)
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
-  add_compile_options(${sanitizers} -g -fno-omit-frame-pointer)
+  add_compile_options(${sanitizers} -g1 -fno-omit-frame-pointer)
   add_link_options(${sanitizers})
 endif()
 

@@ -29,11 +29,15 @@ set(environment
     OMP_WAIT_POLICY=passive)
 
 function(add_tests label)
+  if(NOT TARGET ${label}_tests)
+    add_custom_target(${label}_tests)
+  endif()
   foreach(name IN LISTS ARGN)
     file(GLOB source "*/test_${name}.c")
     add_executable(test_${name} ${source})
     target_link_libraries(test_${name} PRIVATE test_support)
     add_dependencies(test_${name} cltrace_cli)
+    add_dependencies(${label}_tests test_${name})
     add_test(NAME ${name} COMMAND test_${name} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
     set_tests_properties(${name} PROPERTIES LABELS ${label} ENVIRONMENT "${environment}")
   endforeach()
@@ -75,7 +79,7 @@ target_include_directories(garbage PRIVATE .)
 target_link_libraries(garbage PRIVATE ${CMAKE_DL_LIBS})
 target_sources(test_forms PRIVATE faults/garbage.c)
 set_tests_properties(forms PROPERTIES COST 150)
-option(CLTRACE_TEST_OCLGRIND "Run the kernels on Oclgrind, which Debian 13 lacks" ON)
+option(CLTRACE_TEST_OCLGRIND "Run the kernels on Oclgrind, which Debian 13 lacks" OFF)
 if(CLTRACE_TEST_OCLGRIND)
   add_tests(oclgrind oclgrind)
   add_dependencies(test_oclgrind garbage)
@@ -101,7 +105,7 @@ if(CLTRACE_TEST_SANITIZED)
   add_test(NAME sanitizers
            COMMAND "${CMAKE_CTEST_COMMAND}" --build-and-test "${PROJECT_SOURCE_DIR}"
                    "${PROJECT_BINARY_DIR}/sanitized" --build-generator "${CMAKE_GENERATOR}"
-                   --build-noclean --build-options -DCLTRACE_SANITIZE=ON
+                   --build-noclean --build-target host_tests --build-options -DCLTRACE_SANITIZE=ON
                    "-DCMAKE_C_COMPILER=${CMAKE_C_COMPILER}" -DCMAKE_C_FLAGS_RELEASE=-O1
                    --test-command "${CMAKE_CTEST_COMMAND}" -L host --output-on-failure)
   # Mesa's Clover, once it is merely listed, leaks from a module that it unloads and leaks.supp cannot name.

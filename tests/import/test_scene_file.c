@@ -78,7 +78,7 @@ TEST(errors_name_the_place_and_the_cure) {
 
 TEST(files_that_cannot_be_read_say_why) {
     assert_contains(refusal_of(scratch_path("absent.json")), "No such file");
-    assert_contains(refusal_of(write_text("scene.txt", "{}")), "must end in one of .json");
+    assert_contains(refusal_of(write_text("scene.text", "{}")), "must end in one of .json");
     assert_contains(refusal_of(write_bytes("wide.json", "\xFF\xFE{\0}\0", 6)), "UTF-16");
 }
 

@@ -40,7 +40,7 @@ TEST(every_form_is_clean_and_right) {
     }
 }
 
-// Photons take long here, so only one has them.
+// Photons take long here, so only one has them, and its glass catches little of the light.
 TEST(lights_and_layered_materials_are_clean) {
     write_json("rare.json",
                "{'objects': [{'type': 'sphere', 'center': [0, 0, 0], 'radius': 1, 'material': "
@@ -48,12 +48,22 @@ TEST(lights_and_layered_materials_are_clean) {
                "'metallic': 0.2, 'roughness': 0, 'transmission': 0.6, 'thickness': 1, "
                "'dispersion': 3, 'anisotropy': 1, 'iridescence': 1, "
                "'diffuse_transmission': 0.5, 'clearcoat': 1, 'emission': [1, 1, 1]}}]}");
+    write_json("bead.json",
+               "{'camera': {'from': [0, 2, 3], 'at': [0, 0, 0]}, 'environment': {'type': "
+               "'constant', 'color': [0, 0, 0]}, "
+               "'lights': [{'type': 'sun', 'direction': [1, 2, 0], 'irradiance': [3, 3, 3]}], "
+               "'objects': [{'type': 'plane', 'point': [0, 0, 0], 'normal': [0, 1, 0]}, "
+               "{'type': 'sphere', 'center': [0, 0.3, 0], 'radius': 0.2, 'material': {'type': "
+               "'glass'}}]}");
+    write_text("sail.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
     const char *options[] = {
+        "bead.json --schedule staged --max-depth 4",
+        "sail.obj --resolution 120x90 --crop 111,83,9,7",
         "rare.json --unbiased --schedule staged",
         "$SOURCE/examples/material-chart.json --unbiased",
         "$SOURCE/tests/data/every-feature.json --profile cpu --schedule queue --unbiased",
         ("$SOURCE/tests/data/every-feature.json --schedule staged --passes normal --noise 0.5 "
-         "--max-depth 4"),
+         "--max-depth 4 --unbiased"),
         "$SOURCE/examples/night.json.gz --unbiased --env $SOURCE/tests/data/mitsuba/sun.exr",
         "$SOURCE/examples/cornell-box.json --profile cpu --schedule queue"};
     for (size_t i = 0; i < COUNT_OF(options); i++)
