@@ -25,7 +25,8 @@ static double within(const double ends[2], double x) {
 
 // The walls darken toward the ceiling, and the ground toward the horizon.
 static double room_brightness(double latitude) {
-    return latitude > 0 ? 0.55 - 0.37 * ease(0, 35, latitude) : 0.03 + 0.37 * ease(0, -50, latitude);
+    return latitude > 0 ? 0.55 - 0.37 * ease(0, 35, latitude)
+                        : 0.03 + 0.37 * ease(0, -50, latitude);
 }
 
 bool studio_map(Image *map, Error *error) {

@@ -84,7 +84,10 @@ TEST(one_file_for_each_step_plays_in_natural_order) {
                     "cat run00.ppm run01.ppm run02.ppm | cmp - steps.ppm");
     assert_succeeds("$CLTRACE step*.xyz" SMALL "--sequence --frame -1 -o last##.ppm && "
                     "$CLTRACE step10.xyz" SMALL "-o - | cmp - last02.ppm");
-    assert_string_equal(assert_succeeds("$CLTRACE run.xyz.xz" SMALL "--frames -9::2 -o a##.ppm && $CLTRACE run.xyz.xz" SMALL "--frames -2:-1 -o b##.ppm && echo [ab]??.ppm").output,
+    assert_string_equal(assert_succeeds("$CLTRACE run.xyz.xz" SMALL
+                                        "--frames -9::2 -o a##.ppm && $CLTRACE run.xyz.xz" SMALL
+                                        "--frames -2:-1 -o b##.ppm && echo [ab]??.ppm")
+                            .output,
                         "a00.ppm a02.ppm b01.ppm\n");
 }
 
@@ -93,11 +96,15 @@ TEST(topologies_and_later_steps_are_inputs_too) {
     write_text("a.xyz", "1\n\nC 0 0 0\n");
     write_text("b.xyz", "1\n\nO 0 0 0\n");
     for (size_t i = 0; i < COUNT_OF(commands); i++)
-        assert_contains(run_shell("ln -sf b.xyz link00.ppm && $CLTRACE %s" SMALL "-o link##.ppm", commands[i]).messages, "it is an input");
+        assert_contains(
+            run_shell("ln -sf b.xyz link00.ppm && $CLTRACE %s" SMALL "-o link##.ppm", commands[i])
+                .messages,
+            "it is an input");
 }
 
 TEST(a_model_counts_its_frames_from_the_end_too) {
-    write_json("moving.gltf",
+    write_json(
+        "moving.gltf",
         "{'asset': {'version': '2.0'}, 'scenes': [{'nodes': [0]}], 'nodes': [{'mesh': 0}],"
         " 'meshes': [{'primitives': [{'attributes': {'POSITION': 0}}]}],"
         " 'buffers': [{'uri': 'moving.bin', 'byteLength': 36}],"
@@ -109,10 +116,16 @@ TEST(a_model_counts_its_frames_from_the_end_too) {
     write_bytes("moving.bin", (float[]){0, 1, 2, 3, 0, 0, 0, 5, 0}, 36);
     assert_succeeds("cltrace moving.gltf --fps 2 --frame -2 --info > back.json && "
                     "cltrace moving.gltf --fps 2 --frame 3 --info | cmp - back.json");
-    assert_string_equal(assert_succeeds("$CLTRACE moving.gltf" SMALL "--fps 2 --frames -3:-1 -o m##.ppm && echo m??.ppm").output, "m02.ppm m03.ppm\n");
+    assert_string_equal(assert_succeeds("$CLTRACE moving.gltf" SMALL
+                                        "--fps 2 --frames -3:-1 -o m##.ppm && echo m??.ppm")
+                            .output,
+                        "m02.ppm m03.ppm\n");
 }
 
-TEST_MAIN(RUN(one_file_for_each_step_plays_in_natural_order), RUN(topologies_and_later_steps_are_inputs_too), RUN(a_model_counts_its_frames_from_the_end_too), RUN(a_bad_file_is_reported_and_the_rest_go_on),
+TEST_MAIN(RUN(one_file_for_each_step_plays_in_natural_order),
+          RUN(topologies_and_later_steps_are_inputs_too),
+          RUN(a_model_counts_its_frames_from_the_end_too),
+          RUN(a_bad_file_is_reported_and_the_rest_go_on),
           RUN(pictures_keep_their_order_and_a_failure_ends_only_its_own_input),
           RUN(one_model_in_two_formats_gets_two_pictures),
           RUN(a_turntable_goes_round_at_one_distance_with_all_in_view))

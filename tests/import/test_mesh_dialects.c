@@ -29,8 +29,9 @@ static Scene with_library(const char *library) {
 
 TEST(a_hash_may_be_part_of_a_name_or_start_a_comment) {
     write_png("Map #3.png", 1, 1, red);
-    write_text("lib #1.mtl", "newmtl Enamel #1\nKd 0.1 0 0\nnewmtl Enamel #2 # glossy\nKd 0.2 0 0\n"
-                             "newmtl wood #oak\nKd 0.3 0 0\nnewmtl tin\nmap_Kd -s 1 1 Map #3.png\n");
+    write_text("lib #1.mtl",
+               "newmtl Enamel #1\nKd 0.1 0 0\nnewmtl Enamel #2 # glossy\nKd 0.2 0 0\n"
+               "newmtl wood #oak\nKd 0.3 0 0\nnewmtl tin\nmap_Kd -s 1 1 Map #3.png\n");
     Scene scene = load_scene(write_text(
         "a.obj", "mtllib lib #1.mtl\n" CORNERS "g Box #1\nusemtl Enamel #1\nf 1 2 3\ng Box #2\n"
                  "usemtl Enamel #2\nf 1 2 3\nusemtl wood\nf 1 2 3\nusemtl tin #shiny\nf 1 2 3\n"));
@@ -118,7 +119,8 @@ TEST(heights_become_normals_that_lean_downhill) {
                             ((uint8_t[]){98, 98, 248}), 3);
         assert_memory_equal(map_of(&scene, 0, ROLE_NORMAL)->rgba + MIDDLE + 40,
                             ((uint8_t[]){128, 128, 255}), 3);
-        assert_near(material_texture(&scene, material_of(&scene, 0), ROLE_NORMAL)->strength, 0.5, 0);
+        assert_near(material_texture(&scene, material_of(&scene, 0), ROLE_NORMAL)->strength, 0.5,
+                    0);
         assert_int_equal(scene.bitmaps.count, 1 + is_colour_too);
         if (is_colour_too)
             assert_memory_equal(map_of(&scene, 0, ROLE_COLOR)->rgba, heights, sizeof heights);
@@ -151,9 +153,9 @@ TEST(a_texture_is_found_in_the_folder_beside_its_model) {
     "z\n" elements "end_header\n0 0 0\n1 0 0\n1 1 0\n0 1 0\n" items
 
 TEST(all_triangles_of_a_ply_strip_face_one_way) {
-    Scene scene = load_scene(
-        write_text("a.ply", PLY_SQUARE("element tristrips 1\nproperty list int int vertex_indices\n",
-                                       "9 0 1 3 2 -1 1 1 0 2\n")));
+    Scene scene = load_scene(write_text(
+        "a.ply", PLY_SQUARE("element tristrips 1\nproperty list int int vertex_indices\n",
+                            "9 0 1 3 2 -1 1 1 0 2\n")));
     assert_int_equal(scene_triangle_count(&scene), 3);
     for (size_t i = 0; i < 3; i++) {
         Vec3 c[3];

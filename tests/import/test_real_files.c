@@ -26,7 +26,12 @@ TEST(particle_files_give_their_counts) {
                  {"1vln-triclinic.gro", 14520},
                  {"nacl.lammpstrj", 512},
                  {"properties.lammpstrj", 4000},
-                 {"conf.primitive.bcc.supercell.dump", 27}, {"1544173.cif", 100}, {"Cr2O3.direct.poscar", 30}, {"aspirin.sdf", 21}, {"imatinib.mol2", 68}, {"molid.lmp", 12}};
+                 {"conf.primitive.bcc.supercell.dump", 27},
+                 {"1544173.cif", 100},
+                 {"Cr2O3.direct.poscar", 30},
+                 {"aspirin.sdf", 21},
+                 {"imatinib.mol2", 68},
+                 {"molid.lmp", 12}};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         Scene scene = load_data(format_text("particles/%s", files[i].name));
         assert_int_equal(scene_sphere_count(&scene), files[i].atoms);

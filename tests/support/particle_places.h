@@ -27,8 +27,8 @@ static inline cltrace_load_options at_frame(int64_t frame) {
 static inline void assert_is_at(const Scene *scene, size_t index, Vec3 place) {
     assert_true(index < scene_sphere_count(scene));
     const Vec3 own = scene_sphere(scene, index).center;
-    assert_that(vec3_distance(own, place) < 2e-3, "particle %zu is at %g %g %g, not %g %g %g", index,
-                own.x, own.y, own.z, place.x, place.y, place.z);
+    assert_that(vec3_distance(own, place) < 2e-3, "particle %zu is at %g %g %g, not %g %g %g",
+                index, own.x, own.y, own.z, place.x, place.y, place.z);
 }
 
 // Frees the scene.

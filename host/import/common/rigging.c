@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-
-
 bool model_mount_camera(Model *model, Rig *rig, uint32_t node, const char *name,
                         CameraSpec camera) {
     const RigMount mount = {node, (uint32_t)model->scene->cameras.count, camera.from,
