@@ -3,6 +3,7 @@
 #include "edit/ids.h"
 #include "import/formats.h"
 #include "import/model_shapes.h"
+#include "import/particles/trajectory.h"
 #include "scene/caller_array.h"
 
 #include <stdlib.h>

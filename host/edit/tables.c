@@ -2,6 +2,7 @@
 
 #include "edit/edit.h"
 #include "import/particles/frame_edit.h"
+#include "import/particles/trajectory.h"
 #include "scene/caller_array.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "import/common/model.h"
-#include "import/particles/trajectory.h"
+#include "import/particles/particle_file.h"
 
 // With neither reader, it is a scene file.
 typedef struct {

@@ -3,6 +3,7 @@
 
 #include "import/formats.h"
 #include "import/json/scene.h"
+#include "import/particles/trajectory.h"
 
 // The scene starts as scene_empty(), and must be freed even if this fails.
 bool import_file(const char *path, const cltrace_load_options *options, Scene *scene, Error *error);

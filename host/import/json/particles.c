@@ -1,5 +1,6 @@
 // The scene file's "particles" objects.
 #include "import/json/reader.h"
+#include "import/particles/trajectory.h"
 
 #include <limits.h>
 
