@@ -68,6 +68,15 @@ static bool is_width(uint32_t width) {
     return width <= 16 && (width & (width - 1)) == 0;
 }
 
+static const char *tuning_clash(const cltrace_settings *s) {
+    if (!is_width(s->node_width) || s->node_width == 1)
+        return "the node width must be 2, 4, 8 or 16";
+    if (!is_width(s->leaf_width))
+        return "the leaf width must be 1, 2, 4, 8 or 16";
+    return s->compressed_nodes && s->node_width == 2 ? "compressed nodes need a width of 4, 8 or 16"
+                                                     : NULL;
+}
+
 static const char *settings_clash(const cltrace_settings *s) {
     if (!s->crop[2] != !s->crop[3] || (!s->crop[2] && (s->crop[0] || s->crop[1])))
         return "the crop needs a width and a height above 0";
@@ -89,12 +98,7 @@ static const char *settings_clash(const cltrace_settings *s) {
         return "a transparent picture has no background; give one or the other";
     if (s->clip[1] > 0 && s->clip[0] >= s->clip[1])
         return "the far plane must lie beyond the near one";
-    if (!is_width(s->node_width) || s->node_width == 1)
-        return "the node width must be 2, 4, 8 or 16";
-    if (!is_width(s->leaf_width))
-        return "the leaf width must be 1, 2, 4, 8 or 16";
-    return s->compressed_nodes && s->node_width == 2 ? "compressed nodes need a width of 4, 8 or 16"
-                                                     : NULL;
+    return tuning_clash(s);
 }
 
 bool settings_check(const cltrace_settings *settings, Error *error) {

@@ -62,8 +62,11 @@ static double share_in_view(const Scene *scene, const Shot *shot, double *span) 
 // Above 0 if the ray leaves more closed surfaces than it enters.
 static int exits_less_entries(Probe *probe, ProbeRay ray) {
     int sum = 0;
-    for (ProbeHit hit; probe_cast(probe, ray, PROBE_ANY_FACE, &hit); ray.start = hit.distance)
+    ProbeHit hit;
+    while (probe_cast(probe, ray, PROBE_ANY_FACE, &hit)) {
         sum += hit.is_front ? -1 : 1;
+        ray.start = hit.distance;
+    }
     return sum;
 }
 

@@ -220,7 +220,7 @@ static bool frame_on_animation(Scene *scene, Error *error) {
         const bool is_part = outline_part(&subject);
         for (size_t i = 0; !is_part && i < scene->instances.count; i++) {
             if (!instance_is_collapsed(&scene->instances.items[i]))
-                instance_visit(scene, &scene->instances.items[i], triangles > 4 * TRIANGLE_BUDGET,
+                instance_visit(scene, &scene->instances.items[i], triangles / 4 > TRIANGLE_BUDGET,
                                outline_add, &outline);
         }
     }

@@ -86,8 +86,8 @@ TEST(white_lobes_vanish_in_a_furnace) {
         "'pbr', 'iridescence': 1",
         ("'pbr', 'iridescence': 1, 'iridescence_ior': 2, 'iridescence_thickness': 1e5, 'metallic': "
          "0"),
-        "'pbr', 'iridescence': 0.7, 'iridescence_ior': 2, 'iridescence_thickness': 1e5, "
-        "'metallic': 0, 'transmission': 1, 'thickness': 1",
+        ("'pbr', 'iridescence': 0.7, 'iridescence_ior': 2, 'iridescence_thickness': 1e5, "
+         "'metallic': 0, 'transmission': 1, 'thickness': 1"),
         "'glass', 'dispersion': 5",
         "'pbr', 'diffuse_transmission': 0.6, 'metallic': 0",
         "'pbr', 'diffuse_transmission': 1, 'metallic': 0, 'transmission': 0.5, 'thickness': 1"};

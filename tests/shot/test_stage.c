@@ -26,8 +26,8 @@ static const char *write_lit_square(double lamp, double camera, double emission)
     return write_gltf("'nodes': [{'mesh': 0}, {'translation': [0, 0, %g], " SHINES
                       "}, {%s'translation': [0, 0, %g]}], " MESHES ", 'materials': [{" MATTE
                       ", 'emissiveFactor': [%g, 0, 0]}, {}], %s, %s",
-                      lamp, camera ? "'name': 'Main', 'camera': 0, " : "", camera, emission, CAMERA,
-                      LIGHT("point", "400"));
+                      lamp, camera != 0 ? "'name': 'Main', 'camera': 0, " : "", camera, emission,
+                      CAMERA, LIGHT("point", "400"));
 }
 
 static bool is_in_studio(const cltrace_scene *scene) {
