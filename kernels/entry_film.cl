@@ -88,7 +88,7 @@ kernel void add_samples(const Batch batch, global Counters *counters,
                         const SampleBlock block, global float *restrict film) {
     const float share = block.earlier ? (float)block.added / (block.earlier + block.added) : 1.0f;
     const uint channels = block.has_alpha ? 4 : 3;
-    Claim claim = {0, 0};
+    Claim claim = claim_start();
     while (claim_refill(&batch, counters, &claim)) {
         const size_t index = claim.next++;
         global float *pixel = film + (block.first_place + index) * block.pixel_words;

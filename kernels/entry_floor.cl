@@ -28,10 +28,9 @@ INLINE Uints lattice_direction(const LatticePoints *points, uint ray) {
     return ray * STRETCH + (bits & 0xFFFF) / (0x10000 / STRETCH);
 }
 
-kernel void bake_floor(const Batch batch, global Counters *counters, global const uint *unused,
-                       global uint *restrict shadow, SCENE_PARAMETERS) {
+KERNEL_BODY void bake_claimed_points(Claim claim, const Batch batch, global Counters *counters,
+                                     global uint *restrict shadow, SCENE_PARAMETERS) {
     const Scene scene = SCENE_FROM_PARAMETERS;
-    Claim claim = {0, 0};
     while (claim_refill(&batch, counters, &claim)) {
         LatticePoints bundles[BUNDLE_COUNT];
         Walks walks[BUNDLE_COUNT];
@@ -63,6 +62,11 @@ kernel void bake_floor(const Batch batch, global Counters *counters, global cons
                 shadow[PATH(bundles[bundle].job, path)] = PATH(bits, path);
         }
     }
+}
+
+kernel void bake_floor(const Batch batch, global Counters *counters, global const uint *unused,
+                       global uint *restrict shadow, SCENE_PARAMETERS) {
+    bake_claimed_points(claim_start(), batch, counters, shadow, SCENE_ARGUMENTS);
 }
 
 #endif

@@ -151,7 +151,7 @@ kernel void learn(const Batch batch, global Counters *counters,
                   global GuideSums *sums, global uint *bins, global GuideCell *cells,
                   global uint *tables) {
     const float unit = guide.brightness * LIGHT_UNIT;
-    Claim claim = {0, 0};
+    Claim claim = claim_start();
     while (claim_refill(&batch, counters, &claim)) {
         const uint job = claim.next++;
         if (batch.first_sample == LEARN_CELLS) {

@@ -93,11 +93,10 @@ INLINE void report_hits(const Scene *scene, const Walks *walks, uint paths, Uint
 }
 #endif
 
-kernel void trace_rays(const Batch batch, global Counters *counters,
-                       global const RaySource *restrict source, global Report *restrict hits,
-                       SCENE_PARAMETERS) {
+KERNEL_BODY void trace_claimed_rays(Claim claim, const Batch batch, global Counters *counters,
+                                    global const RaySource *restrict source,
+                                    global Report *restrict hits, SCENE_PARAMETERS) {
     const Scene scene = SCENE_FROM_PARAMETERS;
-    Claim claim = {0, 0};
     for (;;) {
         Walks bundles[BUNDLE_COUNT];
         Uints jobs[BUNDLE_COUNT];
@@ -123,6 +122,12 @@ kernel void trace_rays(const Batch batch, global Counters *counters,
             report_hits(&scene, &bundles[bundle], bundle_bits(rays, bundle), jobs[bundle],
                         batch.stops_at_any, hits);
     }
+}
+
+kernel void trace_rays(const Batch batch, global Counters *counters,
+                       global const RaySource *restrict source, global Report *restrict hits,
+                       SCENE_PARAMETERS) {
+    trace_claimed_rays(claim_start(), batch, counters, source, hits, SCENE_ARGUMENTS);
 }
 
 #endif

@@ -6,11 +6,11 @@
 #define MOST_PHOTON_BOUNCES 24U
 
 // `landed` starts zeroed.
-kernel void trace_photons(const Batch batch, global Counters *counters, global PhotonCell *cells,
-                          global PackedPhoton *restrict landed, SCENE_PARAMETERS) {
+KERNEL_BODY void trace_claimed_photons(Claim claim, const Batch batch, global Counters *counters,
+                                       global PhotonCell *cells,
+                                       global PackedPhoton *restrict landed, SCENE_PARAMETERS) {
     const Scene scene = SCENE_FROM_PARAMETERS;
     const uint most_bounces = min(constants.max_depth - 1, MOST_PHOTON_BOUNCES);
-    Claim claim = {0, 0};
     uint ray_count = 0;
     ulong total = 0;
     while (claim_refill(&batch, counters, &claim)) {
@@ -63,6 +63,11 @@ kernel void trace_photons(const Batch batch, global Counters *counters, global P
         atomic_add(&sum->high, (uint)(total >> 32));
 }
 
+kernel void trace_photons(const Batch batch, global Counters *counters, global PhotonCell *cells,
+                          global PackedPhoton *restrict landed, SCENE_PARAMETERS) {
+    trace_claimed_photons(claim_start(), batch, counters, cells, landed, SCENE_ARGUMENTS);
+}
+
 // It is lost if the table is full around its cell.
 INLINE void count_photon(const Scene *scene, global PhotonCell *cells, uint2 key) {
     for (int left = MOST_PROBES; left > 0; left--) {
@@ -98,7 +103,7 @@ kernel void sort_photons(const Batch batch, global Counters *counters, global Ph
     const Scene scene = {&constants};
     const uint level = batch.first_sample / 2;
     const float unit = flux_unit(&scene, cells);
-    Claim claim = {0, 0};
+    Claim claim = claim_start();
     while (claim_refill(&batch, counters, &claim)) {
         Uints index = claim.next;
         Mask is_left = jobs_take(&batch, counters, &claim, ALL_PATHS, &index);

@@ -12,11 +12,10 @@ INLINE Mask paths_refill(const Scene *scene, const Batch *batch, global Counters
     return is_new;
 }
 
-kernel void trace_paths(const Batch batch, global Counters *counters,
-                        global const uint *restrict pixels, global float4 *restrict samples,
-                        SCENE_PARAMETERS) {
+KERNEL_BODY void trace_claimed_paths(Claim claim, const Batch batch, global Counters *counters,
+                                     global const uint *restrict pixels,
+                                     global float4 *restrict samples, SCENE_PARAMETERS) {
     const Scene scene = SCENE_FROM_PARAMETERS;
-    Claim claim = {0, 0};
     Pool pool = {0};
     // One loop for all paths: those that end make room for the next, while the others go on.
     for (;;) {
@@ -37,6 +36,12 @@ kernel void trace_paths(const Batch batch, global Counters *counters,
         pool_retire(&pool, pool_shade(&scene, &pool, walks), samples);
     }
     tally_add(&counters->rays, pool.ray_count);
+}
+
+kernel void trace_paths(const Batch batch, global Counters *counters,
+                        global const uint *restrict pixels, global float4 *restrict samples,
+                        SCENE_PARAMETERS) {
+    trace_claimed_paths(claim_start(), batch, counters, pixels, samples, SCENE_ARGUMENTS);
 }
 
 #endif

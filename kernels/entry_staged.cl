@@ -50,15 +50,18 @@ DEFINE_QUEUE(ShadowLight, shadow_light, SHADOW_WORDS - SHADOW_RAY_WORDS)
         global float4 *restrict samples, SCENE_PARAMETERS, const uint turn, const uint capacity,   \
         global uint *restrict path_queue, global uint *restrict next_queue,                        \
         global uint *restrict hit_queue, global uint *restrict shadow_queue
+#define WAVE_ARGUMENTS                                                                             \
+    batch, counters, pixels, samples, SCENE_ARGUMENTS, turn, capacity, path_queue, next_queue,     \
+        hit_queue, shadow_queue
 
 INLINE uint wave_size(const Batch *batch, const Wave *wave, uint capacity) {
     return min(wave->survivors + (batch->count * batch->sample_count - wave->next_job), capacity);
 }
 
-kernel void walk_paths(WAVE_PARAMETERS) {
+KERNEL_BODY void walk_path(uint row, WAVE_PARAMETERS) {
     const Scene scene = SCENE_FROM_PARAMETERS;
     const Wave wave = counters->waves[turn];
-    const uint row = get_global_id(0), size = wave_size(&batch, &wave, capacity);
+    const uint size = wave_size(&batch, &wave, capacity);
     if (row == 0) {
         const Wave next = {wave.next_job + size - wave.survivors, 0, 0};
         counters->waves[1 - turn] = next;
@@ -80,10 +83,9 @@ kernel void walk_paths(WAVE_PARAMETERS) {
     hit_store(hit_queue, capacity, row, walk.hit);
 }
 
-kernel void shade_paths(WAVE_PARAMETERS) {
+KERNEL_BODY void shade_path(uint row, WAVE_PARAMETERS) {
     const Scene scene = SCENE_FROM_PARAMETERS;
     const Wave wave = counters->waves[turn];
-    const uint row = get_global_id(0);
     if (row >= wave_size(&batch, &wave, capacity))
         return;
     Paths path = path_load(path_queue, capacity, row);
@@ -123,9 +125,9 @@ kernel void shade_paths(WAVE_PARAMETERS) {
         path_store(next_queue, capacity, atomic_add(&next->survivors, 1), path);
 }
 
-kernel void walk_shadows(WAVE_PARAMETERS) {
+KERNEL_BODY void walk_shadow(uint row, WAVE_PARAMETERS) {
     const Scene scene = SCENE_FROM_PARAMETERS;
-    const uint row = get_global_id(0), size = counters->waves[1 - turn].shadows;
+    const uint size = counters->waves[1 - turn].shadows;
     if (row == 0)
         tally_add(&counters->rays, size);
     if (!HAS_LIGHTS || row >= size)
@@ -146,6 +148,18 @@ kernel void walk_shadows(WAVE_PARAMETERS) {
     const Shadows shadow = {lit.light, lit.clearing, lit.unbent, TRUE_MASK};
     gather_shadow(&scene, &path, &shadow, &walk);
     *sample = (float4)(path_vec(&path.radiance, 0), path.alpha);
+}
+
+kernel void walk_paths(WAVE_PARAMETERS) {
+    walk_path(get_global_id(0), WAVE_ARGUMENTS);
+}
+
+kernel void shade_paths(WAVE_PARAMETERS) {
+    shade_path(get_global_id(0), WAVE_ARGUMENTS);
+}
+
+kernel void walk_shadows(WAVE_PARAMETERS) {
+    walk_shadow(get_global_id(0), WAVE_ARGUMENTS);
 }
 
 #endif

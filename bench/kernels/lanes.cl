@@ -4,7 +4,7 @@
 kernel void count_steps(const Batch batch, global Counters *counters, global const uint *pixels,
                         global uint4 *segments, SCENE_PARAMETERS) {
     const Scene scene = SCENE_FROM_PARAMETERS;
-    Claim claim = {0, 0};
+    Claim claim = claim_start();
     while (claim_refill(&batch, counters, &claim)) {
         Paths path = {claim.next++};
         jobs_start(&scene, &batch, pixels, &path, TRUE_MASK);

@@ -13,6 +13,7 @@ _Static_assert(offsetof(Constants, plain_material) + sizeof(uint32_t) == sizeof(
 
 static void write_options(const DeviceScene *scene, EntryPoint entry, char *options, size_t size) {
     const Layout *layout = &scene->layout;
+    const DeviceInfo *info = device_info(scene->device);
     options[0] = '\0';
     const Features *has = &scene->features;
     const struct {
@@ -44,11 +45,12 @@ static void write_options(const DeviceScene *scene, EntryPoint entry, char *opti
     for (size_t i = 0; i < COUNT_OF(macros); i++)
         text_append(options, size, " -D %s=%u", macros[i].name, macros[i].value);
     // Shading would take a few more, and a multiprocessor would then hold 12 warps in place of 16.
-    if (layout->schedule == SCHEDULE_STAGED && device_info(scene->device)->takes_register_limit)
+    if (layout->schedule == SCHEDULE_STAGED && info->takes_register_limit)
         text_append(options, size, " -cl-nv-maxrregcount=128");
     if (layout->profile == PROFILE_CPU)
-        text_append(options, size, " -D CPU_DEVICE%s",
-                    device_info(scene->device)->is_pocl ? " -D CLANG_BUILTINS" : "");
+        text_append(options, size, " -D CPU_DEVICE%s", info->is_pocl ? " -D CLANG_BUILTINS" : "");
+    if (info->is_pocl && info->kind == DEVICE_CPU)
+        text_append(options, size, " -D POCL_CPU");
 }
 
 bool tracer_prepare(Tracer *tracer, const DeviceScene *scene, EntryPoint entry, Error *error) {

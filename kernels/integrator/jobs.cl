@@ -3,16 +3,22 @@
 
 typedef struct {
     uint next, end;
+    uint work_item;
 } Claim;
 
-// Start with a zeroed claim. Returns false when no job is left.
+INLINE Claim claim_start(void) {
+    const Claim claim = {0, 0, get_global_id(0)};
+    return claim;
+}
+
+// Returns false when no job is left.
 INLINE bool claim_refill(const Batch *batch, global Counters *counters, Claim *claim) {
     const uint total = batch->count * batch->sample_count;
     if (claim->next < claim->end)
         return true;
     if (claim->end == total || (batch->is_fixed && claim->end > 0))
         return false;
-    const uint first = batch->is_fixed ? (uint)get_global_id(0) * batch->claim
+    const uint first = batch->is_fixed ? claim->work_item * batch->claim
                                        : atomic_add(&counters->waves[0].next_job, batch->claim);
     claim->next = min(first, total);
     claim->end = min(claim->next + batch->claim, total);

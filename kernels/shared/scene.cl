@@ -51,12 +51,11 @@ typedef struct {
     const Constants constants PIECES(AS_PARAMETER, NodeFloats, nodes) SHAPES(SHAPE_PARAMETERS)     \
         OTHER_BUFFERS(AS_PARAMETER),                                                               \
         global GuideRecord *restrict guide_records
+#define SCENE_ARGUMENTS                                                                            \
+    constants PIECES(AS_VALUE, NodeFloats, nodes) SHAPES(SHAPE_VALUES) OTHER_BUFFERS(AS_VALUE),    \
+        guide_records
 #define SCENE_FROM_PARAMETERS                                                                      \
-    {                                                                                              \
-        &constants PIECES(AS_VALUE, NodeFloats, nodes) SHAPES(SHAPE_VALUES)                        \
-            OTHER_BUFFERS(AS_VALUE),                                                               \
-            guide_records                                                                          \
-    }
+    { &SCENE_ARGUMENTS }
 
 // A bit for each SHAPE_ that the scene has.
 #define AS_TREE_BIT(NAME, name, rows) HAS_##NAME##S << SHAPE_##NAME |

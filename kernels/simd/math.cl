@@ -16,6 +16,14 @@
 #define NOINLINE INLINE
 #endif
 
+// For the body of a kernel. PoCL compiles a kernel three times over, and a function that it calls
+// only once. Such a function must not ask for its work-item's id, or it is inlined after all.
+#ifdef POCL_CPU
+#define KERNEL_BODY static __attribute__((noinline))
+#else
+#define KERNEL_BODY INLINE
+#endif
+
 #ifdef CPU_DEVICE
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))

@@ -52,7 +52,7 @@ kernel void answer(const Batch batch, global Counters *counters, global const Qu
     Uints paths;
     for (uint path = 0; path < PATH_WIDTH; path++)
         PATH(paths, path) = path;
-    Claim claim = {0, 0};
+    Claim claim = claim_start();
     while (claim_refill(&batch, counters, &claim)) {
         const uint job = claim.next++;
         const uint first = (batch.first + job) * q.points;
