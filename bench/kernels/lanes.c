@@ -109,7 +109,8 @@ static void measure(Device *device, const char *source, Workload workload) {
     Error *error = &bench_error;
     const Layout layout = {.profile = PROFILE_GPU, .counts_visits = true};
     require(device_scene_create(device, &workload.scene, &workload.shot, layout, &packed, error) &&
-            tracer_prepare(&tracer, &packed, (EntryPoint){"count_steps", "LANES", source}, error) &&
+            tracer_prepare(&tracer, &packed,
+                           (EntryPoint){"count_steps", "LANES", source, .shades = true}, error) &&
             buffer_create_from(device, pixels, sizeof pixels, "the pixels", &input, error) &&
             buffer_create(device, paths.count * paths.stride * sizeof(Segment), "the steps",
                           &output, error) &&

@@ -39,6 +39,12 @@ const char *cltrace_device_name(const cltrace_device *device) {
     return device ? device->name : "";
 }
 
+void cltrace_device_on_compile(cltrace_device *device,
+                               void (*tell)(const char *purpose, void *context), void *context) {
+    for (size_t i = 0; device && i < device->count; i++)
+        device_set_compile_listener(device->opencl[i], (CompileListener){tell, context});
+}
+
 const char *cltrace_device_advice(const cltrace_device *device) {
     return device && device->count > 0 ? device_advice(device->opencl[0]) : NULL;
 }

@@ -1,6 +1,7 @@
-// The self-test and the tuner.
+// The self-test, the tuner, and compiling ahead.
 #include "api/handles.h"
 #include "base/clock.h"
+#include "trial/precompile.h"
 #include "trial/self_test.h"
 #include "trial/tune.h"
 
@@ -83,4 +84,17 @@ cltrace_status cltrace_device_tune(cltrace_device *device, const cltrace_setting
     const cltrace_status status = run_trial(tune, device, settings, &report, error);
     result->agrees = report.agrees;
     return status;
+}
+
+cltrace_status cltrace_device_precompile(cltrace_device *device, const cltrace_settings *settings,
+                                         cltrace_error *error) {
+    if (!device)
+        return api_null_argument(__func__, error);
+    const cltrace_settings defaults = cltrace_default_settings();
+    settings = settings ? settings : &defaults;
+    Error cause;
+    bool ok = drivers_check_process(&cause) && settings_check(settings, &cause);
+    for (size_t i = 0; ok && i < device->count; i++)
+        ok = precompile_device(device->engine, device->opencl[i], settings, &cause);
+    return api_result(ok, &cause, error);
 }

@@ -20,7 +20,8 @@ typedef struct {
     size_t camera_count;
     cltrace_dataset dataset;
     bool is_sequence, has_one_frame, merges, spins, makes_movie, denoise, preview, writes_camera;
-    bool info, list_devices, self_test, tunes, help, version, quiet, verbose, is_strict;
+    bool info, list_devices, self_test, precompiles, tunes, help, version, quiet, verbose,
+        is_strict;
     bool is_given[MAX_OPTIONS]; // by their place in the table
     char *lists[MAX_OPTIONS];   // likewise: the joined texts of one that is repeated
 } Options;

@@ -23,7 +23,7 @@ static bool has_input(const Options *options, uint32_t kinds) {
 // NOLINTNEXTLINE(readability-function-cognitive-complexity): the cases are a flat list.
 static const char *lack(const Options *options, cltrace_need need) {
     const cltrace_settings *settings = &options->settings;
-    const bool is_trial = options->self_test || options->tunes;
+    const bool is_trial = options->self_test || options->tunes || options->precompiles;
     const bool reads = !is_trial && !options->list_devices;
     const bool is_linear = ends_with(options->output, ".exr") || ends_with(options->output, ".pfm");
     const bool stores_look = settings->checkpoint || settings->sample_range[1];
@@ -33,7 +33,9 @@ static const char *lack(const Options *options, cltrace_need need) {
     case CLTRACE_NEEDS_INPUT:
         return reads ? NULL : "where no input is read";
     case CLTRACE_NEEDS_PICTURE:
-        return reads && !options->info ? NULL : "where no picture is rendered";
+        // The passes decide which kernels are compiled.
+        return (reads && !options->info) || options->precompiles ? NULL
+                                                                 : "where no picture is rendered";
     case CLTRACE_NEEDS_KERNELS:
         return !options->list_devices && !options->info &&
                        !(options->device && strcasecmp(options->device, "reference") == 0)

@@ -65,8 +65,10 @@ static cltrace_status prepare(Run *run, cltrace_error *error) {
         return error->status;
     interrupt_catch_aborts();
     print_warning(cltrace_device_advice(run->device));
-    if (!options->quiet && run->cluster.rank == 0)
+    if (!options->quiet && run->cluster.rank == 0) {
         say("Rendering on %s", cltrace_device_name(run->device));
+        cltrace_device_on_compile(run->device, announce_compile, NULL);
+    }
     return CLTRACE_OK;
 }
 
@@ -104,7 +106,7 @@ static int execute(Run *run, int argument_count, char **arguments) {
         return list_devices();
     if (options_complete(options, &error) || start_guard(run, &error))
         return report_error(NULL, &error);
-    if (options->self_test || options->tunes)
+    if (options->self_test || options->tunes || options->precompiles)
         return run_trial(options);
     if (options->merges)
         return run_merge(run);

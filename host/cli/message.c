@@ -28,6 +28,11 @@ void print_warning(const char *message) {
         say("cltrace: warning: %s", message);
 }
 
+void announce_compile(const char *purpose, void *unused) {
+    (void)unused;
+    say("Compiling the kernels for %s; later runs find them in the cache", purpose);
+}
+
 int report_error(const char *subject, const cltrace_error *error) {
     char name[PATH_MAX];
     snprintf(name, sizeof name, "%s", subject ? subject : "");

@@ -48,6 +48,7 @@ static const cltrace_option own_options[] = {
     {ROW(DEVICE, "list-devices", FLAG, list_devices), NULL, "list them and stop"},
     {ROW(DEVICE, "self-test", FLAG, self_test), NULL, "check the device against the reference"},
     {ROW(DEVICE, "tune", FLAG, tunes), NULL, "find and save the device's fastest form"},
+    {ROW(DEVICE, "precompile", FLAG, precompiles), NULL, "compile the usual kernels ahead of use"},
     {ROW(OTHER, "info", FLAG, info), NULL, "describe the input as JSON and stop"},
     {ROW(OTHER, "strict", FLAG, is_strict), NULL, "a warning about an input is an error"},
     {ROW(OTHER, "quiet", FLAG, quiet), NULL, "print only errors and warnings", 0, "-q"},

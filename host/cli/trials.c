@@ -35,6 +35,15 @@ static int tune(cltrace_device *device, const Options *options) {
     return failed ? report_error(NULL, &error) : print_result(result.agrees, result.text);
 }
 
+static int precompile(cltrace_device *device, const Options *options) {
+    cltrace_error error;
+    interrupt_catch_aborts();
+    cltrace_device_on_compile(device, options->quiet ? NULL : announce_compile, NULL);
+    return cltrace_device_precompile(device, &options->settings, &error)
+               ? report_error(NULL, &error)
+               : EXIT_DONE;
+}
+
 int run_trial(const Options *options) {
     cltrace_device *device = NULL;
     cltrace_error error;
@@ -43,8 +52,14 @@ int run_trial(const Options *options) {
     print_warning(cltrace_device_advice(device));
     // Said first, in case the driver takes the process down.
     if (!options->quiet)
-        say("%s %s", options->tunes ? "Tuning" : "Testing", cltrace_device_name(device));
-    const int status = options->tunes ? tune(device, options) : self_test(device, options);
+        say("%s %s",
+            options->tunes       ? "Tuning"
+            : options->self_test ? "Testing"
+                                 : "Preparing",
+            cltrace_device_name(device));
+    const int status = (options->tunes       ? tune
+                        : options->self_test ? self_test
+                                             : precompile)(device, options);
     cltrace_device_close(device);
     return status;
 }

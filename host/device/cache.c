@@ -7,11 +7,13 @@
 #include "base/random.h"
 #include "base/text.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 #include <zlib.h>
 
 typedef struct {
@@ -29,7 +31,7 @@ uint64_t binary_cache_key(const Device *device, const char *source, const char *
     return hash_text(hash_text(hash_text(key, info->name), info->platform), info->driver);
 }
 
-static bool entry_path(uint64_t key, const char *ending, bool make_folders, char path[PATH_MAX]) {
+static bool user_cache_folder(char path[PATH_MAX]) {
     const char *cache = getenv("XDG_CACHE_HOME");
     const char *home = getenv("HOME");
     path[0] = '\0';
@@ -37,7 +39,11 @@ static bool entry_path(uint64_t key, const char *ending, bool make_folders, char
         text_append(path, PATH_MAX, "%s", cache);
     else if (home && home[0] == '/')
         text_append(path, PATH_MAX, "%s/.cache", home);
-    else
+    return path[0] != '\0';
+}
+
+static bool entry_path(uint64_t key, const char *ending, bool make_folders, char path[PATH_MAX]) {
+    if (!user_cache_folder(path))
         return false;
     if (make_folders)
         mkdir(path, 0700);
@@ -106,6 +112,28 @@ void binary_cache_store(cl_program program, uint64_t key) {
         !clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary.bytes, &binary.bytes, NULL))
         output_write((Output){path}, write_entry, &binary, &ignored);
     free(binary.bytes);
+}
+
+static bool pocl_mark_path(uint64_t key, char path[PATH_MAX]) {
+    const char *chosen = getenv("POCL_CACHE_DIR");
+    path[0] = '\0';
+    if (!chosen && !user_cache_folder(path))
+        return false;
+    text_append(path, PATH_MAX, "%s/cltrace-%016" PRIx64, chosen ? chosen : "/pocl/kcache", key);
+    return true;
+}
+
+bool pocl_cache_has(uint64_t key) {
+    char path[PATH_MAX];
+    return pocl_mark_path(key, path) && access(path, F_OK) == 0;
+}
+
+void pocl_cache_mark(uint64_t key) {
+    char path[PATH_MAX];
+    const int file =
+        pocl_mark_path(key, path) ? open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600) : -1;
+    if (file >= 0)
+        close(file);
 }
 
 bool device_recall(const Device *device, const char *name, void *bytes, size_t size) {

@@ -105,8 +105,15 @@ void pinned_free(Device *device, Pinned *pinned);
 typedef struct Program Program;
 typedef struct Kernel Kernel;
 
-bool program_get(Device *device, const char *source, const char *options, Program **program,
-                 Error *error);
+// It is told the purpose of each program that has to be compiled, first, on the thread that asks.
+typedef struct {
+    void (*tell)(const char *purpose, void *context);
+    void *context;
+} CompileListener;
+void device_set_compile_listener(Device *device, CompileListener listener);
+
+bool program_get(Device *device, const char *source, const char *options, const char *purpose,
+                 Program **program, Error *error);
 bool kernel_get(Program *program, const char *name, Kernel **kernel, Error *error);
 bool kernel_has_run(const Kernel *kernel);
 // Stores the binary for later processes, if it is not stored yet.

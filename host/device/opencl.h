@@ -25,6 +25,7 @@ struct Device {
     cl_command_queue queues[QUEUE_COUNT];
     _Atomic uint64_t bytes_in_use, last_number;
     Program *programs; // a linked list
+    CompileListener listener;
 };
 
 struct Kernel {
@@ -56,3 +57,7 @@ uint64_t binary_cache_key(const Device *device, const char *source, const char *
 // Returns NULL if there is no sound entry.
 cl_program binary_cache_load(const Device *device, uint64_t key);
 void binary_cache_store(cl_program program, uint64_t key);
+// PoCL has a quick cache of its own, and would compile everything again to hand over a binary. It
+// does not say what that cache holds, so an empty file there marks each program.
+bool pocl_cache_has(uint64_t key);
+void pocl_cache_mark(uint64_t key);

@@ -36,7 +36,7 @@ static bool fail_with_log(const Device *device, cl_program program, cl_int statu
 }
 
 static bool load_or_compile(Program *program, const char *source, const char *options,
-                            Error *error) {
+                            const char *purpose, Error *error) {
     const Device *device = program->device;
     program->handle = binary_cache_load(device, program->key);
     program->is_stored = program->handle && build(device, program->handle, options) == CL_SUCCESS;
@@ -45,6 +45,9 @@ static bool load_or_compile(Program *program, const char *source, const char *op
     if (program->handle)
         clReleaseProgram(program->handle);
 
+    program->is_stored = device->info.is_pocl && pocl_cache_has(program->key);
+    if (!program->is_stored && device->listener.tell)
+        device->listener.tell(purpose, device->listener.context);
     cl_int status = CL_SUCCESS;
     program->handle = clCreateProgramWithSource(device->context, 1, &source, NULL, &status);
     if (!opencl_ok(device, status, "take in the kernels", error))
@@ -65,8 +68,12 @@ static void program_free(Program *program) {
     free(program);
 }
 
-bool program_get(Device *device, const char *source, const char *options, Program **program,
-                 Error *error) {
+void device_set_compile_listener(Device *device, CompileListener listener) {
+    device->listener = listener;
+}
+
+bool program_get(Device *device, const char *source, const char *options, const char *purpose,
+                 Program **program, Error *error) {
     const uint64_t key = binary_cache_key(device, source, options);
     for (*program = device->programs; *program; *program = (*program)->next) {
         if ((*program)->key == key)
@@ -76,7 +83,7 @@ bool program_get(Device *device, const char *source, const char *options, Progra
     if (!fresh)
         return FAIL_NO_MEMORY(error);
     *fresh = (Program){.device = device, .key = key, .next = device->programs};
-    if (!load_or_compile(fresh, source, options, error)) {
+    if (!load_or_compile(fresh, source, options, purpose, error)) {
         program_free(fresh);
         return false;
     }
@@ -85,8 +92,11 @@ bool program_get(Device *device, const char *source, const char *options, Progra
 }
 
 void program_store(Program *program) {
-    // PoCL has a quick cache of its own, and would compile everything again to hand over a binary.
-    if (!program->is_stored && !program->device->info.is_pocl)
+    if (program->is_stored)
+        return;
+    if (program->device->info.is_pocl)
+        pocl_cache_mark(program->key);
+    else
         binary_cache_store(program->handle, program->key);
     program->is_stored = true;
 }

@@ -34,7 +34,7 @@ typedef enum {
     SCENE_BUFFER_COUNT,
 } SceneBuffer;
 
-// What the kernels need to be compiled with.
+// What a scene needs of the kernels.
 typedef struct {
     bool shapes[SHAPE_COUNT];
     bool motion, meshes, alpha_tests;

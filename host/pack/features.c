@@ -3,6 +3,8 @@
 
 #define MEBIBYTES(bytes) ((double)(bytes) / (1 << 20))
 
+enum { FEW_POINTS = 4096 };
+
 // With every lane filled, and a child's rows in a node for each leaf.
 static bool check_scene_size(const Packing *job, Error *error) {
     const Layout *layout = &job->packed->layout;
@@ -39,7 +41,9 @@ bool choose_features(const Packing *job, Error *error) {
                            !features->motion && !packed->survey.has_particle_file &&
                            total == spheres + 2 * job->scene->quads.count &&
                            total <= 4 * (size_t)layout->path_width;
-    if (!features->few_shapes && packed->plan.triangle_count > spheres)
+    // A few points beside a model are not worth kernels of their own.
+    if (!features->few_shapes &&
+        packed->plan.triangle_count + (features->meshes ? FEW_POINTS : 0) > spheres)
         layout_suit_triangles(layout, packed->plan.triangle_count);
     packed->constants.quad_count = (uint32_t)job->scene->quads.count;
     return check_scene_size(job, error);
@@ -75,13 +79,13 @@ bool choose_light_features(const Packing *job, Error *error) {
     Features *features = &packed->features;
     const MaterialSurvey *materials = &packed->materials;
     const bool has_lights = features->near_lights || features->far_lights;
-    features->glass = materials->has_glass && (has_lights || shot_is_cut_out(job->shot));
-    // Models share their kernels as far as that costs little.
-    features->nesting = materials->has_unlike_solids || (features->meshes && features->glass);
+    features->guiding = may_be_room(job);
+    features->glass = materials->has_glass && (has_lights || shot_is_cut_out(job->shot) ||
+                                               materials->has_thin_glass || features->guiding);
+    features->nesting = materials->has_unlike_solids;
     features->rare_lobes = false;
     for (size_t i = 0; i < job->scene->materials.count; i++)
         features->rare_lobes |= material_has_rare_lobes(&job->scene->materials.items[i]);
-    features->guiding = may_be_room(job);
     const bool shadows_pass = features->glass && (materials->has_thin_glass || features->caustics ||
                                                   job->shot->has_floor);
     packed->constants.alpha_test =

@@ -18,6 +18,13 @@ typedef enum {
 // Whose habits the kernels are built and launched for. A CPU can run the GPU's, to test them.
 typedef enum { PROFILE_AUTO, PROFILE_CPU, PROFILE_GPU } Profile;
 
+// Which features the kernels are compiled with: see pack/tiers.h.
+typedef enum {
+    TIER_SHARED,
+    TIER_EXACT, // the scene's alone, which compile sooner, for a form that is tried once
+    TIER_FULL,
+} Tier;
+
 // Zeros are chosen for the device.
 typedef struct {
     Builder builder;
@@ -29,6 +36,7 @@ typedef struct {
     bool compresses_nodes;
     bool may_narrow_leaves; // set by layout_for_device
     // For tests and benchmarks.
+    Tier tier;
     bool counts_visits;
     bool shares_meshes; // even where copies would be cheap
     uint32_t max_launch_jobs, max_task_pixels, max_wave_paths;

@@ -55,6 +55,7 @@ static PackedMaterial pack_material(const Scene *scene, const Material *material
         packed.flags |= MATERIAL_EMITS;
     packed.flags |= (material_transmits(material) ? MATERIAL_TRANSMITS : 0U) |
                     (material->anisotropy > 0 ? MATERIAL_IS_ANISOTROPIC : 0U) |
+                    (material_has_rare_lobes(material) ? MATERIAL_HAS_RARE_LOBES : 0U) |
                     (material_casts_caustics(material) ? MATERIAL_CASTS_CAUSTICS : 0U);
     if (material_is_solid(material)) {
         packed.flags |= MATERIAL_IS_SOLID;

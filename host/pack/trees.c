@@ -145,7 +145,8 @@ static bool apply_changes(const Packing *job, Change *changes, Error *error) {
     for (int shape = 0; ok && shape < SHAPE_COUNT; shape++) {
         Change *change = &changes[shape];
         change->old_first_node = packed->forests[shape].first_node;
-        packed->forests[shape].first_node = packed->constants.roots[shape] = node_count;
+        packed->forests[shape].first_node = node_count;
+        packed->constants.roots[shape] = packed->features.shapes[shape] ? node_count : NO_TREE;
         if (change->choice != KEEP && shape != SHAPE_INSTANCE) {
             large_array_free(job, ARRAY_LEAVES(shape));
             large_array_free(job, ARRAY_SLOTS(shape));

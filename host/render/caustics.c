@@ -79,11 +79,13 @@ static bool get_kernels(Tracer *photons, Kernel **sort, Error *error) {
                                 1, error);
 }
 
-bool caustics_warm_up(const Tracer *tracer, Chain *chain, Buffer spare, Error *error) {
+// For a model file they are compiled with the rest, so that the next file has nothing to wait for.
+bool caustics_warm_up(const Tracer *tracer, const Shot *shot, Chain *chain, Buffer spare,
+                      Error *error) {
     Tracer photons = *tracer;
     Kernel *sort = NULL;
     const Batch none = {.sample_count = 1};
-    return !tracer->scene->features.caustics ||
+    return !(shot->has_floor ? tracer->tier.caustics : tracer->scene->features.caustics) ||
            (get_kernels(&photons, &sort, error) &&
             (kernel_has_run(sort) ||
              (tracer_launch(&photons, chain, none, spare, (Buffer){0}, error) &&

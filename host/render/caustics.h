@@ -23,7 +23,8 @@ uint32_t longest_photon_run(const DeviceScene *scene, const Shot *shot);
 uint32_t photon_run_end(uint32_t longest, uint32_t sample);
 
 // Launches its kernels with no work, unless they have run. `spare` is any buffer.
-bool caustics_warm_up(const Tracer *tracer, Chain *chain, Buffer spare, Error *error);
+bool caustics_warm_up(const Tracer *tracer, const Shot *shot, Chain *chain, Buffer spare,
+                      Error *error);
 
 // Gives the tracer's scene, which is `scene`, the grid for this sample. It makes that if need be,
 // in launches of about `jobs` photons, and waits for them.

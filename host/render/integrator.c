@@ -124,7 +124,8 @@ static bool warm_up(const Integrator *integrator, Chain *chain, Error *error) {
             kernel_has_run(integrator->center_rays.kernel) ||
             tracer_launch(&integrator->center_rays, chain, none, tray->pixels, tray->values,
                           error)) &&
-           caustics_warm_up(&integrator->paths, chain, tray->values, error) &&
+           caustics_warm_up(&integrator->paths, integrator->board->shot, chain, tray->values,
+                            error) &&
            floor_shadow_warm_up(&integrator->paths, integrator->board->shot, chain, tray->values,
                                 error) &&
            guiding_warm_up(&integrator->paths, chain, tray->values, error);

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "pack/tiers.h"
 
 #include <stddef.h>
 
@@ -11,11 +12,12 @@ _Static_assert(offsetof(Constants, plain_material) + sizeof(uint32_t) == sizeof(
 
 #define AS_MACRO(NAME, name, rows) {"HAS_" #NAME "S", has->shapes[SHAPE_##NAME]},
 
-static void write_options(const DeviceScene *scene, EntryPoint entry, char *options, size_t size) {
+static void write_options(const Tracer *tracer, EntryPoint entry, char *options, size_t size) {
+    const DeviceScene *scene = tracer->scene;
     const Layout *layout = &scene->layout;
     const DeviceInfo *info = device_info(scene->device);
     options[0] = '\0';
-    const Features *has = &scene->features;
+    const Features *has = &tracer->tier;
     const struct {
         const char *name;
         uint32_t value;
@@ -38,8 +40,8 @@ static void write_options(const DeviceScene *scene, EntryPoint entry, char *opti
                   {"HAS_GLASS", has->glass},
                   {"HAS_NESTING", has->nesting},
                   {"HAS_GIANTS", has->giants},
-                  {"HAS_CAUSTICS", has->caustics && entry.shades},
-                  {"HAS_GUIDING", has->guiding && entry.shades},
+                  {"HAS_CAUSTICS", has->caustics},
+                  {"HAS_GUIDING", has->guiding},
                   SHAPES(AS_MACRO)};
     text_append(options, size, "-cl-std=CL1.2 -cl-denorms-are-zero -w -D %s", entry.macro);
     for (size_t i = 0; i < COUNT_OF(macros); i++)
@@ -53,13 +55,27 @@ static void write_options(const DeviceScene *scene, EntryPoint entry, char *opti
         text_append(options, size, " -D POCL_CPU");
 }
 
+static void describe_purpose(const Tracer *tracer, EntryPoint entry, char *text, size_t size) {
+    text_append(text, size, "%s",
+                !entry.shades     ? "depths and ids of "
+                : entry.aov_count ? "colours and passes of "
+                                  : "");
+    describe_tier(&tracer->tier, text, size);
+    const Layout *layout = &tracer->scene->layout;
+    if (tracer->tier.meshes && layout->leaf_width == 16)
+        text_append(text, size, ", of a large size");
+}
+
 bool tracer_prepare(Tracer *tracer, const DeviceScene *scene, EntryPoint entry, Error *error) {
     tracer->device = scene->device;
     tracer->scene = scene;
+    tracer->tier = entry.shades ? shading_tier(scene) : hit_tier(scene);
     char options[1024];
-    write_options(scene, entry, options, sizeof options);
+    write_options(tracer, entry, options, sizeof options);
+    char purpose[256] = "";
+    describe_purpose(tracer, entry, purpose, sizeof purpose);
     const char *source = entry.source ? entry.source : cltrace_kernel_source;
-    return program_get(scene->device, source, options, &tracer->program, error) &&
+    return program_get(scene->device, source, options, purpose, &tracer->program, error) &&
            kernel_get(tracer->program, entry.name, &tracer->kernel, error) &&
            buffer_reserve(scene->device, sizeof(Counters), "counters", &tracer->counters, error);
 }

@@ -11,7 +11,7 @@ typedef struct {
     const char *macro;  // switches it on in the source, so that the others are not compiled
     const char *source; // NULL for the library's own
     uint32_t aov_count;
-    bool shades; // with photons and a guide, where the scene has them
+    bool shades; // or else it only finds hits
 } EntryPoint;
 
 // All of kernels/, embedded by the build.
@@ -23,6 +23,7 @@ enum { BATCH_PARAMETERS = 4, TRACER_PARAMETERS = BATCH_PARAMETERS + 1 + SCENE_BU
 typedef struct {
     Device *device;
     const DeviceScene *scene;
+    Features tier; // that it was compiled with
     Program *program;
     Kernel *kernel;
     Buffer counters;

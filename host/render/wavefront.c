@@ -19,7 +19,7 @@ bool wavefront_prepare(Wavefront *wavefront, const Tracer *tracer, uint64_t max_
         tracer->scene->features.near_lights || tracer->scene->features.far_lights;
     wavefront->kernels[0] = tracer->kernel;
     wavefront->kernels[2] = NULL;
-    const Features *has = &tracer->scene->features;
+    const Features *has = &tracer->tier;
     const size_t path_bytes = column * PATH_WORDS(has->glass, has->nesting, has->guiding);
     const char *purpose = "the queues of paths";
     return kernel_get(tracer->program, "shade_paths", &wavefront->kernels[1], error) &&

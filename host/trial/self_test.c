@@ -80,6 +80,7 @@ static bool check_swatches(Trial *trial, Layout form, Error *error) {
 // Fails only for a lack of memory on the host.
 static bool check_form(Trial *trial, Layout form, Error *error) {
     form.shares_meshes = true;
+    form.tier = TIER_EXACT;
     DeviceScene packed;
     bool ok = device_scene_create(trial->device, &trial->scene, &trial->shot, form, &packed, error);
     REPORT(trial->report, "Tuning:  ");

@@ -118,6 +118,16 @@ CLTRACE_API void cltrace_guard_abandon(cltrace_guard *guard);
 CLTRACE_API void cltrace_make_printable(char *text);
 /* How to enable a GPU that the machine has and OpenCL does not list, or NULL. */
 CLTRACE_API const char *cltrace_device_advice(const cltrace_device *device);
+/* `tell` is called before kernels are compiled that the cache lacks, which takes seconds. It may be
+ * on any thread. `purpose` completes "kernels for ...". Set it while nothing renders. */
+CLTRACE_API void cltrace_device_on_compile(cltrace_device *device,
+                                           void (*tell)(const char *purpose, void *context),
+                                           void *context);
+/* Fills the cache with the kernels for the demo, for particles and for models. Of `settings`, which
+ * may be NULL, the tuning and the passes are used. */
+CLTRACE_API cltrace_status cltrace_device_precompile(cltrace_device *device,
+                                                     const cltrace_settings *settings,
+                                                     cltrace_error *error);
 
 /* As JSON. The path "-" is standard output. */
 CLTRACE_API cltrace_status cltrace_scene_write_info(const cltrace_scene *scene, const char *path,

@@ -4,7 +4,7 @@ INLINE void gather_emission(const Scene *scene, Paths *paths, const Surface *sur
                             Mask emits) {
     const Mask needs_light =
         emits & ((paths->density > 0.0f) | (HAS_CAUSTICS ? path_is(paths, PATH_IS_CAUSTIC) : 0));
-    if (HAS_NEAR_LIGHTS && ANY(needs_light)) {
+    if (has_near_lights(scene) && ANY(needs_light)) {
         Real run = 0.0f;
 #if HAS_GLASS
         run = paths->density > 0.0f ? paths->run : 0.0f;
@@ -108,7 +108,7 @@ INLINE Incident incident_light(const Scene *scene, const Paths *paths, const Ver
             incident.caustics[CAUSTIC_SIDES - 1] =
                 gather_photons(scene, surface, &back, u, is_direct & behind, behind);
     }
-    incident.is_lit = HAS_LIGHTS ? is_active & !material_is_mirror(&vertices->material) : 0;
+    incident.is_lit = has_lights(scene) ? is_active & !material_is_mirror(&vertices->material) : 0;
     if (!ANY(incident.is_lit))
         return incident;
     Real choice = sampler_number(&paths->sampler, set), chance = 1.0f;
@@ -147,7 +147,7 @@ INLINE void aim_shadows(const Scene *scene, const Paths *paths, const Vertices *
     Rays rays = {origin, pick(light->is_far, light->direction, sub(light->target, origin)),
                  paths->rays.time, 0.0f, SALT_OF_SHADOW};
     Real weight = bounce->light_weight;
-    if (HAS_CAUSTICS) {
+    if (has_photons(scene)) {
         const Real share = light->is_sharp ? 1.0f : photon_share(scene, light->emission.radiance);
         const Mask is_caustic = path_is(paths, PATH_HAS_GATHERED) & only_casts(&vertices->material);
         shadows->unbent =
@@ -164,7 +164,7 @@ INLINE void aim_shadows(const Scene *scene, const Paths *paths, const Vertices *
                                      path_hue(paths));
     shadows->is_wanted = incident->is_lit & (peak(shadows->light) > 0.0f);
     shadows->limit = light->is_far ? FAR_AWAY : 1.0f;
-    if (HAS_NEAR_LIGHTS && HAS_PBR)
+    if (has_near_lights(scene) && HAS_PBR)
         shadows->light = attenuated(
             scene, shadows->light,
             light->is_far
@@ -190,14 +190,14 @@ INLINE Mask paths_bounce(const Scene *scene, Paths *paths, const Vertices *verti
     const Surface *surface = &vertices->surface;
     const Material *material = &vertices->material;
     const Uints set = 3 * paths->bounces;
-    const Mask gathers = HAS_CAUSTICS ? can_gather(scene, surface, material, is_active) : 0;
+    const Mask gathers = has_photons(scene) ? can_gather(scene, surface, material, is_active) : 0;
     const Incident incident = incident_light(scene, paths, vertices, gathers, is_active);
     const Bounce bounce = scatter(scene, negate(paths->rays.direction), vertices, &incident,
                                   &paths->sampler, set, is_active);
-    if (HAS_CAUSTICS)
+    if (has_photons(scene))
         gather_light(scene, paths, seen_by_path(paths, mul(paths->throughput, bounce.caustic)),
                      gathers);
-    if (HAS_LIGHTS)
+    if (has_lights(scene))
         aim_shadows(scene, paths, vertices, &incident, &bounce, gathers, shadow_rays, shadows);
     record_bounce(scene, paths, &vertices->guide, bounce.next.direction, is_active);
 
@@ -205,7 +205,7 @@ INLINE Mask paths_bounce(const Scene *scene, Paths *paths, const Vertices *verti
     const Mask turns = is_active & !went_straight_on(material, &bounce, stays_above);
     // Light that passes diffusely counts as reflected light does.
     const Mask scatters = stays_above | (is_translucent(material) & (bounce.next.density > 0.0f));
-    if (HAS_CAUSTICS)
+    if (has_photons(scene))
         note_caustic(paths, material, &bounce, gathers & scatters, turns);
     paths_unmark(paths, HAS_GLASS ? is_active & scatters : is_active, PATH_SEES_BACKDROP);
     paths_mark(paths, is_active & !stays_above & disperses(material), PATH_IS_DISPERSED);

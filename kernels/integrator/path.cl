@@ -138,7 +138,7 @@ INLINE void gather_shadow(const Scene *scene, Paths *paths, const Shadows *shado
 // For a light that may have been sampled in the ray's place, or that photons may have left.
 INLINE Vec weighted_by_path(const Scene *scene, const Paths *paths, Emission emission) {
     Real weight = paths->density > 0.0f ? power_heuristic(paths->density, emission.density) : 1.0f;
-    if (HAS_CAUSTICS)
+    if (has_photons(scene))
         weight *=
             path_is(paths, PATH_IS_CAUSTIC) ? 1.0f - photon_share(scene, emission.radiance) : 1.0f;
     return scale(emission.radiance, weight);

@@ -1,8 +1,6 @@
 // One bounce: where the path goes next, and what a sampled light gives if nothing is in the way.
 // Light is found both by sampling it and by hitting it, weighted by Veach's power heuristic.
 
-#define HAS_LIGHTS (HAS_NEAR_LIGHTS || HAS_FAR_LIGHTS)
-
 // As a ratio, since a density's square may overflow.
 INLINE Real power_heuristic(Real own, Real other) {
     return 1.0f / (1.0f + square(other / own));
@@ -91,7 +89,7 @@ INLINE Bounce scatter(const Scene *scene, Vec out, const Vertices *vertices,
         if (ANY(is_seen))
             take_light(&bounce, light,
                        bsdf_evaluate(&bsdf, to_local(&basis, light->direction), is_seen), is_seen);
-        for (int side = 0; HAS_CAUSTICS && side < CAUSTIC_SIDES; side++)
+        for (int side = 0; has_photons(scene) && side < CAUSTIC_SIDES; side++)
             take_caustic(&bounce, &bsdf, &basis,
                          side ? incident->caustics[CAUSTIC_SIDES - 1] : incident->caustics[0], side,
                          is_layered);
@@ -112,7 +110,7 @@ INLINE Bounce scatter(const Scene *scene, Vec out, const Vertices *vertices,
         const Scattering scattering = {scale(material->color, lambert), lambert};
         if (HAS_LIGHTS)
             take_light(&bounce, light, scattering, is_diffuse & incident->is_lit);
-        if (HAS_CAUSTICS)
+        if (has_photons(scene))
             bounce.caustic = pick(
                 is_diffuse, scale(mul(material->color, incident->caustics[0].irradiance), M_1_PI_F),
                 bounce.caustic);

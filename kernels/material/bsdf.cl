@@ -65,8 +65,13 @@ INLINE void add_reflection(const Bsdf *bsdf, Vec in, Mask is_wanted, Scattering 
     const Vec2 lobe = ggx_lobe(bsdf->out.z, in.z, facet, bsdf->alpha);
     const Mask is_rough = is_wanted & (bsdf->alpha > 0.0f);
     const Vec2 alphas = specular_alphas(bsdf);
-    const Vec2 specular =
-        HAS_RARE_LOBES ? anisotropic_lobe(bsdf->out, in, facet, alphas.x, alphas.y) : lobe;
+    const Mask has_grain = IF_RARE((alphas.x != bsdf->alpha) | (alphas.y != bsdf->alpha), 0);
+    Vec2 specular = lobe;
+    if (ANY(has_grain)) {
+        const Vec2 stretched = anisotropic_lobe(bsdf->out, in, facet, alphas.x, alphas.y);
+        specular.x = has_grain ? stretched.x : lobe.x;
+        specular.y = has_grain ? stretched.y : lobe.y;
+    }
     scattering_add(sum, is_above & (alphas.y > 0.0f),
                    along(bsdf->head_on, bsdf->edge, schlick_edge(cosine)), 0.25f * specular.y,
                    0.25f * specular.x * bsdf->specular_chance);

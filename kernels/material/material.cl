@@ -71,6 +71,8 @@ INLINE Material material_load(const Scene *scene, Uints index) {
         material.sheen = LOAD_VEC4(all, index, sheen);
     }
 #if HAS_RARE_LOBES
+    if (!ANY(has_flag(&material, MATERIAL_HAS_RARE_LOBES)))
+        return material;
     const RareLobes rare = {LOAD_VEC4(all, index, translucency),
                             LOAD_REAL(all, index, iridescence),
                             LOAD_REAL(all, index, film_ior),

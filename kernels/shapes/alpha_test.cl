@@ -54,7 +54,7 @@ INLINE Vec walks_transmittance(const Scene *scene, const Walks *walks, Real unbe
     const Vec tint = at_most(negate(walks->tint), 0.0f);
     if (ANY(is_open & (magnitude(tint) > 0.0f)))
         passed = mul(passed, vec(exp2(tint.x), exp2(tint.y), exp2(tint.z)));
-    if (HAS_CAUSTICS)
+    if (has_photons(scene))
         passed =
             scale(passed, walks->bending.blur > 0.0f ? unbent * unbent_share(scene, &walks->bending)
                                                      : 1.0f);

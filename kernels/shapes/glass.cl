@@ -164,7 +164,7 @@ NOINLINE bool cross_glass(const Scene *scene, Walks *walks, uint path, const Cro
     set_path_vec(&walks->tint, path,
                  path_vec(&walks->tint, path) + count * HALVINGS(passed) +
                      SUMMAND(M_LOG2E_F * inside * scene->materials[index].absorption.xyz));
-    if (!HAS_CAUSTICS || (salt & SALT_FROM_FLOOR) != 0 || (alpha == 0.0f && !is_solid))
+    if (!has_photons(scene) || (salt & SALT_FROM_FLOOR) != 0 || (alpha == 0.0f && !is_solid))
         return true;
     // Glass that is close to the light blurs it little.
     const float lever = 1.0f - crossing->distance / limit;

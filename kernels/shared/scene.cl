@@ -57,12 +57,28 @@ typedef struct {
 #define SCENE_FROM_PARAMETERS                                                                      \
     { &SCENE_ARGUMENTS }
 
-// A bit for each SHAPE_ that the scene has.
+// The kernels may be compiled with more features than the scene has: see host/pack/tiers.c.
+// A bit for each SHAPE_ among them.
 #define AS_TREE_BIT(NAME, name, rows) HAS_##NAME##S << SHAPE_##NAME |
 enum { SCENE_TREES = SHAPES(AS_TREE_BIT) HAS_INSTANCES << SHAPE_INSTANCE };
 
-INLINE bool has_tree(int shape) {
-    return SCENE_TREES >> shape & 1;
+INLINE bool has_tree(const Scene *scene, int shape) {
+    return SCENE_TREES >> shape & 1 && scene->constants->roots[shape] != NO_TREE;
+}
+
+#define HAS_LIGHTS (HAS_NEAR_LIGHTS || HAS_FAR_LIGHTS)
+
+INLINE bool has_near_lights(const Scene *scene) {
+    return HAS_NEAR_LIGHTS && scene->constants->light_count > 0;
+}
+
+INLINE bool has_lights(const Scene *scene) {
+    return has_near_lights(scene) ||
+           (HAS_FAR_LIGHTS && scene->constants->sun_count + scene->constants->sky.width > 0);
+}
+
+INLINE bool has_photons(const Scene *scene) {
+    return HAS_CAUSTICS && scene->constants->caustics.caster_count > 0;
 }
 
 // Returns from the function the address of item `index`, which takes `rows` elements.

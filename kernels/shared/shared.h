@@ -48,6 +48,8 @@ enum { SHAPES(AS_SHAPE) SHAPE_INSTANCE, SHAPE_COUNT };
 enum { GROUP_PLANES = SHAPE_INSTANCE, FIRST_INSTANCE_GROUP };
 #define NO_SLOT 0xFFFFFFFFU
 
+// The root of a shape that the scene lacks.
+#define NO_TREE 0xFFFFFFFFU
 // The builder keeps to this many levels, which bounds the kernel's stack.
 #define TREE_MAX_DEPTH 40
 
@@ -204,6 +206,7 @@ enum {
     MATERIAL_CASTS_CAUSTICS = 256, // photons start on its shapes
     MATERIAL_HAS_SECOND_UV_TANGENTS = 512,
     MATERIAL_IS_ANISOTROPIC = 1024,
+    MATERIAL_HAS_RARE_LOBES = 2048,
 };
 
 typedef struct {

@@ -3,7 +3,7 @@
 // Dynamic Bounding Volume Hierarchies" (2007). Each ray still tests the leaves alone, so its hit is
 // the same.
 
-#if BUNDLE_COUNT > 1 && !COMPRESSED_NODES && !HAS_INSTANCES && !COUNT_VISITS
+#if BUNDLE_COUNT > 1 && !COMPRESSED_NODES && !COUNT_VISITS
 
 // Directions may differ by this share of their size.
 #define BEAM_SPREAD 0.03f
@@ -112,14 +112,14 @@ NOINLINE bool walk_packet(const Scene *given, Walks *walks) {
                    beam_axis(&walks->slabs[1], o.y, d.y, reach, spread, &beam[1]) &&
                    beam_axis(&walks->slabs[2], o.z, d.z, reach, spread, &beam[2]);
     for (int shape = 0; shape < SHAPE_INSTANCE && is_done; shape++)
-        is_done = !has_tree(shape) || beam_walk(&scene, walks, shape, beam);
+        is_done = !has_tree(&scene, shape) || beam_walk(&scene, walks, shape, beam);
     return is_done;
 }
 
 // Walks those whole bundles of `rays` that make a beam, and returns them.
 INLINE RaySet walk_packets(const Scene *scene, Walks *bundles, RaySet rays) {
     RaySet done = 0;
-    for (uint bundle = 0; bundle < BUNDLE_COUNT; bundle++) {
+    for (uint bundle = 0; !has_tree(scene, SHAPE_INSTANCE) && bundle < BUNDLE_COUNT; bundle++) {
         if (bundle_bits(rays, bundle) == ALL_PATHS && walk_packet(scene, &bundles[bundle]))
             done |= (RaySet)ALL_PATHS << bundle * PATH_WIDTH;
     }

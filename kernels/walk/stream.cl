@@ -76,7 +76,7 @@ INLINE void choose_children(const Scene *scene, Stream *stream, const Walks *bun
 INLINE void prefetch_leaves(const Scene *scene, const Stream *stream, int shape, RaySet rays) {
 #ifdef CLANG_BUILTINS
     const bool is_triangle = HAS_TRIANGLES && shape == SHAPE_TRIANGLE;
-    const size_t bytes = sizeof(LeafFloats) * (HAS_TRIANGLES ? TRIANGLE_ROWS(LEAF_WIDTH) : 4);
+    const size_t bytes = sizeof(LeafFloats) * (is_triangle ? TRIANGLE_ROWS(LEAF_WIDTH) : 4);
     FOR_EACH_RAY (ray, is_triangle || shape == SHAPE_SPHERE ? rays : 0) {
         const uint leaf = stream->next.ray[ray] & LEAF_INDEX_MASK;
         const size_t start =
@@ -173,9 +173,9 @@ NOINLINE void walks_run(const Scene *given, Walks *bundles, RaySet rays, bool st
     const Scene scene = *given; // no store can change a copy, so it stays in registers
     for (int tree = 0; tree < SHAPE_COUNT; tree++) {
         RAYS_WHERE(has_hit, bundles[bundle].hit.slot != NO_SLOT);
-        if (has_tree(tree) && stops_at_any)
+        if (has_tree(&scene, tree) && stops_at_any)
             walk_tree(&scene, bundles, tree, rays & ~has_hit, true);
-        else if (has_tree(tree))
+        else if (has_tree(&scene, tree))
             walk_tree(&scene, bundles, tree, rays, false);
     }
 }

@@ -91,7 +91,7 @@ INLINE void walk_trees(const Scene *scene, Walks *walk, Pending *stack, int tree
     stack_push(stack, &top, WALK_DONE);
 #pragma unroll
     for (int tree = SHAPE_COUNT - 1; tree >= 0; tree--) {
-        if (trees >> tree & 1)
+        if (trees >> tree & 1 && has_tree(scene, tree))
             stack_push(stack, &top, scene->constants->roots[tree]);
     }
     for (;;) {

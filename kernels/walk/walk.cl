@@ -1,11 +1,11 @@
 // What every form of traversal shares: starting a walk, and moving into an instance.
 
-INLINE void walks_aim(Walks *walks, Vec origin, Vec direction) {
+INLINE void walks_aim(const Scene *scene, Walks *walks, Vec origin, Vec direction) {
     const Real reach = magnitude(origin);
     walks->slabs[0] = slab_axis(origin.x, direction.x, reach);
     walks->slabs[1] = slab_axis(origin.y, direction.y, reach);
     walks->slabs[2] = slab_axis(origin.z, direction.z, reach);
-    if (HAS_TRIANGLES)
+    if (has_tree(scene, SHAPE_TRIANGLE))
         walks->sheared = sheared_rays(origin, direction);
 }
 
@@ -16,7 +16,7 @@ INLINE void walks_change_space(const Scene *scene, Walks *walks) {
     Vec4 rows[3];
     instance_to_mesh(scene, is_inside ? walks->instance : 0, rows);
     const Vec origin = walks->rays.origin, direction = walks->rays.direction;
-    walks_aim(walks, pick(is_inside, instance_point(rows, origin), origin),
+    walks_aim(scene, walks, pick(is_inside, instance_point(rows, origin), origin),
               pick(is_inside, instance_vector(rows, direction), direction));
 }
 
@@ -31,12 +31,12 @@ NOINLINE void walks_start(const Scene *scene, Walks *walks, Real limit, bool sto
     walks->tint = grey(0.0f);
     walks->bending = straight;
 #endif
-    if (HAS_SPHERES || HAS_CYLINDERS) {
+    if (has_tree(scene, SHAPE_SPHERE) || has_tree(scene, SHAPE_CYLINDER)) {
         walks->inverse_a = 1.0f / vec_dot(walks->rays.direction, walks->rays.direction);
         walks->reach = magnitude(walks->rays.origin);
     }
     if (!FEW_SHAPES)
-        walks_aim(walks, walks->rays.origin, walks->rays.direction);
+        walks_aim(scene, walks, walks->rays.origin, walks->rays.direction);
     planes_intersect(scene, walks, stops_at_any);
     if (HAS_SPHERES)
         loose_spheres_intersect(scene, walks, stops_at_any);

@@ -1,5 +1,5 @@
-// Several devices on one image, and the self-test. This program stands in for some OpenCL
-// functions, so that it can make a device slow, wrong or broken.
+// Several devices on one image, compiling, and the self-test. This program stands in for some
+// OpenCL functions, so that it can make a device slow, wrong or broken.
 #include "base/clock.h"
 #include "render/tracer.h"
 #include "support/api.h"
@@ -37,6 +37,16 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, 
     FIND_REAL(clEnqueueNDRangeKernel);
     return real(command_queue, kernel, work_dim, global_work_offset, global_work_size,
                 local_work_size, num_events_in_wait_list, event_wait_list, event);
+}
+
+static atomic_int builds;
+
+cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_id *device_list,
+                      const char *options, void(CL_CALLBACK *pfn_notify)(cl_program, void *),
+                      void *user_data) {
+    builds++;
+    FIND_REAL(clBuildProgram);
+    return real(program, num_devices, device_list, options, pfn_notify, user_data);
 }
 
 static cl_ulong small_memory;
@@ -255,12 +265,56 @@ TEST(the_self_test_notices_a_wrong_device) {
     cltrace_device_close(device);
 }
 
+TEST(a_compile_is_announced_only_while_the_cache_lacks_it) {
+    const char *command = "OCL_ICD_VENDORS=pocl.icd POCL_CACHE_DIR=$PWD/cold cltrace --resolution "
+                          "8x8 --spp 1 -o cold.png";
+    assert_contains(assert_succeeds(command).messages, "Compiling the kernels for spheres");
+    assert_null(strstr(assert_succeeds(command).messages, "Compiling"));
+}
+
+static void render_text(cltrace_device *device, const char *name, const char *text) {
+    cltrace_scene *scene = NULL;
+    cltrace_image *image = NULL;
+    const cltrace_settings settings = small_settings(1);
+    assert_api_ok(cltrace_scene_load(write_text(name, text), NULL, &scene, &error));
+    assert_api_ok(cltrace_render(device, scene, &settings, &image, &error));
+    cltrace_image_free(image);
+    cltrace_scene_free(scene);
+}
+
+static void render_mixed_files(cltrace_device *device) {
+    write_text("kinds.mtl", "newmtl lamp\nKe 5 5 5\nnewmtl glass\nillum 7\nNi 1.5\nTf 1 1 1\n");
+    render_text(device, "atom.xyz", "1\n\nH 0 0 0\n");
+    render_text(device, "cell.xyz", "1\nLattice=\"2 0 0 0 2 0 0 0 2\"\nH 0 0 0\n");
+    const char *extras[] = {"", "usemtl lamp", "usemtl glass", "l 1 4", "p 1 2 3 4"};
+    for (size_t i = 0; i < COUNT_OF(extras); i++)
+        render_text(
+            device, "model.obj",
+            format_text("mtllib kinds.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\n%s\nf 1 2 3\n",
+                        extras[i]));
+}
+
+TEST(mixed_files_take_three_programs_which_precompiling_builds) {
+    for (int precompiles = 0; precompiles < 2; precompiles++) {
+        cltrace_device *device = NULL;
+        assert_api_ok(cltrace_device_open(test_device_selector(), &device, &error));
+        if (precompiles)
+            assert_api_ok(cltrace_device_precompile(device, NULL, &error));
+        builds = 0;
+        render_mixed_files(device);
+        assert_int_equal(builds, precompiles ? 0 : 3);
+        cltrace_device_close(device);
+    }
+}
+
 // So that there are several devices on any machine.
 __attribute__((constructor)) static void double_pocl(void) {
     setenv("POCL_DEVICES", "pthread pthread", 1);
 }
 
-TEST_MAIN(RUN(what_one_picture_kept_makes_room_for_the_next_scene),
+TEST_MAIN(RUN(a_compile_is_announced_only_while_the_cache_lacks_it),
+          RUN(mixed_files_take_three_programs_which_precompiling_builds),
+          RUN(what_one_picture_kept_makes_room_for_the_next_scene),
           RUN(a_staged_form_that_makes_no_headway_fails),
           RUN(all_devices_leaves_out_cpus_beside_a_gpu), RUN(the_self_test_notices_a_wrong_device),
           RUN(the_others_take_over_from_a_device_that_fails),

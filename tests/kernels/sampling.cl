@@ -18,7 +18,7 @@ INLINE Real lights_density(const Scene *scene, const Receivers *receivers, Vec d
     const Mask all = mask_of(ALL_PATHS);
     const Rays rays = {receivers->point, direction, receivers->time, 0.0f};
     Real density = 0.0f;
-    if (HAS_NEAR_LIGHTS) {
+    if (has_near_lights(scene)) {
         Walks walks[BUNDLE_COUNT];
         walks[0].rays = rays;
         walks_start(scene, walks, FAR_AWAY, false);

@@ -190,7 +190,23 @@ TEST(smooth_normals_leave_no_black_rim) {
     }
 }
 
-TEST_MAIN(RUN(instances_and_spheres_match_the_reference_ray_by_ray),
+TEST(the_picture_does_not_depend_on_the_tier_of_the_kernels) {
+    Scene scene = load_scene(write_ball_obj("rock.obj", 12, 0.2, true));
+    for (int has_lamp = 0; has_lamp < 2; has_lamp++) {
+        const Lamp sun = {LAMP_SUN, .direction = vec3(0, 1, 0), .color = vec3_all(2)};
+        assert_ok(!has_lamp || ARRAY_PUSH(&scene.lamps, sun, &test_error));
+        const Shot shot = shot_of(&scene, 48, 48, 16);
+        Rendering plain = render_with(&scene, &shot, (Layout){0});
+        Rendering full = render_with(&scene, &shot, (Layout){.tier = TIER_FULL});
+        assert_same_picture(&plain.color, &full.color);
+        rendering_free(&plain);
+        rendering_free(&full);
+    }
+    scene_free(&scene);
+}
+
+TEST_MAIN(RUN(the_picture_does_not_depend_on_the_tier_of_the_kernels),
+          RUN(instances_and_spheres_match_the_reference_ray_by_ray),
           RUN(no_ray_escapes_a_closed_mesh), RUN(no_light_leaks_into_a_closed_mesh),
           RUN(no_pixel_falls_through_a_seam), RUN(a_model_far_from_the_origin_looks_the_same),
           RUN(mirrored_and_emitting_meshes_match_the_reference),

@@ -71,7 +71,8 @@ static void assert_consistent(const Scene *scene, Vec3 vector, uint32_t material
     const Question question = {narrow(vector, 0), material, is_front, DRAWS, COLUMNS, ROWS, POINTS};
     const EntryPoint entry = {
         "answer", "SAMPLING_TEST",
-        format_text("%s%s", cltrace_kernel_source, read_file("tests/kernels/sampling.cl", NULL))};
+        format_text("%s%s", cltrace_kernel_source, read_file("tests/kernels/sampling.cl", NULL)),
+        .shades = true};
     Tracer tracer = {0};
     Buffer input;
     Buffer output;
