@@ -104,10 +104,12 @@ static bool try_on_subject(Tuner *tuner, int index, Result *result, Error *error
     Subject *subject = &tuner->subjects[index];
     DeviceScene packed;
     bool agrees = false;
-    const bool ok = device_scene_create(tuner->device, &subject->scene, &subject->shot,
-                                        result->form, &packed, error) &&
-                    check(tuner, subject, &packed, &agrees, error) &&
-                    time_renders(tuner, subject, &packed, &result->rays_a_second[index], error);
+    Layout form = result->form;
+    form.tier = TIER_EXACT;
+    const bool ok =
+        device_scene_create(tuner->device, &subject->scene, &subject->shot, form, &packed, error) &&
+        check(tuner, subject, &packed, &agrees, error) &&
+        time_renders(tuner, subject, &packed, &result->rays_a_second[index], error);
     device_scene_free(&packed);
     result->is_wrong |= !ok || !agrees;
     return ok;

@@ -286,12 +286,11 @@ static void render_mixed_files(cltrace_device *device) {
     write_text("kinds.mtl", "newmtl lamp\nKe 5 5 5\nnewmtl glass\nillum 7\nNi 1.5\nTf 1 1 1\n");
     render_text(device, "atom.xyz", "1\n\nH 0 0 0\n");
     render_text(device, "cell.xyz", "1\nLattice=\"2 0 0 0 2 0 0 0 2\"\nH 0 0 0\n");
-    const char *extras[] = {"", "usemtl lamp", "usemtl glass", "l 1 4", "p 1 2 3 4"};
+    const char *extras[] = {"", "mtllib kinds.mtl\nusemtl lamp", "mtllib kinds.mtl\nusemtl glass",
+                            "l 1 4", "p 1 2 3 4"};
     for (size_t i = 0; i < COUNT_OF(extras); i++)
-        render_text(
-            device, "model.obj",
-            format_text("mtllib kinds.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\n%s\nf 1 2 3\n",
-                        extras[i]));
+        render_text(device, "model.obj",
+                    format_text("v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\n%s\nf 1 2 3\n", extras[i]));
 }
 
 TEST(mixed_files_take_three_programs_which_precompiling_builds) {
