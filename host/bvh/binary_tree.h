@@ -39,6 +39,8 @@ typedef struct {
 SpaceCut cheapest_space_cut(const Run *run, uint32_t leaf_width);
 // Returns false, with nothing moved, if there is no room or no gain.
 bool split_space(const Run *run, SpaceCut cut, Clipper clipper, Run halves[2]);
+// Keeps a clipped part within the whole, with its index. Returns whether anything is left.
+bool box_narrow(BvhBox *part, const BvhBox *whole);
 
 // Fills costs[n] with the cost of the first n + 1 bins, which lie `step` apart. It is NaN while
 // they are empty.

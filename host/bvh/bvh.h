@@ -53,6 +53,9 @@ typedef struct {
     uint32_t depth; // levels of nodes, at most TREE_MAX_DEPTH
 } Bvh;
 
+// Where slivers crowd the boxes, replaces these by more and smaller ones, with no spare places.
+bool bvh_cut_slivers(BvhBox **boxes, uint32_t *count, BvhOptions *options, Error *error);
+
 // Takes over the boxes, which come from malloc. The result does not depend on the number of
 // threads.
 bool bvh_build(BvhBox *boxes, uint32_t count, BvhOptions options, Bvh *bvh, Error *error);

@@ -60,8 +60,7 @@ SpaceCut cheapest_space_cut(const Run *run, uint32_t leaf_width) {
     return best;
 }
 
-// Returns whether anything is left.
-static bool box_narrow(BvhBox *part, const BvhBox *whole) {
+bool box_narrow(BvhBox *part, const BvhBox *whole) {
     bool is_solid = true;
     for (int axis = 0; axis < 3; axis++) {
         part->low[axis] = fmaxf(part->low[axis], whole->low[axis]);

@@ -25,6 +25,7 @@ typedef enum {
     SCENE_TEXELS,
     SCENE_CASTERS,
     SCENE_CASTER_CDF,
+    SCENE_SLICE_ROOTS,
     // A render gives these to its own copy of the struct.
     SCENE_PHOTON_CELLS,
     SCENE_GUIDE_CELLS,
@@ -77,7 +78,9 @@ typedef struct {
     size_t first_primitive, count;
     uint32_t first_node, node_count; // among its shape's
     size_t first_leaf, leaf_count;
-    BvhCost cost; // when it was built
+    BvhCost cost;  // when it was built
+    bool is_slice; // of the shutter: see motion.c
+    uint32_t slice;
 } Tree;
 
 // The trees of one shape. While its structure stays the same, it can be refitted to new content.

@@ -46,6 +46,7 @@ bool choose_features(const Packing *job, Error *error) {
         packed->plan.triangle_count + (features->meshes ? FEW_POINTS : 0) > spheres)
         layout_suit_triangles(layout, packed->plan.triangle_count);
     packed->constants.quad_count = (uint32_t)job->scene->quads.count;
+    packed->constants.slice_count = choose_slice_count(job);
     return check_scene_size(job, error);
 }
 

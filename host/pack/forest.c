@@ -11,7 +11,8 @@ uint64_t forest_structure(const Packing *job, int shape) {
     const ShapeKind kind = shape_kind(job, shape);
     return KEY(shape == SHAPE_TRIANGLE ? job->packed->plan.structure : 0, has->shapes[shape],
                (double)kind.count, (double)kind.row_count, layout->builder, layout->node_width,
-               layout->leaf_width, layout->path_width, layout->compresses_nodes, has->few_shapes);
+               layout->leaf_width, layout->path_width, layout->compresses_nodes, has->few_shapes,
+               shape == SHAPE_SPHERE ? job->packed->constants.slice_count : 0);
 }
 
 // False if one is not finite, which would lead the builder out of its bins.
@@ -19,7 +20,9 @@ static bool fill_boxes(const Packing *job, const ShapeKind *kind, const Tree *tr
     bool are_finite = true;
 #pragma omp parallel for if (tree->count > PARALLEL_COUNT) reduction(&& : are_finite)
     for (size_t i = 0; i < tree->count; i++) {
-        const BvhBox box = padded_box(kind->bounds(job, tree->first_primitive + i), (uint32_t)i);
+        const BvhBox box = padded_box(tree->is_slice ? sphere_bounds_in_slice(job, i, tree->slice)
+                                                     : kind->bounds(job, tree->first_primitive + i),
+                                      (uint32_t)i);
         boxes[i] = box;
         are_finite = are_finite && isfinite(box.low[0] + box.low[1] + box.low[2] + box.high[0] +
                                             box.high[1] + box.high[2]);
@@ -48,15 +51,20 @@ static bool build_tree(const Packing *job, int shape, Tree *tree, Bvh *bvh, Erro
     tree->first_node = forest->node_count;
     tree->first_leaf = forest->leaf_count;
     const TriangleList triangles = {job, tree->first_primitive};
-    const BvhOptions options = {layout->builder,
-                                layout->node_width,
-                                shape == SHAPE_INSTANCE ? 1 : layout->leaf_width,
-                                job->shot->settings.seed,
-                                forest->first_node + tree->first_node,
-                                LEAF_TAG(shape) + (uint32_t)tree->first_leaf,
-                                (uint32_t)spare,
-                                {clip_triangle, &triangles}};
-    if (!bvh_build(boxes, (uint32_t)tree->count, options, bvh, error))
+    BvhOptions options = {layout->builder,
+                          layout->node_width,
+                          shape == SHAPE_INSTANCE ? 1 : layout->leaf_width,
+                          job->shot->settings.seed,
+                          forest->first_node + tree->first_node,
+                          LEAF_TAG(shape) + (uint32_t)tree->first_leaf,
+                          (uint32_t)spare,
+                          {clip_triangle, &triangles}};
+    uint32_t count = (uint32_t)tree->count;
+    if (may_clip && !bvh_cut_slivers(&boxes, &count, &options, error)) {
+        free(boxes);
+        return false;
+    }
+    if (!bvh_build(boxes, count, options, bvh, error))
         return false;
     for (size_t i = 0; has_no_tree && i < bvh->leaf_count * layout->leaf_width; i++)
         bvh->items[i] = i < tree->count ? (uint32_t)i : BVH_NO_ITEM;
@@ -93,8 +101,12 @@ static void loosen_spheres(const Packing *job, Forest *forest, Bvh *bvh) {
 static bool list_trees(const Packing *job, int shape, Forest *forest, Error *error) {
     const MeshPlan *plan = &job->packed->plan;
     const bool has_meshes = shape == SHAPE_TRIANGLE;
-    const Tree first = {0, has_meshes ? plan->copied_triangles : shape_kind(job, shape).count};
-    bool ok = !job->packed->features.shapes[shape] || ARRAY_PUSH(&forest->trees, first, error);
+    const uint32_t slices = shape == SHAPE_SPHERE ? job->packed->constants.slice_count : 1;
+    Tree own = {0, has_meshes ? plan->copied_triangles : shape_kind(job, shape).count,
+                .is_slice = slices > 1};
+    bool ok = true;
+    for (; ok && job->packed->features.shapes[shape] && own.slice < slices; own.slice++)
+        ok = ARRAY_PUSH(&forest->trees, own, error);
     for (size_t i = plan->copied_runs; ok && has_meshes && i < plan->runs.count; i++) {
         const MeshRun *run = &plan->runs.items[i];
         ok = ARRAY_PUSH(
@@ -123,7 +135,7 @@ bool forest_build(const Packing *job, int shape, Bvh **bvhs, Error *error) {
     ok = ok && (*bvhs || FAIL_NO_MEMORY(error));
     for (size_t t = 0; ok && t < forest->trees.count; t++) {
         ok = build_tree(job, shape, &forest->trees.items[t], *bvhs + t, error);
-        if (ok && shape == SHAPE_SPHERE)
+        if (ok && shape == SHAPE_SPHERE && forest->trees.count == 1)
             loosen_spheres(job, forest, *bvhs);
         if (ok)
             forest->trees.items[t].cost =

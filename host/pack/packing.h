@@ -37,7 +37,7 @@ static inline double rough_view_height(const DeviceScene *packed) {
 typedef bool PackingStep(const Packing *job, Error *error);
 PackingStep plan_meshes, choose_features, pack_materials, pack_textures, pack_near_lights,
     pack_sky_map, pack_suns, pack_floor, pack_planes, pack_trees, pack_vertices, pack_instances,
-    find_giants, pack_casters, choose_light_features;
+    find_giants, pack_casters, choose_light_features, pack_slice_roots;
 
 // Calls `use` with the environment's map, which may be empty.
 bool with_sky_map(const Packing *job, bool (*use)(const Packing *, const Image *, Error *),
@@ -92,6 +92,8 @@ bool large_array_close(const Packing *job, LargeArray *array, bool ok, Error *er
 
 // Shapes in device space, where time runs from 0 to 1 while the shutter is open.
 Sphere placed_sphere(const Packing *job, size_t index);
+// The same, but that a giant is a speck.
+Sphere sphere_in_tree(const Packing *job, size_t index);
 Quad placed_quad(const Packing *job, size_t index);
 Cylinder placed_cylinder(const Packing *job, size_t index);
 // From a shared mesh's scaled space.
@@ -135,6 +137,11 @@ typedef struct {
 ShapeKind shape_kind(const Packing *job, int shape);
 // Widened by SLAB_PADDING.
 BvhBox padded_box(Bounds bounds, uint32_t index);
+
+// Into how many slices the shutter is cut, each with a tree of the spheres; and a box in one of
+// them.
+uint32_t choose_slice_count(const Packing *job);
+Bounds sphere_bounds_in_slice(const Packing *job, size_t index, size_t slice);
 
 typedef struct {
     const Packing *job;

@@ -21,7 +21,7 @@ static bool is_giant(const Packing *job, uint32_t shape, size_t index) {
     return is;
 }
 
-static Sphere sphere_in_tree(const Packing *job, size_t index) {
+Sphere sphere_in_tree(const Packing *job, size_t index) {
     return is_giant(job, SHAPE_SPHERE, index) ? (Sphere){0} : placed_sphere(job, index);
 }
 

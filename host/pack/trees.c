@@ -31,7 +31,7 @@ static bool may_refit(const Packing *job, int shape) {
     const Forest *forest = &job->packed->forests[shape];
     const Placement *now = &job->packed->placement;
     return !job->packed->features.pieces && forest->structure == forest_structure(job, shape) &&
-           shape_kind(job, shape).count >= LEAST_REFITTED &&
+           shape_kind(job, shape).count >= LEAST_REFITTED && !forest->trees.items->is_slice &&
            vec3_distance(now->origin, forest->placement.origin) * now->scale < 0x1p16;
 }
 

@@ -78,6 +78,10 @@ static uint64_t vertices_key(const Packing *job) {
     return KEY(0, VERSION(job, MESHES));
 }
 
+static uint64_t slices_key(const Packing *job) {
+    return KEY(0, (double)job->packed->forests[SHAPE_SPHERE].generation);
+}
+
 // The roots of the meshes and the order of the instances change with a build.
 static uint64_t instances_key(const Packing *job) {
     const Forest *forests = job->packed->forests;
@@ -103,6 +107,7 @@ static const struct {
     {view_key, find_giants},
     {planes_key, pack_planes},
     {NULL, pack_trees},
+    {slices_key, pack_slice_roots},
     {vertices_key, pack_vertices},
     {instances_key, pack_instances},
 };

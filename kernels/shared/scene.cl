@@ -28,6 +28,7 @@
     X(uint, texels)                                                                                \
     X(PackedCaster, casters)                                                                       \
     X(float, caster_cdf)                                                                           \
+    X(uint, slice_roots)                                                                           \
     X(PhotonCell, photon_cells)                                                                    \
     X(GuideCell, guide_cells)                                                                      \
     X(uint, guide_tables)                                                                          \
@@ -64,6 +65,22 @@ enum { SCENE_TREES = SHAPES(AS_TREE_BIT) HAS_INSTANCES << SHAPE_INSTANCE };
 
 INLINE bool has_tree(const Scene *scene, int shape) {
     return SCENE_TREES >> shape & 1 && scene->constants->roots[shape] != NO_TREE;
+}
+
+// Fast spheres have a tree for each slice of the shutter: see host/pack/motion.c.
+INLINE bool has_slices(const Scene *scene) {
+    return HAS_MOTION && scene->constants->slice_count > 1;
+}
+
+INLINE Uints tree_roots(const Scene *scene, int shape, Real time) {
+    Uints roots = scene->constants->roots[shape];
+    if (shape == SHAPE_SPHERE && has_slices(scene)) {
+        const float count = scene->constants->slice_count;
+        Ints slices = to_ints(within(time * count, 0.0f, count - 1.0f));
+        for (uint path = 0; path < PATH_WIDTH; path++)
+            PATH(roots, path) = scene->slice_roots[PATH(slices, path)];
+    }
+    return roots;
 }
 
 #define HAS_LIGHTS (HAS_NEAR_LIGHTS || HAS_FAR_LIGHTS)

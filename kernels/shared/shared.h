@@ -467,6 +467,7 @@ typedef struct {
     Float4 view;  // the point that the camera looks at, and the height of the view there
     Float4 floor; // as a plane; its normal is 0 if there is none
     uint32_t roots[SHAPE_COUNT];
+    uint32_t slice_count, padding[3];        // of the shutter, each with a tree of the spheres
     uint32_t piece_sizes[LARGE_ARRAY_COUNT]; // in nodes or leaves
     uint32_t alpha_test;
     uint32_t plane_count, quad_count;
@@ -477,7 +478,7 @@ typedef struct {
     uint32_t seed;
     uint32_t plain_material; // rusticl refuses an argument that ends in padding of the compiler's
 } Constants;
-ASSERT_SIZE(Constants, 544);
+ASSERT_SIZE(Constants, 560);
 
 // Directions toward the sky, each of which stands for an equal share of the light on the floor.
 #define FLOOR_DIRECTIONS 4096

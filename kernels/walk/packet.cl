@@ -119,7 +119,9 @@ NOINLINE bool walk_packet(const Scene *given, Walks *walks) {
 // Walks those whole bundles of `rays` that make a beam, and returns them.
 INLINE RaySet walk_packets(const Scene *scene, Walks *bundles, RaySet rays) {
     RaySet done = 0;
-    for (uint bundle = 0; !has_tree(scene, SHAPE_INSTANCE) && bundle < BUNDLE_COUNT; bundle++) {
+    if (has_tree(scene, SHAPE_INSTANCE) || has_slices(scene))
+        return done;
+    for (uint bundle = 0; bundle < BUNDLE_COUNT; bundle++) {
         if (bundle_bits(rays, bundle) == ALL_PATHS && walk_packet(scene, &bundles[bundle]))
             done |= (RaySet)ALL_PATHS << bundle * PATH_WIDTH;
     }

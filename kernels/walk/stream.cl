@@ -139,7 +139,7 @@ INLINE void walk_tree(const Scene *scene, Walks *bundles, int tree, RaySet rays,
     const int shape = has_instances ? SHAPE_TRIANGLE : tree;
     Stream stream;
     for (uint bundle = 0; bundle < BUNDLE_COUNT; bundle++) {
-        stream.next.bundle[bundle] = scene->constants->roots[tree];
+        stream.next.bundle[bundle] = tree_roots(scene, tree, bundles[bundle].rays.time);
         stream.top.bundle[bundle] = bundle * PATH_WIDTH + ranks_among(ALL_PATHS);
         stream.instance_top.bundle[bundle] = 0;
     }

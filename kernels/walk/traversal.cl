@@ -92,7 +92,7 @@ INLINE void walk_trees(const Scene *scene, Walks *walk, Pending *stack, int tree
 #pragma unroll
     for (int tree = SHAPE_COUNT - 1; tree >= 0; tree--) {
         if (trees >> tree & 1 && has_tree(scene, tree))
-            stack_push(stack, &top, scene->constants->roots[tree]);
+            stack_push(stack, &top, tree_roots(scene, tree, walk->rays.time));
     }
     for (;;) {
         uint next = stack_pop(scene, stack, &top);

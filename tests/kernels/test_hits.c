@@ -79,6 +79,34 @@ TEST(random_scenes_match_at_every_width) {
     }
 }
 
+static uint32_t shutter_slices(const Scene *scene, Builder builder) {
+    const Shot shot = shot_of(scene, 1, 1, 1);
+    DeviceScene packed;
+    assert_ok(
+        device_scene_create(test_device(), scene, &shot, (Layout){builder}, &packed, &test_error));
+    const size_t count = packed.forests[SHAPE_SPHERE].trees.count;
+    device_scene_free(&packed);
+    return (uint32_t)count;
+}
+
+TEST(fast_spheres_match_in_every_slice_of_the_shutter) {
+    Random random = {20};
+    Scene scene = random_scene(&random, 3000, true);
+    assert_int_equal(shutter_slices(&scene, BUILDER_SAH), 1);
+    for (size_t i = 0; i < scene.spheres.count; i++)
+        scene.spheres.items[i].velocity = random_point(&random, i % 10 ? 20 : 0);
+    assert_true(shutter_slices(&scene, BUILDER_SAH) >= 4);
+    assert_int_equal(shutter_slices(&scene, BUILDER_MEDIAN), 1);
+    random_rays(&random, &scene, rays, RAY_COUNT);
+    // Some are at the very ends of the slices.
+    for (int i = 0; i < 170; i++) {
+        const Sphere *sphere = &scene.spheres.items[i];
+        rays[i].time = -0.5 + i % 17 / 8.0;
+        rays[i].direction = vec3_sub(sphere_center_at(sphere, rays[i].time), rays[i].origin);
+    }
+    assert_true(assert_every_layout_matches(&scene, rays, RAY_COUNT) > RAY_COUNT / 2);
+}
+
 TEST(the_reference_tree_equals_its_plain_list) {
     Random random = {99};
     Scene scene = random_scene(&random, 500, true);
@@ -195,7 +223,8 @@ TEST(a_close_inner_sphere_is_hit_from_the_outer_one) {
     scene_free(&scene);
 }
 
-TEST_MAIN(RUN(random_scenes_match_at_every_width), RUN(the_reference_tree_equals_its_plain_list),
+TEST_MAIN(RUN(fast_spheres_match_in_every_slice_of_the_shutter),
+          RUN(random_scenes_match_at_every_width), RUN(the_reference_tree_equals_its_plain_list),
           RUN(the_comparison_catches_planted_errors), RUN(an_empty_scene_is_missed),
           RUN(rays_in_box_faces_with_zero_components),
           RUN(coincident_spheres_go_to_the_lowest_index), RUN(equal_distances_go_to_the_front_face),

@@ -1,4 +1,5 @@
-// The short cuts of the walk: spatial splits, beams, and shadow rays that stop at any hit.
+// The short cuts of the walk: spatial splits, slices of the shutter, beams, and shadow rays that
+// stop at any hit.
 #include "render/ray_batch.h"
 #include "support/files.h"
 #include "support/models.h"
@@ -70,6 +71,19 @@ TEST(split_triangles_and_beams_match_the_reference) {
     scene_free(&scene);
 }
 
+TEST(a_crowd_of_slivers_is_cut_up_and_matches_the_reference) {
+    Scene scene = thicket();
+    Random random = {13};
+    scene.quads.count = 600;
+    for (Quad *quad = scene.quads.items; quad < scene.quads.items + scene.quads.count; quad++)
+        quad->u = vec3_sub(random_point(&random, 5), quad->corner);
+    assert_in_range(triangle_slots(&scene, BUILDER_SAH), 10000, 33 * 1200);
+    make_rays(0.1);
+    assert_true(assert_hits_match(&scene, REFERENCE_TREE, (Layout){0}, rays, RAY_COUNT).hits >
+                RAY_COUNT / 2);
+    scene_free(&scene);
+}
+
 TEST(a_shadow_ray_is_blocked_where_there_is_a_hit) {
     Scene scene = thicket();
     const Shot shot = shot_of(&scene, 1, 1, 1);
@@ -123,6 +137,7 @@ TEST(a_blended_triangle_among_split_ones_veils_once) {
     scene_free(&scene);
 }
 
-TEST_MAIN(RUN(split_triangles_and_beams_match_the_reference),
+TEST_MAIN(RUN(a_crowd_of_slivers_is_cut_up_and_matches_the_reference),
+          RUN(split_triangles_and_beams_match_the_reference),
           RUN(a_shadow_ray_is_blocked_where_there_is_a_hit),
           RUN(a_blended_triangle_among_split_ones_veils_once))
