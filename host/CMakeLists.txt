@@ -92,6 +92,8 @@ add_library(cltrace_command OBJECT cli/batch.c cli/cache_folder.c cli/helper.c c
                                    cli/tally.c cli/trials.c cli/views.c)
 target_link_libraries(cltrace_command PUBLIC cltrace_command_line Threads::Threads)
 
+add_subdirectory(serve)
+
 function(add_command target name source)
   add_executable(${target} ${source})
   target_link_libraries(${target} PRIVATE cltrace_command ${ARGN})

@@ -10,9 +10,9 @@ target_link_libraries(test_support PUBLIC cltrace_internals PkgConfig::CMOCKA Pk
                                           PkgConfig::STB PkgConfig::WEBP PNG::PNG ZLIB::ZLIB OpenMP::OpenMP_C)
 
 # Compiled in every build, so that it keeps up with the code.
-add_library(fuzz_targets OBJECT fuzz/main.c fuzz/mutator.c fuzz/targets.c)
+add_library(fuzz_targets OBJECT fuzz/main.c fuzz/mutator.c fuzz/request.c fuzz/targets.c)
 target_include_directories(fuzz_targets PRIVATE .)
-target_link_libraries(fuzz_targets PUBLIC cltrace_internals cltrace_command_line ZLIB::ZLIB)
+target_link_libraries(fuzz_targets PUBLIC cltrace_internals cltrace_requests ZLIB::ZLIB)
 if(CLTRACE_FUZZ)
   add_executable(fuzzer)
   target_link_libraries(fuzzer PRIVATE fuzz_targets -fsanitize=fuzzer)
@@ -99,6 +99,7 @@ endif()
 if(NOT CLTRACE_SANITIZE)
   add_test(NAME install COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/install" "${PROJECT_BINARY_DIR}")
   set_tests_properties(install PROPERTIES LABELS install COST 90)
+  add_subdirectory(viewer)
 endif()
 
 if(CLTRACE_TEST_SANITIZED)

@@ -12,6 +12,16 @@ cltrace_status cltrace_image_write_camera(const cltrace_image *image, const cltr
     return api_result(image_write_camera(image, scene, (Output){path}, &cause), &cause, error);
 }
 
+cltrace_status cltrace_image_print_camera(const cltrace_image *image, const cltrace_scene *scene,
+                                          FILE *stream, cltrace_error *error) {
+    if (!image || !scene || !stream)
+        return api_null_argument(__func__, error);
+    Error cause;
+    return api_result(
+        image_write_camera(image, scene, (Output){"the camera", .stream = stream}, &cause), &cause,
+        error);
+}
+
 // The image may have another size than the file's. The view then keeps its height.
 cltrace_status cltrace_settings_read_cameras(const cltrace_settings *settings, const char *path,
                                              cltrace_settings **list, size_t *count,

@@ -12,6 +12,31 @@ void cltrace_image_free(cltrace_image *image) {
     free(image);
 }
 
+cltrace_status cltrace_image_copy(const cltrace_image *image, const cltrace_settings *settings,
+                                  cltrace_image **copy, cltrace_error *error) {
+    if (!image || !copy)
+        return api_null_argument(__func__, error);
+    Rendering *whole = image_rendering(image);
+    cltrace_image own = *image;
+    own.rendering = (Rendering){0};
+    own.flat = (Image){0};
+    if (settings) {
+        const Look wish = look_of_settings(settings, own.look);
+        own.look.tonemap = wish.tonemap;
+        own.look.gain = wish.gain;
+    }
+    *copy = NULL;
+    Error cause;
+    const bool ok = (!settings || settings_check(settings, &cause)) &&
+                    rendering_cut(whole, whole->window, &own.rendering, &cause) &&
+                    ((*copy = malloc(sizeof own)) || FAIL_NO_MEMORY(&cause));
+    if (ok)
+        **copy = own;
+    else
+        rendering_free(&own.rendering);
+    return api_result(ok, &cause, error);
+}
+
 void cltrace_image_drop_pass(cltrace_image *image, cltrace_pass pass) {
     if (image && pass != CLTRACE_PASS_COLOR && (unsigned)pass < PASS_COUNT)
         image->passes &= ~(1U << pass);
@@ -48,6 +73,18 @@ cltrace_status cltrace_image_write(const cltrace_image *image, cltrace_pass pass
         return api_null_argument(__func__, error);
     Error cause;
     return api_result(image_write_pass(image, pass, (Output){path}, &cause), &cause, error);
+}
+
+cltrace_status cltrace_image_print(const cltrace_image *image, const char *format, FILE *stream,
+                                   cltrace_error *error) {
+    if (!image || !format || !stream)
+        return api_null_argument(__func__, error);
+    char name[32];
+    snprintf(name, sizeof name, "picture.%s", format);
+    Error cause;
+    return api_result(
+        image_write_pass(image, CLTRACE_PASS_COLOR, (Output){name, .stream = stream}, &cause),
+        &cause, error);
 }
 
 bool cltrace_image_is_whole(const cltrace_image *image) {

@@ -16,6 +16,7 @@ cltrace_scene_info cltrace_scene_describe(const cltrace_scene *scene) {
     info.cylinders = scene->cylinders.count;
     info.planes = scene->planes.count;
     info.frames = scene->frame_count;
+    info.only_file_lights = scene->only_file_lights;
     for (size_t i = 0; i < scene->materials.count; i++)
         info.materials += !scene->materials.items[i].is_removed;
     for (size_t i = 0; i < scene->lamps.count; i++)
@@ -28,6 +29,17 @@ cltrace_scene_info cltrace_scene_describe(const cltrace_scene *scene) {
         vec3_save(info.bounds[1], bounds.max);
     }
     return info;
+}
+
+const char *cltrace_scene_object_name(const cltrace_scene *scene, uint32_t id) {
+    const char *name = NULL;
+    for (size_t i = 0; scene && i < scene->names.count; i++)
+        name = scene->names.items[i].id == id ? scene->names.items[i].name : name;
+    return name;
+}
+
+const char *cltrace_scene_next_file(const cltrace_scene *scene, const char *path) {
+    return scene ? name_table_next(&scene->named_files, path) : NULL;
 }
 
 static json_t *bounds_json(const double *least, const double *most) {
@@ -139,10 +151,7 @@ static json_t *warnings_json(const Scene *scene) {
     return warnings;
 }
 
-cltrace_status cltrace_scene_write_info(const cltrace_scene *scene, const char *path,
-                                        cltrace_error *error) {
-    if (!scene || !path)
-        return api_null_argument(__func__, error);
+static cltrace_status write_info(const Scene *scene, Output output, cltrace_error *error) {
     const cltrace_scene_info own = cltrace_scene_describe(scene);
     json_int_t textures = 0;
     for (size_t i = 0; i < scene->bitmaps.count; i++)
@@ -158,7 +167,19 @@ cltrace_status cltrace_scene_write_info(const cltrace_scene *scene, const char *
     add_model_info(scene, &info);
     json_add_member(&info, "warnings", warnings_json(scene));
     Error cause;
-    return api_result(json_write_file(info, TIDY_DIGITS, (Output){path}, &cause), &cause, error);
+    return api_result(json_write_file(info, TIDY_DIGITS, output, &cause), &cause, error);
+}
+
+cltrace_status cltrace_scene_write_info(const cltrace_scene *scene, const char *path,
+                                        cltrace_error *error) {
+    return scene && path ? write_info(scene, (Output){path}, error)
+                         : api_null_argument(__func__, error);
+}
+
+cltrace_status cltrace_scene_print_info(const cltrace_scene *scene, FILE *stream,
+                                        cltrace_error *error) {
+    return scene && stream ? write_info(scene, (Output){"the description", .stream = stream}, error)
+                           : api_null_argument(__func__, error);
 }
 
 static json_t *seconds_json(const cltrace_stats *stats) {

@@ -66,6 +66,10 @@ static bool write_in_group(const char *path, OutputGroup *group, OutputWriter wr
 }
 
 bool output_write(Output output, OutputWriter writer, const void *content, Error *error) {
+    if (output.stream) {
+        errno = EIO;
+        return writer(output.stream, content) || fail_to_write(output.path, errno, error);
+    }
     if (output.group)
         return write_in_group(output.path, output.group, writer, content, error);
     OutputGroup own = {0};

@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
     const char *path;
     OutputGroup *group; // with NULL, the file is replaced at once
+    FILE *stream;       // if it is set, this takes the bytes, and the path only tells their format
 } Output;
 
 // Returns false if it could not write everything.

@@ -2,15 +2,25 @@
 #pragma once
 
 #include <cltrace/command.h>
+#include <cltrace/options.h>
 
 #include <string.h>
 #include <strings.h>
 
 enum { MAX_OPTIONS = 128 };
 
+// As it was typed.
 typedef struct {
+    const cltrace_option *option;
+    const char *text; // NULL for a flag
+} TypedOption;
+
+typedef struct {
+    const char *program;
     const char **inputs; // none for the demo
     size_t input_count;
+    TypedOption *typed;
+    size_t typed_count;
     const char *output, *device, *stats, *frames, *env_file, *camera_file;
     cltrace_load_options load;
     cltrace_settings settings;
@@ -19,6 +29,8 @@ typedef struct {
     cltrace_settings *cameras; // of a camera file that lists several
     size_t camera_count;
     cltrace_dataset dataset;
+    bool serves;
+    uint64_t port;
     bool is_sequence, has_one_frame, merges, spins, makes_movie, denoise, preview, writes_camera;
     bool info, list_devices, self_test, precompiles, tunes, help, version, quiet, verbose,
         is_strict;

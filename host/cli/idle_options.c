@@ -73,19 +73,25 @@ static const char *lack(const Options *options, cltrace_need need) {
         return options->views || has_input(options, MODELS) ? NULL : "without a model file";
     case CLTRACE_NEEDS_CHECKPOINT:
         return settings->checkpoint ? NULL : "without --checkpoint";
+    case CLTRACE_NEEDS_VIEWER:
+        return options->serves ? NULL : "without serve";
     }
     return NULL;
+}
+
+const char *option_lack(const Options *options, const cltrace_option *option) {
+    const uint32_t needs = topics[option->topic].needs | option->needs;
+    const char *lacking = NULL;
+    for (uint32_t need = 1; !lacking && need <= needs; need *= 2)
+        lacking = needs & need ? lack(options, (cltrace_need)need) : NULL;
+    return lacking;
 }
 
 bool report_idle_options(const Options *options) {
     bool ok = true;
     const cltrace_option *option = NULL;
     for (size_t i = 0; (option = command_option(i)); i++) {
-        const uint32_t needs =
-            options->is_given[i] ? topics[option->topic].needs | option->needs : 0;
-        const char *lacking = NULL;
-        for (uint32_t need = 1; !lacking && need <= needs; need *= 2)
-            lacking = needs & need ? lack(options, (cltrace_need)need) : NULL;
+        const char *lacking = options->is_given[i] ? option_lack(options, option) : NULL;
         if (lacking)
             say("cltrace: %s--%s has no effect %s",
                 options->is_strict ? "" : "warning: ", option->name, lacking);

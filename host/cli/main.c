@@ -10,6 +10,7 @@
 #include "cli/tally.h"
 #include "cli/trials.h"
 #include "cli/views.h"
+#include "serve/serve.h"
 
 #include <unistd.h>
 
@@ -110,6 +111,8 @@ static int execute(Run *run, int argument_count, char **arguments) {
         return run_trial(options);
     if (options->merges)
         return run_merge(run);
+    if (options->serves && !options->info)
+        return run_viewer(run);
     return options->info ? batch_describe(run) : render(run, argument_count, arguments);
 }
 
@@ -122,7 +125,7 @@ int main(int argument_count, char **arguments) {
         status = EXIT_FAILED;
     } else if (options_parse(argument_count, arguments, &run.options)) {
         status = execute(&run, argument_count, arguments);
-    } else if (!run.options.inputs) {
+    } else if (!run.options.inputs || !run.options.typed) {
         status = EXIT_FAILED; // for lack of memory
     }
     if (run.is_still_loading) {

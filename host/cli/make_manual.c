@@ -15,6 +15,7 @@ static void write_manual(FILE *file) {
     fputs(".TH CLTRACE 1 \"\" \"cltrace " CLTRACE_VERSION "\"\n"
           ".SH NAME\ncltrace \\- path tracer for models, particles and scenes\n"
           ".SH SYNOPSIS\n.B cltrace\n[\\fIINPUT\\fR...] [\\fIoptions\\fR]\n.br\n"
+          ".B cltrace serve\n[\\fIINPUT\\fR] [\\-\\-port \\fIN\\fR] [\\fIoptions\\fR]\n.br\n"
           ".B cltrace merge\n\\fIPART\\fR.exr... \\-o \\fIFILE\\fR\n.SH DESCRIPTION\n",
           file);
     write_roff(file, command_description);

@@ -4,6 +4,7 @@ const char command_description[] =
     "Path-traces scenes (.json), models (.glb, .gltf, .obj, .ply, .stl, .fbx, .3mf...) or\n"
     "particles (.xyz, .pdb, .cif, .lammpstrj, .xtc, .dcd, .csv, .las...). With no input, it\n"
     "renders the bouncing spheres. Options override the scene file; defaults are in ().\n"
+    "serve shows the input live in a browser, and gives the command for the view that you find.\n"
     "merge adds up the parts that --sample-range wrote, or writes out a checkpoint.\n";
 
 const Topic topics[] = {
@@ -49,6 +50,8 @@ static const cltrace_option own_options[] = {
     {ROW(DEVICE, "self-test", FLAG, self_test), NULL, "check the device against the reference"},
     {ROW(DEVICE, "tune", FLAG, tunes), NULL, "find and save the device's fastest form"},
     {ROW(DEVICE, "precompile", FLAG, precompiles), NULL, "compile the usual kernels ahead of use"},
+    {ROW(OTHER, "port", INDEX, port), "N", "on which serve listens (any that is free)",
+     CLTRACE_NEEDS_VIEWER},
     {ROW(OTHER, "info", FLAG, info), NULL, "describe the input as JSON and stop"},
     {ROW(OTHER, "strict", FLAG, is_strict), NULL, "a warning about an input is an error"},
     {ROW(OTHER, "quiet", FLAG, quiet), NULL, "print only errors and warnings", 0, "-q"},

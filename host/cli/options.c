@@ -10,8 +10,9 @@
 void options_print_help(FILE *stream) {
     enum { HELP_COLUMN = 30 };
     fprintf(stream,
-            "Usage: cltrace [INPUT...] [options]\n       cltrace merge PART.exr...|CHECKPOINT -o "
-            "FILE\n\n%s",
+            "Usage: cltrace [INPUT...] [options]\n"
+            "       cltrace serve [INPUT] [--port N] [options]\n"
+            "       cltrace merge PART.exr...|CHECKPOINT -o FILE\n\n%s",
             command_description);
     const cltrace_option *option = NULL;
     for (size_t i = 0; (option = command_option(i)); i++) {
@@ -93,6 +94,7 @@ static bool read_option(char ***next, Options *options) {
     // That is the next option, after a value that was forgotten.
     if (value && strncmp(value, "--", 2) == 0 && option->kind != CLTRACE_OPTION_FLAG)
         value = NULL;
+    options->typed[options->typed_count++] = (TypedOption){option, value};
     if (value && *value && option->kind == CLTRACE_OPTION_LIST)
         value = add_to_list(&options->lists[index], value);
     const bool counts_back = value && value[0] == '-' && strcmp(option->name, "frame") == 0;
@@ -205,17 +207,21 @@ cltrace_status options_complete(Options *options, cltrace_error *error) {
 }
 
 bool options_parse(int count, char **arguments, Options *options) {
-    *options = (Options){.inputs = calloc((size_t)count + 1, sizeof *options->inputs),
+    *options = (Options){.program = arguments[0],
+                         .inputs = calloc((size_t)count + 1, sizeof *options->inputs),
+                         .typed = calloc((size_t)count + 1, sizeof *options->typed),
+                         .serves = count > 1 && strcmp(arguments[1], "serve") == 0,
                          .load = cltrace_default_load_options(),
                          .settings = cltrace_default_settings(),
                          .merges = count > 1 && strcmp(arguments[1], "merge") == 0};
     options->load.frame_step = 1;
-    if (!options->inputs) {
+    if (!options->inputs || !options->typed) {
         say("cltrace: out of memory");
         return false;
     }
     bool options_ended = false;
-    for (char **next = arguments + 1 + options->merges; next < arguments + count;) {
+    for (char **next = arguments + 1 + options->merges + options->serves;
+         next < arguments + count;) {
         if (!options_ended && strcmp(*next, "--") == 0) {
             options_ended = true;
             next++;
@@ -234,6 +240,7 @@ bool options_parse(int count, char **arguments, Options *options) {
 
 void options_free(Options *options) {
     free((void *)options->inputs);
+    free(options->typed);
     free(options->cameras);
     for (size_t i = 0; i < MAX_OPTIONS; i++)
         free(options->lists[i]);

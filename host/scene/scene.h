@@ -148,6 +148,7 @@ typedef struct cltrace_scene {
     bool reads_one_model;       // only while it is read
     double unit;                // in metres; 0 where the file does not say
     bool has_photometric_units; // its lamps and its emission then agree
+    bool only_file_lights;      // it has no studio
     ARRAY(Variant) variants;
     ARRAY(Animation) animations;
     size_t animation; // the one that plays

@@ -99,6 +99,7 @@ static void choose_light(Probe *probe, Scene *scene, const cltrace_load_options 
         lamps_rescale(scene, irradiance, is_alone);
     else
         scene->lamps.count = 0;
+    scene->only_file_lights = is_alone;
     if (is_alone)
         scene->environment = environment_constant(vec3_all(0));
 }

@@ -129,12 +129,16 @@ CLTRACE_API const char *cltrace_scene_warning(const cltrace_scene *scene, size_t
 typedef struct {
     uint64_t spheres, triangles, cylinders, planes; /* a quad is two triangles */
     uint64_t materials, lights;
-    uint64_t frames;     /* in the file; 0 if they were not counted */
-    double bounds[2][3]; /* the least and most of all but planes; NaN if there is nothing */
-    uint64_t reserved[32];
+    uint64_t frames;       /* in the file; 0 if they were not counted */
+    double bounds[2][3];   /* the least and most of all but planes; NaN if there is nothing */
+    bool only_file_lights; /* light this model, whether that was asked for or not */
+    uint64_t reserved[31];
 } cltrace_scene_info;
 
 CLTRACE_API cltrace_scene_info cltrace_scene_describe(const cltrace_scene *scene);
+
+/* Of the object with that id, as in the camera file; NULL if it has none. */
+CLTRACE_API const char *cltrace_scene_object_name(const cltrace_scene *scene, uint32_t id);
 
 /* Its strings are empty where they do not apply, and last as long as the scene has the particle. */
 typedef struct {
@@ -702,6 +706,11 @@ CLTRACE_API cltrace_status cltrace_device_tune(cltrace_device *device,
 /* Images */
 
 CLTRACE_API void cltrace_image_free(cltrace_image *image);
+/* For keeping or denoising the image of a step. Of `settings`, which may be NULL, only the tone map
+ * and the exposure are used. */
+CLTRACE_API cltrace_status cltrace_image_copy(const cltrace_image *image,
+                                              const cltrace_settings *settings,
+                                              cltrace_image **copy, cltrace_error *error);
 
 /* What went wrong without ending the render, such as the loss of a device; or NULL. */
 CLTRACE_API const char *cltrace_image_warning(const cltrace_image *image);

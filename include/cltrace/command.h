@@ -6,6 +6,8 @@
 
 #include <cltrace/cltrace.h>
 
+#include <stdio.h>
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -134,6 +136,18 @@ CLTRACE_API cltrace_status cltrace_scene_write_info(const cltrace_scene *scene, 
                                                     cltrace_error *error);
 CLTRACE_API cltrace_status cltrace_stats_write(const cltrace_stats *stats, const char *path,
                                                cltrace_error *error);
+
+/* These give a stream what would go to a file. `format` is an extension, such as "png". */
+CLTRACE_API cltrace_status cltrace_image_print(const cltrace_image *image, const char *format,
+                                               FILE *stream, cltrace_error *error);
+CLTRACE_API cltrace_status cltrace_image_print_camera(const cltrace_image *image,
+                                                      const cltrace_scene *scene, FILE *stream,
+                                                      cltrace_error *error);
+CLTRACE_API cltrace_status cltrace_scene_print_info(const cltrace_scene *scene, FILE *stream,
+                                                    cltrace_error *error);
+
+/* The paths that the scene's file refers to: the first after NULL, and NULL after the last. */
+CLTRACE_API const char *cltrace_scene_next_file(const cltrace_scene *scene, const char *path);
 
 /* Whether the last save failed, so that the image has samples that no file has. */
 CLTRACE_API bool cltrace_image_lost_checkpoint(const cltrace_image *image);

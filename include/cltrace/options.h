@@ -68,7 +68,8 @@ typedef enum {
     CLTRACE_NEEDS_CHECKPOINT = 1 << 13,
     CLTRACE_NEEDS_TURNTABLE = 1 << 14,
     CLTRACE_NEEDS_FRAMES = 1 << 15, /* a model or a particle file */
-    CLTRACE_NEEDS_FLOOR = 1 << 16
+    CLTRACE_NEEDS_FLOOR = 1 << 16,
+    CLTRACE_NEEDS_VIEWER = 1 << 17
 } cltrace_need;
 
 typedef struct {

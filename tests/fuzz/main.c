@@ -42,6 +42,7 @@ static const struct {
     {"camera", "camera.json", fuzz_camera},
     {"options", "args", fuzz_options},
     {"query", "query", fuzz_query},
+    {"request", "request", fuzz_request},
 };
 
 static Target *chosen;

@@ -5,7 +5,7 @@
 
 typedef void Target(const char *path, Bytes bytes);
 Target fuzz_scene, fuzz_particles, fuzz_mtl, fuzz_fbx, fuzz_collada, fuzz_3mf_parts, fuzz_map,
-    fuzz_texture, fuzz_checkpoint, fuzz_part, fuzz_camera, fuzz_options, fuzz_query;
+    fuzz_texture, fuzz_checkpoint, fuzz_part, fuzz_camera, fuzz_options, fuzz_query, fuzz_request;
 
 // Stops the fuzzer, as a crash would.
 _Noreturn void report_finding(const char *problem, const char *detail);
