@@ -28,8 +28,8 @@ INLINE Uints lattice_direction(const LatticePoints *points, uint ray) {
     return ray * STRETCH + (bits & 0xFFFF) / (0x10000 / STRETCH);
 }
 
-KERNEL_BODY void bake_claimed_points(Claim claim, const Batch batch, global Counters *counters,
-                                     global uint *restrict shadow, SCENE_PARAMETERS) {
+NOINLINE void bake_claimed_points(Claim claim, const Batch batch, global Counters *counters,
+                                  global uint *restrict shadow, SCENE_PARAMETERS) {
     const Scene scene = SCENE_FROM_PARAMETERS;
     while (claim_refill(&batch, counters, &claim)) {
         LatticePoints bundles[BUNDLE_COUNT];

@@ -93,9 +93,9 @@ INLINE void report_hits(const Scene *scene, const Walks *walks, uint paths, Uint
 }
 #endif
 
-KERNEL_BODY void trace_claimed_rays(Claim claim, const Batch batch, global Counters *counters,
-                                    global const RaySource *restrict source,
-                                    global Report *restrict hits, SCENE_PARAMETERS) {
+NOINLINE void trace_claimed_rays(Claim claim, const Batch batch, global Counters *counters,
+                                 global const RaySource *restrict source,
+                                 global Report *restrict hits, SCENE_PARAMETERS) {
     const Scene scene = SCENE_FROM_PARAMETERS;
     for (;;) {
         Walks bundles[BUNDLE_COUNT];

@@ -6,9 +6,9 @@
 #define MOST_PHOTON_BOUNCES 24U
 
 // `landed` starts zeroed.
-KERNEL_BODY void trace_claimed_photons(Claim claim, const Batch batch, global Counters *counters,
-                                       global PhotonCell *cells,
-                                       global PackedPhoton *restrict landed, SCENE_PARAMETERS) {
+NOINLINE void trace_claimed_photons(Claim claim, const Batch batch, global Counters *counters,
+                                    global PhotonCell *cells, global PackedPhoton *restrict landed,
+                                    SCENE_PARAMETERS) {
     const Scene scene = SCENE_FROM_PARAMETERS;
     const uint most_bounces = min(constants.max_depth - 1, MOST_PHOTON_BOUNCES);
     uint ray_count = 0;

@@ -12,9 +12,9 @@ INLINE Mask paths_refill(const Scene *scene, const Batch *batch, global Counters
     return is_new;
 }
 
-KERNEL_BODY void trace_claimed_paths(Claim claim, const Batch batch, global Counters *counters,
-                                     global const uint *restrict pixels,
-                                     global float4 *restrict samples, SCENE_PARAMETERS) {
+NOINLINE void trace_claimed_paths(Claim claim, const Batch batch, global Counters *counters,
+                                  global const uint *restrict pixels,
+                                  global float4 *restrict samples, SCENE_PARAMETERS) {
     const Scene scene = SCENE_FROM_PARAMETERS;
     Pool pool = {0};
     // One loop for all paths: those that end make room for the next, while the others go on.

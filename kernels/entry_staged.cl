@@ -58,7 +58,7 @@ INLINE uint wave_size(const Batch *batch, const Wave *wave, uint capacity) {
     return min(wave->survivors + (batch->count * batch->sample_count - wave->next_job), capacity);
 }
 
-KERNEL_BODY void walk_path(uint row, WAVE_PARAMETERS) {
+NOINLINE void walk_path(uint row, WAVE_PARAMETERS) {
     const Scene scene = SCENE_FROM_PARAMETERS;
     const Wave wave = counters->waves[turn];
     const uint size = wave_size(&batch, &wave, capacity);
@@ -83,7 +83,7 @@ KERNEL_BODY void walk_path(uint row, WAVE_PARAMETERS) {
     hit_store(hit_queue, capacity, row, walk.hit);
 }
 
-KERNEL_BODY void shade_path(uint row, WAVE_PARAMETERS) {
+NOINLINE void shade_path(uint row, WAVE_PARAMETERS) {
     const Scene scene = SCENE_FROM_PARAMETERS;
     const Wave wave = counters->waves[turn];
     if (row >= wave_size(&batch, &wave, capacity))
@@ -125,7 +125,7 @@ KERNEL_BODY void shade_path(uint row, WAVE_PARAMETERS) {
         path_store(next_queue, capacity, atomic_add(&next->survivors, 1), path);
 }
 
-KERNEL_BODY void walk_shadow(uint row, WAVE_PARAMETERS) {
+NOINLINE void walk_shadow(uint row, WAVE_PARAMETERS) {
     const Scene scene = SCENE_FROM_PARAMETERS;
     const uint size = counters->waves[1 - turn].shadows;
     if (row == 0)

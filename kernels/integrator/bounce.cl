@@ -55,8 +55,8 @@ INLINE Vec emitted(const Vertices *vertices, Vec direction) {
 }
 
 // Gathers the light of the surfaces that were hit. Returns the paths that bounce off them.
-INLINE Mask paths_meet_surface(const Scene *scene, Paths *paths, const Closest *closest,
-                               Mask is_active, Vertices *vertices) {
+NOINLINE Mask paths_meet_surface(const Scene *scene, Paths *paths, const Closest *closest,
+                                 Mask is_active, Vertices *vertices) {
     *vertices =
         vertices_at(scene, &paths->rays, closest, &paths->media, path_hue(paths), is_active);
     Surface *surface = &vertices->surface;
@@ -185,8 +185,8 @@ INLINE void note_caustic(Paths *paths, const Material *material, const Bounce *b
 
 // For the paths that paths_meet_surface has returned. Returns which go on. The others keep only
 // what goes into their samples.
-INLINE Mask paths_bounce(const Scene *scene, Paths *paths, const Vertices *vertices, Mask is_active,
-                         Rays *shadow_rays, Shadows *shadows) {
+NOINLINE Mask paths_bounce(const Scene *scene, Paths *paths, const Vertices *vertices,
+                           Mask is_active, Rays *shadow_rays, Shadows *shadows) {
     const Surface *surface = &vertices->surface;
     const Material *material = &vertices->material;
     const Uints set = 3 * paths->bounces;

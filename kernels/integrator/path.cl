@@ -204,7 +204,7 @@ INLINE void floor_shadows(Paths *paths, Mask is_on_floor, Rays *shadow_rays, Sha
 
 // Deals with the rays that hit nothing. Returns those that land on the floor, which then hold its
 // light in their throughput.
-INLINE Mask paths_leave_scene(const Scene *scene, Paths *paths, Mask escapes) {
+NOINLINE Mask paths_leave_scene(const Scene *scene, Paths *paths, Mask escapes) {
     if (!ANY(escapes))
         return escapes;
     const Mask sees_backdrop = escapes & path_is(paths, PATH_SEES_BACKDROP);

@@ -105,8 +105,8 @@ NOINLINE bool hits_far_side(const Scene *scene, const Walks *walks, uint path,
 
 // A triangle that dims a shadow ray stands in one leaf only, so it does that once. `may_be_shadow`
 // is a constant, which keeps glass out of the other walks.
-INLINE bool ray_passes(const Scene *scene, Walks *walks, uint path, const Crossing *crossing,
-                       bool may_be_shadow) {
+NOINLINE bool ray_passes(const Scene *scene, Walks *walks, uint path, const Crossing *crossing,
+                         bool may_be_shadow) {
     const Slot object = scene_slot(scene, crossing->group, crossing->slot);
     const uint salt = PATH(walks->rays.salt, path);
     const uint index = object.material & MATERIAL_IS_COLOR ? scene->constants->plain_material

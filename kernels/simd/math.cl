@@ -9,19 +9,13 @@
 #define INLINE static inline __attribute__((always_inline))
 #endif
 
-// For large functions. With many paths at once a call costs little, and it compiles far sooner.
-#if PATH_WIDTH > 1
+// For large functions, which then compile far sooner. A call costs little on a CPU.
+// PoCL compiles a kernel three times over and a function that it calls only once, so a large
+// kernel's body is such a function. It must not ask for its work-item's id, or it is inlined.
+#if PATH_WIDTH > 1 || defined(POCL_CPU)
 #define NOINLINE static __attribute__((noinline))
 #else
 #define NOINLINE INLINE
-#endif
-
-// For the body of a kernel. PoCL compiles a kernel three times over, and a function that it calls
-// only once. Such a function must not ask for its work-item's id, or it is inlined after all.
-#ifdef POCL_CPU
-#define KERNEL_BODY static __attribute__((noinline))
-#else
-#define KERNEL_BODY INLINE
 #endif
 
 #ifdef CPU_DEVICE
