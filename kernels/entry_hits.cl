@@ -88,8 +88,11 @@ typedef PackedHit Report;
 
 INLINE void report_hits(const Scene *scene, const Walks *walks, uint paths, Uints jobs,
                         bool stops_at_any, global Report *reports) {
+    // In two loops without a branch, so that the waits for the ids overlap.
     FOR_EACH_PATH (path, paths)
-        reports[PATH(jobs, path)] = hit_report(scene, walks, path, stops_at_any);
+        reports[PATH(jobs, path)] = hit_report(scene, walks, path, true);
+    FOR_EACH_PATH (path, stops_at_any ? 0 : paths & path_bits(walks->hit.slot != NO_SLOT))
+        reports[PATH(jobs, path)] = hit_report(scene, walks, path, false);
 }
 #endif
 

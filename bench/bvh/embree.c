@@ -1,151 +1,158 @@
-// Rays and tree builds against Embree, on one stored set of rays and on all cores. It prints a row
-// of JSON for each, which compare.py gathers.
+// Rays and tree builds against Embree, each side through its public calls, on one stored set of
+// rays and on all cores. It prints a row of JSON for each, which compare.py gathers.
 //   cltrace-embree DEVICE DATA [PART OF A NAME]
 #include "common.h"
 #include "embree_scene.h"
-#include "render/ray_batch.h"
+#include "embree_trace.h"
+#include "render/device_set.h"
 
 #include <string.h>
 
-typedef enum { CLOSEST_HITS, SHADOWS, PACKETS } Query;
+typedef enum { CLOSEST_HITS, SHADOWS, CAMERA_RAYS } Query;
 
-static const char *embree_isa(const Device *device) {
-    return device_info(device)->vector_width == 8 ? "max_isa=avx2" : "";
+typedef struct {
+    int setting;
+    EmbreeCall call;
+} Way;
+
+static const char *embree_isa(const cltrace_device *device) {
+    return device_info(device->opencl[0])->vector_width == 8 ? "max_isa=avx2" : "";
 }
 
-static DeviceScene pack(Device *device, const Workload *workload) {
-    DeviceScene packed;
-    require(device_scene_create(device, &workload->scene, &workload->shot, (Layout){0}, &packed,
-                                &bench_error));
-    return packed;
+static void require_status(cltrace_status status, const cltrace_error *error) {
+    require(status == CLTRACE_OK || FAIL(&bench_error, ERROR_DEVICE, "%s", error->message));
 }
 
-static void trace_singly(RTCScene scene, Query query, const PackedRay *rays, size_t count,
-                         PackedHit *hits) {
-#pragma omp parallel for schedule(dynamic, 256)
+static cltrace_renderer *prepared_renderer(cltrace_device *device, const Workload *workload) {
+    cltrace_renderer *renderer = NULL;
+    cltrace_error error;
+    require_status(cltrace_renderer_create(device, &workload->scene, &renderer, &error), &error);
+    require_status(cltrace_renderer_prepare(renderer, NULL, &error), &error);
+    return renderer;
+}
+
+static RayArrays ray_arrays(Rays rays) {
+    const size_t count = rays.count / 16 * 16;
+    const RayArrays arrays = {count, allocate(count, sizeof *arrays.origins),
+                              allocate(count, sizeof *arrays.directions)};
     for (size_t i = 0; i < count; i++) {
-        const Float4 o = rays[i].origin;
-        const Float4 d = rays[i].direction;
-        struct RTCRayHit found = embree_query(vec3(o.x, o.y, o.z), vec3(d.x, d.y, d.z));
-        if (query == SHADOWS)
-            rtcOccluded1(scene, &found.ray, NULL);
-        else
-            rtcIntersect1(scene, &found, NULL);
-        hits[i] = (PackedHit){found.ray.tfar, found.ray.tfar < INFINITY};
+        vec3_store(arrays.origins[i], rays.items[i].origin);
+        vec3_store(arrays.directions[i], rays.items[i].direction);
     }
-}
-
-static void trace_packets(RTCScene scene, const PackedRay *rays, size_t count, PackedHit *hits) {
-#pragma omp parallel for schedule(dynamic, 16)
-    for (size_t first = 0; first < count; first += 16) {
-        struct RTCRayHit16 found;
-        _Alignas(64) int valid[16];
-        for (size_t i = 0; i < 16; i++) {
-            const PackedRay *ray = &rays[first + i];
-            found.ray.org_x[i] = ray->origin.x;
-            found.ray.org_y[i] = ray->origin.y;
-            found.ray.org_z[i] = ray->origin.z;
-            found.ray.dir_x[i] = ray->direction.x;
-            found.ray.dir_y[i] = ray->direction.y;
-            found.ray.dir_z[i] = ray->direction.z;
-            found.ray.tnear[i] = found.ray.time[i] = 0;
-            found.ray.tfar[i] = INFINITY;
-            found.ray.mask[i] = found.hit.geomID[i] = RTC_INVALID_GEOMETRY_ID;
-            found.ray.flags[i] = 0;
-            valid[i] = -1;
-        }
-        struct RTCIntersectArguments arguments;
-        rtcInitIntersectArguments(&arguments);
-        arguments.flags = RTC_RAY_QUERY_FLAG_COHERENT;
-        rtcIntersect16(valid, scene, &found, &arguments);
-        for (size_t i = 0; i < 16; i++)
-            hits[first + i] = (PackedHit){found.ray.tfar[i], found.ray.tfar[i] < INFINITY};
-    }
-}
-
-static double share_alike(const RayBatch *batch, Query query, const PackedHit *theirs) {
-    RayHit *ours = allocate(batch->count, sizeof *ours);
-    require(ray_batch_read(batch, ours, &bench_error));
-    double alike = 0;
-    for (size_t i = 0; i < batch->count; i++) {
-        const double apart = fabs(ours[i].distance - theirs[i].distance);
-        alike += ours[i].id && query != SHADOWS ? apart < 1e-3 * (1 + ours[i].distance)
-                                                : !ours[i].id == !theirs[i].id;
-    }
-    free(ours);
-    return alike / batch->count;
-}
-
-static void compare_rays(const DeviceScene *packed, const Workload *workload, const Embree *peers,
-                         Query query) {
-    const Rays rays = embree_rays(peers, workload, query == PACKETS ? 0 : 3);
-    PackedRay *narrowed = allocate(rays.count, sizeof *narrowed);
-    for (size_t i = 0; i < rays.count; i++)
-        narrowed[i] =
-            (PackedRay){narrow(rays.items[i].origin, 0), narrow(rays.items[i].direction, 0)};
-    PackedHit *theirs = allocate(rays.count, sizeof *theirs);
-    RayBatch batch;
-    require(ray_batch_create(packed, rays.items, (uint32_t)rays.count, &batch, &bench_error));
-    batch.stops_at_any = query == SHADOWS;
-
-    double seconds[1 + EMBREE_SETTINGS][RUNS];
-    for (int turn = 0; turn < RUNS * (1 + EMBREE_SETTINGS); turn++) {
-        const int side = turn % (1 + EMBREE_SETTINGS);
-        const double start = clock_seconds();
-        if (side == 0)
-            require(ray_batch_trace(&batch, &bench_error));
-        else if (query == PACKETS)
-            trace_packets(peers[side - 1].scene, narrowed, rays.count, theirs);
-        else
-            trace_singly(peers[side - 1].scene, query, narrowed, rays.count, theirs);
-        seconds[side][turn / (1 + EMBREE_SETTINGS)] = clock_seconds() - start;
-    }
-    double peer_seconds = INFINITY;
-    for (int setting = 0; setting < EMBREE_SETTINGS; setting++)
-        peer_seconds = smaller(peer_seconds, median(seconds[1 + setting], RUNS));
-
-    static const char *const names[] = {"Closest-hit rays", "Shadow rays", "Camera rays"};
-    printf("{\"work\": \"%s\", \"scene\": \"%s\", \"peer\": \"Embree\", \"seconds\": %.5f, "
-           "\"peer_seconds\": %.5f, \"rays\": %zu, \"agreement\": %.5f}\n",
-           names[query], workload->name, median(seconds[0], RUNS), peer_seconds, rays.count,
-           share_alike(&batch, query, theirs));
-    ray_batch_free(&batch);
     free(rays.items);
-    free(narrowed);
-    free(theirs);
+    return arrays;
 }
 
-static void compare_traversal(Device *device, const Workload *workload) {
+static double our_seconds(cltrace_renderer *renderer, Query query, RayArrays rays, HitArrays hits) {
+    const cltrace_rays given = {rays.count, {rays.origins}, {rays.directions}};
+    const cltrace_hits wanted = {{hits.distances}, {hits.ids}};
+    cltrace_error error;
+    const double start = clock_seconds();
+    require_status(cltrace_renderer_trace_arrays(
+                       renderer, &given, query == SHADOWS ? CLTRACE_ANY_HIT : CLTRACE_CLOSEST_HIT,
+                       &wanted, &error),
+                   &error);
+    return clock_seconds() - start;
+}
+
+static double their_seconds(const Embree *peers, Way way, Query query, RayArrays rays,
+                            HitArrays hits) {
+    const double start = clock_seconds();
+    embree_trace(peers[way.setting].scene, way.call, query == SHADOWS, rays, hits);
+    return clock_seconds() - start;
+}
+
+// Of each tree with each call. Those that come close get more tries.
+static Way fastest_way(const Embree *peers, Query query, RayArrays rays, HitArrays hits) {
+    static const EmbreeCall calls[] = {{1}, {16, true}, {16}, {8, true}, {8}};
+    Way best = {0};
+    double least = INFINITY;
+    for (size_t i = 0; i < EMBREE_SETTINGS * COUNT_OF(calls); i++) {
+        const Way way = {(int)(i % EMBREE_SETTINGS), calls[i / EMBREE_SETTINGS]};
+        double seconds = 0;
+        for (int run = 0; run < 3 && seconds < 1.2 * least; run++) {
+            seconds = their_seconds(peers, way, query, rays, hits);
+            best = seconds < least ? way : best;
+            least = smaller(least, seconds);
+        }
+    }
+    return best;
+}
+
+static double share_alike(Query query, size_t count, HitArrays ours, HitArrays theirs) {
+    double alike = 0;
+    for (size_t i = 0; i < count; i++) {
+        const float apart = fabsf(ours.distances[i] - theirs.distances[i]);
+        alike += ours.ids[i] && query != SHADOWS ? apart < 1e-3 * (1 + ours.distances[i])
+                                                 : !ours.ids[i] == !theirs.ids[i];
+    }
+    return alike / (double)count;
+}
+
+// Leaves the row open.
+static void print_turns(const char *work, const Workload *workload, const double (*turns)[2],
+                        int count) {
+    printf("{\"work\": \"%s\", \"scene\": \"%s\", \"peer\": \"Embree\", \"turns\": [", work,
+           workload->name);
+    for (int turn = 0; turn < count; turn++)
+        printf("[%.6f, %.6f]%s", turns[turn][0], turns[turn][1], turn + 1 < count ? ", " : "]");
+}
+
+static void compare_rays(cltrace_renderer *renderer, const Workload *workload, const Embree *peers,
+                         Query query) {
+    const RayArrays rays = ray_arrays(embree_rays(peers, workload, query == CAMERA_RAYS ? 0 : 3));
+    HitArrays hits[2];
+    for (int side = 0; side < 2; side++)
+        hits[side] = (HitArrays){allocate(rays.count, sizeof(float)),
+                                 allocate(rays.count, sizeof(uint32_t))};
+    our_seconds(renderer, query, rays, hits[0]);
+    const Way way = fastest_way(peers, query, rays, hits[1]);
+    double turns[RUNS][2];
+    for (int turn = 0; turn < RUNS; turn++) {
+        turns[turn][0] = our_seconds(renderer, query, rays, hits[0]);
+        turns[turn][1] = their_seconds(peers, way, query, rays, hits[1]);
+    }
+    static const char *const names[] = {"Closest-hit rays", "Shadow rays", "Camera rays"};
+    print_turns(names[query], workload, (const double(*)[2])turns, RUNS);
+    printf(", \"rays\": %zu, \"agreement\": %.5f, \"packet\": %d}\n", rays.count,
+           share_alike(query, rays.count, hits[0], hits[1]), way.call.width);
+    free(rays.origins);
+    free(rays.directions);
+    for (int side = 0; side < 2; side++) {
+        free(hits[side].distances);
+        free(hits[side].ids);
+    }
+}
+
+static void compare_traversal(cltrace_device *device, const Workload *workload) {
     Embree peers[EMBREE_SETTINGS];
     for (int setting = 0; setting < EMBREE_SETTINGS; setting++)
         peers[setting] = embree_create(workload, setting, embree_isa(device));
-    DeviceScene packed = pack(device, workload);
-    compare_rays(&packed, workload, peers, CLOSEST_HITS);
+    cltrace_renderer *renderer = prepared_renderer(device, workload);
+    compare_rays(renderer, workload, peers, CLOSEST_HITS);
     if (workload->scene.instances.count)
-        compare_rays(&packed, workload, peers, SHADOWS);
-    compare_rays(&packed, workload, peers, PACKETS);
-    device_scene_free(&packed);
+        compare_rays(renderer, workload, peers, SHADOWS);
+    compare_rays(renderer, workload, peers, CAMERA_RAYS);
+    cltrace_renderer_free(renderer);
     for (int setting = 0; setting < EMBREE_SETTINGS; setting++)
         embree_free(&peers[setting]);
 }
 
 // cltrace's time includes packing the scene, and Embree builds at its default quality.
-static void compare_builds(Device *device, const Workload *workload) {
+static void compare_builds(cltrace_device *device, const Workload *workload) {
     enum { BUILDS = 5 };
-    double ours[BUILDS];
-    double theirs[BUILDS];
-    for (int run = 0; run < BUILDS; run++) {
+    double turns[BUILDS][2];
+    for (int turn = 0; turn < BUILDS; turn++) {
         const double start = clock_seconds();
-        DeviceScene packed = pack(device, workload);
-        ours[run] = clock_seconds() - start;
-        device_scene_free(&packed);
+        cltrace_renderer *renderer = prepared_renderer(device, workload);
+        turns[turn][0] = clock_seconds() - start;
+        cltrace_renderer_free(renderer);
         Embree embree = embree_create(workload, 0, embree_isa(device));
-        theirs[run] = embree.build_seconds;
+        turns[turn][1] = embree.build_seconds;
         embree_free(&embree);
     }
-    printf("{\"work\": \"Tree build\", \"scene\": \"%s\", \"peer\": \"Embree\", \"seconds\": %.5f, "
-           "\"peer_seconds\": %.5f}\n",
-           workload->name, median(ours, BUILDS), median(theirs, BUILDS));
+    print_turns("Tree build", workload, (const double(*)[2])turns, BUILDS);
+    puts("}");
 }
 
 int main(int argument_count, char **arguments) {
@@ -153,18 +160,21 @@ int main(int argument_count, char **arguments) {
             FAIL(&bench_error, ERROR_ARGUMENT, "give a device and the data"));
     static const struct {
         const char *name;
-        void (*compare)(Device *device, const Workload *workload);
+        void (*compare)(cltrace_device *device, const Workload *workload);
     } trials[] = {
         {"demo", compare_traversal},
         {"1M spheres", compare_traversal},
         {"apartment", compare_traversal},
         {"1M triangles", compare_traversal},
         {"1,000 instances", compare_traversal},
+        {"haemoglobin", compare_traversal},
+        {"chess set", compare_traversal},
         {"1M triangles", compare_builds},
         {"10M spheres", compare_builds},
     };
-    Device *device = NULL;
-    require(device_open(arguments[1], &device, &bench_error));
+    cltrace_device *device = NULL;
+    cltrace_error error;
+    require_status(cltrace_device_open(arguments[1], &device, &error), &error);
     for (size_t i = 0; i < COUNT_OF(trials); i++) {
         if (argument_count > 3 && !strstr(trials[i].name, arguments[3]))
             continue;
@@ -172,6 +182,6 @@ int main(int argument_count, char **arguments) {
         trials[i].compare(device, &workload);
         scene_free(&workload.scene);
     }
-    device_close(device);
+    cltrace_device_close(device);
     return 0;
 }

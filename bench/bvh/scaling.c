@@ -2,18 +2,16 @@
 // test for each of its lanes, filled or not.
 #include "common.h"
 #include "reference/reference.h"
-#include "render/ray_batch.h"
+#include "render/ray_queue.h"
 #include "workloads.h"
 
 static void print_tree_counts(Device *device, const Workload *workload, Rays rays, Layout layout) {
     layout.counts_visits = true;
     RayHit *hits = allocate(rays.count, sizeof *hits);
     DeviceScene packed;
-    RayBatch batch;
     require(device_scene_create(device, &workload->scene, &workload->shot, layout, &packed,
                                 &bench_error) &&
-            ray_batch_create(&packed, rays.items, (uint32_t)rays.count, &batch, &bench_error) &&
-            ray_batch_trace(&batch, &bench_error) && ray_batch_read(&batch, hits, &bench_error));
+            trace_ray_list(&packed, rays.items, rays.count, false, hits, &bench_error));
     double boxes = 0;
     double spheres = 0;
     for (size_t i = 0; i < rays.count; i++) {
@@ -21,7 +19,6 @@ static void print_tree_counts(Device *device, const Workload *workload, Rays ray
         spheres += hits[i].sphere_tests;
     }
     printf(" %.1f + %.1f |", boxes / (double)rays.count, spheres / (double)rays.count);
-    ray_batch_free(&batch);
     device_scene_free(&packed);
     free(hits);
 }

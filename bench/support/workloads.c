@@ -42,12 +42,19 @@ static Workload room_workload(void) {
     return workload;
 }
 
-static Workload apartment_workload(const char *data_folder) {
-    Workload workload = {"apartment", scene_empty(), .lift = 1e-4};
+// From its framed view.
+static Workload file_workload(const char *data_folder, const char *file) {
+    Workload workload = {.scene = scene_empty(), .lift = 1e-4};
     char path[4096];
-    snprintf(path, sizeof path, "%s/models/gltf/dream-apartment.glb", data_folder);
+    snprintf(path, sizeof path, "%s/%s", data_folder, file);
     const cltrace_load_options options = load_options_unset();
     require(import_file(path, &options, &workload.scene, &bench_error));
+    take_shot(&workload);
+    return workload;
+}
+
+static Workload apartment_workload(const char *data_folder) {
+    Workload workload = file_workload(data_folder, "models/gltf/dream-apartment.glb");
     workload.scene.camera.from = vec3(7.1, 1.9, -6.9);
     workload.scene.camera.at = vec3(10.6, 0.5, -4.9);
     workload.scene.camera.fov = 55;
@@ -63,6 +70,10 @@ static Workload find_workload(const char *name, const char *data_folder) {
         return room_workload();
     if (strcmp(name, "apartment") == 0)
         return apartment_workload(data_folder);
+    if (strcmp(name, "haemoglobin") == 0)
+        return file_workload(data_folder, "particles/4hhb.pdb");
+    if (strcmp(name, "chess set") == 0)
+        return file_workload(data_folder, "models/gltf/chess-board.glb");
     if (strcmp(name, "1M triangles") == 0)
         return rock_workload(1000000, 1);
     if (strcmp(name, "1,000 instances") == 0)

@@ -15,7 +15,7 @@ typedef struct {
 // See trial/scenes.h.
 Workload cube_workload(size_t sphere_count);
 Workload rock_workload(size_t triangle_count, size_t copies);
-// By its name in docs/performance.md. The apartment is read from the folder.
+// By its name in docs/performance.md. Files are read from the folder.
 Workload workload_named(const char *name, const char *data_folder);
 
 typedef ARRAY(Ray) Rays;

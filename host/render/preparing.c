@@ -19,8 +19,10 @@ static void unpack(cltrace_renderer *renderer) {
 
 void renderer_release(cltrace_renderer *renderer) {
     renderer_forget_steps(renderer);
-    if (!drivers_are_inherited())
-        unpack(renderer);
+    if (drivers_are_inherited())
+        return;
+    ray_queue_free(&renderer->ray_queue);
+    unpack(renderer);
 }
 
 static bool update_device(cltrace_renderer *renderer, DeviceScene *packed, Error *error) {

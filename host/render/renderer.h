@@ -4,6 +4,7 @@
 #include "base/temporary.h"
 #include "film/image.h"
 #include "render/device_set.h"
+#include "render/ray_queue.h"
 
 struct cltrace_renderer {
     cltrace_device *device;
@@ -15,6 +16,7 @@ struct cltrace_renderer {
     DeviceScene packed[MAX_DEVICES];
     double load_seconds, build_seconds; // not yet counted in an image
     Error trouble;                      // with a device that was left out
+    RayQueue ray_queue;                 // for the caller's rays
     // Of the steps so far.
     Rendering film;
     cltrace_image shown; // it may share the film's pixels

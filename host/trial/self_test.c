@@ -2,7 +2,7 @@
 
 #include "reference/agreement.h"
 #include "reference/trial_scene.h"
-#include "render/ray_batch.h"
+#include "render/ray_queue.h"
 #include "render/render.h"
 #include "trial/series.h"
 #include "trial/swatches.h"
@@ -29,11 +29,7 @@ static void conclude(Trial *trial, bool agrees) {
 }
 
 static bool check_hits(Trial *trial, const DeviceScene *packed, Error *error) {
-    RayBatch batch;
-    const bool ok = ray_batch_create(packed, trial->rays, RAY_COUNT, &batch, error) &&
-                    ray_batch_trace(&batch, error) && ray_batch_read(&batch, trial->hits, error);
-    ray_batch_free(&batch);
-    if (!ok)
+    if (!trace_ray_list(packed, trial->rays, RAY_COUNT, false, trial->hits, error))
         return false;
     const HitAgreement found = compare_hits(&trial->reference, packed->placement.origin,
                                             trial->rays, trial->hits, RAY_COUNT);

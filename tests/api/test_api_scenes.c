@@ -198,6 +198,31 @@ TEST(the_callers_rays_find_their_hits) {
     cltrace_scene_free(scene);
 }
 
+TEST(each_of_many_rays_gets_its_own_hit) {
+    enum { COUNT = 200003 };
+    static float origins[COUNT][3];
+    static float directions[COUNT][3];
+    static float distances[COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        memcpy(origins[i], (float[]){9, 1 + (float)i * 1e-4F, 0}, sizeof *origins);
+        directions[i][1] = i % 70001 == 70000 ? -100 : -1;
+    }
+    cltrace_scene *scene = built_scene();
+    cltrace_renderer *renderer = NULL;
+    const cltrace_rays rays = {COUNT, {origins}, {directions}};
+    const cltrace_hits hits = {{distances}};
+    assert_api_ok(cltrace_renderer_create(api_device(), scene, &renderer, &error));
+    assert_api_ok(
+        cltrace_renderer_trace_arrays(renderer, &rays, CLTRACE_CLOSEST_HIT, &hits, &error));
+    for (int i = 0; i < COUNT; i++)
+        assert_near(distances[i] * -directions[i][1], origins[i][1], 2e-5);
+    origins[COUNT - 2][0] = NAN;
+    assert_refused(cltrace_renderer_trace_arrays(renderer, &rays, CLTRACE_ANY_HIT, &hits, &error),
+                   "ray 200001 has");
+    cltrace_renderer_free(renderer);
+    cltrace_scene_free(scene);
+}
+
 TEST(wrong_arrays_are_refused_and_change_nothing) {
     cltrace_scene *scene = built_scene();
     const float numbers[] = {0, 0, 0, 1, 0, 0, 0, NAN, 0};
@@ -260,7 +285,7 @@ TEST(wrong_arrays_are_refused_and_change_nothing) {
     cltrace_scene_free(scene);
 }
 
-TEST_MAIN(RUN(arrays_give_the_picture_of_a_scene_file),
+TEST_MAIN(RUN(each_of_many_rays_gets_its_own_hit), RUN(arrays_give_the_picture_of_a_scene_file),
           RUN(a_hit_tells_its_primitive_normal_and_coordinates),
           RUN(bounds_counts_and_the_camera_come_as_values), RUN(textures_and_maps_come_from_memory),
           RUN(the_callers_rays_find_their_hits), RUN(wrong_arrays_are_refused_and_change_nothing))

@@ -1,6 +1,6 @@
 // The short cuts of the walk: spatial splits, slices of the shutter, beams, and shadow rays that
 // stop at any hit.
-#include "render/ray_batch.h"
+#include "render/ray_queue.h"
 #include "support/files.h"
 #include "support/models.h"
 #include "support/rendering.h"
@@ -41,6 +41,7 @@ static void make_rays(double spread) {
             middle.origin = random_point(&random, 6);
             middle.direction = random_point(&random, 1);
         }
+        rays[i].time = 0;
         rays[i].origin =
             vec3_add(middle.origin, random_point(&random, i / 16 % 2 ? 20 * spread : 0));
         rays[i].direction = vec3_add(middle.direction, random_point(&random, spread));
@@ -71,6 +72,50 @@ TEST(split_triangles_and_beams_match_the_reference) {
     scene_free(&scene);
 }
 
+TEST(beams_among_drifting_spheres_match_the_reference) {
+    Scene scene = scene_empty();
+    Random random = {14};
+    for (uint32_t i = 0; i < 2000; i++) {
+        const Vec3 center = random_point(&random, 5);
+        add_sphere(&scene, center, random_point(&random, 0.1), i % 50 ? 0.15 : -0.8);
+    }
+    make_rays(0.005);
+    for (size_t i = 0; i < RAY_COUNT; i++)
+        rays[i].time = random_unit(&random);
+    assert_true(assert_hits_match(&scene, REFERENCE_TREE, (Layout){0}, rays, RAY_COUNT).hits >
+                RAY_COUNT / 3);
+    scene_free(&scene);
+}
+
+// So few shapes have no tree on a CPU, and a quicker test.
+TEST(no_ray_leaves_a_box_of_quads_through_its_edges) {
+    Scene scene = scene_empty();
+    assert_ok(ARRAY_PUSH(&scene.materials, material_diffuse(vec3_all(0.5)), &test_error));
+    const Vec3 corner = {0.3, -0.7, 0.1};
+    const Vec3 sides[] = {{1.1, 0.2, 0.3}, {-0.3, 0.9, 0.1}, {0.1, -0.2, 0.7}};
+    for (uint32_t i = 0; i < 6; i++) {
+        const Quad quad = {vec3_step(corner, sides[i % 3], i >= 3), sides[(i + 1) % 3],
+                           sides[(i + 2) % 3], .id = 1 + i};
+        assert_ok(ARRAY_PUSH(&scene.quads, quad, &test_error));
+    }
+    Random random = {15};
+    for (size_t i = 0; i < RAY_COUNT; i++) {
+        rays[i] = (Ray){corner, corner};
+        for (size_t axis = 0; axis < 3; axis++) {
+            const double share = axis == i % 3 ? random_unit(&random) : random_unit(&random) < 0.5;
+            rays[i].origin =
+                vec3_step(rays[i].origin, sides[axis], random_between(&random, 0.01, 0.99));
+            rays[i].direction = vec3_step(rays[i].direction, sides[axis], share);
+        }
+        rays[i].direction = vec3_sub(rays[i].direction, rays[i].origin);
+    }
+    RayHit *hits = device_hits(&scene, (Layout){0}, rays, RAY_COUNT, NULL);
+    for (size_t i = 0; i < RAY_COUNT; i++)
+        assert_near(hits[i].distance, 1, 1e-3);
+    free(hits);
+    scene_free(&scene);
+}
+
 TEST(a_crowd_of_slivers_is_cut_up_and_matches_the_reference) {
     Scene scene = thicket();
     Random random = {13};
@@ -91,22 +136,16 @@ TEST(a_shadow_ray_is_blocked_where_there_is_a_hit) {
     static RayHit hits[2][RAY_COUNT];
     for (size_t i = 0; i < COUNT_OF(layouts); i++) {
         DeviceScene packed;
-        RayBatch batch;
         assert_ok(
             device_scene_create(test_device(), &scene, &shot, layouts[i], &packed, &test_error) &&
-            ray_batch_create(&packed, rays, RAY_COUNT, &batch, &test_error));
-        for (int side = 0; side < 2; side++) {
-            batch.stops_at_any = side;
-            assert_ok(ray_batch_trace(&batch, &test_error) &&
-                      ray_batch_read(&batch, hits[side], &test_error));
-        }
+            trace_ray_list(&packed, rays, RAY_COUNT, false, hits[0], &test_error) &&
+            trace_ray_list(&packed, rays, RAY_COUNT, true, hits[1], &test_error));
         size_t blocked = 0;
         for (size_t ray = 0; ray < RAY_COUNT; ray++) {
             assert_int_equal(hits[1][ray].id, hits[0][ray].id != 0);
             blocked += hits[1][ray].id;
         }
         assert_in_range(blocked, RAY_COUNT / 2, RAY_COUNT * 9 / 10);
-        ray_batch_free(&batch);
         device_scene_free(&packed);
     }
     scene_free(&scene);
@@ -137,7 +176,9 @@ TEST(a_blended_triangle_among_split_ones_veils_once) {
     scene_free(&scene);
 }
 
-TEST_MAIN(RUN(a_crowd_of_slivers_is_cut_up_and_matches_the_reference),
+TEST_MAIN(RUN(beams_among_drifting_spheres_match_the_reference),
+          RUN(no_ray_leaves_a_box_of_quads_through_its_edges),
+          RUN(a_crowd_of_slivers_is_cut_up_and_matches_the_reference),
           RUN(split_triangles_and_beams_match_the_reference),
           RUN(a_shadow_ray_is_blocked_where_there_is_a_hit),
           RUN(a_blended_triangle_among_split_ones_veils_once))

@@ -1,6 +1,6 @@
 #include "support/rendering.h"
 
-#include "render/ray_batch.h"
+#include "render/ray_queue.h"
 #include "support/test.h"
 
 const char *test_device_selector(void) {
@@ -152,17 +152,14 @@ RayHit *device_hits(const Scene *scene, Layout layout, const Ray *rays, size_t c
                     Vec3 *origin) {
     const Shot shot = shot_of(scene, 1, 1, 1);
     DeviceScene packed;
-    RayBatch batch;
     RayHit *hits = calloc(count, sizeof *hits);
     assert_ok(device_scene_create(test_device(), scene, &shot, quick_to_compile(layout), &packed,
                                   &test_error));
     for (int shape = 0; shape < SHAPE_COUNT; shape++)
         assert_in_range(packed.forests[shape].depth, packed.features.shapes[shape], TREE_MAX_DEPTH);
-    assert_ok(ray_batch_create(&packed, rays, (uint32_t)count, &batch, &test_error) &&
-              ray_batch_trace(&batch, &test_error) && ray_batch_read(&batch, hits, &test_error));
+    assert_ok(trace_ray_list(&packed, rays, count, false, hits, &test_error));
     if (origin)
         *origin = packed.placement.origin;
-    ray_batch_free(&batch);
     device_scene_free(&packed);
     return hits;
 }
