@@ -7,8 +7,8 @@ set(kernel_files
     material/bsdf.cl material/material.cl material/iridescence.cl material/layers.cl
     shapes/rays.cl shapes/surface.cl shapes/instance.cl shapes/sphere.cl shapes/cylinder.cl shapes/plane.cl
     shapes/triangle.cl shapes/mesh.cl shapes/shapes.cl shapes/glass.cl shapes/alpha_test.cl shapes/closest.cl
-    walk/box.cl walk/beside_tree.cl walk/walk.cl walk/leaf.cl walk/traversal.cl walk/stream.cl walk/packet.cl
-    walk/few_shapes.cl
+    walk/box.cl walk/beside_tree.cl walk/walk.cl walk/leaf.cl walk/traversal.cl walk/stream.cl
+    walk/beam_leaves.cl walk/packet.cl walk/few_shapes.cl
     material/surface_material.cl
     light/sky.cl light/light_tree.cl light/emitters.cl light/light.cl light/caustics.cl
     integrator/sampler.cl integrator/camera.cl integrator/guide.cl integrator/media.cl integrator/scatter.cl

@@ -94,6 +94,8 @@ bool large_array_close(const Packing *job, LargeArray *array, bool ok, Error *er
 Sphere placed_sphere(const Packing *job, size_t index);
 // The same, but that a giant is a speck.
 Sphere sphere_in_tree(const Packing *job, size_t index);
+// In its tree, a giant is a speck that no ray hits.
+bool is_giant(const Packing *job, uint32_t shape, size_t index);
 Quad placed_quad(const Packing *job, size_t index);
 Cylinder placed_cylinder(const Packing *job, size_t index);
 // From a shared mesh's scaled space.

@@ -73,7 +73,7 @@ static PackedPlane giant_sphere(const Packing *job, uint32_t index) {
         .edges = {{.w = (float)(0.5 / r)}}};
 }
 
-static PackedPlane giant_triangle(const Packing *job, uint32_t index) {
+static PackedPlane triangle_plane(const Packing *job, uint32_t index) {
     LeafEntry entry = {.record.instance = NO_INSTANCE};
     const PlacedTriangle triangle = describe_triangle(job, index, &entry);
     const Vec3 corner = triangle.corners[0];
@@ -92,12 +92,23 @@ static PackedPlane giant_triangle(const Packing *job, uint32_t index) {
                          {narrow(u, 0), narrow(v, 0)}};
 }
 
+// For few_shapes.cl. No ray hits that of a giant, which is among the planes already.
+static PackedPlane quad_plane(const Packing *job, uint32_t index) {
+    const Quad quad = placed_quad(job, index);
+    PackedPlane plane = triangle_plane(job, 2 * index);
+    plane.edges[0].w =
+        (float)(vec3_magnitude(quad.corner) + vec3_magnitude(quad.u) + vec3_magnitude(quad.v));
+    plane.edges[1].w = (float)(vec3_length(widen(plane.second)) + vec3_length(widen(plane.third)));
+    return is_giant(job, SHAPE_TRIANGLE, 2 * (size_t)index) ? (PackedPlane){0} : plane;
+}
+
 bool pack_planes(const Packing *job, Error *error) {
     const Scene *scene = job->scene;
     const Giants *giants = &job->packed->giants;
     const size_t count = scene->planes.count + giants->count;
+    const size_t quads = job->packed->features.few_shapes ? scene->quads.count : 0;
     PackedPlane *planes =
-        pack_mapped(job, SCENE_PLANES, count * sizeof *planes, "the planes", error);
+        pack_mapped(job, SCENE_PLANES, (count + quads) * sizeof *planes, "the planes", error);
     if (!planes)
         return false;
     for (size_t i = 0; i < scene->planes.count; i++) {
@@ -111,7 +122,9 @@ bool pack_planes(const Packing *job, Error *error) {
     for (size_t i = 0; i < giants->count; i++)
         planes[scene->planes.count + i] =
             (giants->items[i].shape == SHAPE_SPHERE ? giant_sphere
-                                                    : giant_triangle)(job, giants->items[i].index);
+                                                    : triangle_plane)(job, giants->items[i].index);
+    for (uint32_t i = 0; i < quads; i++)
+        planes[count + i] = quad_plane(job, i);
     job->packed->constants.plane_count = (uint32_t)count;
     job->packed->features.giants = giants->count > 0 || job->packed->features.meshes;
     return pack_unmap(job, SCENE_PLANES, planes, error);

@@ -12,8 +12,7 @@ Sphere placed_sphere(const Packing *job, size_t index) {
     return sphere;
 }
 
-// In its tree, a giant is a speck that no ray hits.
-static bool is_giant(const Packing *job, uint32_t shape, size_t index) {
+bool is_giant(const Packing *job, uint32_t shape, size_t index) {
     const Giants *giants = &job->packed->giants;
     bool is = false;
     for (size_t i = 0; i < giants->count; i++)

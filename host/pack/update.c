@@ -66,7 +66,8 @@ static uint64_t view_key(const Packing *job) {
 static uint64_t planes_key(const Packing *job) {
     const Giants *giants = &job->packed->giants;
     return KEY(hash_bytes(placement_key(job->packed), giants->items, giants->count * sizeof(Giant)),
-               VERSION(job, PLANES), giants->count ? (double)job->packed->version : 0);
+               VERSION(job, PLANES), giants->count ? (double)job->packed->version : 0,
+               job->packed->features.few_shapes ? VERSION(job, QUADS) + 1 : 0);
 }
 
 static uint64_t casters_key(const Packing *job) {

@@ -19,21 +19,25 @@ INLINE ShearedRays sheared_rays(Vec origin, Vec direction) {
     return sheared;
 }
 
+// An explicit fma rounds a shared corner alike wherever it appears.
+INLINE Points shear_points(Points p, Points origin, Points shear) {
+    const LeafFloats z = p.z - origin.z;
+    const Points sheared = {fma(z, -shear.x, p.x - origin.x), fma(z, -shear.y, p.y - origin.y), z};
+    return sheared;
+}
+
 INLINE Points sheared_corners(global const LeafFloats *rows, const ShearedRays *rays, uint path) {
     const uint last = PATH(rays->axes[2], path);
 #if LEAF_WIDTH == 1
     const float4 all = *(global const float4 *)rows;
-    const float3 p = last == 0 ? all.yzx : last == sizeof(float) ? all.zxy : all.xyz;
+    const float3 turned = last == 0 ? all.yzx : last == sizeof(float) ? all.zxy : all.xyz;
+    const Points p = {turned.x, turned.y, turned.z};
 #else
     const Points p = {ROW_AT(LeafFloats, rows, PATH(rays->axes[0], path)),
                       ROW_AT(LeafFloats, rows, PATH(rays->axes[1], path)),
                       ROW_AT(LeafFloats, rows, last)};
 #endif
-    const Points o = path_points(&rays->origin, path), shear = path_points(&rays->shear, path);
-    // An explicit fma rounds a shared corner alike wherever it appears.
-    const Points corners = {fma(p.z - o.z, -shear.x, p.x - o.x),
-                            fma(p.z - o.z, -shear.y, p.y - o.y), p.z - o.z};
-    return corners;
+    return shear_points(p, path_points(&rays->origin, path), path_points(&rays->shear, path));
 }
 
 // p.x * q.y - p.y * q.x, without the cancellation that would ruin a long, thin triangle.

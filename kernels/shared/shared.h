@@ -102,6 +102,8 @@ ASSERT_SIZE(TriangleRecord, 16);
 
 // The points p at which curvature * p.p + normal.p = w. That is a plane or, under HAS_GIANTS, a
 // sphere or triangle so large that floats could not hold it by its centre or corners.
+// Under FEW_SHAPES, each quad's first half follows these. The w of its edges are then the size of
+// its coordinates, and how much a step can change the weights.
 typedef struct {
     Float4 equation; // the normal, and w
     Slot slot;

@@ -15,20 +15,28 @@ INLINE Points points_of(Vec v) {
     return points;
 }
 
-// Spheres that stand still and that most rays would reach anyway are left out of the tree. Each is
-// tested against the rays of all paths at once.
+// Tests one sphere against the rays of all paths.
+INLINE void sphere_offer(const Scene *scene, Walks *walks, uint slot, bool may_be_shadow) {
+    global const float *lane =
+        (global const float *)scene_spheres(scene, slot / LEAF_WIDTH) + slot % LEAF_WIDTH;
+    Vec center = vec(lane[0], lane[LEAF_WIDTH], lane[2 * LEAF_WIDTH]);
+    const float radius = lane[3 * LEAF_WIDTH];
+    lane += SPHERE_MOTION_ROW * LEAF_WIDTH;
+    if (HAS_MOTION)
+        center =
+            along(center, vec(lane[0], lane[LEAF_WIDTH], lane[2 * LEAF_WIDTH]), walks->rays.time);
+    const SphereTest test =
+        sphere_test(points_of(sub(walks->rays.origin, center)), radius,
+                    points_of(walks->rays.direction), walks->inverse_a, walks->reach);
+    const Mask is_front = radius < 0.0f ? !test.is_outside : test.is_outside;
+    const Closest found = {sphere_distance(&test), slot, SHAPE_SPHERE, is_front};
+    closest_offer(scene, walks, test.is_hit, &found, SHAPE_SPHERE, may_be_shadow);
+}
+
+// Spheres that stand still and that most rays would reach anyway are left out of the tree.
 INLINE void loose_spheres_intersect(const Scene *scene, Walks *walks, bool may_be_shadow) {
-    const Constants *constants = scene->constants;
-    for (uint i = 0; i < constants->loose_sphere_count; i++) {
-        const uint slot = constants->first_loose_sphere + i;
-        const float4 sphere = sphere_at(scene, slot, 0.0f);
-        const SphereTest test =
-            sphere_test(points_of(sub(walks->rays.origin, vec_of(sphere))), sphere.w,
-                        points_of(walks->rays.direction), walks->inverse_a, walks->reach);
-        const Mask is_front = sphere.w < 0.0f ? !test.is_outside : test.is_outside;
-        const Closest found = {sphere_distance(&test), slot, SHAPE_SPHERE, is_front};
-        closest_offer(scene, walks, test.is_hit, &found, SHAPE_SPHERE, may_be_shadow);
-    }
+    for (uint i = 0; i < scene->constants->loose_sphere_count; i++)
+        sphere_offer(scene, walks, scene->constants->first_loose_sphere + i, may_be_shadow);
 }
 
 #else

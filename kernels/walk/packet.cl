@@ -1,9 +1,8 @@
 // Camera rays of one pixel nearly coincide. On a CPU such a bundle walks the nodes once, as a beam
 // that holds all of its rays: Wald, Boulos and Shirley, "Ray Tracing Deformable Scenes using
-// Dynamic Bounding Volume Hierarchies" (2007). Each ray still tests the leaves alone, so its hit is
-// the same.
+// Dynamic Bounding Volume Hierarchies" (2007).
 
-#if BUNDLE_COUNT > 1 && !COMPRESSED_NODES && !COUNT_VISITS
+#if USES_BEAMS
 
 // Directions may differ by this share of their size.
 #define BEAM_SPREAD 0.03f
@@ -15,13 +14,6 @@ typedef struct {
     float near_origin, far_origin;
     float near_reciprocal, far_reciprocal;
 } BeamAxis;
-
-INLINE float least_path(Real v) {
-    // Flipping the other bits of a negative float makes floats order as integers do.
-    const Ints bits = as_ints(v);
-    const int least = PER_PATH(least_lane)(bits ^ (bits >> 31 & INT_MAX));
-    return as_float(least ^ (least >> 31 & INT_MAX));
-}
 
 // Returns false if the rays go both ways along the axis, or differ too much.
 INLINE bool beam_axis(const SlabAxis *slab, Real origin, Real direction, float reach, float spread,
@@ -68,38 +60,44 @@ INLINE uint rays_in_box(global const NodeFloats *node, uint lane, const Walks *w
     return path_bits(near <= far);
 }
 
+// As a key, so that it holds for any lane.
 INLINE int farthest_hit(const Walks *walks) {
-    return ~PER_PATH(least_lane)(~as_ints(walks->hit.distance));
+    return as_int(greatest_path(walks->hit.distance)) | (NODE_WIDTH - 1);
 }
 
 // Returns false if it gives up. The hits that it has found by then still count.
-INLINE bool beam_walk(const Scene *scene, Walks *walks, int shape, const BeamAxis beam[3]) {
+INLINE bool beam_walk(const Scene *scene, Walks *walks, int shape, const BeamAxis beam[3],
+                      BeamWidth width) {
     uint nodes[TREE_MAX_DEPTH];
     NodeInts keys[TREE_MAX_DEPTH];
     int limit = farthest_hit(walks);
-    nodes[0] = scene->constants->roots[shape];
-    keys[0] = beam_keys(scene_node(scene, nodes[0]), beam, limit);
-    for (int level = 0, step = 0; level >= 0; step++) {
-        if (step == BEAM_STEPS)
-            return false;
-        const int nearest = least_child(keys[level]);
-        if ((nearest & -NODE_WIDTH) > limit) {
-            level--;
+    uint node = scene->constants->roots[shape], depth = 0;
+    NodeInts left = beam_keys(scene_node(scene, node), beam, limit);
+    for (int step = 0; step < BEAM_STEPS; step++) {
+        while (!node_mask(left <= limit)) {
+            if (depth-- == 0)
+                return true;
+            node = nodes[depth];
+            left = keys[depth];
+        }
+        const int nearest = least_child(left);
+        left = left == nearest ? (NodeInts)INT_MAX : left;
+        const uint lane = nearest & (NODE_WIDTH - 1), child = node_child(scene, node, lane);
+        const uint rays = rays_in_box(scene_node(scene, node), lane, walks);
+        if (child & LEAF_BIT) {
+            if (rays) {
+                beam_meet_leaf(scene, walks, shape, child, rays, width);
+                limit = farthest_hit(walks);
+            }
             continue;
         }
-        keys[level] = keys[level] == nearest ? (NodeInts)INT_MAX : keys[level];
-        const uint lane = nearest & (NODE_WIDTH - 1), child = node_child(scene, nodes[level], lane);
-        const uint rays = rays_in_box(scene_node(scene, nodes[level]), lane, walks);
-        if (rays && child & LEAF_BIT) {
-            const Column leaves = {{child}};
-            visit_leaves(scene, &leaves, walks, shape, rays, false);
-            limit = farthest_hit(walks);
-        } else if (rays) {
-            nodes[++level] = child;
-            keys[level] = beam_keys(scene_node(scene, child), beam, limit);
-        }
+        nodes[depth] = node;
+        keys[depth] = left;
+        depth += node_mask(left <= limit) != 0;
+        node = child;
+        left = beam_keys(scene_node(scene, child), beam, limit);
     }
-    return true;
+    return false;
 }
 
 NOINLINE bool walk_packet(const Scene *given, Walks *walks) {
@@ -111,8 +109,10 @@ NOINLINE bool walk_packet(const Scene *given, Walks *walks) {
     bool is_done = beam_axis(&walks->slabs[0], o.x, d.x, reach, spread, &beam[0]) &&
                    beam_axis(&walks->slabs[1], o.y, d.y, reach, spread, &beam[1]) &&
                    beam_axis(&walks->slabs[2], o.z, d.z, reach, spread, &beam[2]);
+    const BeamWidth width = beam_width(&scene, walks);
+#pragma unroll
     for (int shape = 0; shape < SHAPE_INSTANCE && is_done; shape++)
-        is_done = !has_tree(&scene, shape) || beam_walk(&scene, walks, shape, beam);
+        is_done = !has_tree(&scene, shape) || beam_walk(&scene, walks, shape, beam, width);
     return is_done;
 }
 
