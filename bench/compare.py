@@ -3,16 +3,17 @@
 import argparse
 import json
 import os
+import statistics
 import subprocess
 from pathlib import Path
 
 from chart import draw_chart
-from renders import ratio, render_rows
+from renders import ratio, ratios, render_rows
 from shares import print_shares
 from stage import Json
 
 CHART = Path(__file__).parent.parent / "docs/images/speed.svg"
-ORDER = ["Closest-hit rays", "Shadow rays", "Render", "Tree build", "Camera rays"]
+ORDER = ["Render", "Closest-hit rays", "Shadow rays", "Camera rays", "Tree build"]
 
 
 def embree_rows(arguments: argparse.Namespace, **environment: str) -> list[Json]:
@@ -21,29 +22,31 @@ def embree_rows(arguments: argparse.Namespace, **environment: str) -> list[Json]
     return [json.loads(line) for line in lines]
 
 
-def figure(row: Json, seconds: float) -> str:
+def figure(row: Json, side: int) -> str:
+    seconds = statistics.median(turn[side] for turn in row["turns"])
     return f"{row['rays'] / seconds / 1e6:.1f} M/s" if "rays" in row else f"{seconds:.2f} s"
 
 
 def remark(row: Json) -> str:
     if "agreement" in row:
-        return f"{row['agreement']:.3%} of hits alike"
+        call = "singly" if row["packet"] == 1 else f"packets of {row['packet']}"
+        return f"{row['agreement']:.3%} of hits alike; {call}"
     if "samples" in row:
-        return f"{row['samples']} samples; mean {row['mean_ratio']:.3f} of theirs; {row['setting']}"
-    return str(row.get("setting", ""))
+        setting = row["rival"].partition(" ")[2]
+        samples = row["samples"] * row["correction"]
+        return f"{samples:.0f} samples; mean {row['mean_ratio']:.3f} of theirs; {setting}"
+    return ""
 
 
-def print_table(rows: list[Json], narrow_rows: list[Json]) -> None:
-    narrow = {(row["work"], row["scene"]): f"{ratio(row):.2f}" for row in narrow_rows}
-    # Embree's packets of 16 are not its best with AVX2.
-    narrow = {key: text for key, text in narrow.items() if key[0] != "Camera rays"}
-    print("| Work | Scene | cltrace | Fastest peer | Ratio | AVX2 only | Remarks |")
-    print("|---|---|---|---|---|---|---|")
+def print_table(rows: list[Json]) -> None:
+    print("| Work | Scene | cltrace | Fastest peer | Ratio | Range | AVX2 only | Remarks |")
+    print("|---|---|---|---|---|---|---|---|")
     for row in rows:
+        narrow = f"{row['avx2_ratio']:.2f}" if "avx2_ratio" in row else ""
         print(
-            f"| {row['work']} | {row['scene']} | {figure(row, row['seconds'])} "
-            f"| {row['peer']} {figure(row, row['peer_seconds'])} | {ratio(row):.2f} "
-            f"| {narrow.get((row['work'], row['scene']), '')} | {remark(row)} |"
+            f"| {row['work']} | {row['scene']} | {figure(row, 0)} | {row['peer']} {figure(row, 1)} "
+            f"| {ratio(row):.2f} | {ratios(row)[0]:.1f} to {ratios(row)[-1]:.1f} | {narrow} "
+            f"| {remark(row)} |"
         )
 
 
@@ -55,10 +58,16 @@ def main() -> None:
     arguments.build = arguments.build.resolve()
     rows = embree_rows(arguments)
     has_avx512 = "avx512f" in Path("/proc/cpuinfo").read_text()
-    narrow_rows = embree_rows(arguments, POCL_KERNELLIB_NAME="avx2") if has_avx512 else []
-    rows += render_rows(arguments.build, arguments.device, arguments.data, arguments.only)
+    if has_avx512:
+        for row, narrow in zip(
+            rows, embree_rows(arguments, POCL_KERNELLIB_NAME="avx2"), strict=True
+        ):
+            row["avx2_ratio"] = ratio(narrow)
+    rows += render_rows(
+        arguments.build, arguments.device, arguments.data, arguments.only, has_avx512
+    )
     rows.sort(key=lambda row: ORDER.index(row["work"].partition(",")[0]))
-    print_table(rows, narrow_rows)
+    print_table(rows)
     if not arguments.only:
         draw_chart([(r["work"], r["scene"], r["peer"], ratio(r)) for r in rows], CHART)
     print_shares(arguments.build, arguments.device, arguments.data, arguments.only)

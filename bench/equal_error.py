@@ -1,6 +1,6 @@
 """Time to equal error: how long cltrace takes to reach the error that a peer has at 64 samples.
 
-Error is the mean of (x - ref)^2 / (ref^2 + 0.01) against that renderer's own converged image.
+Error is the mean of (x - ref)^2 / (ref^2 + 0.01) against other renders by the same renderer.
 """
 
 import json
@@ -18,9 +18,7 @@ from stage import Floats
 Renderer = Callable[[int, int], tuple[Floats, float]]
 
 PEER_SAMPLES = 64
-RUNS = 5
-# A converged image has this many times the samples of the images that it judges.
-CONVERGED_FACTOR = 16
+RUNS = 3
 
 
 def read_pfm(path: Path) -> Floats:
@@ -45,48 +43,53 @@ def error(image: Floats, converged: Floats) -> float:
 
 
 def converge(render: Renderer) -> Floats:
-    parts = [render(4 * PEER_SAMPLES, 1000 + part)[0] for part in range(CONVERGED_FACTOR // 4)]
+    parts = [render(4 * PEER_SAMPLES, 1000 + part)[0] for part in range(4)]
     mean: Floats = np.mean(parts, axis=0)
     return mean
 
 
-def cost(render: Renderer, like: Floats) -> float:
-    """Error times seconds, from the difference of two short renders, to rank peers and settings.
+class Judge:
+    """Measures error with no converged image, which at full size would take hours.
 
-    It is infinite if they have not found the light of `like`, a converged image: a setting that
-    never sees the sun has little noise.
+    If a and b are independent and unbiased, the mean of (x - a)(x - b) is that of (x - ref)^2:
+    their own noise drops out, while the bias of x counts.
     """
-    (first, one), (second, other) = (render(PEER_SAMPLES // 4, seed) for seed in range(2))
-    if np.median(first + second) < np.median(like) or first.mean() < like.mean() / 2:
-        return math.inf
-    return float(np.mean((first - second) ** 2 / (like**2 + 0.01))) / 2 * min(one, other)
+
+    def __init__(self, unbiased: Renderer, samples: int) -> None:
+        self.pair = [unbiased(samples, 1000 + seed)[0] for seed in range(2)]
+        self.picture = (self.pair[0] + self.pair[1]) / 2
+
+    def error(self, image: Floats, pair: list[Floats] | None = None) -> float:
+        first, second = pair or self.pair
+        return float(np.mean((image - first) * (image - second) / (self.picture**2 + 0.01)))
+
+    def peer_error(self, images: list[Floats]) -> float:
+        """Each of three is judged by the other two, as a peer's materials may differ from ours."""
+        return statistics.mean(
+            self.error(x, images[:i] + images[i + 1 :]) for i, x in enumerate(images)
+        )
+
+    def cost(self, render: Renderer) -> float:
+        """Error times seconds in two short renders, to rank peers and settings.
+
+        It is infinite if they have not found the light: a setting that never sees the sun has
+        little noise.
+        """
+        (first, one), (second, other) = (render(PEER_SAMPLES // 4, seed) for seed in range(2))
+        if (
+            np.median(first + second) < np.median(self.picture)
+            or first.mean() < self.picture.mean() / 2
+        ):
+            return math.inf
+        return self.error(first, [second, second]) / 2 * min(one, other)
 
 
-def samples_for_error(render: Renderer, converged: Floats, target: float) -> int:
+def samples_for_error(render: Renderer, error_of: Callable[[Floats], float], target: float) -> int:
     """The fewest samples that reach the target, from a log-log line between powers of two."""
     samples, last = 4, math.inf
     while True:
-        now = statistics.median(error(render(samples, seed)[0], converged) for seed in range(3))
+        now = statistics.mean(error_of(render(samples, seed)[0]) for seed in range(2))
         if now <= target:
             share = math.log(target / now) / math.log(last / now)
             return math.ceil(samples / 2**share)
         samples, last = 2 * samples, now
-
-
-def in_turns(ours: Renderer, samples: int, peer: Renderer, peer_samples: int) -> dict[str, float]:
-    turns = [(ours(samples, seed)[1], peer(peer_samples, seed)[1]) for seed in range(RUNS)]
-    seconds, peer_seconds = (statistics.median(side) for side in zip(*turns, strict=True))
-    return {"seconds": seconds, "peer_seconds": peer_seconds}
-
-
-def compare(ours: Renderer, converged: Floats, peer: Renderer) -> dict[str, float]:
-    peer_converged = converge(peer)
-    target = statistics.median(
-        error(peer(PEER_SAMPLES, seed)[0], peer_converged) for seed in range(3)
-    )
-    samples = samples_for_error(ours, converged, target)
-    return in_turns(ours, samples, peer, PEER_SAMPLES) | {
-        "error": target,
-        "samples": samples,
-        "mean_ratio": float(converged.mean() / peer_converged.mean()),
-    }

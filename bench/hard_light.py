@@ -22,7 +22,9 @@ CAUSTIC_ENGINES = ("hybrid", "bidirectional")
 
 def shot_of(file: Path) -> Shot:
     camera = json.loads(file.read_text())["camera"]
-    return Shot(file.stem, file, camera["from"], camera["at"], camera.get("fov", 35))
+    return Shot(
+        file.stem, file, camera["from"], camera["at"], camera.get("fov", 35), width=256, height=192
+    )
 
 
 class Judge:

@@ -9,7 +9,7 @@ from typing import Any
 import bpy
 import mathutils
 import numpy as np
-from stage import HEIGHT, MAX_DEPTH, WIDTH, Floats, Json, Mesh, Stage
+from stage import MAX_DEPTH, Floats, Json, Mesh, Stage
 
 SETTINGS = [
     {"use_light_tree": tree, "use_guiding": guiding}
@@ -211,7 +211,7 @@ class Peer:
         add_lights(stage)
         set_sky(scene, stage.sky)
 
-        shot = stage.shot
+        self.shot = shot = stage.shot
         camera = bpy.data.cameras.new("")
         camera.sensor_fit, camera.clip_start, camera.clip_end = "VERTICAL", 1e-3, 1e5
         camera.angle_y = math.radians(shot.fov)
@@ -228,7 +228,7 @@ class Peer:
         cycles.max_bounces = cycles.diffuse_bounces = cycles.glossy_bounces = MAX_DEPTH - 1
         cycles.transmission_bounces = cycles.transparent_max_bounces = MAX_DEPTH - 1
         cycles.pixel_filter_type = "BOX"
-        scene.render.resolution_x, scene.render.resolution_y = WIDTH, HEIGHT
+        scene.render.resolution_x, scene.render.resolution_y = shot.width, shot.height
         scene.render.image_settings.file_format = "OPEN_EXR"
 
     def timed(self, samples: int) -> float:
@@ -246,6 +246,6 @@ class Peer:
             self.scene.render.filepath = folder + "/image.exr"
             overhead = min(self.timed(1), self.timed(1))
             seconds = (self.timed(samples) - overhead) * samples / (samples - 1)
-            pixels = np.empty(HEIGHT * WIDTH * 4, np.float32)
+            pixels = np.empty(self.shot.height * self.shot.width * 4, np.float32)
             bpy.data.images.load(self.scene.render.filepath).pixels.foreach_get(pixels)
-        return pixels.reshape(HEIGHT, WIDTH, 4)[::-1, :, :3], seconds
+        return pixels.reshape(self.shot.height, self.shot.width, 4)[::-1, :, :3], seconds

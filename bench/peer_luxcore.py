@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 import pyluxcore as lux
-from stage import HEIGHT, MAX_DEPTH, WIDTH, Floats, Json, Mesh, Stage, quad_mesh
+from stage import MAX_DEPTH, Floats, Json, Mesh, Stage, quad_mesh
 
 SETTINGS = [{"engine": engine} for engine in ("path", "hybrid", "bidirectional")]
 
@@ -94,13 +94,13 @@ class Peer:
             add_mesh(scene, f"s{index}", mesh)
         for index, light in enumerate(lights(scene, stage)):
             scene.Parse(properties(f"scene.lights.l{index}.", light))
-        shot = stage.shot
+        self.shot = shot = stage.shot
         camera = {
             "lookat.orig": list(shot.eye),
             "lookat.target": list(shot.at),
             "up": [0, 1, 0],
             "fieldofview": shot.fov,
-            "screenwindow": [-WIDTH / HEIGHT, WIDTH / HEIGHT, -1, 1],
+            "screenwindow": [-shot.width / shot.height, shot.width / shot.height, -1, 1],
         }
         scene.Parse(properties("scene.camera.", camera))
 
@@ -113,8 +113,8 @@ class Peer:
             "path.hybridbackforward.enable": engine == "hybrid",
             "sampler.type": "SOBOL",
             "sampler.sobol.adaptive.strength": 0,
-            "film.width": WIDTH,
-            "film.height": HEIGHT,
+            "film.width": self.shot.width,
+            "film.height": self.shot.height,
             "film.filter.type": "NONE",
             "film.opencl.enable": False,
             "film.outputs.0.type": "RGB",
@@ -132,6 +132,6 @@ class Peer:
             session.UpdateStats()
         seconds = time.perf_counter() - start
         session.Stop()
-        pixels = np.empty((HEIGHT, WIDTH, 3), np.float32)
+        pixels = np.empty((self.shot.height, self.shot.width, 3), np.float32)
         session.GetFilm().GetOutputFloat(lux.FilmOutputType.RGB, pixels)
         return pixels[::-1], seconds

@@ -1,11 +1,14 @@
 """Mitsuba 3's path tracer, in its vectorised CPU variant."""
 
+import ctypes
 import time
+from pathlib import Path
 from typing import Any
 
+import drjit
 import mitsuba as mi
 import numpy as np
-from stage import HEIGHT, MAX_DEPTH, WIDTH, Floats, Json, Mesh, Stage, quad_mesh
+from stage import MAX_DEPTH, Floats, Json, Mesh, Stage, quad_mesh
 
 SETTINGS = [
     {"sampler": sampler, "rr_depth": depth}
@@ -97,9 +100,17 @@ def sky(pixels: Floats) -> Json:
     }
 
 
+def hold_to_avx2() -> None:
+    """Dr.Jit has this switch only in C++. Packets of 8 then go to Embree too."""
+    core = ctypes.CDLL(str(Path(drjit.__file__).parent / "libdrjit-core.so"))
+    core["_Z19jit_llvm_set_targetPKcS0_j"](b"haswell", b"+avx2,+fma", 8)
+
+
 class Peer:
     def __init__(self, stage: Stage) -> None:
         mi.set_variant("llvm_ad_rgb")
+        if stage.shot.is_avx2:
+            hold_to_avx2()
         bsdfs = [mi.load_dict(material(stage, m)) for m in stage.materials]
 
         def surface(index: int) -> Json:
@@ -132,24 +143,29 @@ class Peer:
             "fov": float(shot.fov),
             "fov_axis": "y",
             "to_world": mi.ScalarTransform4f().look_at(shot.eye, shot.at, [0, 1, 0]),
-            "film": {
-                "type": "hdrfilm",
-                "width": WIDTH,
-                "height": HEIGHT,
-                "rfilter": {"type": "box"},
-            },
         } | (lens if shot.aperture else {})
-        self.choices = [
-            {
-                "sensor": mi.load_dict(camera | {"sampler": {"type": s["sampler"]}}),
-                "integrator": mi.load_dict(
-                    {"type": "path", "max_depth": MAX_DEPTH, "rr_depth": s["rr_depth"]}
-                ),
-            }
+
+        def sensor(sampler: object, width: int, height: int) -> Any:
+            film = {"type": "hdrfilm", "width": width, "height": height, "rfilter": {"type": "box"}}
+            return mi.load_dict(camera | {"film": film, "sampler": {"type": sampler}})
+
+        self.sensors = [sensor(s["sampler"], shot.width, shot.height) for s in SETTINGS]
+        self.specks = [sensor(s["sampler"], 2, 2) for s in SETTINGS]
+        self.integrators = [
+            mi.load_dict({"type": "path", "max_depth": MAX_DEPTH, "rr_depth": s["rr_depth"]})
             for s in SETTINGS
         ]
 
-    def render(self, setting: int, samples: int, seed: int) -> tuple[Floats, float]:
+    def timed(self, sensor: Any, setting: int, samples: int, seed: int) -> tuple[Floats, float]:
         start = time.perf_counter()
-        image = mi.render(self.scene, spp=samples, seed=mi.UInt32(seed), **self.choices[setting])
-        return image.numpy(), time.perf_counter() - start
+        options = {"sensor": sensor, "integrator": self.integrators[setting], "spp": samples}
+        image = mi.render(self.scene, seed=mi.UInt32(seed), **options).numpy()
+        return image, time.perf_counter() - start
+
+    def render(self, setting: int, samples: int, seed: int) -> tuple[Floats, float]:
+        """The time of a call with four pixels is taken off, and so is compiling the kernel."""
+        fixed = min(self.timed(self.specks[setting], setting, samples, seed)[1] for _ in range(3))
+        with drjit.scoped_set_flag(drjit.JitFlag.KernelHistory):
+            image, seconds = self.timed(self.sensors[setting], setting, samples, seed)
+        compiling = sum(kernel.get("backend_time", 0) for kernel in drjit.kernel_history()) / 1000
+        return image, seconds - fixed - compiling

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from stage import HEIGHT, MAX_DEPTH, WIDTH, Floats, Json, Mesh, Stage
+from stage import MAX_DEPTH, Floats, Json, Mesh, Stage
 
 SETTINGS = [
     {"lightSamples": lights, "roulettePathLength": depth} for lights in (0, 1) for depth in (2, 5)
@@ -18,7 +18,7 @@ SETTINGS = [
 OBJECT, UINT, VEC3UI, FLOAT, VEC2F, VEC3F, VEC4UC = 0x8000000, 4500, 4502, 6000, 6001, 6002, 2503
 GEOMETRIC_MODEL, INSTANCE, LIGHT, MATERIAL = (OBJECT + 100 + n for n in (4, 8, 9, 10))
 RGBA8, SRGBA, RGB32F = 0, 1, 5
-FRAME_RGBA32F, FRAME_COLOR, FRAME_ACCUM, BOX_FILTER = 3, 1, 4, 1
+FRAME_RGBA32F, FRAME_COLOR, BOX_FILTER = 3, 1, 1
 
 library = c.CDLL(os.environ["CLTRACE_PEERS"] + "/lib/libospray.so")
 kept: list[NDArray[Any]] = []  # OSPRay reads arrays in place
@@ -38,7 +38,7 @@ def made(kind: str, *arguments: Any, **parameters: Any) -> c.c_void_p:
         if isinstance(value, c.c_void_p):
             call("SetObject", handle, name, value)
         elif isinstance(value, list | tuple):
-            call("SetVec3f", handle, name, *map(c.c_float, value))
+            call(f"SetVec{len(value)}f", handle, name, *map(c.c_float, value))
         elif isinstance(value, float):
             call("SetFloat", handle, name, c.c_float(value))
         else:
@@ -137,22 +137,27 @@ class Peer:
         self.world = made(
             "World", instance=objects([instance], INSTANCE), light=objects(lights(stage), LIGHT)
         )
-        shot = stage.shot
-        self.camera = made(
+        self.shot = stage.shot
+
+    def camera(self, flips: tuple[int, int]) -> c.c_void_p:
+        shot = self.shot
+        return made(
             "Camera",
             "perspective",
             position=shot.eye,
             direction=np.subtract(shot.at, shot.eye).tolist(),
             up=(0, 1, 0),
             fovy=float(shot.fov),
-            aspect=WIDTH / HEIGHT,
+            aspect=shot.width / shot.height,
             apertureRadius=shot.aperture / 2,
             focusDistance=float(shot.focus),
+            imageStart=flips,
+            imageEnd=[1 - flip for flip in flips],
         )
-        self.films: dict[int, tuple[c.c_void_p, Floats, int]] = {}
 
     def render(self, setting: int, samples: int, seed: int) -> tuple[Floats, float]:
-        """OSPRay has no seed, so a later frame of one accumulation stands for another seed."""
+        """OSPRay has no seed, but a pixel gets other samples in each of four mirrored pictures."""
+        across, down = seed % 2, seed // 2 % 2
         renderer = made(
             "Renderer",
             "pathtracer",
@@ -163,19 +168,15 @@ class Peer:
             pixelFilter=c.c_uint(BOX_FILTER),
             **SETTINGS[setting],
         )
-        if samples not in self.films:
-            film = call("NewFrameBuffer", WIDTH, HEIGHT, FRAME_RGBA32F, FRAME_COLOR | FRAME_ACCUM)
-            self.films[samples] = (film, np.zeros((HEIGHT, WIDTH, 3), np.float32), 0)
-        film, before, count = self.films[samples]
+        shape = (self.shot.height, self.shot.width, 4)
+        film = call("NewFrameBuffer", shape[1], shape[0], FRAME_RGBA32F, FRAME_COLOR)
+        camera = self.camera((across, down))
         start = time.perf_counter()
-        call("RenderFrameBlocking", film, renderer, self.camera, self.world)
+        call("RenderFrameBlocking", film, renderer, camera, self.world)
         seconds = time.perf_counter() - start
         mapped = call("MapFrameBuffer", film, FRAME_COLOR)
-        shape = (HEIGHT, WIDTH, 4)
         values = c.string_at(mapped, 4 * math.prod(shape))
         call("UnmapFrameBuffer", mapped, film)
-        total = np.frombuffer(values, np.float32).reshape(shape)[::-1, :, :3] * np.float32(
-            count + 1
-        )
-        self.films[samples] = (film, total, count + 1)
-        return total - before, seconds
+        call("Release", film)
+        image = np.frombuffer(values, np.float32).reshape(shape)
+        return image[:: 1 if down else -1, :: -1 if across else 1, :3], seconds

@@ -51,7 +51,7 @@ def print_noise(name: str, command: list[str]) -> None:
         adaptive = cltrace_renderer([*command, f"--noise={noise}"])
         images = [adaptive(1024, seed)[0] for seed in range(3)]
         target = statistics.median(error(image, converged) for image in images)
-        samples = samples_for_error(fixed, converged, target)
+        samples = samples_for_error(fixed, lambda image: error(image, converged), target)
         turns = [(adaptive(1024, seed)[1], fixed(samples, seed)[1]) for seed in range(RUNS)]
         ours, theirs = (statistics.median(side) for side in zip(*turns, strict=True))
         print(

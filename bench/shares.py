@@ -1,12 +1,10 @@
-"""Where the time of a render on PoCL goes, by perf, and what it takes with AVX2 alone."""
+"""Where the time of a render on PoCL goes, by perf."""
 
-import statistics
 import subprocess
 import tempfile
 from collections import Counter
 from pathlib import Path
 
-from equal_error import cltrace_renderer
 from renders import shots
 
 PARTS = ["Traversal", "Shading", "Sampling", "Host"]
@@ -23,7 +21,7 @@ def part_of(library: str, symbol: str) -> str:
 
 def profile(command: list[str], folder: Path) -> dict[str, float]:
     data = f"{folder}/perf.data"
-    output = ["-q", "--spp=256", f"--output={folder}/image.pfm"]
+    output = ["-q", "--spp=16", f"--output={folder}/image.pfm"]
     subprocess.run(["perf", "record", "-q", "-o", data, *command, *output], check=True)
     script = subprocess.check_output(["perf", "script", "-i", data, "-F", "ip,sym,dso"], text=True)
     lines = [line.split() for line in script.splitlines()]
@@ -34,15 +32,12 @@ def profile(command: list[str], folder: Path) -> dict[str, float]:
 
 
 def print_shares(build: Path, device: str, data: Path, only: str) -> None:
-    print(f"\n| Render | {' | '.join(PARTS)} | Time with AVX2 only |\n|---|---|---|---|---|---|")
+    print(f"\n| Render | {' | '.join(PARTS)} |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         for shot in shots(data, Path(folder)):
             if only not in shot.name:
                 continue
             command = [str(build / "cltrace"), f"--device={device}", *shot.options()]
-            wide = cltrace_renderer(command)
-            narrow = cltrace_renderer(["env", "POCL_KERNELLIB_NAME=avx2", *command])
-            slowdown = statistics.median(narrow(64, i)[1] / wide(64, i)[1] for i in range(3))
             shares = profile(command, Path(folder))
             cells = " | ".join(f"{shares.get(part, 0):.0%}" for part in PARTS)
-            print(f"| {shot.name} | {cells} | {slowdown:.2f}x |", flush=True)
+            print(f"| {shot.name} | {cells} |", flush=True)

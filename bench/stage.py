@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 Json = dict[str, Any]
 Floats = NDArray[np.float32]
 Point = tuple[float, float, float]
-WIDTH, HEIGHT = 256, 192
 MAX_DEPTH = 50
 
 
@@ -26,6 +25,9 @@ class Shot:
     sky: Path | None = None  # without one, the file's own: white, a gradient or black
     aperture: float = 0
     focus: float = 1
+    width: int = 1280
+    height: int = 720
+    is_avx2: bool = False  # the renderer is held to that instruction set, where it has a switch
 
     def options(self) -> list[str]:
         eye, at = (",".join(map(str, point)) for point in (self.eye, self.at))
@@ -34,7 +36,10 @@ class Shot:
             *(["--shutter=0:0"] if self.file.suffix == ".json" else []),
             *[f"--aperture={self.aperture}", *([f"--focus={self.focus}"] if self.aperture else [])],
             *([] if self.file.suffix == ".json" else ["--no-floor"]),
-            *[f"--resolution={WIDTH}x{HEIGHT}", *([f"--env={self.sky}"] if self.sky else [])],
+            *[
+                f"--resolution={self.width}x{self.height}",
+                *([f"--env={self.sky}"] if self.sky else []),
+            ],
         ]
 
 
