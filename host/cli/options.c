@@ -183,6 +183,8 @@ static bool interpret(Options *options) {
         options->settings.camera = NULL;
     }
     options->load.count_frames = options->info;
+    // What a texture hides is left out of the unit cube.
+    options->load.blank_textures = options->info && !options->load.normalize;
     if (options->is_sequence && options->input_count > 0)
         join_inputs(options);
     return !options->frames || read_frames(options);

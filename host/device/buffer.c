@@ -6,9 +6,8 @@ static double mebibytes(uint64_t bytes) {
     return (double)bytes / (1 << 20);
 }
 
-bool buffer_create(Device *device, size_t bytes, const char *purpose, Buffer *buffer,
-                   Error *error) {
-    bytes = count_max(bytes, 64); // OpenCL has no empty buffers
+static bool create(Device *device, cl_mem_flags flags, void *lent, size_t bytes,
+                   const char *purpose, Buffer *buffer, Error *error) {
     const DeviceInfo *info = &device->info;
     if (bytes > info->max_buffer_bytes) {
         return FAIL(error, ERROR_DEVICE,
@@ -24,15 +23,25 @@ bool buffer_create(Device *device, size_t bytes, const char *purpose, Buffer *bu
                     mebibytes(info->memory_bytes));
     }
     cl_int status = CL_SUCCESS;
-    // PoCL otherwise takes the memory at first use, and aborts if there is none.
-    const cl_mem_flags at_once = info->is_pocl && info->is_processor ? CL_MEM_ALLOC_HOST_PTR : 0;
-    cl_mem memory =
-        clCreateBuffer(device->context, CL_MEM_READ_WRITE | at_once, bytes, NULL, &status);
+    cl_mem memory = clCreateBuffer(device->context, flags, bytes, lent, &status);
     if (!opencl_ok(device, status, "allocate memory", error))
         return false;
     *buffer = (Buffer){memory, bytes};
     device->bytes_in_use += bytes;
     return true;
+}
+
+static bool runs_in_process(const Device *device) {
+    return device->info.is_pocl && device->info.is_processor;
+}
+
+bool buffer_create(Device *device, size_t bytes, const char *purpose, Buffer *buffer,
+                   Error *error) {
+    // PoCL otherwise takes the memory at first use, and aborts if there is none.
+    const cl_mem_flags at_once = runs_in_process(device) ? CL_MEM_ALLOC_HOST_PTR : 0;
+    // OpenCL has no empty buffers.
+    return create(device, CL_MEM_READ_WRITE | at_once, NULL, count_max(bytes, 64), purpose, buffer,
+                  error);
 }
 
 // Kernels run in another queue, and even a blocking write may return before the device has the
@@ -51,6 +60,14 @@ bool buffer_create_from(Device *device, const void *content, size_t bytes, const
     const cl_int status = clEnqueueWriteBuffer(device->queues[QUEUE_SCENES], buffer->handle,
                                                CL_TRUE, 0, bytes, content, 0, NULL, NULL);
     return finish_upload(device, status, "take in data", error);
+}
+
+bool buffer_borrow(Device *device, const void *content, size_t bytes, const char *purpose,
+                   Buffer *buffer, Error *error) {
+    return runs_in_process(device) && bytes > 0
+               ? create(device, CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, (void *)content, bytes,
+                        purpose, buffer, error)
+               : buffer_create_from(device, content, bytes, purpose, buffer, error);
 }
 
 void buffer_free(Device *device, Buffer *buffer) {

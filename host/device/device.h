@@ -73,6 +73,10 @@ typedef struct {
 bool buffer_create(Device *device, size_t bytes, const char *purpose, Buffer *buffer, Error *error);
 bool buffer_create_from(Device *device, const void *content, size_t bytes, const char *purpose,
                         Buffer *buffer, Error *error);
+// The same for content that kernels only read, and that lasts for as long as they do. PoCL reads it
+// where it lies.
+bool buffer_borrow(Device *device, const void *content, size_t bytes, const char *purpose,
+                   Buffer *buffer, Error *error);
 void buffer_free(Device *device, Buffer *buffer);
 // Held in all the device's buffers now.
 uint64_t device_bytes_in_use(const Device *device);

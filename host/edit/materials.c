@@ -89,8 +89,7 @@ static void release_bitmap(Scene *scene, uint32_t bitmap) {
                 return;
         }
     }
-    free(scene->bitmaps.items[bitmap].rgba);
-    scene->bitmaps.items[bitmap] = (Bitmap){0};
+    scene_clear_bitmap(scene, bitmap);
 }
 
 // Gives the material its new form, and frees the pictures that only the old one used.

@@ -2,6 +2,7 @@
 // sRGB, whatever gamma or profile the file claims.
 #include "image/image_read.h"
 
+#include "base/array.h"
 #include "base/text.h"
 #include "image/codecs.h"
 
@@ -19,17 +20,13 @@
 typedef struct {
     Bytes bytes;
     const char *name;
-    bool wants_pixels; // otherwise only the size
-    Bitmap *bitmap;
+    Bitmap *bitmap; // with no memory, it gets only the size
     Error *error;
 } Decoding;
 
 static bool start_bitmap(const Decoding *job, int64_t width, int64_t height) {
-    if (!image_check_size(width, height, job->name, job->error))
-        return false;
-    *job->bitmap = (Bitmap){(uint32_t)width, (uint32_t)height,
-                            job->wants_pixels ? malloc(4 * (size_t)(width * height)) : NULL};
-    return job->bitmap->rgba || !job->wants_pixels || FAIL_NO_MEMORY(job->error);
+    *job->bitmap = (Bitmap){(uint32_t)width, (uint32_t)height, job->bitmap->rgba};
+    return image_check_size(width, height, job->name, job->error);
 }
 
 static void feed_png(png_structp png, png_bytep buffer, size_t size) {
@@ -55,13 +52,17 @@ static bool read_png_rows(png_structp png, png_infop info, const Decoding *job) 
     // Text and profiles are of no use here, and may unpack to far more than the picture.
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
     png_read_info(png, info);
-    if (!start_bitmap(job, png_get_image_width(png, info), png_get_image_height(png, info)))
+    const Bitmap *bitmap = job->bitmap;
+    // Deflate packs at most 1,032 bytes into one.
+    const uint32_t pixels_per_byte = 8U * 1032 / png_get_bit_depth(png, info);
+    if (!start_bitmap(job, png_get_image_width(png, info), png_get_image_height(png, info)) ||
+        !image_check_bytes((int64_t)bitmap->width * bitmap->height, job->bytes, pixels_per_byte,
+                           job->name, job->error))
         return false;
     png_set_expand(png);
     png_set_scale_16(png);
     png_set_gray_to_rgb(png);
     png_set_add_alpha(png, 0xFF, PNG_FILLER_AFTER);
-    const Bitmap *bitmap = job->bitmap;
     for (int passes = png_set_interlace_handling(png); passes > 0 && bitmap->rgba; passes--) {
         for (size_t y = 0; y < bitmap->height; y++)
             png_read_row(png, bitmap->rgba + 4 * y * bitmap->width, NULL);
@@ -70,6 +71,8 @@ static bool read_png_rows(png_structp png, png_infop info, const Decoding *job) 
 }
 
 static bool png_decode(const Decoding *job) {
+    if (job->bitmap->rgba && png_decode_usual(job->bytes, job->bitmap))
+        return true;
     png_structp png =
         png_create_read_struct(PNG_LIBPNG_VER_STRING, NULL, leave_png, ignore_png_warning);
     png_infop info = png_create_info_struct(png);
@@ -101,7 +104,7 @@ static bool jpeg_decode(const Decoding *job) {
                     image_check_bytes((int64_t)header[0] * header[1], bytes, PIXELS_PER_BYTE,
                                       job->name, job->error) &&
                     start_bitmap(job, header[0], header[1]) &&
-                    (!job->wants_pixels ||
+                    (!job->bitmap->rgba ||
                      tjDecompress2(decoder, bytes.data, bytes.size, job->bitmap->rgba, 0, 0, 0,
                                    TJPF_RGBA, TJFLAG_LIMITSCANS) == 0 ||
                      (tjGetErrorCode(decoder) == TJERR_WARNING &&
@@ -121,7 +124,7 @@ static bool webp_decode(const Decoding *job) {
     error_set(job->error, ERROR_INPUT, "%s: the WebP is damaged or cut off", job->name);
     return WebPGetInfo(bytes.data, bytes.size, &width, &height) &&
            start_bitmap(job, width, height) &&
-           (!job->wants_pixels ||
+           (!job->bitmap->rgba ||
             WebPDecodeRGBAInto(bytes.data, bytes.size, job->bitmap->rgba,
                                4 * (size_t)width * (size_t)height, 4 * width));
 #else
@@ -170,26 +173,45 @@ static bool decode_by_content(const Decoding *job) {
     if (!refuse_foreign_image(job))
         return false;
 #ifdef HAVE_STB
-    return stb_decode(job->bytes, job->name, job->wants_pixels, job->bitmap, job->error);
+    return stb_decode(job->bytes, job->name, job->bitmap, job->error);
 #else
     return FAIL_LEFT_OUT(job->error, job->name, "libstb-dev");
 #endif
 }
 
-bool bitmap_decode(Bytes bytes, const char *name, Bitmap *bitmap, Error *error) {
-    *bitmap = (Bitmap){0};
+static bool decode(Bytes bytes, const char *name, Bitmap *bitmap, Error *error) {
     errno = 0;
-    if (decode_by_content(&(Decoding){bytes, name, true, bitmap, error}))
+    if (decode_by_content(&(Decoding){bytes, name, bitmap, error}))
         return true;
     error_blame_memory(error);
+    *bitmap = (Bitmap){0};
+    return false;
+}
+
+bool bitmap_measure(Bytes bytes, const char *name, Bitmap *bitmap, Error *error) {
+    *bitmap = (Bitmap){0};
+    return decode(bytes, name, bitmap, error);
+}
+
+bool bitmap_decode_into(Bytes bytes, const char *name, const Bitmap *bitmap, Error *error) {
+    Bitmap own = *bitmap;
+    return decode(bytes, name, &own, error);
+}
+
+bool bitmap_decode(Bytes bytes, const char *name, Bitmap *bitmap, Error *error) {
+    if (!bitmap_measure(bytes, name, bitmap, error))
+        return false;
+    bitmap->rgba = malloc(bitmap_room(bitmap));
+    prefer_huge_pages(bitmap->rgba, bitmap_room(bitmap));
+    if (bitmap->rgba ? bitmap_decode_into(bytes, name, bitmap, error) : FAIL_NO_MEMORY(error))
+        return true;
     free(bitmap->rgba);
     *bitmap = (Bitmap){0};
     return false;
 }
 
 uint64_t bitmap_pixel_count(Bytes bytes) {
-    Bitmap bitmap = {0};
-    Error ignored;
-    decode_by_content(&(Decoding){bytes, "", false, &bitmap, &ignored});
+    Bitmap bitmap;
+    bitmap_measure(bytes, "", &bitmap, &(Error){0});
     return (uint64_t)bitmap.width * bitmap.height;
 }

@@ -19,7 +19,10 @@ bool image_check_size(int64_t width, int64_t height, const char *name, Error *er
 bool image_check_bytes(int64_t pixels, Bytes bytes, uint32_t pixels_per_byte, const char *name,
                        Error *error);
 
-bool stb_decode(Bytes bytes, const char *name, bool wants_pixels, Bitmap *bitmap, Error *error);
+// With no memory in the bitmap, it gives only the size.
+bool stb_decode(Bytes bytes, const char *name, Bitmap *bitmap, Error *error);
+// For a file whose header is sound. Fails for one that is rare or damaged, which libpng then reads.
+bool png_decode_usual(Bytes file, const Bitmap *bitmap);
 
 // `bytes` have the shape's size and channels, and are sRGB unless they are grey. A value takes
 // `value_bytes`, the highest first. The comment may be NULL.

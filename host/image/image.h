@@ -28,3 +28,8 @@ typedef struct {
     uint32_t width, height;
     uint8_t *rgba; // rows from the top, with straight alpha
 } Bitmap;
+
+// The bytes that decoding it needs, in whole texels: one more for each row, and 8 at the end.
+static inline size_t bitmap_room(const Bitmap *bitmap) {
+    return 4 * ((size_t)bitmap->width * bitmap->height + (bitmap->height + 3) / 4 + 2);
+}

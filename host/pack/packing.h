@@ -60,6 +60,14 @@ static inline bool pack_buffer(const Packing *job, SceneBuffer which, const void
                               &job->packed->buffers[which], error);
 }
 
+// For the scene's own memory. The step's key must change when that moves.
+static inline bool pack_lent(const Packing *job, SceneBuffer which, const void *content,
+                             size_t bytes, const char *purpose, Error *error) {
+    buffer_free(job->packed->device, &job->packed->buffers[which]);
+    return buffer_borrow(job->packed->device, content, bytes, purpose, &job->packed->buffers[which],
+                         error);
+}
+
 static inline void *pack_mapped(const Packing *job, SceneBuffer which, size_t bytes,
                                 const char *purpose, Error *error) {
     buffer_free(job->packed->device, &job->packed->buffers[which]);

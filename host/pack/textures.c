@@ -10,23 +10,35 @@ static PackedTexture pack_texture(const Texture *texture, const Bitmap *bitmap,
     _Static_assert((int)TEXTURE_CLAMPS == (int)WRAP_CLAMP &&
                        (int)TEXTURE_MIRRORS == (int)WRAP_MIRROR,
                    "the same order");
-    bool is_srgb = texture->role == ROLE_SPECULAR_GLOSS;
-    for (const MaterialParameter *p = material_parameters; p->name; p++)
-        is_srgb |= p->role_end == texture->role + 1 && p->count == 3;
     const double(*rows)[3] = texture->transform;
-    return (PackedTexture){
-        narrow(vec3(rows[0][0], rows[0][1], rows[0][2]), texture->strength),
-        narrow(vec3(rows[1][0], rows[1][1], rows[1][2]), 0),
-        first_texel,
-        bitmap->width,
-        bitmap->height,
-        texture->wrap[0] | texture->wrap[1] << 2 | (texture->is_nearest ? TEXTURE_IS_NEAREST : 0) |
-            (texture->uv_set ? TEXTURE_USES_SECOND_UV : 0) | (is_srgb ? TEXTURE_IS_SRGB : 0) |
-            (texture_is_turned(texture) ? TEXTURE_IS_TURNED : 0) |
-            texture->role << TEXTURE_ROLE_SHIFT};
+    return (PackedTexture){narrow(vec3(rows[0][0], rows[0][1], rows[0][2]), texture->strength),
+                           narrow(vec3(rows[1][0], rows[1][1], rows[1][2]), 0),
+                           first_texel,
+                           bitmap->width,
+                           bitmap->height,
+                           texture->wrap[0] | texture->wrap[1] << 2 |
+                               (texture->is_nearest ? TEXTURE_IS_NEAREST : 0) |
+                               (texture->uv_set ? TEXTURE_USES_SECOND_UV : 0) |
+                               (texture_is_srgb(texture) ? TEXTURE_IS_SRGB : 0) |
+                               (texture_is_turned(texture) ? TEXTURE_IS_TURNED : 0) |
+                               texture->role << TEXTURE_ROLE_SHIFT};
+}
+
+// Returns false unless the scene's own array holds them all.
+static bool find_in_scene(const Scene *scene, uint32_t *first_texels) {
+    bool holds_all = scene->texels.count <= MAX_TEXELS;
+    for (size_t i = 0; holds_all && i < scene->bitmaps.count; i++) {
+        const size_t place = scene_texel_place(scene, &scene->bitmaps.items[i]);
+        holds_all = place != NOT_AMONG_TEXELS || !scene->bitmaps.items[i].rgba;
+        first_texels[i] = place != NOT_AMONG_TEXELS ? (uint32_t)place : 0;
+    }
+    return holds_all;
 }
 
 static bool pack_texels(const Packing *job, uint32_t *first_texels, Error *error) {
+    if (find_in_scene(job->scene, first_texels))
+        return pack_lent(job, SCENE_TEXELS, job->scene->texels.items,
+                         job->scene->texels.count * sizeof(uint32_t), "the textures", error);
     const Bitmap *bitmaps = job->scene->bitmaps.items;
     const size_t count = job->scene->bitmaps.count;
     size_t total = 0;

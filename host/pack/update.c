@@ -29,7 +29,7 @@ static uint64_t surfaces_key(const Packing *job) {
 }
 
 static uint64_t textures_key(const Packing *job) {
-    return KEY(0, VERSION(job, TEXTURES));
+    return KEY((uintptr_t)job->scene->texels.items, VERSION(job, TEXTURES));
 }
 
 static uint64_t near_lights_key(const Packing *job) {

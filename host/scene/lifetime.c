@@ -28,11 +28,12 @@ void scene_roll_back(Scene *scene, const Scene *before) {
     }
     DROP_ADDED(particle_sets, particles_free(&LAST(particle_sets)));
     DROP_ADDED(meshes, mesh_free(&LAST(meshes)));
-    DROP_ADDED(bitmaps, free(LAST(bitmaps).rgba));
+    DROP_ADDED(bitmaps, scene_clear_bitmap(scene, scene->bitmaps.count - 1));
     DROP_ADDED(warnings, free(LAST(warnings)));
     scene_forget_names(scene, before->names.count);
     scene->materials.count = before->materials.count;
     scene->textures.count = before->textures.count;
+    scene->texels.count = before->texels.count;
     scene->instances.count = before->instances.count;
     scene->objects.count = before->objects.count;
     scene->particle_count = before->particle_count;
@@ -44,14 +45,23 @@ void scene_free(Scene *scene) {
     scene_roll_back(scene, &empty);
     for (const ShapeList *list = shape_lists; list < shape_lists + SHAPE_LIST_COUNT; list++)
         free(shapes_get(scene, list).items);
-    void *const arrays[] = {scene->materials.items,     scene->lamps.items,
-                            scene->particle_sets.items, scene->meshes.items,
-                            scene->instances.items,     scene->textures.items,
-                            scene->bitmaps.items,       scene->cameras.items,
-                            scene->stand_ins.items,     scene->columns.items,
-                            scene->warnings.items,      scene->names.items,
-                            scene->objects.items,       scene->variants.items,
-                            scene->animations.items,    scene->rig};
+    void *const arrays[] = {scene->materials.items,
+                            scene->lamps.items,
+                            scene->particle_sets.items,
+                            scene->meshes.items,
+                            scene->instances.items,
+                            scene->textures.items,
+                            scene->bitmaps.items,
+                            scene->cameras.items,
+                            scene->stand_ins.items,
+                            scene->columns.items,
+                            scene->warnings.items,
+                            scene->names.items,
+                            scene->objects.items,
+                            scene->variants.items,
+                            scene->animations.items,
+                            scene->texels.items,
+                            scene->rig};
     if (scene->rig)
         rig_free(scene->rig);
     for (size_t i = 0; i < COUNT_OF(arrays); i++)

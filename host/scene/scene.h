@@ -130,6 +130,9 @@ typedef struct cltrace_scene {
     ARRAY(Instance) instances;
     ARRAY(Texture) textures;
     ARRAY(Bitmap) bitmaps;
+    // The memory of the bitmaps that were decoded from files. It is one array, so that a CPU device
+    // needs no copy.
+    ARRAY(uint32_t) texels;
 
     CameraSpec camera;
     ARRAY(NamedCamera) cameras; // of a model file
@@ -251,6 +254,13 @@ static inline Vec3 quad_corner(const Quad *quad, int index) {
 uint64_t scene_triangle_count(const Scene *scene);
 // Anticlockwise from the front, under a mirror too.
 void instance_triangle(const Scene *scene, const Instance *instance, size_t index, Vec3 corners[3]);
+
+// Room for so many more of its `texels`, or NULL. The bitmaps that lie there may move.
+uint8_t *scene_add_texels(Scene *scene, size_t count, Error *error);
+// The index there of a bitmap's first.
+#define NOT_AMONG_TEXELS SIZE_MAX
+size_t scene_texel_place(const Scene *scene, const Bitmap *bitmap);
+void scene_clear_bitmap(Scene *scene, size_t index);
 
 // The material's texture for that role, or NULL.
 const Texture *material_texture(const Scene *scene, const Material *material, uint32_t role);

@@ -19,6 +19,8 @@ typedef struct {
     double strength;        // of a normal map
 } Texture;
 
+bool texture_is_srgb(const Texture *texture);
+
 static inline Texture texture_of(uint32_t bitmap, uint32_t role) {
     return (Texture){bitmap, role, .transform = {{1, 0, 0}, {0, 1, 0}}, .strength = 1};
 }

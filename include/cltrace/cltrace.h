@@ -107,7 +107,10 @@ typedef struct {
     const char *style;       /* "water: opacity=0.2; residue == LIG: bonds=on" */
     const char *bond_cutoff; /* "Ti-O:2.2; 1.8" */
     cltrace_color_scale color_scale;
-    uint64_t reserved[33];
+
+    uint32_t max_texture_size; /* larger textures are scaled down to this side; 0 is no limit */
+    bool blank_textures; /* each is one white texel, for a scene that is only to be described */
+    uint64_t reserved[32];
 } cltrace_load_options;
 
 CLTRACE_API cltrace_load_options cltrace_default_load_options(void);

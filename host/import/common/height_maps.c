@@ -1,6 +1,7 @@
 #include "import/common/height_maps.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 // No format says how high white is. It is taken as this share of the map's side, or less if the
 // map is so busy that its slopes would pass MOST_RMS_SLOPE.
@@ -71,8 +72,8 @@ static bool convert(Scene *scene, size_t index, BitmapUse *use, Error *error) {
     if (!make_normal_map(heights, &normals, error))
         return false;
     if (!use->has_other_use) {
-        free(heights->rgba);
-        *heights = normals;
+        memcpy(heights->rgba, normals.rgba, 4 * texel_count(heights));
+        free(normals.rgba);
         return true;
     }
     use->normal_map = (uint32_t)scene->bitmaps.count;

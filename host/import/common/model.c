@@ -1,14 +1,11 @@
 #include "import/common/model.h"
 
 #include "base/path.h"
-#include "import/common/height_maps.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define NO_MATERIAL UINT32_MAX
 
 bool model_warn(const Model *model, const char *format, ...) {
     char problem[MESSAGE_SIZE];
@@ -162,106 +159,4 @@ Material material_from_phong(Phong phong) {
     // Blinn's exponent and GGX's alpha give highlights of one width at this ratio.
     material.roughness = pow(2 / (larger(phong.shininess, 0) + 2), 0.25);
     return material;
-}
-
-static bool check_texel_count(const Model *model) {
-    uint64_t count = 0;
-    for (size_t i = 0; i < model->scene->bitmaps.count; i++) {
-        const Bitmap *bitmap = &model->scene->bitmaps.items[i];
-        const size_t own = i - model->first_bitmap;
-        const bool is_encoded =
-            !bitmap->rgba && own < model->images.count && model->images.items[own].bytes.data;
-        count += is_encoded ? bitmap_pixel_count(model->images.items[own].bytes)
-                            : (uint64_t)bitmap->width * bitmap->height;
-    }
-    return count <= MAX_TEXELS ||
-           FAIL(model->error, ERROR_INPUT,
-                "%s: the textures have more than the limit of %u pixels in all", model->path,
-                MAX_TEXELS);
-}
-
-static bool decode_images(Model *model) {
-    const size_t count = model->images.count;
-    Error *problems = calloc(count + 1, sizeof *problems);
-    if (!problems)
-        return FAIL_NO_MEMORY(model->error);
-#pragma omp parallel for schedule(dynamic) if (count > 1)
-    for (size_t i = 0; i < count; i++) {
-        const EncodedImage *image = &model->images.items[i];
-        if (image->bytes.data &&
-            bitmap_decode(image->bytes, image->name,
-                          &model->scene->bitmaps.items[model->first_bitmap + i], &problems[i]))
-            problems[i].kind = ERROR_NONE;
-    }
-    bool ok = true;
-    for (size_t i = 0; ok && i < count; i++)
-        ok = !problems[i].kind || model_leave_texture_out(model, &problems[i]);
-    free(problems);
-    return ok;
-}
-
-// A map of opacity with no alpha holds it as grey.
-static void move_grey_to_alpha(const Bitmap *bitmap) {
-    const size_t size = 4 * (size_t)bitmap->width * bitmap->height;
-    for (size_t i = 3; i < size; i += 4) {
-        if (bitmap->rgba[i] != UINT8_MAX)
-            return;
-    }
-    for (size_t i = 0; i < size; i += 4)
-        bitmap->rgba[i + 3] = bitmap->rgba[i + 1];
-}
-
-static void settle_textures(const Model *model, Material *material) {
-    Texture *textures = model->scene->textures.items;
-    const Texture *color = material_texture(model->scene, material, ROLE_COLOR);
-    const uint32_t color_bitmap = color ? color->bitmap : UINT32_MAX;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < material->texture_count; i++) {
-        const Texture texture = textures[material->first_texture + i];
-        const Bitmap *bitmap = &model->scene->bitmaps.items[texture.bitmap];
-        if (!bitmap->rgba) {
-            // These factors are 1 only so that the texture can decide.
-            if (texture.role == ROLE_COLOR)
-                material->color = vec3_min(material->color, vec3_all(0.5));
-            if (texture.role == ROLE_EMISSION)
-                material->emission = vec3_all(0);
-            if (texture.role == ROLE_METALLIC || texture.role == ROLE_METALLIC_ROUGHNESS)
-                material->metallic = 0;
-        } else {
-            if (texture.role == ROLE_OPACITY && texture.bitmap != color_bitmap)
-                move_grey_to_alpha(bitmap);
-            textures[material->first_texture + kept++] = texture;
-        }
-    }
-    material->texture_count = kept;
-}
-
-bool model_read(ModelReader *read, const char *path, const cltrace_load_options *options,
-                Scene *scene, Error *error) {
-    Model model = {path,
-                   options,
-                   scene,
-                   error,
-                   .first_bitmap = scene->bitmaps.count,
-                   .first_material = scene->materials.count,
-                   .default_materials = {NO_MATERIAL, NO_MATERIAL}};
-    const size_t first_texture = scene->textures.count;
-    const size_t first_instance = scene->instances.count;
-    bool ok = assets_for(path, options->asset_root, &scene->named_files, &model.assets, error) &&
-              read(&model) && check_texel_count(&model) && decode_images(&model) &&
-              convert_height_maps(scene, first_texture, model.first_bitmap, error) &&
-              check_texel_count(&model) &&
-              strokes_add_to_scene(&model.strokes, first_instance, scene, error);
-    for (size_t i = model.first_material; ok && i < scene->materials.count; i++) {
-        scene->materials.items[i].is_from_model = true;
-        settle_textures(&model, &scene->materials.items[i]);
-    }
-    for (size_t i = 0; i < model.images.count; i++) {
-        free(model.images.items[i].bytes.data);
-        free(model.images.items[i].name);
-    }
-    free(model.images.items);
-    free(model.strokes.items);
-    name_table_free(&model.bitmap_by_name);
-    return ok;
 }

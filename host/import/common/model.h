@@ -8,6 +8,8 @@
 #include "scene/scene.h"
 #include "shared.h"
 
+#define NO_MATERIAL UINT32_MAX
+
 typedef struct {
     Bytes bytes;
     char *name;
