@@ -114,13 +114,16 @@ int main(int argument_count, char **arguments) {
         printf("\"radius\": %g}\n", radians(lamp->outer));
     }
     Environment *sky = &scene.environment;
-    require(argument_count > 2
-                ? environment_load(arguments[2], sky, &bench_error)
-                : sky->kind != ENVIRONMENT_STUDIO || studio_map(&sky->map, &bench_error));
-    if (sky->map.values) {
-        write_array("sky", 0, sky->map.values, image_value_count(&sky->map) * sizeof(float));
-        printf("{\"is\": \"sky\", \"width\": %u, \"turns\": %g}\n", sky->map.width,
-               sky->rotate / 360);
+    Image studio;
+    if (argument_count > 2)
+        require(environment_load(arguments[2], sky, &bench_error));
+    else if (sky->kind == ENVIRONMENT_STUDIO)
+        require(studio_map(&studio, &bench_error) &&
+                (sky->map = environment_map_create(studio, &bench_error)));
+    if (sky->map) {
+        const Image *map = &sky->map->image;
+        write_array("sky", 0, map->values, image_value_count(map) * sizeof(float));
+        printf("{\"is\": \"sky\", \"width\": %u, \"turns\": %g}\n", map->width, sky->rotate / 360);
     }
     scene_free(&scene);
     return 0;

@@ -92,6 +92,13 @@ cltrace_status cltrace_scene_load_environment(cltrace_scene *scene, const char *
     return api_result(ok, &cause, error);
 }
 
+cltrace_status cltrace_scene_share_environment(cltrace_scene *scene, const cltrace_scene *other,
+                                               cltrace_error *error) {
+    if (!scene || !other)
+        return api_null_argument(__func__, error);
+    return api_result(edit_share_sky(scene, other), &(Error){0}, error);
+}
+
 cltrace_status cltrace_scene_set_time(cltrace_scene *scene, double seconds, cltrace_error *error) {
     if (!scene)
         return api_null_argument(__func__, error);

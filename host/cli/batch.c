@@ -260,5 +260,6 @@ int batch_describe(Run *run) {
             note_failure(&batch, loaded.input_index, &loaded.error);
         cltrace_scene_free(loaded.scene);
     }
+    source_close(&batch.source);
     return conclude(&batch);
 }

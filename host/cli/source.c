@@ -7,14 +7,20 @@
 #include <inttypes.h>
 #include <math.h>
 
-void source_close(Source *source) {
+static void close_sequence(Source *source) {
     cltrace_sequence_close(source->sequence);
     source->sequence = NULL;
 }
 
+void source_close(Source *source) {
+    close_sequence(source);
+    cltrace_scene_free(source->sky);
+    source->sky = NULL;
+}
+
 void source_end_input(Source *source, size_t input_index) {
     if (source->next_input == input_index + 1)
-        source_close(source);
+        close_sequence(source);
 }
 
 // A span that starts before the first frame starts at that.
@@ -73,6 +79,16 @@ cltrace_status source_pose(const Run *run, const Loaded *loaded, uint64_t frame,
                                   (double)frame / (isnan(fps) ? CLTRACE_USUAL_FPS : fps), error);
 }
 
+// The first scene reads it, so that the time counts as that scene's.
+static cltrace_status give_map(Source *source, cltrace_scene *scene, cltrace_error *error) {
+    if (source->sky)
+        return cltrace_scene_share_environment(scene, source->sky, error);
+    return cltrace_scene_load_environment(scene, source->run->options.env_file, error) ||
+                   cltrace_scene_create(&source->sky, error)
+               ? error->status
+               : cltrace_scene_share_environment(source->sky, scene, error);
+}
+
 // It may give neither a scene nor a failure.
 static void load(Source *source, Loaded *loaded) {
     const Options *options = &source->run->options;
@@ -99,13 +115,12 @@ static void load(Source *source, Loaded *loaded) {
     }
     const char *warning = options->is_strict ? cltrace_scene_warning(loaded->scene, 0) : NULL;
     if (loaded->error.status || heed_warning(warning, true, &loaded->error) ||
-        (loaded->scene && options->env_file &&
-         cltrace_scene_load_environment(loaded->scene, options->env_file, &loaded->error))) {
+        (loaded->scene && options->env_file && give_map(source, loaded->scene, &loaded->error))) {
         cltrace_scene_free(loaded->scene);
         loaded->scene = NULL;
     }
     if (!loaded->scene)
-        source_close(source);
+        close_sequence(source);
 }
 
 bool source_next(Source *source, Loaded *loaded) {

@@ -19,6 +19,7 @@ typedef struct {
     size_t next_input;
     cltrace_sequence *sequence; // of the input before that
     uint64_t first_frame, frames_read;
+    cltrace_scene *sky; // keeps the map of --env for all scenes
 } Source;
 
 // Returns false after the last. A failure ends its input. The caller frees the scene.

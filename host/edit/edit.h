@@ -36,4 +36,5 @@ bool edit_get_light(const Scene *scene, uint32_t index, cltrace_light *light, Er
 bool edit_set_light(Scene *scene, uint32_t index, const cltrace_light *given, Error *error);
 bool edit_set_sky(Scene *scene, const double bottom[3], const double top[3], Error *error);
 bool edit_set_map(Scene *scene, cltrace_array rgb, uint32_t width, uint32_t height, Error *error);
+bool edit_share_sky(Scene *scene, const Scene *other);
 bool edit_load_map(Scene *scene, const char *path, Error *error);

@@ -74,7 +74,7 @@ bool edit_set_sky(Scene *scene, const double bottom[3], const double top[3], Err
     if (!check_ranges("sky's colour", bottom, 3, RADIANCES, error) ||
         !check_ranges("sky's colour", top, 3, RADIANCES, error))
         return false;
-    image_free(&scene->environment.map);
+    environment_map_release(scene->environment.map);
     scene->environment = environment_constant(vec3_load(bottom));
     scene->environment.top = vec3_load(top);
     return note_sky(scene);
@@ -91,7 +91,11 @@ bool edit_set_map(Scene *scene, cltrace_array rgb, uint32_t width, uint32_t heig
         return false;
     for (size_t i = 0; i < (size_t)width * height; i++)
         vec3_store(map.values + 3 * i, array_item(rgb, i, 3));
-    environment_adopt(&scene->environment, map);
+    return environment_adopt(&scene->environment, map, error) && note_sky(scene);
+}
+
+bool edit_share_sky(Scene *scene, const Scene *other) {
+    environment_share(&scene->environment, &other->environment);
     return note_sky(scene);
 }
 

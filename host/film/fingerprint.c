@@ -3,6 +3,7 @@
 #include "base/random.h"
 #include "film/relit.h"
 #include "options/settings.h"
+#include "scene/environment_map.h"
 #include "scene/shapes.h"
 #include "scene/tangents.h"
 
@@ -140,14 +141,15 @@ Fingerprint shot_fingerprint(const Scene *scene, const Shot *shot) {
 
     const CameraSpec *c = &shot->camera;
     const Environment *sky = &shot->environment;
+    const Image map = sky->map ? sky->map->image : (Image){0};
     const Window window = shot_film_window(shot);
     ADD(&print.settings, XYZ(c->from), XYZ(c->at), XYZ(c->up), c->fov, c->height, c->aperture,
         c->focus, c->shutter[0], c->shutter[1], s->shift[0], s->shift[1], s->pixel_aspect, s->width,
         s->height, s->max_depth, window.x, window.y, window.width, window.height, sky->kind,
-        XYZ(sky->bottom), XYZ(sky->top), sky->strength, sky->rotate, sky->map.width,
+        XYZ(sky->bottom), XYZ(sky->top), sky->strength, sky->rotate, map.width,
         value_or(s->clamp, INFINITY), value_or(s->noise, 0), shot->up_axis,
         (shot_contents(shot) & HAS_SAMPLED_AOVS) != 0, s->transparent, shot->has_floor);
-    add_array(&print.settings, sky->map.values, image_value_count(&sky->map), sizeof(float));
+    add_array(&print.settings, map.values, image_value_count(&map), sizeof(float));
     // Those above are format 1's. Later settings count only where they are set.
     print.settings = settings_hash(print.settings, s, offsetof(cltrace_settings, guard));
     print.settings += is_relit(scene, shot);

@@ -5,108 +5,33 @@
 
 #include <stdlib.h>
 
-// Fills count + 1 entries. Returns the sum of the weights.
-static double make_cdf(const double *weights, uint32_t count, CdfEntry *cdf) {
-    double total = 0;
-    for (uint32_t i = 0; i < count; i++)
-        total += weights[i];
-    double sum = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        cdf[i].below = (float)(total > 0 ? sum / total : (double)i / count);
-        sum += weights[i];
-    }
-    cdf[count].below = 1;
-    // The kernel finds a number's bucket by a rounded product, so this goes by the same product.
-    uint32_t cell = 0;
-    for (uint32_t bucket = 0; bucket <= count; bucket++) {
-        while (cell + 1 < count && cdf[cell + 1].below * (float)count < (float)bucket)
-            cell++;
-        cdf[bucket].guide = cell;
-    }
-    return total;
-}
-
-static double brightness(const float *rgb) {
-    return ((double)rgb[0] + rgb[1] + rgb[2]) / 3;
-}
-
-static double texel_solid_angle(const Image *map, uint32_t y) {
-    return 2 * M_PI / map->width *
-           (cos(M_PI * y / map->height) - cos(M_PI * (y + 1) / map->height));
-}
-
-static double mean_brightness(const Image *map) {
-    double sum = 0;
-    for (uint32_t y = 0; y < map->height; y++) {
-        const double solid_angle = texel_solid_angle(map, y);
-        for (uint32_t x = 0; x < map->width; x++)
-            sum += brightness(image_pixel(map, x, y)) * solid_angle;
-    }
-    return sum / (4 * M_PI);
-}
-
-// Only what stands out above the mean is sampled, since BSDF samples find the rest well: Karlik et
-// al., "MIS Compensation" (2019). Returns the irradiance that this part gives, or 0 if it is too
-// little to be worth a ray. `weights` has room for a row and a column.
-static double fill_distribution(const Image *map, double mean, double *weights, CdfEntry *cdf) {
-    double *row_weights = weights + map->width;
-    for (uint32_t y = 0; y < map->height; y++) {
-        const double solid_angle = texel_solid_angle(map, y);
-        for (uint32_t x = 0; x < map->width; x++)
-            weights[x] = larger(0, brightness(image_pixel(map, x, y)) - mean) * solid_angle;
-        row_weights[y] =
-            make_cdf(weights, map->width, cdf + map->height + 1 + (size_t)y * (map->width + 1));
-    }
-    const double irradiance = make_cdf(row_weights, map->height, cdf);
-    return irradiance > 0.02 * 4 * M_PI * mean ? irradiance : 0;
-}
-
-static bool pack_texels(const Packing *job, const Image *map, const CdfEntry *rows, Error *error) {
-    Float4 *texels = pack_mapped(job, SCENE_SKY_TEXELS, sizeof *texels * map->width * map->height,
-                                 "the environment map", error);
-    if (!texels)
-        return false;
-    for (uint32_t y = 0; y < map->height; y++) {
-        const CdfEntry *columns = rows + map->height + 1 + (size_t)y * (map->width + 1);
-        for (uint32_t x = 0; x < map->width; x++) {
-            // From the rounded distribution, so that it is the chance that the kernel really has.
-            const float chance =
-                (rows[y + 1].below - rows[y].below) * (columns[x + 1].below - columns[x].below);
-            const float *rgb = image_pixel(map, x, y);
-            texels[(size_t)y * map->width + x] = (Float4){rgb[0], rgb[1], rgb[2], chance};
-        }
-    }
-    return pack_unmap(job, SCENE_SKY_TEXELS, texels, error);
-}
-
-// The map may be empty.
-static bool pack_map(const Packing *job, const Image *map, Error *error) {
-    const size_t entries = (size_t)(map->width + 2) * (map->height + 1);
-    CdfEntry *cdf = calloc(entries, sizeof *cdf);
-    double *weights = calloc((size_t)map->width + map->height + 1, sizeof *weights);
-    bool ok = (cdf && weights) || FAIL_NO_MEMORY(error);
-    job->packed->constants.sky.width = map->width;
-    job->packed->constants.sky.height = map->height;
+// The studio's map lasts only for this call, and so is copied.
+static bool pack_map(const Packing *job, const EnvironmentMap *map, Error *error) {
+    job->packed->constants.sky.width = map->image.width;
+    job->packed->constants.sky.height = map->image.height;
     LightSurvey *lights = &job->packed->lights;
-    lights->map_mean = mean_brightness(map);
-    lights->map_irradiance = ok ? fill_distribution(map, lights->map_mean, weights, cdf) : 0;
-    lights->map_peak = 0;
-    for (size_t i = 0; lights->map_irradiance > 0 && i < image_value_count(map); i++)
-        lights->map_peak = larger(lights->map_peak, map->values[i]);
-    ok = ok && pack_texels(job, map, cdf, error) &&
-         pack_buffer(job, SCENE_SKY_CDF, cdf, entries * sizeof *cdf, "the environment map", error);
-    free(cdf);
-    free(weights);
-    return ok;
+    lights->map_mean = map->mean;
+    lights->map_peak = map->peak;
+    lights->map_irradiance = map->irradiance;
+    bool (*const pack)(const Packing *, SceneBuffer, const void *, size_t, const char *, Error *) =
+        job->shot->environment.map ? pack_lent : pack_buffer;
+    return pack(job, SCENE_SKY_TEXELS, map->texels,
+                sizeof *map->texels * map->image.width * map->image.height, "the environment map",
+                error) &&
+           pack(job, SCENE_SKY_CDF, map->cdf, map->cdf_count * sizeof *map->cdf,
+                "the environment map", error);
 }
 
-bool with_sky_map(const Packing *job, bool (*use)(const Packing *, const Image *, Error *),
-                  Error *error) {
-    const bool is_studio = job->shot->environment.kind == ENVIRONMENT_STUDIO;
-    Image map = job->shot->environment.map;
-    const bool ok = (!is_studio || studio_map(&map, error)) && use(job, &map, error);
-    if (is_studio)
-        image_free(&map);
+bool with_sky_map(const Packing *job, SkyMapUser *use, Error *error) {
+    const Environment *sky = &job->shot->environment;
+    if (sky->map)
+        return use(job, sky->map, error);
+    Image image = {0};
+    EnvironmentMap *own = sky->kind != ENVIRONMENT_STUDIO || studio_map(&image, error)
+                              ? environment_map_create(image, error)
+                              : NULL;
+    const bool ok = own && use(job, own, error);
+    environment_map_release(own);
     return ok;
 }
 

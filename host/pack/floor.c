@@ -14,19 +14,24 @@ static size_t z_order(uint32_t x, uint32_t y) {
     return index;
 }
 
-// Sums in each cell the directions of its texels, weighted by what they give the floor.
-static void sum_cells(const Image *map, double turns, Vec3 *cells) {
+// Sums in each cell the directions of its texels, weighted by what they give the floor. `arounds`
+// has room for a row.
+static void sum_cells(const Image *map, double turns, Vec3 *arounds, Vec3 *cells) {
     for (uint32_t x = 0; x < map->width; x++) {
         const double longitude = 2 * M_PI * ((x + 0.5) / map->width - 0.5 - turns);
-        const Vec3 around = vec3(sin(longitude), 0, -cos(longitude));
-        for (uint32_t y = 0; 2 * y + 1 < map->height; y++) {
-            const float angle = (float)(M_PI * (y + 0.5) / map->height);
-            const float *rgb = image_pixel(map, x, y);
-            const double weight = ((double)rgb[0] + rgb[1] + rgb[2]) * sinf(angle) * cosf(angle);
-            Vec3 *cell =
-                &cells[z_order((x << SIDE_BITS) / map->width, (2 * y << SIDE_BITS) / map->height)];
-            *cell =
-                vec3_step(*cell, vec3_step(vec3(0, cosf(angle), 0), around, sinf(angle)), weight);
+        arounds[x] = vec3(sin(longitude), 1, -cos(longitude));
+    }
+    for (uint32_t y = 0; 2 * y + 1 < map->height; y++) {
+        const double angle = M_PI * (y + 0.5) / map->height;
+        const Vec3 tilt = vec3_scale(vec3(sin(angle), cos(angle), sin(angle)), sin(2 * angle) / 2);
+        for (uint32_t column = 0, x = 0; x < map->width; column++) {
+            Vec3 sum = {0};
+            for (; x << SIDE_BITS < (column + 1) * map->width; x++) {
+                const float *rgb = image_pixel(map, x, y);
+                sum = vec3_step(sum, arounds[x], (double)rgb[0] + rgb[1] + rgb[2]);
+            }
+            Vec3 *cell = &cells[z_order(column, (2 * y << SIDE_BITS) / map->height)];
+            *cell = vec3_add(*cell, vec3_mul(sum, tilt));
         }
     }
 }
@@ -46,16 +51,17 @@ static bool spread_directions(const Vec3 *cells, Float4 *directions) {
     return total > 0;
 }
 
-static bool pack_lit_floor(const Packing *job, const Image *map, Error *error) {
+static bool pack_lit_floor(const Packing *job, const EnvironmentMap *sky, Error *error) {
+    const Image *map = &sky->image;
     job->packed->constants.floor = (Float4){0};
     if (!map->values)
         return pack_buffer(job, SCENE_FLOOR_DIRECTIONS, NULL, 0, "the floor", error);
-    Vec3 *cells = calloc(CELL_COUNT, sizeof *cells);
+    Vec3 *cells = calloc(CELL_COUNT + (size_t)map->width, sizeof *cells);
     Float4 *directions = calloc(FLOOR_DIRECTIONS, sizeof *directions);
     bool ok = (cells && directions) || FAIL_NO_MEMORY(error);
     if (ok) {
         Constants *constants = &job->packed->constants;
-        sum_cells(map, sky_turns(job->shot), cells);
+        sum_cells(map, sky_turns(job->shot), cells + CELL_COUNT, cells);
         const Bounds bounds = job->shot->floored;
         const Vec3 up = axis_vector(job->shot->up_axis);
         // A hair lower, so that a flat model lies above it.
@@ -74,5 +80,5 @@ static bool pack_lit_floor(const Packing *job, const Image *map, Error *error) {
 
 bool pack_floor(const Packing *job, Error *error) {
     return job->shot->has_floor ? with_sky_map(job, pack_lit_floor, error)
-                                : pack_lit_floor(job, &(Image){0}, error);
+                                : pack_lit_floor(job, &(EnvironmentMap){0}, error);
 }

@@ -3,6 +3,7 @@
 
 #include "base/random.h"
 #include "pack/device_scene.h"
+#include "scene/environment_map.h"
 
 // Loops at least this long are shared between threads.
 enum { PARALLEL_COUNT = 1 << 16 };
@@ -40,8 +41,8 @@ PackingStep plan_meshes, choose_features, pack_materials, pack_textures, pack_ne
     find_giants, pack_casters, choose_light_features, pack_slice_roots;
 
 // Calls `use` with the environment's map, which may be empty.
-bool with_sky_map(const Packing *job, bool (*use)(const Packing *, const Image *, Error *),
-                  Error *error);
+typedef bool SkyMapUser(const Packing *job, const EnvironmentMap *map, Error *error);
+bool with_sky_map(const Packing *job, SkyMapUser *use, Error *error);
 // The mean radiance of a sky that is no map.
 double sky_brightness(const Shot *shot);
 // Its rotation, from 0 to 1.

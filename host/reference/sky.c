@@ -1,5 +1,7 @@
 #include "reference/sky.h"
 
+#include "scene/environment_map.h"
+
 static double smooth_step(double s) {
     return s < 0 ? 0 : s > 1 ? 1 : 3 * s * s - 2 * s * s * s;
 }
@@ -60,7 +62,7 @@ Vec3 reference_sky(const Shot *shot, Vec3 direction, bool is_seen_directly) {
     if (environment->kind == ENVIRONMENT_STUDIO)
         radiance = studio(direction, environment->rotate, is_seen_directly);
     else if (environment->kind == ENVIRONMENT_MAP)
-        radiance = map_radiance(&environment->map, direction, environment->rotate);
+        radiance = map_radiance(&environment->map->image, direction, environment->rotate);
     return vec3_scale(radiance, environment->strength);
 }
 

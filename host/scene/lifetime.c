@@ -2,6 +2,7 @@
 #include "scene/shapes.h"
 
 #include "options/settings.h"
+#include "scene/environment_map.h"
 #include "scene/rig/rig.h"
 
 #include <stdlib.h>
@@ -66,7 +67,7 @@ void scene_free(Scene *scene) {
         rig_free(scene->rig);
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         free(arrays[i]);
-    image_free(&scene->environment.map);
+    environment_map_release(scene->environment.map);
     name_table_free(&scene->named_files);
     *scene = empty;
 }

@@ -58,10 +58,12 @@ typedef struct {
 
 typedef enum { ENVIRONMENT_GRADIENT, ENVIRONMENT_STUDIO, ENVIRONMENT_MAP } EnvironmentKind;
 
+typedef struct EnvironmentMap EnvironmentMap;
+
 typedef struct {
     EnvironmentKind kind;
-    Vec3 bottom, top; // equal for a constant sky
-    Image map;        // latitude-longitude, finite and not negative; it belongs to the scene
+    Vec3 bottom, top;    // equal for a constant sky
+    EnvironmentMap *map; // NULL for the other kinds; the scene is one of its users
     double strength;
     double rotate; // degrees about +Y
 } Environment;

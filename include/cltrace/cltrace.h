@@ -125,6 +125,10 @@ CLTRACE_API void cltrace_scene_free(cltrace_scene *scene);
 /* Replaces the environment with a latitude-longitude map: .hdr, .exr or .pfm. */
 CLTRACE_API cltrace_status cltrace_scene_load_environment(cltrace_scene *scene, const char *path,
                                                           cltrace_error *error);
+/* Replaces it with that of another scene. A map is not copied, and lasts while any scene has it. */
+CLTRACE_API cltrace_status cltrace_scene_share_environment(cltrace_scene *scene,
+                                                           const cltrace_scene *other,
+                                                           cltrace_error *error);
 
 /* What the reader had to guess or leave out. Returns NULL after the last. */
 CLTRACE_API const char *cltrace_scene_warning(const cltrace_scene *scene, size_t index);

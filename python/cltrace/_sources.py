@@ -108,8 +108,18 @@ def load_frames(
     pointers = np.array([address(path) for path in later], np.uintp)
     loading.set(later_paths=pointers, later_path_count=len(later))
     sequence = _core.sequence_open(first, loading, end)
-    frames = range(start, _core.sequence_end(sequence), step)
-    return (_adopt(_core.sequence_next(sequence), options) for _ in frames)
+    sky = Scene() if is_map(options.get("env")) else None
+    if sky is not None:
+        sky.set_environment(options.pop("env"))
+
+    def next_frame() -> Scene:
+        handle = _core.sequence_next(sequence)
+        if sky is not None:
+            with sky._shared.use() as lit:
+                _core.scene_share_environment(handle, lit)
+        return _adopt(handle, options)
+
+    return (next_frame() for _ in range(start, _core.sequence_end(sequence), step))
 
 
 def render(source: Any, /, **options: Any) -> Image:

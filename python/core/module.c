@@ -59,6 +59,7 @@
     ACTION(scene_write_info, P(0), P(1))                                                           \
     ACTION(scene_set_time, P(0), arguments[1].real)                                                \
     ACTION(scene_load_environment, P(0), P(1))                                                     \
+    ACTION(scene_share_environment, P(0), P(1)) \
     ACTION(scene_set_environment_map, P(0), *(const cltrace_array *)P(1), U(2), U(3))              \
     ACTION(scene_set_sky, P(0), P(1), P(2))                                                        \
     ACTION(scene_add_material, P(0), P(1), P(2))                                                   \

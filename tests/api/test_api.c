@@ -117,6 +117,7 @@ TEST(every_function_refuses_null) {
         cltrace_scene_demo(NULL, &error),
         cltrace_scene_create(NULL, &error),
         cltrace_scene_load_environment(NULL, NULL, &error),
+        cltrace_scene_share_environment(NULL, NULL, &error),
         cltrace_scene_write_info(NULL, NULL, &error),
         cltrace_scene_add_material(NULL, NULL, NULL, &error),
         cltrace_scene_add_spheres(NULL, NULL, &error),

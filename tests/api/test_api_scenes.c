@@ -152,10 +152,13 @@ TEST(textures_and_maps_come_from_memory) {
     const cltrace_mesh square = {
         4, 2, {corners}, .indices = (uint32_t[]){0, 1, 2, 0, 2, 3}, .uvs = {corners, .stride = 12}};
     cltrace_scene *scene = NULL;
-    assert_api_ok(cltrace_scene_create(&scene, &error) ||
+    cltrace_scene *lender = NULL;
+    assert_api_ok(cltrace_scene_create(&scene, &error) || cltrace_scene_create(&lender, &error) ||
                   cltrace_scene_add_mesh(scene, &square, &error) ||
                   cltrace_scene_set_environment_map(
-                      scene, (cltrace_array){(double[]){2, 2, 2}, CLTRACE_DOUBLE}, 1, 1, &error));
+                      lender, (cltrace_array){(double[]){2, 2, 2}, CLTRACE_DOUBLE}, 1, 1, &error) ||
+                  cltrace_scene_share_environment(scene, lender, &error));
+    cltrace_scene_free(lender);
     assert_halves(scene, 1, 1);
     cltrace_texture texture = {(uint8_t[]){0, 188}, 2, 1, 1, .nearest = true};
     assert_api_ok(cltrace_scene_set_texture(scene, 0, "color", &texture, &error));

@@ -190,7 +190,7 @@ void fuzz_map(const char *path, Bytes bytes) {
     Error error;
     if (!environment_load(path, &scene.environment, &error))
         check_refusal(error.message, path);
-    else if (image_value_count(&scene.environment.map) < 100000)
+    else if (image_value_count(&scene.environment.map->image) < 100000)
         pack(&scene, bytes.size);
     scene_free(&scene);
 }

@@ -181,12 +181,12 @@ TEST(maps_have_their_known_peaks) {
         assert_ok(environment_load(data_path(format_text("envmaps/%s", maps[i].name)), &sky,
                                    &test_error));
         double peak = 0;
-        for (size_t v = 0; v < image_value_count(&sky.map); v++) {
-            assert_true(sky.map.values[v] >= 0);
-            peak = larger(peak, sky.map.values[v]);
+        for (size_t v = 0; v < image_value_count(&sky.map->image); v++) {
+            assert_true(sky.map->image.values[v] >= 0);
+            peak = larger(peak, sky.map->image.values[v]);
         }
         assert_near(peak, maps[i].peak, 0);
-        image_free(&sky.map);
+        environment_map_release(sky.map);
     }
 }
 

@@ -1,5 +1,6 @@
 // Textures, vertex colours, alpha, and the stage of a bare model.
 #include "image/image_write.h"
+#include "scene/environment_map.h"
 #include "support/files.h"
 #include "support/models.h"
 #include "support/rendering.h"
@@ -273,10 +274,11 @@ TEST(a_transparent_png_has_straight_alpha) {
 // Under an even sky, a ball of radius 1 on a floor hides (1 + x^2)^-1.5 of it at the distance x.
 TEST(the_floor_shows_only_its_shadow) {
     Scene scene = load_scene(write_ball_obj("ball.obj", 100, 0, false));
-    assert_ok(image_create(&scene.environment.map, 256, 128, 3, &test_error));
-    for (size_t i = 0; i < image_value_count(&scene.environment.map); i++)
-        scene.environment.map.values[i] = 1;
-    scene.environment.kind = ENVIRONMENT_MAP;
+    Image map;
+    assert_ok(image_create(&map, 256, 128, 3, &test_error));
+    for (size_t i = 0; i < image_value_count(&map); i++)
+        map.values[i] = 1;
+    assert_ok(environment_adopt(&scene.environment, map, &test_error));
     for (int variant = 0; variant < 6; variant++) {
         cltrace_settings settings = settings_unset();
         settings.width = 1;
