@@ -23,7 +23,7 @@ add_library(cltrace_header INTERFACE)
 target_include_directories(cltrace_header INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
 
 add_layer(base LIBRARIES ${CMAKE_DL_LIBS} PkgConfig::JANSSON ZLIB::ZLIB Threads::Threads m)
-add_layer(image USES base EXCEPT stb_image.c
+add_layer(image USES base EXCEPT stb_image.c exr_write.c
   LIBRARIES PkgConfig::DEFLATE PNG::PNG OpenMP::OpenMP_C)
 add_layer(options USES base header)
 add_layer(scene USES options image shared LIBRARIES OpenMP::OpenMP_C)
@@ -52,7 +52,7 @@ if(EXPAT_FOUND)
 endif()
 add_feature(import ASSIMP assimp libassimp-dev assimp/*.c)
 add_feature(image STB stb libstb-dev stb_image.c)
-add_feature(image EXR OpenEXR libopenexr-dev exr.cpp)
+add_feature(image EXR OpenEXR libopenexr-dev exr.cpp exr_write.c)
 
 embed_text(cltrace_import cltrace_demo_json "${PROJECT_SOURCE_DIR}/examples/bouncing-spheres.json")
 embed_text(cltrace_render cltrace_kernel_source LINE_MARKS ${kernel_files})

@@ -30,4 +30,6 @@ bool png_write(FILE *stream, const Image *shape, size_t value_bytes, const uint8
                const char *comment);
 bool pfm_write(FILE *stream, const Image *image);
 bool exr_write(FILE *stream, const void *layered);
+// For ZIP compression. Returns its size, or 0 on failure.
+size_t exr_write_header(FILE *stream, const Layered *layered);
 bool exr_decode_layers(Bytes bytes, const char *name, Layered *layered, Error *error);

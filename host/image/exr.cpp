@@ -7,9 +7,10 @@
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
 #include <ImfInputFile.h>
-#include <ImfOutputFile.h>
 #include <ImfStdIO.h>
 #include <ImfStringAttribute.h>
+#include <ImfVersion.h>
+#include <ImfXdr.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -91,8 +92,9 @@ Imf::FrameBuffer slices_of(const Layered *layered, const Imath::Box2i &window) {
     return slices;
 }
 
-std::string encode(const Layered *layered) {
+std::string header_bytes(const Layered *layered) {
     Imf::Header header(static_cast<int>(layered->width), static_cast<int>(layered->height));
+    header.compression() = Imf::ZIP_COMPRESSION;
     for (size_t i = 0; i < layered->count; i++)
         header.channels().insert(
             layered->channels[i].name,
@@ -101,11 +103,9 @@ std::string encode(const Layered *layered) {
         header.insert(note_attribute,
                       Imf::StringAttribute(static_cast<const char *>(layered->note)));
     Imf::StdOSStream stream;
-    {
-        Imf::OutputFile file(stream, header);
-        file.setFrameBuffer(slices_of(layered, header.dataWindow()));
-        file.writePixels(static_cast<int>(layered->height));
-    }
+    Imf::Xdr::write<Imf::StreamIO>(stream, Imf::MAGIC);
+    Imf::Xdr::write<Imf::StreamIO>(stream, Imf::EXR_VERSION);
+    header.writeTo(stream);
     return stream.str();
 }
 
@@ -226,15 +226,12 @@ bool exr_decode_layers(Bytes bytes, const char *name, Layered *layered, Error *e
     });
 }
 
-bool exr_write(FILE *stream, const void *layered) {
+size_t exr_write_header(FILE *stream, const Layered *layered) {
     try {
-        const std::string bytes = encode(static_cast<const Layered *>(layered));
-        // When its compressor gets no memory, OpenEXR leaves those rows out and says nothing.
-        MemoryStream written(bytes.data(), bytes.size());
-        if (Imf::InputFile(written).isComplete())
-            return fwrite(bytes.data(), 1, bytes.size(), stream) == bytes.size();
+        const std::string bytes = header_bytes(layered);
+        return fwrite(bytes.data(), 1, bytes.size(), stream) == bytes.size() ? bytes.size() : 0;
     } catch (const std::exception &) {
+        errno = ENOMEM; // nothing else can fail, since it all happens in memory
+        return 0;
     }
-    errno = ENOMEM; // nothing else can fail, since it all happens in memory
-    return false;
 }

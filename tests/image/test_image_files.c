@@ -170,6 +170,25 @@ static const char *write_exr(const Image *image, const int32_t display[4], const
     return scratch_path("made.exr");
 }
 
+TEST(an_exr_keeps_every_bit_in_blocks_that_pack_or_do_not) {
+    Image image;
+    assert_ok(image_create(&image, 21, 150, 3, &test_error));
+    Random random = {1};
+    for (size_t i = 0; i < image_value_count(&image); i++) {
+        const uint32_t bits = (uint32_t)random_bits(&random);
+        memcpy(&image.values[i], &bits, sizeof bits);
+        image.values[i] = i > 3000 ? (float)i : image.values[i];
+    }
+    assert_ok(image_write(&image, (Look){TONEMAP_NONE, 1}, NULL, (Output){scratch_path("b.exr")},
+                          &test_error));
+    Image read;
+    assert_ok(image_read_float(scratch_path("b.exr"), &read, &test_error));
+    assert_true(read.width == image.width && read.height == image.height);
+    assert_memory_equal(read.values, image.values, image_value_count(&image) * sizeof(float));
+    image_free(&read);
+    image_free(&image);
+}
+
 TEST(an_exr_is_brought_to_the_primaries_of_srgb) {
     static const float aces[] = {0.7347F, 0.2653F, 0, 1, 0.0001F, -0.077F, 0.32168F, 0.33767F};
     const Image red_and_white = {2, 1, 3, (float[]){0.43963F, 0.08978F, 0.01754F, 1, 1, 1}};
@@ -260,6 +279,7 @@ TEST(a_write_keeps_links_and_permissions) {
 TEST_MAIN(RUN(tone_maps_give_known_values), RUN(a_whole_image_is_mapped_as_each_of_its_pixels),
           RUN(libpng_reads_back_a_large_png), RUN(formats_hold_the_same_picture),
           RUN(float_formats_keep_every_bit_and_notice_a_cut),
+          RUN(an_exr_keeps_every_bit_in_blocks_that_pack_or_do_not),
           RUN(an_exr_is_brought_to_the_primaries_of_srgb), RUN(an_exr_shows_its_display_window),
           RUN(a_cube_map_is_unfolded), RUN(a_texture_of_another_format_is_named_with_its_converter),
           RUN(jpeg_holds_the_colour), RUN(a_failed_write_leaves_the_old_file),
