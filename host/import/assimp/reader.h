@@ -63,7 +63,7 @@ bool assimp_add_materials(Conversion *job);
 bool assimp_add_textures(const Conversion *job, const struct aiMaterial *given,
                          double bump_strength, Material *material);
 // Those of every kind, used or not.
-bool assimp_note_textures(const Model *model, const struct aiScene *source);
+bool assimp_note_textures(Model *model, const struct aiScene *source);
 
 // A part is a node that has meshes.
 bool assimp_add_parts(Conversion *job);

@@ -121,7 +121,7 @@ bool assimp_add_textures(const Conversion *job, const struct aiMaterial *given,
     return true;
 }
 
-bool assimp_note_textures(const Model *model, const struct aiScene *source) {
+bool assimp_note_textures(Model *model, const struct aiScene *source) {
     bool ok = true;
     for (unsigned m = 0; m < source->mNumMaterials; m++) {
         const struct aiMaterial *given = source->mMaterials[m];

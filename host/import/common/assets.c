@@ -2,7 +2,6 @@
 
 #include "base/path.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,6 +19,10 @@ bool assets_for(const char *model_path, const char *given, NameTable *named, Ass
         return FAIL(error, ERROR_INPUT, "%s: cannot open it: %s; check the path", model_path,
                     strerror(errno));
     return true;
+}
+
+void assets_free(Assets *assets) {
+    spellings_free(&assets->spellings);
 }
 
 // The length of the folder that both are in, with its last slash. Both have their links resolved.
@@ -83,28 +86,6 @@ bool asset_check(const Assets *assets, const char *path, char resolved[PATH_MAX]
            FAIL(error, ERROR_INPUT, "%s is not a file", path);
 }
 
-// Gives each part of the path, from `start` on, the letter case that it has on disk.
-static void match_case(char *path, size_t start) {
-    for (char *part = path + start; *part;) {
-        const size_t length = strcspn(part, "/");
-        char folder[PATH_MAX + 1];
-        snprintf(folder, sizeof folder, "%.*s.", (int)(part - path), path);
-        DIR *listing = opendir(folder);
-        if (!listing)
-            return;
-        char found[NAME_MAX + 1] = "";
-        for (const struct dirent *entry = readdir(listing); entry; entry = readdir(listing)) {
-            const bool is_better = !found[0] || strncmp(entry->d_name, part, length) == 0;
-            if (is_better && span_is((Span){part, length}, entry->d_name))
-                snprintf(found, sizeof found, "%s", entry->d_name);
-        }
-        closedir(listing);
-        if (found[0])
-            memcpy(part, found, length);
-        part += length + (part[length] == '/');
-    }
-}
-
 // The first error stands, unless a later try runs out of memory.
 static bool try_again(bool is_found, const Error *cause, Error *error) {
     if (!is_found && cause->kind == ERROR_MEMORY)
@@ -112,7 +93,7 @@ static bool try_again(bool is_found, const Error *cause, Error *error) {
     return is_found;
 }
 
-static bool try_name(const Assets *assets, const char *referrer, const char *name,
+static bool try_name(Assets *assets, const char *referrer, const char *name,
                      char resolved[PATH_MAX], Error *error) {
     char joined[PATH_MAX];
     if (!path_beside(referrer, span_of(name), joined))
@@ -120,11 +101,13 @@ static bool try_name(const Assets *assets, const char *referrer, const char *nam
     if (asset_check(assets, joined, resolved, error))
         return true;
     Error cause;
-    match_case(joined, strlen(joined) - strlen(name));
-    return try_again(asset_check(assets, joined, resolved, &cause), &cause, error);
+    return try_again(
+        spellings_correct(&assets->spellings, joined, strlen(joined) - strlen(name), &cause) &&
+            asset_check(assets, joined, resolved, &cause),
+        &cause, error);
 }
 
-bool asset_find(const Assets *assets, const char *referrer, Span name, char path[PATH_MAX],
+bool asset_find(Assets *assets, const char *referrer, Span name, char path[PATH_MAX],
                 Error *error) {
     if (span_after(name, "://").start)
         return FAIL(error, ERROR_INPUT, "%.*s is a URL, which cltrace never opens",
@@ -150,7 +133,7 @@ bool asset_find(const Assets *assets, const char *referrer, Span name, char path
     return is_found;
 }
 
-bool asset_note(const Assets *assets, const char *referrer, Span name, Error *error) {
+bool asset_note(Assets *assets, const char *referrer, Span name, Error *error) {
     char path[PATH_MAX];
     Error cause;
     return asset_find(assets, referrer, name, path, &cause) || cause.kind != ERROR_MEMORY ||

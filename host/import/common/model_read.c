@@ -65,6 +65,7 @@ bool model_read(ModelReader *read, const char *path, const cltrace_load_options 
         free(model.images.items[i].name);
     }
     free(model.images.items);
+    assets_free(&model.assets);
     free(model.strokes.items);
     name_table_free(&model.bitmap_by_name);
     return ok;

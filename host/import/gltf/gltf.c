@@ -7,7 +7,7 @@
 #define UPGRADE "upgrade glTF 1 with: gltf-pipeline -i IN.glb -o OUT.glb"
 
 // Buffers and images have a "uri", and so have the sounds and light profiles of extensions.
-static bool note_files(const Model *model, const json_t *value) {
+static bool note_files(Model *model, const json_t *value) {
     bool ok = true;
     for (size_t i = 0; ok && i < json_array_size(value); i++)
         ok = note_files(model, json_array_get(value, i));
@@ -50,7 +50,7 @@ static bool read_document(Gltf *gltf) {
 // Finds the JSON and the binary chunk of a GLB file.
 static bool split_container(Gltf *gltf, Bytes file, Bytes *json) {
     enum { HEADER = 12, CHUNK_HEADER = 8 };
-    const Model *model = gltf->model;
+    Model *model = gltf->model;
     if (file.size < HEADER || little_word(file.data + 8) > file.size)
         return FAIL(model->error, ERROR_INPUT, "%s: the file is cut off at byte %zu", model->path,
                     file.size);

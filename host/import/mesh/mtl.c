@@ -130,7 +130,7 @@ static bool read_line(Mtl *mtl, Span line) {
     mtl->is_from_blender |= span_starts_with(span_trim(line), "# Blender");
     Span rest = line;
     const Span keyword = obj_keyword(&rest);
-    const Model *model = mtl->model;
+    Model *model = mtl->model;
     if ((span_starts_with(keyword, "map_") ||
          span_is_among(keyword, "bump norm disp decal refl")) &&
         !asset_note(&model->assets, mtl->file.path, read_map_options(rest, line, &(Texture){0}),

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-static bool scan_header(const char *path, const Assets *assets, bool *is_cloud, Error *error) {
+static bool scan_header(const char *path, Assets *assets, bool *is_cloud, Error *error) {
     // Far more than any real header. A longer one is left to the reader of meshes.
     enum { HEADER_SIZE = 1 << 18 };
     char *start = malloc(HEADER_SIZE);
@@ -39,8 +39,10 @@ bool ply_is_cloud(const char *path, bool *is_cloud, Error *error) {
 
 bool ply_note_textures(const char *path, NameTable *named, Error *error) {
     Assets assets;
-    return assets_for(path, NULL, named, &assets, error) &&
-           scan_header(path, &assets, &(bool){false}, error);
+    const bool ok = assets_for(path, NULL, named, &assets, error) &&
+                    scan_header(path, &assets, &(bool){false}, error);
+    assets_free(&assets);
+    return ok;
 }
 
 // A Gaussian splat has no colour, but the constant terms of its spherical harmonics. Their columns
