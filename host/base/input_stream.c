@@ -135,6 +135,10 @@ bool input_skip(InputStream *stream, uint64_t size, bool *is_whole, Error *error
     return true;
 }
 
+uint64_t input_position(const InputStream *stream) {
+    return stream->position;
+}
+
 bool input_check_growth(InputStream *stream, int64_t allowance, Error *error) {
     enum { MOST_GROWTH = 200 };
     if ((int64_t)stream->position <= allowance)

@@ -17,6 +17,8 @@ bool input_read(InputStream *stream, void *buffer, size_t size, size_t *count, E
 // Moves on by `size` bytes: by seeking in a plain file, else by reading. `*is_whole` tells whether
 // there were so many.
 bool input_skip(InputStream *stream, uint64_t size, bool *is_whole, Error *error);
+// How many bytes have been read or skipped.
+uint64_t input_position(const InputStream *stream);
 // Refuses a decompression bomb, once it has given `allowance` bytes more than a real file could.
 bool input_check_growth(InputStream *stream, int64_t allowance, Error *error);
 

@@ -82,6 +82,18 @@ void text_file_unread(TextFile *file, Span line) {
     file->line_number--;
 }
 
+uint64_t text_file_position(const TextFile *file) {
+    return input_position(file->file) - (file->end - file->next);
+}
+
+bool text_file_skip_to(TextFile *file, uint64_t position, uint64_t line_number, Error *error) {
+    const uint64_t fetched = input_position(file->file);
+    file->line_number = line_number;
+    file->next = file->end - (fetched - count_min(position, fetched));
+    return position <= fetched ||
+           (input_skip(file->file, position - fetched, &(bool){0}, error) && refill(file, error));
+}
+
 Span text_file_peek(const TextFile *file) {
     return (Span){file->buffer + file->next, file->end - file->next};
 }

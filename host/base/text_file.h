@@ -27,6 +27,11 @@ bool text_file_line(TextFile *file, Span *line, Error *error);
 // Makes the line just read the next one again.
 void text_file_unread(TextFile *file, Span line);
 
+// Of the next line, in bytes.
+uint64_t text_file_position(const TextFile *file);
+// Goes forward to a line, and takes `line_number` for that of the one before it.
+bool text_file_skip_to(TextFile *file, uint64_t position, uint64_t line_number, Error *error);
+
 // What has been fetched of the lines to come, which is up to a mebibyte. The last may be cut short.
 Span text_file_peek(const TextFile *file);
 // For a reader that has kept a line: messages name that one until another is read.

@@ -224,7 +224,51 @@ TEST(a_scene_names_a_confined_topology) {
     assert_contains(refusal_with(path, options), "outside");
 }
 
-TEST_MAIN(RUN(a_scene_names_a_confined_topology),
+// Each frame must be as a reading of its own finds it.
+static void assert_objects_have_frames(const char *path, const int *frames, size_t count) {
+    const char *objects = "";
+    for (size_t i = 0; i < count; i++)
+        objects = format_text("%s%s{'type': 'particles', 'file': '%s', 'frame': %d}", objects,
+                              i ? ", " : "", path, frames[i]);
+    Scene scene = scene_from_json("{'objects': [%s]}", objects);
+    for (size_t i = 0; i < count; i++) {
+        Scene alone = scene_empty();
+        const cltrace_load_options options = at_frame(frames[i]);
+        assert_ok(import_file(path, &options, &alone, &test_error));
+        const Particles *sets[] = {&scene.particle_sets.items[i], alone.particle_sets.items};
+        assert_memory_equal(&sets[0]->bounds, &sets[1]->bounds, sizeof(Bounds));
+        assert_memory_equal(&sets[0]->notes->cell, &sets[1]->notes->cell, sizeof(Transform));
+        scene_free(&alone);
+    }
+    scene_free(&scene);
+}
+
+TEST(objects_take_frames_of_one_file_in_any_order) {
+    assert_objects_have_frames(copy_of_sample("dcd", 0), (int[]){2, 2, 0, 1, 2}, 5);
+    assert_objects_have_frames(copy_of_sample("trr", 0), (int[]){2, 2, 0, 1, 2}, 5);
+    // The file is longer than a reader's buffer, and only every third frame has a cell.
+    FILE *file = fopen(scratch_path("long.pdb"), "w");
+    assert_that(file, "cannot write long.pdb");
+    for (int i = 0; i < 30; i++) {
+        if (i % 3 == 0)
+            fprintf(file, "CRYST1%9d    9.000    9.000  90.00  90.00  90.00\r\n", 9 + i);
+        fprintf(file,
+                "REMARK%90000s\r\nMODEL\r\nATOM      1  C   UNK A   1    %8d   0.000   "
+                "0.000\r\nENDMDL\r\n",
+                "", i);
+    }
+    assert_int_equal(fclose(file), 0);
+    assert_objects_have_frames(scratch_path("long.pdb"), (int[]){20, 5, 29, 11, 12, 0, 26}, 7);
+
+    write_text("a.xyz", "1\n\nC 0 0 0\n1\n\nC 1 0 0\n1\n\nC 2 0 0\n1\n\nC bad 0 0\n");
+    assert_contains(
+        refusal_of(write_json("a.json",
+                              "{'objects': [{'type': 'particles', 'file': 'a.xyz', 'frame': 2}, "
+                              "{'type': 'particles', 'file': 'a.xyz', 'frame': 3}]}")),
+        "a.xyz:12:");
+}
+
+TEST_MAIN(RUN(objects_take_frames_of_one_file_in_any_order), RUN(a_scene_names_a_confined_topology),
           RUN(each_format_gives_its_positions_cell_and_elements),
           RUN(a_cut_off_frame_is_left_out_and_a_missing_topology_is_told),
           RUN(a_damaged_file_is_read_or_refused),

@@ -13,6 +13,7 @@ typedef struct {
     NameTable material_indices;
     ARRAY(const char *) material_names;
     ModelLibrary models;
+    ParticleLibrary particles;
 } ObjectReader;
 
 static bool read_named_materials(ObjectReader *reader, const JsonPlace *root) {
@@ -122,7 +123,7 @@ static bool read_model(ObjectReader *reader, const JsonPlace *place) {
 static bool read_particles(ObjectReader *reader, const JsonPlace *place) {
     uint32_t material = 0;
     return read_object_material(reader, place, &material) &&
-           read_json_particles(place, reader->models.options,
+           read_json_particles(&reader->particles, place,
                                material == DEFAULT_MATERIAL ? NULL : &material, reader->scene);
 }
 
@@ -155,11 +156,12 @@ static bool read_object_list(ObjectReader *reader, const JsonPlace *root) {
 }
 
 bool read_json_objects(const JsonPlace *root, const cltrace_load_options *options, Scene *scene) {
-    ObjectReader reader = {.scene = scene, .models = {options}};
+    ObjectReader reader = {.scene = scene, .models = {options}, .particles = {options}};
     const bool ok = read_named_materials(&reader, root) && read_object_list(&reader, root) &&
                     place_json_models(&reader.models, root, scene);
     name_table_free(&reader.material_indices);
     free(reader.material_names.items);
     model_library_free(&reader.models);
+    particle_library_free(&reader.particles);
     return ok;
 }

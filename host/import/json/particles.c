@@ -3,6 +3,7 @@
 #include "import/particles/trajectory.h"
 
 #include <limits.h>
+#include <stdlib.h>
 
 // Each use of a file is read anew, so too many of them are refused after the first.
 static bool check_repeats(const JsonPlace *object, size_t each, const Scene *scene) {
@@ -21,8 +22,29 @@ static bool check_repeats(const JsonPlace *object, size_t each, const Scene *sce
                    MAX_PARTICLES);
 }
 
-bool read_json_particles(const JsonPlace *object, const cltrace_load_options *given,
+// NULL if memory runs out.
+static FrameMarks *marks_of(ParticleLibrary *library, const char *path, const char *format,
+                            Error *error) {
+    char key[PATH_MAX + 32] = "";
+    text_append(key, sizeof key, "%.30s %s", format ? format : "", path);
+    uint32_t file = (uint32_t)library->marks.count;
+    return name_table_find(&library->file_by_key, span_of(key), &file) ||
+                   (ARRAY_PUSH(&library->marks, (FrameMarks){0}, error) &&
+                    name_table_set(&library->file_by_key, span_of(key), file, error))
+               ? &library->marks.items[file]
+               : NULL;
+}
+
+void particle_library_free(ParticleLibrary *library) {
+    for (size_t i = 0; i < library->marks.count; i++)
+        free(library->marks.items[i].items);
+    free(library->marks.items);
+    name_table_free(&library->file_by_key);
+}
+
+bool read_json_particles(ParticleLibrary *library, const JsonPlace *object,
                          const uint32_t *material, Scene *scene) {
+    const cltrace_load_options *given = library->options;
     char path[PATH_MAX];
     cltrace_load_options options = load_options_unset();
     ParticlePlace place = {.material = material, .id = (uint32_t)object->index + 1};
@@ -42,9 +64,10 @@ bool read_json_particles(const JsonPlace *object, const cltrace_load_options *gi
     FrameReader *read = NULL;
     Error cause;
     const size_t before = scene->particle_count;
-    if (!load_options_check(&options, &cause) ||
+    FrameMarks *marks = marks_of(library, path, options.format, &cause);
+    if (!marks || !load_options_check(&options, &cause) ||
         !find_frame_reader(path, options.format, &read, &cause) ||
-        !import_particles(read, path, &options, &place, scene, &cause))
+        !import_marked_particles(read, path, &options, &place, marks, scene, &cause))
         return fail_because(object, &cause);
     return check_repeats(object, scene->particle_count - before, scene);
 }

@@ -6,6 +6,7 @@
 #include "import/formats.h"
 #include "import/json/options.h"
 #include "import/model_shapes.h"
+#include "import/particles/cursor.h"
 
 bool read_json_material(const JsonPlace *place, Material *material);
 // Reads "materials" and "objects".
@@ -44,5 +45,13 @@ bool read_json_model(ModelLibrary *library, const JsonPlace *object, const uint3
 bool place_json_models(const ModelLibrary *library, const JsonPlace *root, Scene *scene);
 void model_library_free(ModelLibrary *library);
 
-bool read_json_particles(const JsonPlace *object, const cltrace_load_options *given,
+// The particle files read so far.
+typedef struct {
+    const cltrace_load_options *options;
+    ARRAY(FrameMarks) marks;
+    NameTable file_by_key;
+} ParticleLibrary;
+
+bool read_json_particles(ParticleLibrary *library, const JsonPlace *object,
                          const uint32_t *material, Scene *scene);
+void particle_library_free(ParticleLibrary *library);

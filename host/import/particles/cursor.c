@@ -156,13 +156,24 @@ static bool step(FrameCursor *cursor, bool skips, bool *found) {
             return false;
     }
     cursor->index += *found;
-    return true;
+    return !cursor->marks || cursor->index <= cursor->marks->count ||
+           !reader_resumes(cursor->read) ||
+           ARRAY_PUSH(cursor->marks, particle_file_mark(cursor->source), cursor->error);
+}
+
+// Goes toward that frame as far as the marks lead.
+static bool leap(FrameCursor *cursor, uint64_t index) {
+    const uint64_t known = cursor->marks ? count_min(index, cursor->marks->count) : 0;
+    if (known <= cursor->index)
+        return true;
+    cursor->index = known;
+    return particle_file_resume(cursor->source, &cursor->marks->items[known - 1]);
 }
 
 bool cursor_skip_to(FrameCursor *cursor, uint64_t index) {
     bool ok = rewind_to(cursor, index);
     for (bool found = true; ok && found && cursor->index < index;)
-        ok = step(cursor, true, &found);
+        ok = step(cursor, true, &found) && (!found || leap(cursor, index));
     return ok;
 }
 

@@ -4,12 +4,16 @@
 
 #include "import/particles/readers.h"
 
-// Start with the first four set. It must not move, and must be closed even after a failure.
+// Those of a file's frames from the second on, as far as any cursor has come.
+typedef ARRAY(FrameMark) FrameMarks;
+
+// Start with the first five set. It must not move, and must be closed even after a failure.
 typedef struct {
     FrameReader *read;
     const char *path;
     const cltrace_load_options *options;
     Error *error;
+    FrameMarks *marks; // may be NULL, and must be where there are later paths
 
     uint64_t index; // of the frame that comes next
     Error cut_off;  // about a broken frame at the end of a file, which is left out

@@ -47,6 +47,24 @@ bool particle_file_next(ParticleFile *file, bool skips, bool *found) {
     return false;
 }
 
+FrameMark particle_file_mark(const ParticleFile *file) {
+    return (FrameMark){
+        file->binary ? input_position(file->binary) : text_file_position(&file->text),
+        file->text.line_number, file->frame_index, file->angstrom, file->shared_cell};
+}
+
+bool particle_file_resume(ParticleFile *file, const FrameMark *mark) {
+    const uint64_t position = particle_file_mark(file).position;
+    if (mark->position < position)
+        return FAIL(file->error, ERROR_INPUT, "%s: it changed while it was read", file->path);
+    file->frame_index = mark->frame_index;
+    file->angstrom = mark->angstrom;
+    file->shared_cell = mark->shared_cell;
+    return file->binary
+               ? input_skip(file->binary, mark->position - position, &(bool){0}, file->error)
+               : text_file_skip_to(&file->text, mark->position, mark->line_number, file->error);
+}
+
 bool table_start_state(ParticleFile *file, size_t size, void (*free_state)(void *state)) {
     file->state = calloc(1, size);
     file->free_state = file->state ? free_state : NULL;

@@ -43,10 +43,8 @@ struct ParticleFile {
     // A reader's own, which outlast a frame. Each may be NULL.
     void *state;
     void (*free_state)(void *state);
-    // Makes `index` the frame that is read next, or goes to the end if there is no such frame. It
-    // sets `frame_index`.
-    bool (*seek)(ParticleFile *file, uint64_t index);
-    Cell shared_cell; // where a file states it once for all frames
+    InputStream *binary; // in place of `text`, where the reader goes through a stream
+    Cell shared_cell;    // where a file states it once for all frames
 
     Frame frame;
     ColumnRange columns[MAX_COLUMNS];
@@ -63,6 +61,19 @@ bool particle_file_open(ParticleFile **file, FrameReader *read, const char *path
                         const cltrace_load_options *options, Error *error);
 void particle_file_close(ParticleFile *file);
 bool particle_file_next(ParticleFile *file, bool skips, bool *found);
+
+// Where a frame starts, and what it takes over from those before it.
+typedef struct {
+    uint64_t position, line_number, frame_index;
+    double angstrom;
+    Cell shared_cell;
+} FrameMark;
+
+// For a reader that can resume, between two frames and after the first.
+FrameMark particle_file_mark(const ParticleFile *file);
+// Goes forward to a mark of an earlier reading.
+bool particle_file_resume(ParticleFile *file, const FrameMark *mark);
+
 // Frees what the functions below have stored.
 void table_free(ParticleFile *file);
 // For a file that is read again, or that goes on where another ends: types, categories and the

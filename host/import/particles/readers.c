@@ -2,27 +2,35 @@
 
 #include "base/path.h"
 
-static const struct {
+enum {
+    BINARY = 1,
+    BARE = 2,    // it names no atoms
+    RESUMES = 4, // a FrameMark and the first frame are all that it needs to read any other
+};
+
+typedef struct {
     FrameReader *read;
     const char *extensions;
     const char *name_starts;
-    enum { TEXT, BINARY, BARE } kind;
-} readers[] = {
-    {read_xyz_frame, "xyz extxyz", ""},
-    {read_pdb_frame, "pdb ent", ""},
+    unsigned traits;
+} Reader;
+
+static const Reader readers[] = {
+    {read_xyz_frame, "xyz extxyz", "", RESUMES},
+    {read_pdb_frame, "pdb ent", "", RESUMES},
     {read_mmcif_frame, "cif mmcif pdbx", ""},
-    {read_gro_frame, "gro", ""},
-    {read_lammps_frame, "lammpstrj dump lammpsdump", "dump. dump_ dump-"},
+    {read_gro_frame, "gro", "", RESUMES},
+    {read_lammps_frame, "lammpstrj dump lammpsdump", "dump. dump_ dump-", RESUMES},
     {read_lammps_data_frame, "data lmp", "data."},
     {read_poscar_frame, "poscar contcar xdatcar vasp", "POSCAR CONTCAR XDATCAR"},
-    {read_sdf_frame, "sdf sd mol", ""},
-    {read_mol2_frame, "mol2", ""},
+    {read_sdf_frame, "sdf sd mol", "", RESUMES},
+    {read_mol2_frame, "mol2", "", RESUMES},
     {read_csv_frame, "csv tsv txt asc pts xyzrgb", ""},
     {read_las_frame, "las laz", "", BINARY},
-    {read_xtc_frame, "xtc", "", BARE},
-    {read_trr_frame, "trr", "", BARE},
-    {read_dcd_frame, "dcd", "", BARE},
-    {read_netcdf_frame, "nc ncdf netcdf ncrst", "", BARE},
+    {read_xtc_frame, "xtc", "", BINARY | BARE},
+    {read_trr_frame, "trr", "", BINARY | BARE | RESUMES},
+    {read_dcd_frame, "dcd", "", BINARY | BARE | RESUMES},
+    {read_netcdf_frame, "nc ncdf netcdf ncrst", "", BINARY | BARE},
 };
 
 FrameReader *reader_of_format(Span format) {
@@ -54,18 +62,22 @@ void append_particle_extensions(char *text, size_t size) {
     }
 }
 
-static int kind_of(FrameReader *read) {
+static unsigned traits_of(FrameReader *read) {
     for (size_t i = 0; i < COUNT_OF(readers); i++) {
         if (readers[i].read == read)
-            return (int)readers[i].kind;
+            return readers[i].traits;
     }
-    return read == read_ply_frame ? BINARY : TEXT;
+    return read == read_ply_frame ? BINARY : 0;
 }
 
 bool reader_takes_text(FrameReader *read) {
-    return kind_of(read) == TEXT;
+    return !(traits_of(read) & BINARY);
 }
 
 bool reader_names_atoms(FrameReader *read) {
-    return kind_of(read) != BARE;
+    return !(traits_of(read) & BARE);
+}
+
+bool reader_resumes(FrameReader *read) {
+    return traits_of(read) & RESUMES;
 }

@@ -16,6 +16,8 @@ FrameReader *reader_of_file_name(const char *path);
 void append_particle_extensions(char *text, size_t size);
 bool reader_takes_text(FrameReader *read);
 bool reader_names_atoms(FrameReader *read);
+// From a FrameMark.
+bool reader_resumes(FrameReader *read);
 
 // Gives the file a zeroed state of that size, which `free_state` must free.
 bool table_start_state(ParticleFile *file, size_t size, void (*free_state)(void *state));

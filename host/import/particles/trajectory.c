@@ -3,7 +3,6 @@
 #include "import/particles/trajectory.h"
 
 #include "base/clock.h"
-#include "import/particles/cursor.h"
 #include "scene/outline.h"
 
 #include <inttypes.h>
@@ -76,7 +75,13 @@ static bool read_from_end(FrameCursor *cursor, uint64_t *count, ParticleFile **f
 
 bool import_particles(FrameReader *read, const char *path, const cltrace_load_options *options,
                       const ParticlePlace *place, Scene *scene, Error *error) {
-    FrameCursor cursor = {read, path, options, error};
+    return import_marked_particles(read, path, options, place, NULL, scene, error);
+}
+
+bool import_marked_particles(FrameReader *read, const char *path,
+                             const cltrace_load_options *options, const ParticlePlace *place,
+                             FrameMarks *marks, Scene *scene, Error *error) {
+    FrameCursor cursor = {read, path, options, error, marks};
     ParticleFile *file = NULL;
     FrameScale scale = given_scale(options);
     uint64_t count = 0;

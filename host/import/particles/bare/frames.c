@@ -35,6 +35,7 @@ static bool read_frame(ParticleFile *file, CoordinateReader *read, double angstr
     source->positions.count = source->velocities.count = source->forces.count = 0;
     file->angstrom = angstrom;
     const bool ok = read(source, file->skips, found);
+    file->binary = source->stream;
     file->is_cut_off = source->is_cut_off;
     return ok && (!*found || file->skips || add_rows(file, source));
 }
