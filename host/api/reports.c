@@ -13,7 +13,7 @@ cltrace_scene_info cltrace_scene_describe(const cltrace_scene *scene) {
         if (instance_is_collapsed(instance))
             info.triangles -= scene->meshes.items[instance->mesh].triangle_count;
     }
-    info.cylinders = scene->cylinders.count;
+    info.cylinders = scene_cylinder_count(scene);
     info.planes = scene->planes.count;
     info.frames = scene->frame_count;
     info.only_file_lights = scene->only_file_lights;

@@ -74,6 +74,7 @@ static void transform_particles(Particles *set, const Transform *change) {
         0)
         return;
     const double size = vec3_length(change->x);
+    set->stick_radius *= size;
     for (size_t i = 0; i < set->kinds.count; i++)
         set->kinds.items[i].radius *= size;
     for (size_t i = 0; i < set->count; i++) {
@@ -189,11 +190,14 @@ bool edit_remove_object(Scene *scene, uint32_t id, Error *error) {
     FOR_STRETCH (gone, found.sets) {
         Particles *sets = scene->particle_sets.items;
         const size_t count = sets[gone].count;
+        const size_t stick_count = sets[gone].stick_count;
         particles_free(&sets[gone]);
+        scene->stick_count -= stick_count;
         scene->particle_count -= count;
         for (size_t i = gone + 1; i < scene->particle_sets.count; i++) {
             sets[i - 1] = sets[i];
             sets[i - 1].first -= count;
+            sets[i - 1].first_stick -= stick_count;
         }
         scene->particle_sets.count--;
     }

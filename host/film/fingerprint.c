@@ -33,14 +33,22 @@ static void add_kinds(uint64_t *hash, const Particles *set) {
     *hash = set->kind_of ? hash_bytes(*hash, set->kind_of, bytes) : scramble(*hash + bytes + 1);
 }
 
+static void add_shape(uint64_t *hash, const ShapeList *list, const void *shape) {
+    const size_t size = list->size - sizeof(ShapeTail);
+    const ShapeTail *tail = (const ShapeTail *)((const char *)shape + size);
+    add_numbers(hash, shape, size / sizeof(double));
+    ADD(hash, tail->material, tail->id);
+}
+
 static void add_shapes(uint64_t *hash, const Scene *scene) {
     for (const ShapeList *list = shape_lists; list < shape_lists + SHAPE_LIST_COUNT; list++) {
-        const Shapes shapes = shapes_get(scene, list);
-        for (size_t i = 0; i < shapes.count; i++) {
-            add_numbers(hash, (const double *)(shapes.items + i * list->size),
-                        (list->size - sizeof(ShapeTail)) / sizeof(double));
-            ADD(hash, shape_tail(list, shapes, i)->material, shape_tail(list, shapes, i)->id);
+        for (size_t i = 0; list == &shape_lists[LIST_CYLINDERS] && i < scene->stick_count; i++) {
+            const Cylinder stick = scene_cylinder(scene, i);
+            add_shape(hash, list, &stick);
         }
+        const Shapes shapes = shapes_get(scene, list);
+        for (size_t i = 0; i < shapes.count; i++)
+            add_shape(hash, list, shapes.items + i * list->size);
     }
     for (size_t i = 0; i < scene->particle_sets.count; i++) {
         const Particles *set = &scene->particle_sets.items[i];

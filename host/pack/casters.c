@@ -189,7 +189,7 @@ static bool list_casters(Casters *casters) {
         ok = add_round(casters, LIGHT_SPHERE,
                        (Cylinder){s.center, s.velocity, s.radius, s.material});
     }
-    for (size_t i = 0; ok && i < scene->cylinders.count; i++)
+    for (size_t i = 0; ok && i < scene_cylinder_count(scene); i++)
         ok = add_round(casters, LIGHT_CYLINDER, placed_cylinder(job, i));
     for (size_t i = 0; ok && i < scene->quads.count; i++)
         ok = add_flat(casters, LIGHT_QUAD, placed_quad(job, i));

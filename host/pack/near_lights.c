@@ -214,7 +214,7 @@ static bool list_quads(const Packing *job, Lights *lights, Error *error) {
 // One that glows on its inside too is left out, since only its outside would be sampled.
 static bool list_cylinders(const Packing *job, Lights *lights, Error *error) {
     bool ok = true;
-    for (size_t i = 0; ok && i < job->scene->cylinders.count; i++) {
+    for (size_t i = 0; ok && i < scene_cylinder_count(job->scene); i++) {
         const Cylinder cylinder = placed_cylinder(job, i);
         const Material *material = emitting(job->scene, cylinder.material);
         if (!material || material->emits_both_ways)

@@ -120,9 +120,9 @@ static void fill_triangle(const Packing *job, size_t index, LeafEntry *entry) {
 
 Cylinder placed_cylinder(const Packing *job, size_t index) {
     const Placement *placement = &job->packed->placement;
-    const Cylinder *own = &job->scene->cylinders.items[index];
-    return (Cylinder){place_point(placement, own->start), vec3_scale(own->axis, placement->scale),
-                      own->radius * placement->scale, own->material, own->id};
+    const Cylinder own = scene_cylinder(job->scene, index);
+    return (Cylinder){place_point(placement, own.start), vec3_scale(own.axis, placement->scale),
+                      own.radius * placement->scale, own.material, own.id};
 }
 
 static Bounds cylinder_bounds(const Packing *job, size_t index) {
@@ -161,8 +161,9 @@ ShapeKind shape_kind(const Packing *job, int shape) {
         {"triangles", plan->triangle_count, (size_t)TRIANGLE_ROWS(job->packed->layout.leaf_width),
          triangle_bounds, fill_triangle,
          plan->content ^ left_out ^ (job->scene->quads.count ? place : 0)},
-        {"cylinders", job->scene->cylinders.count, CYLINDER_ROWS, cylinder_bounds, fill_cylinder,
-         KEY(place, VERSION(job, CYLINDERS))},
+        {"cylinders", scene_cylinder_count(job->scene), CYLINDER_ROWS, cylinder_bounds,
+         fill_cylinder,
+         KEY(place, VERSION(job, CYLINDERS), job->scene->stick_count ? VERSION(job, SPHERES) : -1)},
         {"instances", plan->sharers.count, 0, instance_bounds, NULL,
          KEY(place, VERSION(job, INSTANCES))},
     };

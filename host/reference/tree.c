@@ -22,7 +22,7 @@ static size_t first_cylinder(const Reference *reference) {
 }
 
 static size_t shape_count(const Reference *reference) {
-    return first_cylinder(reference) + reference->scene->cylinders.count;
+    return first_cylinder(reference) + scene_cylinder_count(reference->scene);
 }
 
 static const Quad *flat_shape(const Reference *reference, size_t shape, bool *is_triangle) {
@@ -41,10 +41,10 @@ static Bounds shape_box(const Reference *reference, size_t shape) {
             bounds_around(sphere_center_at(&sphere, reference->shutter[1]), sphere.radius));
     }
     if (shape >= first_cylinder(reference)) {
-        const Cylinder *cylinder =
-            &reference->scene->cylinders.items[shape - first_cylinder(reference)];
-        return bounds_union(bounds_around(cylinder->start, cylinder->radius),
-                            bounds_around(cylinder_end(cylinder, 1), cylinder->radius));
+        const Cylinder cylinder =
+            scene_cylinder(reference->scene, shape - first_cylinder(reference));
+        return bounds_union(bounds_around(cylinder.start, cylinder.radius),
+                            bounds_around(cylinder_end(&cylinder, 1), cylinder.radius));
     }
     bool is_triangle = false;
     const Quad *flat = flat_shape(reference, shape, &is_triangle);
@@ -61,8 +61,9 @@ static void hit_shape(const Reference *reference, size_t shape, const Ray *ray,
         const Sphere sphere = scene_sphere(reference->scene, shape);
         reference_hit_sphere(&sphere, ray, closest);
     } else if (shape >= first_cylinder(reference)) {
-        reference_hit_cylinder(
-            &reference->scene->cylinders.items[shape - first_cylinder(reference)], ray, closest);
+        const Cylinder cylinder =
+            scene_cylinder(reference->scene, shape - first_cylinder(reference));
+        reference_hit_cylinder(&cylinder, ray, closest);
     } else {
         bool is_triangle = false;
         const Quad *flat = flat_shape(reference, shape, &is_triangle);

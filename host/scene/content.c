@@ -32,6 +32,7 @@ bool scene_add_material(Scene *scene, Material material, uint32_t *index, Error 
 
 bool scene_add_particles(Scene *scene, Particles *set, Error *error) {
     set->first = scene->particle_count;
+    set->first_stick = scene->stick_count;
     const bool ok = ARRAY_PUSH(&scene->particle_sets, *set, error);
     if (ok)
         scene->particle_count += set->count;

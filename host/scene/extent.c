@@ -129,6 +129,12 @@ Bounds scene_bounds(const Scene *scene, const double shutter[2]) {
     for (size_t n = 0; n < scene->particle_sets.count; n++) {
         const Particles *set = &scene->particle_sets.items[n];
         bounds = set->velocities ? bounds : bounds_union(bounds, set->bounds);
+        // A stick lies within the bounds of its particles, unless it is thicker, or they move.
+        const bool may_jut = set->velocities || set->stick_radius > set->least_radius;
+        for (size_t i = 0; may_jut && i < set->stick_count; i++) {
+            const Cylinder stick = particle_stick(set, i);
+            bounds = with_hull(bounds, &shape_lists[LIST_CYLINDERS], &stick, shutter);
+        }
         for (size_t i = 0; set->velocities && i < set->count; i++) {
             const Sphere sphere = particle_sphere(set, i);
             bounds = with_hull(bounds, &shape_lists[LIST_SPHERES], &sphere, shutter);

@@ -38,6 +38,7 @@ void scene_roll_back(Scene *scene, const Scene *before) {
     scene->instances.count = before->instances.count;
     scene->objects.count = before->objects.count;
     scene->particle_count = before->particle_count;
+    scene->stick_count = before->stick_count;
     scene->legend = before->legend;
 }
 

@@ -55,7 +55,8 @@ void particles_adopt(Particles *particles, Vec3 *positions, uint16_t *kind_of, s
 void particles_free(Particles *particles) {
     void *const arrays[] = {particles->offsets, particles->kinds.items, particles->remainders,
                             particles->kind_of, particles->radii,       particles->velocities,
-                            particles->colors,  particles->materials,   particles->clearness};
+                            particles->colors,  particles->materials,   particles->clearness,
+                            particles->sticks};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         free(arrays[i]);
     if (particles->notes) {

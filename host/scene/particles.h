@@ -14,6 +14,14 @@ typedef struct {
     uint32_t id;       // as in the id pass
 } Sphere;
 
+// With open ends.
+typedef struct {
+    Vec3 start, axis;
+    double radius;
+    uint32_t material;
+    uint32_t id;
+} Cylinder;
+
 enum { MAX_PARTICLES = 500000000, MAX_PARTICLE_TYPES = 16384 };
 
 typedef struct {
@@ -48,6 +56,13 @@ typedef struct {
     uint64_t bond_count;
 } ParticleNotes;
 
+// A cylinder from one particle of a set toward another. It has the first's material and id.
+typedef struct {
+    uint32_t from;
+    uint32_t to : 31;
+    uint32_t is_half : 1;
+} Stick;
+
 typedef struct {
     size_t count, first; // `first` is its place among the scene's particles
     uint32_t id;         // of all of them; with 0, each has 1 + `ids_before` + its index
@@ -61,6 +76,10 @@ typedef struct {
     float *radii, *velocities;
     uint32_t *colors, *materials;
     uint8_t *clearness;
+
+    Stick *sticks;
+    size_t stick_count, first_stick; // the second is its place among the scene's sticks
+    double stick_radius;
 
     Bounds bounds; // at time 0; exact, taken before the positions were narrowed
     double least_radius;
@@ -126,4 +145,15 @@ static inline Sphere particle_sphere(const Particles *particles, size_t index) {
                                           : vec3_all(0),
                     particle_radius(particles, index), particle_material(particles, index),
                     particle_id(particles, index)};
+}
+
+static inline Cylinder particle_stick(const Particles *particles, size_t index) {
+    const Stick stick = particles->sticks[index];
+    const Vec3 start = vec3_add(particles->origin, particle_offset(particles, stick.from));
+    const Vec3 end = vec3_add(particles->origin, particle_offset(particles, stick.to));
+    Vec3 axis = vec3_scale(vec3_sub(end, start), stick.is_half ? 0.5 : 1);
+    // An edit may have moved one onto the other.
+    axis.x = vec3_magnitude(axis) > 0 ? axis.x : 1e-3 * particles->stick_radius;
+    return (Cylinder){start, axis, particles->stick_radius,
+                      particle_material(particles, stick.from), particle_id(particles, stick.from)};
 }

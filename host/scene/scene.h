@@ -14,14 +14,6 @@
 #include "scene/particles.h"
 #include "scene/texture.h"
 
-// With open ends.
-typedef struct {
-    Vec3 start, axis;
-    double radius;
-    uint32_t material;
-    uint32_t id;
-} Cylinder;
-
 static inline Vec3 cylinder_end(const Cylinder *cylinder, size_t end) {
     return vec3_step(cylinder->start, cylinder->axis, (double)end);
 }
@@ -127,7 +119,7 @@ typedef struct cltrace_scene {
     ARRAY(Lamp) lamps;
     ARRAY(Cylinder) cylinders;
     ARRAY(Particles) particle_sets;
-    size_t particle_count;
+    size_t particle_count, stick_count;
     ARRAY(Mesh) meshes;
     ARRAY(Instance) instances;
     ARRAY(Texture) textures;
@@ -238,6 +230,20 @@ static inline Sphere scene_sphere(const Scene *scene, size_t index) {
         return scene->spheres.items[index];
     const Particles *set = particle_set_of(scene, index - scene->spheres.count);
     return particle_sphere(set, index - scene->spheres.count - set->first);
+}
+
+// Likewise sticks and cylinders, the sticks first.
+static inline size_t scene_cylinder_count(const Scene *scene) {
+    return scene->stick_count + scene->cylinders.count;
+}
+
+static inline Cylinder scene_cylinder(const Scene *scene, size_t index) {
+    if (index >= scene->stick_count)
+        return scene->cylinders.items[index - scene->stick_count];
+    const Particles *sets = scene->particle_sets.items;
+    for (size_t count = scene->particle_sets.count; count > 1; count -= count / 2)
+        sets += sets[count / 2].first_stick <= index ? count / 2 : 0;
+    return particle_stick(sets, index - sets->first_stick);
 }
 
 // The index is as in a Slot.

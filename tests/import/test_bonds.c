@@ -1,12 +1,13 @@
 // Which particles are joined.
 #include "base/random.h"
+#include "edit/edit.h"
 #include "import/particles/trajectory.h"
 #include "support/particles.h"
 
 // It frees the scene.
 static uint64_t bonds_in(Scene scene) {
     const uint64_t count = scene.particle_sets.items->notes->bond_count;
-    assert_int_equal(scene.cylinders.count, 2 * count);
+    assert_int_equal(scene_cylinder_count(&scene), 2 * count);
     scene_free(&scene);
     return count;
 }
@@ -54,11 +55,11 @@ TEST(halves_cross_only_periodic_faces) {
     assert_int_equal(bonds_in(LOAD(crystal(FCC " pbc=\"T T F\"", "Cu 0 0 0\n"), "bonds")), 3);
     Scene scene =
         LOAD(crystal("Lattice=\"9 0 0 0 9 0 0 0 9\"", "C 0.5 1 1\nO 17.3 1 1\n"), "bonds");
-    assert_int_equal(scene.cylinders.count, 2);
+    assert_int_equal(scene_cylinder_count(&scene), 2);
     for (size_t i = 0; i < 2; i++) {
-        assert_near(vec3_distance(scene.cylinders.items[i].start, scene_sphere(&scene, i).center),
+        assert_near(vec3_distance(scene_cylinder(&scene, i).start, scene_sphere(&scene, i).center),
                     0, 0);
-        assert_near(vec3_distance(scene.cylinders.items[i].axis, vec3(i ? 0.6 : -0.6, 0, 0)), 0,
+        assert_near(vec3_distance(scene_cylinder(&scene, i).axis, vec3(i ? 0.6 : -0.6, 0, 0)), 0,
                     1e-5);
     }
     scene_free(&scene);
@@ -148,7 +149,8 @@ TEST(listed_bonds_follow_their_atoms) {
     options.replicate[0] = 3;
     options.where = "x > 5 and x < 12";
     Scene scene = listing_with(&options);
-    assert_near(vec3_distance(cylinder_end(scene.cylinders.items, 1), vec3(9.5, 0, 0)), 0, 1e-6);
+    const Cylinder half = scene_cylinder(&scene, 0);
+    assert_near(vec3_distance(cylinder_end(&half, 1), vec3(9.5, 0, 0)), 0, 1e-6);
     assert_int_equal(bonds_in(scene), 1);
 }
 
@@ -156,15 +158,36 @@ TEST(millions_of_bonds_between_alike_atoms_are_one_cylinder_each) {
     Scene scene = LOAD(crystal(FCC, "Cu 0 0 0\n"), "bonds", "replicate=82x82x82");
     const uint64_t bonds = (uint64_t)6 * 82 * 82 * 82;
     assert_int_equal(scene.particle_sets.items->notes->bond_count, bonds);
-    assert_true(scene.cylinders.count < bonds + bonds / 10);
+    assert_true(scene_cylinder_count(&scene) < bonds + bonds / 10);
     double length = 0;
-    for (size_t i = 0; i < scene.cylinders.count; i++)
-        length += vec3_length(scene.cylinders.items[i].axis);
+    for (size_t i = 0; i < scene_cylinder_count(&scene); i++)
+        length += vec3_length(scene_cylinder(&scene, i).axis);
     assert_near(length / (double)bonds, 1.8 * sqrt(2), 1e-5);
     scene_free(&scene);
 }
 
-TEST_MAIN(RUN(metal_ions_are_not_joined_and_metals_are), RUN(a_cutoff_is_for_a_pair_or_for_all),
+TEST(sticks_follow_the_edits_of_their_objects) {
+    write_text("co.xyz", "2\n\nC 0 0 0\nO 1.2 0 0\n");
+    Scene scene = scene_from_json(
+        "{'objects': [{'type': 'particles', 'file': 'co.xyz', 'bonds': true}, {'type': "
+        "'particles', "
+        "'file': 'co.xyz'}, {'type': 'particles', 'file': 'co.xyz', 'bonds': true}]}");
+    assert_ok(edit_begin(&scene, &test_error) &&
+              edit_move_object(&scene, 3, transform_of(vec3_all(2), vec3(0, 5, 0)), &test_error));
+    assert_int_equal(scene_cylinder_count(&scene), 4);
+    assert_int_equal(scene_cylinder(&scene, 1).id, 1);
+    assert_ok(edit_remove_object(&scene, 1, &test_error));
+    assert_int_equal(scene_cylinder_count(&scene), 2);
+    const Cylinder half = scene_cylinder(&scene, 0);
+    assert_true(half.id == 3 && half.material == scene_sphere(&scene, 3).material);
+    assert_near(half.radius, 0.3, 1e-9);
+    assert_near(vec3_distance(half.start, vec3(2.4, 5, 0)), 0, 1e-6);
+    assert_near(vec3_distance(half.axis, vec3(-1.2, 0, 0)), 0, 1e-6);
+    scene_free(&scene);
+}
+
+TEST_MAIN(RUN(sticks_follow_the_edits_of_their_objects),
+          RUN(metal_ions_are_not_joined_and_metals_are), RUN(a_cutoff_is_for_a_pair_or_for_all),
           RUN(halves_cross_only_periodic_faces),
           RUN(a_sheared_cell_has_the_bonds_that_trying_every_image_finds),
           RUN(a_style_joins_only_its_own), RUN(listed_bonds_follow_their_atoms),

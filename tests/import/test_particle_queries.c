@@ -138,7 +138,7 @@ TEST(a_scene_takes_every_particle_option) {
                                   "'color_scale': 'log', 'colormap': 'magma', 'color_range': [1, "
                                   "10], 'style': ['all: radius=0.2', 'element == H: scale=2']}]}");
     assert_int_equal(scene_sphere_count(&scene), 4);
-    assert_int_equal(scene.cylinders.count, 2 * 2 + 12);
+    assert_int_equal(scene_cylinder_count(&scene), 2 * 2 + 12);
     assert_near(scene_sphere(&scene, 1).radius, 0.4, 1e-12);
     assert_true(scene.legend.is_logarithmic && scene.legend.colormap == COLORMAP_MAGMA &&
                 scene.legend.range[1] == 10);

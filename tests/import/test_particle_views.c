@@ -38,17 +38,17 @@ TEST(cells_have_twelve_edges_and_bonds_two_halves) {
     cltrace_load_options options = load_options_unset();
     options.cell = true;
     Scene scene = load_with(&options);
-    assert_int_equal(scene.cylinders.count, 12);
+    assert_int_equal(scene_cylinder_count(&scene), 12);
     // Edges overshoot by their radius, which closes the corners.
     for (size_t i = 0; i < 12; i++)
-        assert_near(vec3_length(scene.cylinders.items[i].axis),
-                    4 + 2 * scene.cylinders.items[i].radius, 1e-9);
+        assert_near(vec3_length(scene_cylinder(&scene, i).axis),
+                    4 + 2 * scene_cylinder(&scene, i).radius, 1e-9);
     scene_free(&scene);
     options.cell = false;
     options.bonds = true;
     scene = load_with(&options);
-    assert_int_equal(scene.cylinders.count, 2);
-    const Cylinder *halves = scene.cylinders.items;
+    assert_int_equal(scene_cylinder_count(&scene), 2);
+    const Cylinder halves[] = {scene_cylinder(&scene, 0), scene_cylinder(&scene, 1)};
     assert_near(vec3_length(halves[0].axis) + vec3_length(halves[1].axis), 0.9, 1e-5);
     scene_free(&scene);
 }

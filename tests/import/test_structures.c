@@ -27,8 +27,8 @@ static double length_of_bonds(const char *name, const char *text, int frame) {
     options.bonds = true;
     Scene scene = load_with(write_text(name, text), options);
     double length = 0;
-    for (size_t i = 0; i < scene.cylinders.count; i++)
-        length += vec3_length(scene.cylinders.items[i].axis);
+    for (size_t i = 0; i < scene_cylinder_count(&scene); i++)
+        length += vec3_length(scene_cylinder(&scene, i).axis);
     scene_free(&scene);
     return length;
 }

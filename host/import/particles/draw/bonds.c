@@ -14,11 +14,11 @@ enum {
 
 typedef struct {
     const Styling *job;
-    const Particles *set;
+    Particles *set;
     BondRules rules;
     Cell cell;        // in the scene
     uint8_t *ligands; // by particle; NULL where no metal has any
-    ARRAY(Bond) whole;
+    ARRAY(Stick) whole;
     ARRAY(Cylinder) halves; // that end at a face of the cell
     size_t overlaps;        // among those
     uint32_t latest, latest_count;
@@ -73,24 +73,26 @@ static bool check_count(Bonding *bonding, uint32_t particle) {
                                            : "are the coordinates in angstroms?");
 }
 
+static Stick stick_between(uint32_t from, uint32_t to, bool is_half) {
+    return (Stick){from, to & INT32_MAX, is_half};
+}
+
 static bool join(void *context, uint32_t particle, uint32_t other, Vec3 offset) {
     Bonding *bonding = context;
     const double length = vec3_length(offset);
     return length == 0 || length > limit_for(bonding, particle, other) ||
            is_listed(bonding, particle, other) ||
            (check_count(bonding, particle) &&
-            ARRAY_PUSH(&bonding->whole, ((Bond){{particle, other}}), bonding->job->file->error));
+            ARRAY_PUSH(&bonding->whole, stick_between(particle, other, false),
+                       bonding->job->file->error));
 }
 
 // It has the colour of its atom.
-static Cylinder stick_from(const Bonding *bonding, const Sphere *atom, Vec3 axis) {
-    return (Cylinder){atom->center, axis, bonding->rules.radius, atom->material, atom->id};
-}
-
 static bool add_half(Bonding *bonding, uint32_t particle, Vec3 offset) {
     const Sphere atom = particle_sphere(bonding->set, particle);
-    return ARRAY_PUSH(&bonding->halves, stick_from(bonding, &atom, vec3_scale(offset, 0.5)),
-                      bonding->job->file->error);
+    const Cylinder half = {atom.center, vec3_scale(offset, 0.5), bonding->rules.radius,
+                           atom.material, atom.id};
+    return ARRAY_PUSH(&bonding->halves, half, bonding->job->file->error);
 }
 
 static bool join_across(void *context, uint32_t particle, uint32_t other, Vec3 offset) {
@@ -123,9 +125,10 @@ static bool add_listed(Bonding *bonding) {
             vec3_length(offset) >
                 bond_cutoff(&bonding->rules, end_of(bonding, a), end_of(bonding, b)))
             continue;
-        ok = vec3_magnitude(cells) == 0
-                 ? ARRAY_PUSH(&bonding->whole, *bond, bonding->job->file->error)
-                 : add_half(bonding, a, offset) && add_half(bonding, b, vec3_scale(offset, -1));
+        ok =
+            vec3_magnitude(cells) == 0
+                ? ARRAY_PUSH(&bonding->whole, stick_between(a, b, false), bonding->job->file->error)
+                : add_half(bonding, a, offset) && add_half(bonding, b, vec3_scale(offset, -1));
     }
     return ok;
 }
@@ -157,44 +160,40 @@ static bool add_found(Bonding *bonding) {
     return ok;
 }
 
-// The bonds are taken from the end, so that their memory can be given back as the cylinders grow.
-static Bond take_last(Bonding *bonding) {
-    enum { BATCH = 1 << 18 };
-    const Bond bond = bonding->whole.items[--bonding->whole.count];
-    const size_t left = bonding->whole.count;
-    Bond *shrunk =
-        left > 0 && left % BATCH == 0 ? realloc(bonding->whole.items, left * sizeof bond) : NULL;
-    bonding->whole.items = shrunk ? shrunk : bonding->whole.items;
-    return bond;
+static bool is_halved(const Bonding *bonding, Stick bond) {
+    return bonding->whole.count <= MOST_HALVED ||
+           particle_material(bonding->set, bond.from) != particle_material(bonding->set, bond.to);
+}
+
+// The bonds become sticks where they lie, from the last to the first.
+static bool add_sticks(Bonding *bonding) {
+    Particles *set = bonding->set;
+    size_t count = bonding->whole.count;
+    for (size_t i = 0; i < bonding->whole.count; i++)
+        count += is_halved(bonding, bonding->whole.items[i]);
+    set->sticks = realloc(bonding->whole.items, (count + 1) * sizeof(Stick));
+    if (!set->sticks)
+        return FAIL_NO_MEMORY(bonding->job->file->error);
+    bonding->whole.items = NULL;
+    set->stick_count = count;
+    set->stick_radius = bonding->rules.radius;
+    bonding->job->scene->stick_count += count;
+    for (size_t i = bonding->whole.count; count > i;) {
+        const Stick bond = set->sticks[--i];
+        const bool is_half = is_halved(bonding, bond);
+        if (is_half)
+            set->sticks[--count] = stick_between(bond.to, bond.from, true);
+        set->sticks[--count] = stick_between(bond.from, bond.to, is_half);
+    }
+    return true;
 }
 
 static bool add_cylinders(Bonding *bonding) {
-    Scene *scene = bonding->job->scene;
-    Error *error = bonding->job->file->error;
-    const size_t count = bonding->whole.count;
-    bonding->set->notes->bond_count = count + bonding->halves.count / 2;
-    for (size_t i = 0; i < count / 2; i++) {
-        const Bond first = bonding->whole.items[i];
-        bonding->whole.items[i] = bonding->whole.items[count - 1 - i];
-        bonding->whole.items[count - 1 - i] = first;
-    }
-    bool ok = true;
-    while (ok && bonding->whole.count > 0) {
-        const Bond bond = take_last(bonding);
-        const Sphere a = particle_sphere(bonding->set, bond.ends[0]);
-        const Sphere b = particle_sphere(bonding->set, bond.ends[1]);
-        const bool is_one = count > MOST_HALVED && a.material == b.material;
-        ok = ARRAY_PUSH(&scene->cylinders,
-                        stick_from(bonding, &a,
-                                   vec3_scale(vec3_sub(b.center, a.center), is_one ? 1 : 0.5)),
-                        error) &&
-             (is_one ||
-              ARRAY_PUSH(&scene->cylinders,
-                         stick_from(bonding, &b, vec3_scale(vec3_sub(a.center, b.center), 0.5)),
-                         error));
-    }
+    bonding->set->notes->bond_count = bonding->whole.count + bonding->halves.count / 2;
+    bool ok = add_sticks(bonding);
     for (size_t i = 0; ok && i < bonding->halves.count; i++)
-        ok = ARRAY_PUSH(&scene->cylinders, bonding->halves.items[i], error);
+        ok = ARRAY_PUSH(&bonding->job->scene->cylinders, bonding->halves.items[i],
+                        bonding->job->file->error);
     return ok;
 }
 
@@ -211,7 +210,7 @@ static Cell placed_cell(const Styling *job, const Particles *set) {
     return cell;
 }
 
-bool add_bonds(const Styling *job, const Particles *set) {
+bool add_bonds(const Styling *job, Particles *set) {
     Bonding bonding = {job, set};
     bool ok = bond_rules_create(job, &bonding.rules);
     if (ok && bonding.rules.has_any) {

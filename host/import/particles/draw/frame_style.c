@@ -130,7 +130,7 @@ bool frame_move_to_scene(ParticleFile *file, FrameScale *scale, const ParticlePl
     if (!ok)
         particles_free(&job.set);
     ok = ok && scene_add_particles(scene, &job.set, file->error);
-    const Particles *set = ok ? &scene->particle_sets.items[scene->particle_sets.count - 1] : NULL;
+    Particles *set = ok ? &scene->particle_sets.items[scene->particle_sets.count - 1] : NULL;
     ok = ok && add_bonds(&job, set) && (!file->options->cell || add_outline(&job));
     if (ok && place->id == 0) {
         scene->up_axis = file->is_y_up ? 1 : 2;

@@ -1,4 +1,6 @@
-// The particles are sorted into a hashed grid whose boxes are as wide as the range.
+// The particles are sorted into a grid whose boxes are as wide as the range. Its buckets are
+// hashed, unless the set is large and dense: each box then has its own, and near ones lie near in
+// memory.
 #include "import/particles/draw/neighbours.h"
 
 #include "base/random.h"
@@ -19,14 +21,30 @@ typedef struct {
     Entry *entries;  // by particle
     uint32_t *first; // by bucket
     uint32_t bucket_count;
+    int64_t sides[3]; // the boxes after which the buckets repeat; 0 if they are hashed
     // For a periodic search.
     const Cell *cell;
     Transform to_fractions; // from offsets
 } Grid;
 
+static void choose_buckets(Grid *grid) {
+    enum { LEAST_DENSE = 50000, MOST_BOXES_EACH = 4 };
+    const Particles *set = grid->search->set;
+    const Vec3 size = vec3_sub(set->bounds.max, set->bounds.min);
+    const Vec3 sides = vec3_step(vec3_all(3), size, 1 / grid->search->range);
+    grid->bucket_count = (uint32_t)set->count + 1;
+    if (set->count < LEAST_DENSE ||
+        !(sides.x * sides.y * sides.z <= MOST_BOXES_EACH * (double)set->count))
+        return;
+    for (int axis = 0; axis < 3; axis++)
+        grid->sides[axis] = (int64_t)vec3_axis(sides, axis);
+    grid->bucket_count = (uint32_t)(grid->sides[0] * grid->sides[1] * grid->sides[2]);
+}
+
 static bool grid_create(Grid *grid) {
-    grid->bucket_count = (uint32_t)grid->search->set->count + 1;
-    grid->entries = calloc(grid->bucket_count, sizeof *grid->entries);
+    choose_buckets(grid);
+    grid->entries = calloc(grid->search->set->count + 1, sizeof *grid->entries);
+    prefer_huge_pages(grid->entries, grid->search->set->count * sizeof *grid->entries);
     grid->first = malloc(grid->bucket_count * sizeof *grid->first);
     if (grid->first)
         memset(grid->first, NO_PARTICLE & 0xFF, grid->bucket_count * sizeof *grid->first);
@@ -38,11 +56,34 @@ static void grid_free(Grid *grid) {
     free(grid->first);
 }
 
+static int64_t first_box(const Grid *grid, Vec3 place, int axis) {
+    const double box = floor(vec3_axis(place, axis) / grid->search->range);
+    return (int64_t)smaller(larger(box, -1e15), 1e15) - 1;
+}
+
+static void find_own_buckets(const Grid *grid, Vec3 place, uint32_t buckets[AROUND]) {
+    uint32_t terms[3][3];
+    int64_t stride = 1;
+    for (int axis = 0; axis < 3; stride *= grid->sides[axis++]) {
+        const int64_t side = grid->sides[axis];
+        int64_t box = first_box(grid, place, axis) % side;
+        box += box < 0 ? side : 0;
+        for (int step = 0; step < 3; step++, box = box + 1 < side ? box + 1 : 0)
+            terms[axis][step] = (uint32_t)(box * stride);
+    }
+#pragma GCC unroll 27
+    for (int n = 0; n < AROUND; n++)
+        buckets[n] = terms[0][n % 3] + terms[1][n / 3 % 3] + terms[2][n / 9];
+}
+
 static void find_buckets(const Grid *grid, Vec3 place, uint32_t buckets[AROUND]) {
+    if (grid->sides[0]) {
+        find_own_buckets(grid, place, buckets);
+        return;
+    }
     uint64_t hashes[AROUND] = {0};
     for (int axis = 0, count = 1; axis < 3; axis++, count *= 3) {
-        const double box = floor(vec3_axis(place, axis) / grid->search->range);
-        const uint64_t first = (uint64_t)(int64_t)smaller(larger(box, -1e15), 1e15) - 1;
+        const uint64_t first = (uint64_t)first_box(grid, place, axis);
         for (int step = 2; step >= 0; step--) {
             for (int i = 0; i < count; i++)
                 hashes[step * count + i] = scramble(hashes[i] + first + (uint64_t)step);
@@ -81,7 +122,8 @@ static bool visit_near(const Grid *grid, uint32_t particle, Vec3 place,
     for (int n = 0; n < count; n++)
         __builtin_prefetch(&grid->entries[heads[n]]);
     for (int n = 0, seen = 0; n < count; n++) {
-        int same = 0;
+        // Two boxes may share a hashed bucket.
+        int same = grid->sides[0] ? n : 0;
         while (heads[same] != heads[n])
             same++;
         for (uint32_t other = same < n ? NO_PARTICLE : heads[n]; other != NO_PARTICLE;

@@ -24,5 +24,5 @@ bool take_notes(Styling *job);
 bool warn_of_frame(const Styling *job);
 
 // These come once the set is the scene's last.
-bool add_bonds(const Styling *job, const Particles *set);
+bool add_bonds(const Styling *job, Particles *set);
 bool frame_on_crowd(const Styling *job, const Particles *set);
