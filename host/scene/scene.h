@@ -140,10 +140,10 @@ typedef struct cltrace_scene {
     uint64_t framed_version; // while its geometry has this version
     bool frames_animation;   // they stand in for all its poses
     ARRAY(ColumnRange) columns;
+    double unit; // in metres; 0 unless it comes from one file that says
 
     // Of a scene that comes from one model file, and not from a list of objects.
     bool reads_one_model;       // only while it is read
-    double unit;                // in metres; 0 where the file does not say
     bool has_photometric_units; // its lamps and its emission then agree
     bool only_file_lights;      // it has no studio
     ARRAY(Variant) variants;

@@ -268,7 +268,29 @@ TEST(objects_take_frames_of_one_file_in_any_order) {
         "a.xyz:12:");
 }
 
-TEST_MAIN(RUN(objects_take_frames_of_one_file_in_any_order), RUN(a_scene_names_a_confined_topology),
+static double unit_of(const char *path, cltrace_load_options options) {
+    Scene scene = scene_empty();
+    assert_ok(import_file(path, &options, &scene, &test_error));
+    const double unit = scene.unit;
+    scene_free(&scene);
+    return unit;
+}
+
+TEST(a_unit_is_known_only_where_it_is_stated) {
+    assert_near(unit_of(SAMPLES "pdb", at_frame(0)), 1e-10, 1e-20);
+    assert_near(unit_of(SAMPLES "trr", with_topology(0)), 1e-9, 1e-20);
+    assert_near(unit_of(SAMPLES "dcd", with_topology(0)), 1e-10, 1e-20);
+    assert_near(unit_of(SAMPLES "dcd", at_frame(0)), 0, 0);
+    const char *const starts[] = {"", "ITEM: UNITS\nlj\n", "ITEM: UNITS\nmicro\n"};
+    for (size_t i = 0; i < COUNT_OF(starts); i++) {
+        const char *dump =
+            format_text("%sITEM: NUMBER OF ATOMS\n1\nITEM: ATOMS x y z\n0 0 0\n", starts[i]);
+        assert_near(unit_of(write_text("a.dump", dump), at_frame(0)), i == 2 ? 1e-6 : 0, 1e-16);
+    }
+}
+
+TEST_MAIN(RUN(a_unit_is_known_only_where_it_is_stated),
+          RUN(objects_take_frames_of_one_file_in_any_order), RUN(a_scene_names_a_confined_topology),
           RUN(each_format_gives_its_positions_cell_and_elements),
           RUN(a_cut_off_frame_is_left_out_and_a_missing_topology_is_told),
           RUN(a_damaged_file_is_read_or_refused),

@@ -93,6 +93,8 @@ static bool move_atoms(FrameCursor *cursor) {
                     atoms->topology.positions.count);
     const double scale = source->angstrom / atoms->angstrom;
     atoms->angstrom = source->angstrom;
+    // DCD is in angstroms wherever its topology has a unit.
+    atoms->has_unit = source->has_unit || (atoms->has_unit && !reader_names_atoms(cursor->read));
     Frame *topology = &atoms->topology;
     topology->cell.axes =
         transform_compose(transform_of(vec3_all(scale), vec3_all(0)), topology->cell.axes);

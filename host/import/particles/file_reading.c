@@ -16,6 +16,7 @@ bool particle_file_open(ParticleFile **file, FrameReader *read, const char *path
     (*file)->error = error;
     (*file)->read = read;
     (*file)->angstrom = 1;
+    (*file)->has_unit = reader_has_unit(read);
     return !reader_takes_text(read) || text_file_open(&(*file)->text, path, error);
 }
 

@@ -127,8 +127,10 @@ static bool read_frame(ParticleFile *file, bool sorts, bool *found) {
         const Span item = span_next_word(&line);
         if (span_is(item, "ATOMS"))
             return read_atoms(file, line, count, sorts);
-        if (span_is(item, "UNITS") && table_line(file, &line))
+        if (span_is(item, "UNITS") && table_line(file, &line)) {
             file->angstrom = angstrom_in(span_trim(line));
+            file->has_unit = !span_is(span_trim(line), "lj");
+        }
         if ((span_is(item, "NUMBER") && !table_read_numbers(file, 1, &count)) ||
             (span_is(item, "BOX") && !read_box(file, line)))
             return false;

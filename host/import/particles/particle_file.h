@@ -37,6 +37,7 @@ struct ParticleFile {
     bool skips;           // its rows are not needed
     bool is_cut_off;      // the failure was the end of the file
     double angstrom;      // in the file's units
+    bool has_unit;        // that is stated, and not just assumed
 
     bool is_y_up; // else +Z is
 

@@ -4,8 +4,9 @@
 
 enum {
     BINARY = 1,
-    BARE = 2,    // it names no atoms
-    RESUMES = 4, // a FrameMark and the first frame are all that it needs to read any other
+    BARE = 2,     // it names no atoms
+    RESUMES = 4,  // a FrameMark and the first frame are all that it needs to read any other
+    HAS_UNIT = 8, // the format says what its lengths are in
 };
 
 typedef struct {
@@ -17,20 +18,20 @@ typedef struct {
 
 static const Reader readers[] = {
     {read_xyz_frame, "xyz extxyz", "", RESUMES},
-    {read_pdb_frame, "pdb ent", "", RESUMES},
-    {read_mmcif_frame, "cif mmcif pdbx", ""},
-    {read_gro_frame, "gro", "", RESUMES},
+    {read_pdb_frame, "pdb ent", "", RESUMES | HAS_UNIT},
+    {read_mmcif_frame, "cif mmcif pdbx", "", HAS_UNIT},
+    {read_gro_frame, "gro", "", RESUMES | HAS_UNIT},
     {read_lammps_frame, "lammpstrj dump lammpsdump", "dump. dump_ dump-", RESUMES},
     {read_lammps_data_frame, "data lmp", "data."},
-    {read_poscar_frame, "poscar contcar xdatcar vasp", "POSCAR CONTCAR XDATCAR"},
-    {read_sdf_frame, "sdf sd mol", "", RESUMES},
-    {read_mol2_frame, "mol2", "", RESUMES},
+    {read_poscar_frame, "poscar contcar xdatcar vasp", "POSCAR CONTCAR XDATCAR", HAS_UNIT},
+    {read_sdf_frame, "sdf sd mol", "", RESUMES | HAS_UNIT},
+    {read_mol2_frame, "mol2", "", RESUMES | HAS_UNIT},
     {read_csv_frame, "csv tsv txt asc pts xyzrgb", ""},
     {read_las_frame, "las laz", "", BINARY},
-    {read_xtc_frame, "xtc", "", BINARY | BARE},
-    {read_trr_frame, "trr", "", BINARY | BARE | RESUMES},
+    {read_xtc_frame, "xtc", "", BINARY | BARE | HAS_UNIT},
+    {read_trr_frame, "trr", "", BINARY | BARE | RESUMES | HAS_UNIT},
     {read_dcd_frame, "dcd", "", BINARY | BARE | RESUMES},
-    {read_netcdf_frame, "nc ncdf netcdf ncrst", "", BINARY | BARE},
+    {read_netcdf_frame, "nc ncdf netcdf ncrst", "", BINARY | BARE | HAS_UNIT},
 };
 
 FrameReader *reader_of_format(Span format) {
@@ -80,4 +81,8 @@ bool reader_names_atoms(FrameReader *read) {
 
 bool reader_resumes(FrameReader *read) {
     return traits_of(read) & RESUMES;
+}
+
+bool reader_has_unit(FrameReader *read) {
+    return traits_of(read) & HAS_UNIT;
 }

@@ -16,6 +16,7 @@ FrameReader *reader_of_file_name(const char *path);
 void append_particle_extensions(char *text, size_t size);
 bool reader_takes_text(FrameReader *read);
 bool reader_names_atoms(FrameReader *read);
+bool reader_has_unit(FrameReader *read);
 // From a FrameMark.
 bool reader_resumes(FrameReader *read);
 

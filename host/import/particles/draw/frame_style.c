@@ -134,6 +134,7 @@ bool frame_move_to_scene(ParticleFile *file, FrameScale *scale, const ParticlePl
     ok = ok && add_bonds(&job, set) && (!file->options->cell || add_outline(&job));
     if (ok && place->id == 0) {
         scene->up_axis = file->is_y_up ? 1 : 2;
+        scene->unit = file->has_unit ? 1e-10 / file->angstrom : 0;
         ok = frame_on_crowd(&job, set);
     }
     free(job.styles);
