@@ -25,8 +25,6 @@ static const char *lack(const Options *options, cltrace_need need) {
     const cltrace_settings *settings = &options->settings;
     const bool is_trial = options->self_test || options->tunes || options->precompiles;
     const bool reads = !is_trial && !options->list_devices;
-    const bool is_linear = ends_with(options->output, ".exr") || ends_with(options->output, ".pfm");
-    const bool stores_look = settings->checkpoint || settings->sample_range[1];
     const bool is_placed =
         !settings->view && (!isnan(settings->from[0]) || settings->camera || options->camera_file);
     switch (need) {
@@ -62,7 +60,7 @@ static const char *lack(const Options *options, cltrace_need need) {
     case CLTRACE_NEEDS_SKY:
         return settings->env == CLTRACE_ENV_NONE ? "with --env none" : NULL;
     case CLTRACE_NEEDS_8_BITS:
-        return is_linear && !stores_look ? "on .exr and .pfm, which stay linear" : NULL;
+        return !has_use_for_look(options) ? "on .exr and .pfm, which stay linear" : NULL;
     case CLTRACE_NEEDS_COLUMN:
         return options->load.color_by ? NULL : "without --color-by";
     case CLTRACE_NEEDS_TURNTABLE:

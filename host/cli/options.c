@@ -190,7 +190,19 @@ static bool interpret(Options *options) {
     return !options->frames || read_frames(options);
 }
 
+bool writes_floats(const Options *options) {
+    return ends_with(options->output, ".exr") || ends_with(options->output, ".pfm");
+}
+
+bool has_use_for_look(const Options *options) {
+    return !writes_floats(options) || options->settings.checkpoint ||
+           options->settings.sample_range[1];
+}
+
 cltrace_status options_complete(Options *options, cltrace_error *error) {
+    // The framing would leave room for what is never drawn.
+    if (!has_use_for_look(options))
+        options->settings.axes = options->settings.scale_bar = false;
     if (options->camera_file &&
         cltrace_settings_read_cameras(&options->settings, options->camera_file, &options->cameras,
                                       &options->camera_count, error))

@@ -137,8 +137,8 @@ static cltrace_status check_format(const Options *options, cltrace_error *error)
         return refuse(image, "a preview needs a file for a still; name one", error);
     if (options->dataset && (cltrace_is_stream(image) || options->makes_movie))
         return refuse(image, "a data set needs stills, as in -o views/####.png", error);
-    if (options->settings.legend && (ends_with(image, ".exr") || ends_with(image, ".pfm")))
-        return refuse(image, "a legend is drawn only on .png, .jpg and .ppm", error);
+    if ((options->settings.legend || options->settings.legend_title) && writes_floats(options))
+        return refuse(image, "a legend is drawn only on .png, .jpg, .webp, .ppm and movies", error);
     if (options->settings.sample_range[1] && !ends_with(image, ".exr"))
         return refuse(image, "a part for merging must be an .exr", error);
     return CLTRACE_OK;

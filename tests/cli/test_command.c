@@ -56,6 +56,13 @@ TEST(info_and_the_reference_need_no_platform) {
     assert_succeeds(NO_PLATFORM "cltrace two.xyz --device reference" SMALL);
 }
 
+TEST(a_float_picture_leaves_no_room_for_annotation) {
+    write_text("one.xyz", "1\n\nC 0 0 0\n");
+    assert_succeeds("cltrace one.xyz --device reference --resolution 80x60 --spp 1 -o plain.pfm && "
+                    "cltrace one.xyz --device reference --resolution 80x60 --spp 1 -o axes.pfm "
+                    "--axes --scale-bar && cmp plain.pfm axes.pfm");
+}
+
 TEST(options_override_the_scene) {
     write_json("sky.json",
                "{'environment': {'type': 'constant', 'color': [1, 1, 1]}, 'objects': []}");
@@ -101,6 +108,7 @@ TEST(each_mistake_gets_one_message_and_harms_nothing) {
         {"", "broken.json", 1, "broken.json:1:"},
         {"", "absent.xyz", 1, "absent.xyz: cannot open it"},
         {"", "--transparent -o kept.jpg", 2, "use .png, .webp or .exr"},
+        {"", "broken.json --legend-title T -o a.exr", 2, ".webp, .ppm and movies"},
         {"", "--camera front", 2, "there is no camera \"front\""},
         {"", "broken.json --color 255,0,0", 2, "from 0 to 1"},
         {"", "--env broken.json", 1, "broken.json: it is not a Radiance"},
@@ -160,6 +168,7 @@ TEST(a_terminal_gets_a_progress_bar) {
 
 TEST_MAIN(RUN(the_demo_goes_to_a_file_or_standard_output),
           RUN(passes_and_statistics_stand_beside_the_image),
-          RUN(info_and_the_reference_need_no_platform), RUN(options_override_the_scene),
+          RUN(info_and_the_reference_need_no_platform),
+          RUN(a_float_picture_leaves_no_room_for_annotation), RUN(options_override_the_scene),
           RUN(a_read_only_home_is_no_obstacle), RUN(it_describes_itself),
           RUN(each_mistake_gets_one_message_and_harms_nothing), RUN(a_terminal_gets_a_progress_bar))
