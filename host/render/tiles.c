@@ -7,6 +7,9 @@
 static const uint32_t z_curve[] = {Z64(0), Z64(8), Z64(0x80000), Z64(0x80008)};
 _Static_assert(COUNT_OF(z_curve) == TILE_PIXELS, "the curve covers a tile");
 
+// Tiles that follow each other in a square find much of the scene in the cache.
+enum { PATCH_SIDE = 4, LEAST_PATCHES = 32 };
+
 static uint32_t common_divisor(uint32_t a, uint32_t b) {
     return b ? common_divisor(b, a % b) : a;
 }
@@ -14,17 +17,30 @@ static uint32_t common_divisor(uint32_t a, uint32_t b) {
 TileOrder tile_order(Window film, uint32_t side) {
     const uint32_t across = (uint32_t)divide_up(film.width, side);
     const uint32_t count = across * (uint32_t)divide_up(film.height, side);
-    // Steps of the golden ratio spread most evenly, and visit every tile if they are coprime.
-    uint32_t stride = (uint32_t)(count * 0.6180339887);
-    while (common_divisor(count, stride) != 1)
+    const uint32_t patch_side = count >= LEAST_PATCHES * PATCH_SIDE * PATCH_SIDE ? PATCH_SIDE : 1;
+    const uint32_t patches = count / (patch_side * patch_side);
+    // Steps of the golden ratio spread most evenly, and visit every patch if they are coprime.
+    uint32_t stride = (uint32_t)(patches * 0.6180339887);
+    while (common_divisor(patches, stride) != 1)
         stride++;
-    return (TileOrder){film, side, across, count, stride};
+    return (TileOrder){film, side, across, count, patch_side, stride};
 }
 
 Window tile_window(const TileOrder *order, uint32_t index) {
-    const uint32_t tile = (uint32_t)((uint64_t)index * order->stride % order->count);
-    const uint32_t x = tile % order->across * order->side;
-    const uint32_t y = tile / order->across * order->side;
+    const uint32_t size = order->patch_side * order->patch_side;
+    const uint32_t patches = order->count / size;
+    const uint32_t patch = index / size;
+    const uint32_t tile =
+        patch < patches
+            ? (uint32_t)((uint64_t)patch * order->stride % patches) * size + index % size
+            : index;
+    // The tiles are counted column by column, in bands as high as a patch.
+    const uint32_t top = tile / (order->patch_side * order->across) * order->patch_side;
+    const uint32_t rows =
+        (uint32_t)count_min(order->patch_side, order->count / order->across - top);
+    const uint32_t place = tile - top * order->across;
+    const uint32_t x = place / rows * order->side;
+    const uint32_t y = (top + place % rows) * order->side;
     return (Window){x, y, (uint32_t)count_min(order->side, order->film.width - x),
                     (uint32_t)count_min(order->side, order->film.height - y)};
 }

@@ -1,5 +1,5 @@
-// The film in square tiles, which keep like rays together. Their order spreads them evenly over the
-// image, so that every launch costs about the same.
+// The film in square tiles, which keep like rays together. Their order spreads patches of them
+// evenly over the image, so that every launch costs about the same.
 #pragma once
 
 #include "shot/shot.h"
@@ -9,7 +9,8 @@ enum { TILE_SIDE = NOISE_BLOCK, TILE_PIXELS = TILE_SIDE * TILE_SIDE };
 
 typedef struct {
     Window film;
-    uint32_t side, across, count, stride;
+    uint32_t side, across, count;
+    uint32_t patch_side, stride; // in tiles, and from one patch to the next
 } TileOrder;
 
 // `side` is a power of two.

@@ -35,10 +35,14 @@ NOINLINE Emission map_lookup(const Scene *scene, Real x, Real y, Real sine) {
     const Uints below = as_uints((row < height ? row : height - 1) * width);
     global const float4 *texels = scene->sky_texels;
     const Real across = x - to_real(column);
-    const Vec4 texel =
-        mix4(mix4(gather(texels, above + left), gather(texels, above + right), across),
-             mix4(gather(texels, below + left), gather(texels, below + right), across),
-             y - to_real(row));
+    // The camera rays of one pixel mostly see the same four texels.
+    const bool are_alike =
+        PATH_WIDTH > 1 && !ANY((column != PATH(column, 0)) | (row != PATH(row, 0)));
+    const Vec4 upper = mix4(gather_alike(texels, above + left, are_alike),
+                            gather_alike(texels, above + right, are_alike), across);
+    const Vec4 lower = mix4(gather_alike(texels, below + left, are_alike),
+                            gather_alike(texels, below + right, are_alike), across);
+    const Vec4 texel = mix4(upper, lower, y - to_real(row));
     const float per_texel = sky->chance * width * height * (0.5f * M_1_PI_F * M_1_PI_F);
     const Emission emission = {scale(texel.xyz, sky->strength),
                                texel.w * per_texel / greater(sine, 1e-6f)};

@@ -159,6 +159,15 @@ INLINE Vec4 gather(global const float4 *items, Uints index) {
     return result;
 }
 
+// Quicker where all paths have the same index.
+INLINE Vec4 gather_alike(global const float4 *items, Uints index, bool are_alike) {
+    if (!are_alike)
+        return gather(items, index);
+    const float4 item = items[PATH(index, 0)];
+    const Vec4 result = {{item.x, item.y, item.z}, item.w};
+    return result;
+}
+
 // The item at `index` and the next.
 INLINE Vec4 gather_pairs(global const float2 *items, Uints index) {
     GATHER(items, index, LOAD_PAIRS);

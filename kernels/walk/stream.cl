@@ -83,7 +83,7 @@ INLINE void prefetch_leaves(const Scene *scene, const Stream *stream, int shape,
             (size_t)(is_triangle ? scene_triangles(scene, leaf) : scene_spheres(scene, leaf));
 #pragma unroll
         for (size_t offset = 0; offset < bytes; offset += 64)
-            __builtin_prefetch((const void *)(start + offset), 0, 2);
+            __builtin_prefetch((const void *)(start + offset), 0, 3);
     }
 #endif
 }

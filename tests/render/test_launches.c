@@ -71,7 +71,7 @@ TEST(the_tiles_hold_each_pixel_once) {
         for (uint32_t height = 1; height < 70; height += 9) {
             uint8_t visits[70 * 90] = {0};
             const Window film = {5, 3, width, height};
-            const TileOrder order = tile_order(film, TILE_SIDE >> width % 3);
+            const TileOrder order = tile_order(film, TILE_SIDE >> width % 5);
             uint32_t pixels[TILE_PIXELS];
             for (uint32_t tile = 0; tile < order.count; tile++) {
                 for (uint32_t i = tile_list_pixels(&order, tile, pixels); i-- > 0;)
