@@ -4,6 +4,7 @@
 #include "bvh/bvh.h"
 
 #include <math.h>
+#include <stdatomic.h>
 #include <string.h>
 
 typedef struct {
@@ -20,6 +21,19 @@ typedef struct {
     BvhBox bounds;
     BvhBox centers; // the bounds of low + high
 } Run;
+
+typedef struct {
+    BvhOptions options;
+    const BvhBox *boxes;
+    BinaryNode *nodes;
+    atomic_uint *node_count;
+    float root_area;
+    uint32_t first_place; // of these boxes, in the order of all
+} Build;
+
+BinaryNode *binary_nodes_allocate(size_t places);
+// It may leave OpenMP tasks running.
+void build_node(const Build *build, uint32_t index, const Run *run, int depth);
 
 // Each reorders a run of two or more boxes and divides it in two, neither of them empty.
 void split_at_median(const Run *run, int axis, Run halves[2]);

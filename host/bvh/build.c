@@ -5,17 +5,8 @@
 #include "base/random.h"
 #include "shared.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-
-typedef struct {
-    BvhOptions options;
-    const BvhBox *boxes;
-    BinaryNode *nodes;
-    atomic_uint node_count;
-    float large_area;
-} Build;
 
 // Boxes with less than this share of the root's area meet too few rays to be worth more care.
 #define LARGE_SHARE 1e-3F
@@ -24,7 +15,7 @@ typedef struct {
 #define TRY_SPACE_FROM_OVERLAP 0.1F
 
 static bool is_large(const Build *build, const Run *run) {
-    return half_area(run->bounds.low, run->bounds.high) > build->large_area;
+    return half_area(run->bounds.low, run->bounds.high) > LARGE_SHARE * build->root_area;
 }
 
 static bool split_by_sah(const Build *build, Run run, Run halves[2]) {
@@ -65,18 +56,18 @@ static bool split(const Build *build, const Run *run, int depth, Run halves[2]) 
     return !fits_leaf;
 }
 
-static void build_node(Build *build, uint32_t index, const Run *run, int depth) {
+void build_node(const Build *build, uint32_t index, const Run *run, int depth) {
     BinaryNode *node = &build->nodes[index];
     memcpy(node->low, run->bounds.low, sizeof node->low);
     memcpy(node->high, run->bounds.high, sizeof node->high);
     Run halves[2];
     if (!split(build, run, depth, halves)) {
-        node->first = (uint32_t)(run->boxes - build->boxes);
+        node->first = build->first_place + (uint32_t)(run->boxes - build->boxes);
         node->count = run->count;
         return;
     }
 
-    const uint32_t left = atomic_fetch_add(&build->node_count, 2);
+    const uint32_t left = atomic_fetch_add(build->node_count, 2);
     node->first = left;
     node->count = 0;
     if (halves[0].count >= PARALLEL_RUN) {
@@ -89,10 +80,18 @@ static void build_node(Build *build, uint32_t index, const Run *run, int depth) 
     build_node(build, left + 1, &halves[1], depth + 1);
 }
 
+BinaryNode *binary_nodes_allocate(size_t places) {
+    // Wide leaves use few of these nodes, and pages that are never touched cost nothing.
+    const size_t bytes = (2 * places + 1) * sizeof(BinaryNode);
+    BinaryNode *nodes = malloc(bytes);
+    prefer_huge_pages(nodes, bytes / 16);
+    return nodes;
+}
+
 bool bvh_build(BvhBox *boxes, uint32_t count, BvhOptions options, Bvh *bvh, Error *error) {
     const size_t places = (size_t)count + options.spare;
-    // Wide leaves use few of these nodes, and pages that are never touched cost nothing.
-    Build build = {options, boxes, malloc((2 * places + 1) * sizeof(BinaryNode)), 0};
+    atomic_uint node_count = count > 0;
+    Build build = {options, boxes, binary_nodes_allocate(places), &node_count};
     if (!build.nodes) {
         free(boxes);
         return FAIL_NO_MEMORY(error);
@@ -100,8 +99,7 @@ bool bvh_build(BvhBox *boxes, uint32_t count, BvhOptions options, Bvh *bvh, Erro
     if (count > 0) {
         Run all = run_of(boxes, count);
         all.spare = options.spare;
-        build.large_area = LARGE_SHARE * half_area(all.bounds.low, all.bounds.high);
-        build.node_count = 1;
+        build.root_area = half_area(all.bounds.low, all.bounds.high);
 #pragma omp parallel if (count >= 2 * PARALLEL_RUN)
 #pragma omp single
         build_node(&build, 0, &all, 0);
@@ -113,7 +111,7 @@ bool bvh_build(BvhBox *boxes, uint32_t count, BvhOptions options, Bvh *bvh, Erro
     }
     void *shrunk = realloc(boxes, (places + 1) * sizeof(uint32_t));
     uint32_t *order = shrunk ? shrunk : (void *)boxes;
-    const bool ok = flatten(build.nodes, build.node_count, order, options, bvh, error);
+    const bool ok = flatten(build.nodes, node_count, order, options, bvh, error);
     free(order);
     free(build.nodes);
     return ok;

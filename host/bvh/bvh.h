@@ -59,6 +59,17 @@ bool bvh_cut_slivers(BvhBox **boxes, uint32_t *count, BvhOptions *options, Error
 // Takes over the boxes, which come from malloc. The result does not depend on the number of
 // threads.
 bool bvh_build(BvhBox *boxes, uint32_t count, BvhOptions options, Bvh *bvh, Error *error);
+
+// Gives the boxes of the items with these indices. It is called on several threads.
+typedef struct {
+    void (*fill)(const void *context, const uint32_t *indices, size_t count, BvhBox *boxes);
+    const void *context;
+} BoxSource;
+
+// The same, in a fraction of the memory. It leaves the tree without nodes unless the items are very
+// many and all small.
+bool bvh_build_in_clusters(BoxSource source, uint32_t count, BvhOptions options, Bvh *bvh,
+                           Error *error);
 void bvh_free(Bvh *bvh);
 // Writes the nodes in their compressed form. `width` is at least 4.
 void bvh_compress(const Bvh *bvh, uint32_t width, void *nodes);

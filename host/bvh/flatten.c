@@ -36,12 +36,19 @@ static uint32_t best_share(const float *left, const float *right, uint32_t lanes
 }
 
 // The dynamic programme of Ylitie, Karras and Laine (2017).
-static void find_costs(const Flattening *job, const BinaryNode *node) {
+static void find_costs(const Flattening *job, const BinaryNode *node, int forks) {
     if (node->count)
         return;
     const BinaryNode *children = &job->tree[node->first];
-    find_costs(job, &children[0]);
-    find_costs(job, &children[1]);
+    if (forks > 0) {
+#pragma omp task
+        find_costs(job, &children[0], forks - 1);
+        find_costs(job, &children[1], forks - 1);
+#pragma omp taskwait
+    } else {
+        find_costs(job, &children[0], 0);
+        find_costs(job, &children[1], 0);
+    }
     const uint32_t width = job->options.node_width;
     const float *left = costs_of(job, &children[0]);
     const float *right = costs_of(job, &children[1]);
@@ -120,8 +127,13 @@ bool flatten(const BinaryNode *tree, size_t node_count, const uint32_t *order, B
     const Flattening job = {tree, order, options, bvh,
                             calloc(most * options.node_width, sizeof(float))};
     const bool ok = (bvh->nodes && bvh->items && job.costs) || FAIL_NO_MEMORY(error);
-    if (ok && node_count && options.node_width > 2)
-        find_costs(&job, tree);
+    prefer_huge_pages(bvh->items, most * options.leaf_width * sizeof(uint32_t));
+    if (ok && node_count && options.node_width > 2) {
+        prefer_huge_pages(job.costs, most * options.node_width * sizeof(float));
+#pragma omp parallel if (node_count > PARALLEL_RUN)
+#pragma omp single
+        find_costs(&job, tree, node_count > PARALLEL_RUN ? 8 : 0);
+    }
     if (ok)
         add_node(&job, node_count ? tree : NULL, 1);
     else

@@ -86,6 +86,7 @@ static bool provide_arrays(Particles *set, const cltrace_spheres *given, bool ha
     ok &= (made.array = malloc(set->count * (each) * sizeof *set->array)) != NULL
 #define TAKE_BACK(array) free(made.array != set->array ? made.array : NULL)
     PROVIDE(offsets, true, 3);
+    prefer_huge_pages(made.offsets, set->count * 3 * sizeof(float));
     PROVIDE(remainders, has_remainders, 3);
     PROVIDE(radii, given->radii.values, 1);
     PROVIDE(velocities, given->centers_end.values, 3);

@@ -11,8 +11,10 @@ static bool check_scene_size(const Packing *job, Error *error) {
     double least = (double)job->packed->plan.vertex_count * sizeof(PackedVertex);
     for (int shape = 0; shape < SHAPE_INSTANCE; shape++) {
         const ShapeKind kind = shape_kind(job, shape);
-        least += (double)kind.count * ((double)(kind.row_count * sizeof(float) + sizeof(Slot)) +
-                                       28.0 / layout->leaf_width);
+        least +=
+            (double)kind.count *
+            ((double)(kind.row_count * sizeof(float) + slot_words(job, shape) * sizeof(uint32_t)) +
+             28.0 / layout->leaf_width);
     }
     return least <= (double)layout->memory_bytes ||
            FAIL(error, ERROR_DEVICE,
@@ -20,6 +22,16 @@ static bool check_scene_size(const Packing *job, Error *error) {
                 "another device",
                 MEBIBYTES(least), device_info(job->packed->device)->name,
                 MEBIBYTES(layout->memory_bytes));
+}
+
+static SphereSlots choose_sphere_slots(const Scene *scene) {
+    const Particles *set = scene->particle_sets.items;
+    if (scene->spheres.count > 0 || scene->particle_sets.count != 1 || set->count == 0)
+        return (SphereSlots){SLOT_WORDS};
+    const bool are_alike = !set->materials && !set->colors && !set->clearness &&
+                           (!set->kind_of || set->kinds.count == 1);
+    return (SphereSlots){are_alike ? 1 : 2, !set->id, particle_id(set, 0),
+                         particle_material(set, 0)};
 }
 
 bool choose_features(const Packing *job, Error *error) {
@@ -46,6 +58,7 @@ bool choose_features(const Packing *job, Error *error) {
         packed->plan.triangle_count + (features->meshes ? FEW_POINTS : 0) > spheres)
         layout_suit_triangles(layout, packed->plan.triangle_count);
     packed->constants.quad_count = (uint32_t)job->scene->quads.count;
+    packed->constants.sphere_slots = choose_sphere_slots(job->scene);
     packed->constants.slice_count = choose_slice_count(job);
     return check_scene_size(job, error);
 }

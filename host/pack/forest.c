@@ -12,22 +12,60 @@ uint64_t forest_structure(const Packing *job, int shape) {
     return KEY(shape == SHAPE_TRIANGLE ? job->packed->plan.structure : 0, has->shapes[shape],
                (double)kind.count, (double)kind.row_count, layout->builder, layout->node_width,
                layout->leaf_width, layout->path_width, layout->compresses_nodes, has->few_shapes,
-               shape == SHAPE_SPHERE ? job->packed->constants.slice_count : 0);
+               shape == SHAPE_SPHERE ? job->packed->constants.slice_count : 0,
+               (double)slot_words(job, shape));
+}
+
+typedef struct {
+    const Packing *job;
+    int shape;
+    ShapeKind kind;
+    const Tree *tree;
+} TreeItems;
+
+static BvhBox item_box(const TreeItems *items, size_t i) {
+    const Tree *tree = items->tree;
+    return padded_box(tree->is_slice ? sphere_bounds_in_slice(items->job, i, tree->slice)
+                                     : items->kind.bounds(items->job, tree->first_primitive + i),
+                      (uint32_t)i);
+}
+
+static void fill_listed_boxes(const void *context, const uint32_t *indices, size_t count,
+                              BvhBox *boxes) {
+    const TreeItems *items = context;
+    for (size_t i = 0; i < count; i++) {
+        if (items->shape == SHAPE_SPHERE && i + PREFETCH_AHEAD < count)
+            prefetch_sphere(items->job->scene, indices[i + PREFETCH_AHEAD]);
+        boxes[i] = item_box(items, indices[i]);
+    }
 }
 
 // False if one is not finite, which would lead the builder out of its bins.
-static bool fill_boxes(const Packing *job, const ShapeKind *kind, const Tree *tree, BvhBox *boxes) {
+static bool fill_all_boxes(const TreeItems *items, BvhBox *boxes) {
     bool are_finite = true;
-#pragma omp parallel for if (tree->count > PARALLEL_COUNT) reduction(&& : are_finite)
-    for (size_t i = 0; i < tree->count; i++) {
-        const BvhBox box = padded_box(tree->is_slice ? sphere_bounds_in_slice(job, i, tree->slice)
-                                                     : kind->bounds(job, tree->first_primitive + i),
-                                      (uint32_t)i);
+#pragma omp parallel for if (items->tree->count > PARALLEL_COUNT) reduction(&& : are_finite)
+    for (size_t i = 0; i < items->tree->count; i++) {
+        const BvhBox box = item_box(items, i);
         boxes[i] = box;
         are_finite = are_finite && isfinite(box.low[0] + box.low[1] + box.low[2] + box.high[0] +
                                             box.high[1] + box.high[2]);
     }
     return are_finite;
+}
+
+static bool build_from_all_boxes(const TreeItems *items, BvhOptions options, Bvh *bvh,
+                                 Error *error) {
+    uint32_t count = (uint32_t)items->tree->count;
+    BvhBox *boxes = calloc((size_t)count + options.spare + 1, sizeof *boxes);
+    if (!boxes)
+        return FAIL_NO_MEMORY(error);
+    prefer_huge_pages(boxes, count * sizeof *boxes);
+    if ((fill_all_boxes(items, boxes) ||
+         FAIL(error, ERROR_INPUT, "one of the %s has no finite size", items->kind.name)) &&
+        (options.spare == 0 || bvh_cut_slivers(&boxes, &count, &options, error)))
+        return bvh_build(boxes, count, options, bvh, error);
+    free(boxes);
+    return false;
 }
 
 static bool build_tree(const Packing *job, int shape, Tree *tree, Bvh *bvh, Error *error) {
@@ -40,31 +78,21 @@ static bool build_tree(const Packing *job, int shape, Tree *tree, Bvh *bvh, Erro
     const bool has_no_tree = job->packed->features.few_shapes;
     const bool may_clip = shape == SHAPE_TRIANGLE && layout->builder == BUILDER_SAH && !has_no_tree;
     const size_t spare = may_clip ? count_min(tree->count / 2 + 16, 1 << 17) : 0;
-    BvhBox *boxes = calloc(tree->count + spare + 1, sizeof *boxes);
-    if (!boxes)
-        return FAIL_NO_MEMORY(error);
-    prefer_huge_pages(boxes, tree->count * sizeof *boxes);
-    if (!fill_boxes(job, &kind, tree, boxes)) {
-        free(boxes);
-        return FAIL(error, ERROR_INPUT, "one of the %s has no finite size", kind.name);
-    }
     tree->first_node = forest->node_count;
     tree->first_leaf = forest->leaf_count;
     const TriangleList triangles = {job, tree->first_primitive};
-    BvhOptions options = {layout->builder,
-                          layout->node_width,
-                          shape == SHAPE_INSTANCE ? 1 : layout->leaf_width,
-                          job->shot->settings.seed,
-                          forest->first_node + tree->first_node,
-                          LEAF_TAG(shape) + (uint32_t)tree->first_leaf,
-                          (uint32_t)spare,
-                          {clip_triangle, &triangles}};
-    uint32_t count = (uint32_t)tree->count;
-    if (may_clip && !bvh_cut_slivers(&boxes, &count, &options, error)) {
-        free(boxes);
-        return false;
-    }
-    if (!bvh_build(boxes, count, options, bvh, error))
+    const BvhOptions options = {layout->builder,
+                                layout->node_width,
+                                shape == SHAPE_INSTANCE ? 1 : layout->leaf_width,
+                                job->shot->settings.seed,
+                                forest->first_node + tree->first_node,
+                                LEAF_TAG(shape) + (uint32_t)tree->first_leaf,
+                                (uint32_t)spare,
+                                {clip_triangle, &triangles}};
+    const TreeItems items = {job, shape, kind, tree};
+    if (!bvh_build_in_clusters((BoxSource){fill_listed_boxes, &items}, (uint32_t)tree->count,
+                               options, bvh, error) ||
+        (bvh->node_count == 0 && !build_from_all_boxes(&items, options, bvh, error)))
         return false;
     for (size_t i = 0; has_no_tree && i < bvh->leaf_count * layout->leaf_width; i++)
         bvh->items[i] = i < tree->count ? (uint32_t)i : BVH_NO_ITEM;

@@ -2,34 +2,36 @@
 #include "pack/packing.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     const Packing *job;
     int shape;
     ShapeKind kind;
-    size_t width;
+    size_t width, slot_words;
     LargeArray slots, leaves, records;
     BvhBox *boxes;     // may be NULL
     bool may_keep_box; // of a leaf that has not changed, which may be a tighter one
 } Filling;
 
-// In the tree's order the particles lie all over their arrays, so each read would miss the cache.
-__attribute__((always_inline)) static inline void prefetch_particles(const Filling *filling,
-                                                                     size_t leaf) {
+// The last word of a slot, however many it has.
+static inline uint32_t *slot_primitive(const Filling *filling, size_t slot) {
+    return (uint32_t *)filling->slots.memory + (slot + 1) * filling->slot_words - 1;
+}
+
+__attribute__((always_inline)) static inline void prefetch_slot(const Filling *filling,
+                                                                size_t slot) {
     const Scene *scene = filling->job->scene;
-    if (filling->shape != SHAPE_SPHERE || scene->particle_sets.count == 0 ||
-        leaf >= filling->slots.count)
-        return;
-    const Particles *set = scene->particle_sets.items;
-    const Slot *slots = (const Slot *)filling->slots.memory + leaf * filling->width;
-    for (size_t lane = 0; lane < filling->width; lane++) {
-        const size_t index = slots[lane].primitive - scene->spheres.count;
-        if (index < set->count) {
-            __builtin_prefetch(set->offsets + 3 * index);
-            __builtin_prefetch(set->kind_of  ? (void *)(set->kind_of + index)
-                               : set->colors ? (void *)(set->colors + index)
-                                             : set->offsets);
-        }
+    const size_t index = slot < filling->slots.count * filling->width
+                             ? *slot_primitive(filling, slot)
+                             : NO_PRIMITIVE;
+    if (filling->shape == SHAPE_SPHERE) {
+        prefetch_sphere(scene, index);
+    } else if (filling->shape == SHAPE_TRIANGLE && index != NO_PRIMITIVE &&
+               index >= 2 * scene->quads.count) {
+        const MeshRun *run = run_of_triangle(filling->job, index);
+        __builtin_prefetch(scene->meshes.items[run->mesh].indices +
+                           3 * (index - run->first_triangle));
     }
 }
 
@@ -39,18 +41,24 @@ static void fill_leaf(const Filling *filling, size_t leaf) {
     Bounds bounds = bounds_empty();
     bool is_same = filling->may_keep_box;
     for (size_t lane = 0; lane < width; lane++) {
-        Slot *slot = (Slot *)filling->slots.memory + leaf * width + lane;
-        LeafEntry entry = {.record.instance = NO_INSTANCE};
-        if (slot->primitive != NO_PRIMITIVE) {
-            filling->kind.fill(filling->job, slot->primitive, &entry);
-            bounds = bounds_union(bounds, entry.bounds);
+        prefetch_slot(filling, leaf * width + lane + PREFETCH_AHEAD);
+        uint32_t *primitive = slot_primitive(filling, leaf * width + lane);
+        // Copied, which is quicker than the loop that would clear it.
+        static const LeafEntry spare = {.record.instance = NO_INSTANCE};
+        LeafEntry entry;
+        memcpy(&entry, &spare, sizeof entry);
+        if (*primitive != NO_PRIMITIVE) {
+            filling->kind.fill(filling->job, *primitive, &entry);
+            bounds = filling->boxes ? bounds_union(bounds, entry.bounds) : bounds;
         }
         for (size_t row = 0; row < filling->kind.row_count; row++) {
             is_same = is_same && rows[row * width + lane] == entry.rows[row];
             rows[row * width + lane] = entry.rows[row];
         }
-        slot->id = entry.slot.id;
-        slot->material = entry.slot.material;
+        if (filling->slot_words > 2)
+            primitive[-2] = entry.slot.id;
+        if (filling->slot_words > 1)
+            primitive[-1] = entry.slot.material;
         if (filling->records.memory)
             ((TriangleRecord *)filling->records.memory)[leaf * width + lane] = entry.record;
     }
@@ -61,10 +69,8 @@ static void fill_leaf(const Filling *filling, size_t leaf) {
 static bool fill_and_close(Filling *filling, bool ok, Error *error) {
     const size_t count = ok ? filling->slots.count : 0;
 #pragma omp parallel for if (count * filling->width > PARALLEL_COUNT)
-    for (size_t leaf = 0; leaf < count; leaf++) {
-        prefetch_particles(filling, leaf + 16 / filling->width);
+    for (size_t leaf = 0; leaf < count; leaf++)
         fill_leaf(filling, leaf);
-    }
     ok = large_array_close(filling->job, &filling->records, ok, error);
     ok = large_array_close(filling->job, &filling->leaves, ok, error);
     return large_array_close(filling->job, &filling->slots, ok, error);
@@ -78,7 +84,8 @@ static Filling filling_of(const Packing *job, int shape) {
                      shape,
                      kind,
                      width,
-                     {count, width * sizeof(Slot)},
+                     slot_words(job, shape),
+                     {count, width * slot_words(job, shape) * sizeof(uint32_t)},
                      {count, width * kind.row_count * sizeof(float)}};
 }
 
@@ -100,13 +107,13 @@ bool leaves_create(const Packing *job, int shape, Bvh *bvhs, Error *error) {
     bool ok = large_array_open(job, ARRAY_SLOTS(shape), &filling.slots, "ids", error);
     for (size_t t = 0; ok && t < forest->trees.count; t++) {
         const Tree *tree = &forest->trees.items[t];
-        Slot *slots = (Slot *)filling.slots.memory + tree->first_leaf * filling.width;
         const size_t count = tree->leaf_count * filling.width;
 #pragma omp parallel for if (count > PARALLEL_COUNT)
         for (size_t i = 0; i < count; i++)
-            slots[i].primitive = bvhs[t].items[i] == BVH_NO_ITEM
-                                     ? NO_PRIMITIVE
-                                     : (uint32_t)tree->first_primitive + bvhs[t].items[i];
+            *slot_primitive(&filling, tree->first_leaf * filling.width + i) =
+                bvhs[t].items[i] == BVH_NO_ITEM
+                    ? NO_PRIMITIVE
+                    : (uint32_t)tree->first_primitive + bvhs[t].items[i];
         bvh_free(&bvhs[t]);
     }
     ok = ok &&

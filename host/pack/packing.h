@@ -146,6 +146,27 @@ typedef struct {
 } ShapeKind;
 
 ShapeKind shape_kind(const Packing *job, int shape);
+
+static inline size_t slot_words(const Packing *job, int shape) {
+    return shape == SHAPE_SPHERE ? job->packed->constants.sphere_slots.words : SLOT_WORDS;
+}
+
+// In a tree's order the particles lie all over their arrays, so each read would miss the cache.
+enum { PREFETCH_AHEAD = 32 };
+
+__attribute__((always_inline)) static inline void prefetch_sphere(const Scene *scene,
+                                                                  size_t index) {
+    const Particles *set = scene->particle_sets.items;
+    index -= scene->spheres.count;
+    if (scene->particle_sets.count == 0 || index >= set->count)
+        return;
+    __builtin_prefetch(set->offsets + 3 * index);
+    __builtin_prefetch(set->offsets + 3 * index + 2);
+    __builtin_prefetch(set->kind_of  ? (void *)(set->kind_of + index)
+                       : set->colors ? (void *)(set->colors + index)
+                                     : set->offsets);
+}
+
 // Widened by SLAB_PADDING.
 BvhBox padded_box(Bounds bounds, uint32_t index);
 

@@ -53,8 +53,10 @@ static void fill_sphere(const Packing *job, size_t index, LeafEntry *entry) {
 // Inlined, these skip what their caller does not read.
 __attribute__((always_inline)) static inline PlacedTriangle
 place_in_run(const Packing *job, const MeshRun *run, size_t index) {
-    PlacedTriangle triangle = {.run = run};
+    PlacedTriangle triangle;
+    triangle.run = run;
     const Mesh *mesh = &job->scene->meshes.items[run->mesh];
+#pragma GCC unroll 3
     for (size_t i = 0; i < 3; i++) {
         triangle.vertices[i] = mesh->indices[3 * index + (run->is_mirrored ? 2 - i : i)];
         triangle.corners[i] = transform_point(
@@ -69,12 +71,12 @@ __attribute__((always_inline)) static inline PlacedTriangle place_triangle(const
         const MeshRun *run = run_of_triangle(job, index);
         return place_in_run(job, run, index - run->first_triangle);
     }
-    PlacedTriangle half = {0};
-    for (int i = 0; i < 3; i++)
-        half.corners[i] =
-            place_point(&job->packed->placement, quad_corner(&job->scene->quads.items[index / 2],
-                                                             i ? i + (int)(index % 2) : 0));
-    return half;
+    const Placement *placement = &job->packed->placement;
+    const Quad *quad = &job->scene->quads.items[index / 2];
+    const int second = 1 + (int)(index % 2);
+    return (PlacedTriangle){{place_point(placement, quad->corner),
+                             place_point(placement, quad_corner(quad, second)),
+                             place_point(placement, quad_corner(quad, second + 1))}};
 }
 
 PlacedTriangle run_triangle(const Packing *job, const MeshRun *run, size_t index) {
@@ -90,7 +92,8 @@ static Bounds triangle_bounds(const Packing *job, size_t index) {
     return is_giant(job, SHAPE_TRIANGLE, index) ? (Bounds){0} : bounds_of_corners(triangle.corners);
 }
 
-PlacedTriangle describe_triangle(const Packing *job, size_t index, LeafEntry *entry) {
+__attribute__((always_inline)) static inline PlacedTriangle
+place_and_describe(const Packing *job, size_t index, LeafEntry *entry) {
     const MeshPlan *plan = &job->packed->plan;
     const PlacedTriangle triangle = place_triangle(job, index);
     const MeshRun *run = triangle.run;
@@ -108,10 +111,15 @@ PlacedTriangle describe_triangle(const Packing *job, size_t index, LeafEntry *en
     return triangle;
 }
 
+PlacedTriangle describe_triangle(const Packing *job, size_t index, LeafEntry *entry) {
+    return place_and_describe(job, index, entry);
+}
+
 static void fill_triangle(const Packing *job, size_t index, LeafEntry *entry) {
-    const PlacedTriangle triangle = describe_triangle(job, index, entry);
+    const PlacedTriangle triangle = place_and_describe(job, index, entry);
     if (is_giant(job, SHAPE_TRIANGLE, index))
         return;
+#pragma GCC unroll 3
     for (size_t i = 0; i < 3; i++)
         vec3_store(entry->rows + i * CORNER_ROWS(job->packed->layout.leaf_width),
                    triangle.corners[i]);

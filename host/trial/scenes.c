@@ -39,6 +39,7 @@ bool sphere_cloud_scene(Scene *scene, size_t count, Error *error) {
         free(positions);
         return false;
     }
+    prefer_huge_pages(positions, count * sizeof *positions);
     Random random = {1};
     for (size_t i = 0; i < count; i++)
         positions[i] = point_in_cube(&random);

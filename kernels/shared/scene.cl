@@ -9,7 +9,7 @@
 
 // In the order of the host's SceneBuffer.
 #define PIECES(X, type, name) X(type, name##0) X(type, name##1) X(type, name##2) X(type, name##3)
-#define SHAPE_BUFFERS(X, name) PIECES(X, LeafFloats, name) PIECES(X, Slot, name##_slots)
+#define SHAPE_BUFFERS(X, name) PIECES(X, LeafFloats, name) PIECES(X, uint, name##_slots)
 #define OTHER_BUFFERS(X)                                                                           \
     X(PackedPlane, planes)                                                                         \
     X(PackedMaterial, materials)                                                                   \
@@ -123,8 +123,8 @@ INLINE uint node_child(const Scene *scene, uint node, uint lane) {
     INLINE global const LeafFloats *scene_##name(const Scene *scene, uint leaf) {                  \
         RETURN_ITEM(name, ARRAY_LEAVES(SHAPE_##NAME), leaf, rows);                                 \
     }                                                                                              \
-    INLINE global const Slot *scene_##name##_slots(const Scene *scene, uint leaf) {                \
-        RETURN_ITEM(name##_slots, ARRAY_SLOTS(SHAPE_##NAME), leaf, LEAF_WIDTH);                    \
+    INLINE global const uint *scene_##name##_slots(const Scene *scene, uint leaf, uint words) {    \
+        RETURN_ITEM(name##_slots, ARRAY_SLOTS(SHAPE_##NAME), leaf, LEAF_WIDTH *words);             \
     }
 SHAPES(DEFINE_LEAVES)
 
@@ -136,17 +136,23 @@ INLINE uint shape_of_group(uint group) {
     return is_shared(group) ? SHAPE_TRIANGLE : group;
 }
 
-INLINE global const Slot *slot_address(const Scene *scene, uint shape, uint slot) {
+INLINE Slot slot_load(const Scene *scene, uint shape, uint slot) {
+    const SphereSlots *spheres = &scene->constants->sphere_slots;
+    const uint words = HAS_SPHERES && shape == SHAPE_SPHERE ? spheres->words : SLOT_WORDS;
+    global const uint *first = (global const uint *)&scene->planes[slot].slot;
 #define IF_SHAPE(NAME, name, rows)                                                                 \
     if (HAS_##NAME##S && shape == SHAPE_##NAME)                                                    \
-        return scene_##name##_slots(scene, slot / LEAF_WIDTH) + slot % LEAF_WIDTH;
+        first = scene_##name##_slots(scene, slot / LEAF_WIDTH, words) + slot % LEAF_WIDTH * words;
     SHAPES(IF_SHAPE)
-    return &scene->planes[slot].slot;
+    const uint primitive = first[words - 1];
+    const Slot found = {words > 2 ? first[0] : spheres->first_id + spheres->id_step * primitive,
+                        words > 1 ? first[words - 2] : spheres->material, primitive};
+    return found;
 }
 
 // A shared mesh takes its id and material from the instance.
 INLINE Slot scene_slot(const Scene *scene, uint group, uint slot) {
-    Slot found = *slot_address(scene, shape_of_group(group), slot);
+    Slot found = slot_load(scene, shape_of_group(group), slot);
     if (is_shared(group)) {
         found.id = scene->instances[group - FIRST_INSTANCE_GROUP].id;
         found.material = scene->instances[group - FIRST_INSTANCE_GROUP].material;

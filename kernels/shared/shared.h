@@ -4,6 +4,7 @@
 #define CLTRACE_SHARED_H
 
 #if defined(__OPENCL_VERSION__) || defined(__OPENCL_C_VERSION__)
+typedef ushort uint16_t;
 typedef uint uint32_t;
 typedef float4 Float4;
 #else
@@ -91,6 +92,15 @@ typedef struct {
     uint32_t primitive; // its place in the list of its shape; NO_PRIMITIVE in a spare lane
 } Slot;
 ASSERT_SIZE(Slot, 12);
+#define SLOT_WORDS 3U
+
+// Where the spheres are one set of particles, only the last words of their slots are stored.
+typedef struct {
+    uint16_t words;
+    uint16_t id_step; // 0 if they share one id, and 1 if the ids count up
+    uint32_t first_id;
+    uint32_t material;
+} SphereSlots;
 
 // A triangle of a mesh, by slot. A quad's, or one that instances share, has NO_INSTANCE.
 #define NO_INSTANCE 0xFFFFFFFFU
@@ -469,7 +479,8 @@ typedef struct {
     Float4 view;  // the point that the camera looks at, and the height of the view there
     Float4 floor; // as a plane; its normal is 0 if there is none
     uint32_t roots[SHAPE_COUNT];
-    uint32_t slice_count, padding[3];        // of the shutter, each with a tree of the spheres
+    uint32_t slice_count; // of the shutter, each with a tree of the spheres
+    SphereSlots sphere_slots;
     uint32_t piece_sizes[LARGE_ARRAY_COUNT]; // in nodes or leaves
     uint32_t alpha_test;
     uint32_t plane_count, quad_count;

@@ -102,6 +102,35 @@ TEST(each_box_is_in_one_leaf_within_its_ancestors) {
     }
 }
 
+static void copy_boxes(const void *all, const uint32_t *indices, size_t count, BvhBox *boxes) {
+    for (size_t i = 0; i < count; i++)
+        boxes[i] = ((const BvhBox *)all)[indices[i]];
+}
+
+TEST(a_tree_that_is_built_in_clusters_is_whole_and_as_good) {
+    enum { COUNT = 1100000 };
+    const BvhOptions options = {BUILDER_SAH, 16, 16};
+    BvhBox *boxes = make_boxes(UNIFORM, COUNT);
+    Bvh bvh;
+    assert_ok(
+        bvh_build_in_clusters((BoxSource){copy_boxes, boxes}, COUNT, options, &bvh, &test_error));
+    Walk walk = {&bvh, options, boxes, calloc(COUNT, 1), 0};
+    check_node(&walk, 0, NULL, 1);
+    assert_int_equal(walk.seen_count, COUNT);
+    Bvh whole = build(UNIFORM, COUNT, options);
+    assert_near(bvh_cost(&bvh, 16).area / bvh_cost(&whole, 16).area, 1, 0.02);
+    bvh_free(&whole);
+    bvh_free(&bvh);
+
+    // A large box needs a place near the root, which a sample could not give it.
+    boxes[12345].high[0] = 1000;
+    assert_ok(
+        bvh_build_in_clusters((BoxSource){copy_boxes, boxes}, COUNT, options, &bvh, &test_error));
+    assert_int_equal(bvh.node_count, 0);
+    free(walk.seen);
+    free(boxes);
+}
+
 // Clusters, repeats, flat boxes and points, at sizes from tiny to huge.
 static BvhBox *random_boxes(Random *random, uint32_t count, uint32_t spare) {
     BvhBox *boxes = calloc(count + spare + 1, sizeof *boxes);
@@ -223,5 +252,6 @@ TEST(threads_do_not_change_the_tree) {
     }
 }
 
-TEST_MAIN(RUN(each_box_is_in_one_leaf_within_its_ancestors),
+TEST_MAIN(RUN(a_tree_that_is_built_in_clusters_is_whole_and_as_good),
+          RUN(each_box_is_in_one_leaf_within_its_ancestors),
           RUN(every_point_of_a_box_leads_to_it_in_any_tree), RUN(threads_do_not_change_the_tree))
