@@ -5,6 +5,7 @@
 
 // The strictest watchdog known, that of i915, allows 0.64 s.
 #define TARGET_SECONDS 0.04
+#define BRISK_SECONDS 0.02
 #define MAX_GROWTH 8.0
 
 Pacer pacer_start(uint64_t first_size, uint64_t max_size) {
@@ -20,9 +21,10 @@ static double checked_seconds(const Pacer *pacer, LaunchTimes launch) {
 
 void pacer_note(Pacer *pacer, LaunchTimes launch) {
     const double seconds = checked_seconds(pacer, launch);
-    double next = (double)launch.size * smaller(MAX_GROWTH, TARGET_SECONDS / larger(seconds, 1e-9));
+    const double target = pacer->is_brisk ? BRISK_SECONDS : TARGET_SECONDS;
+    double next = (double)launch.size * smaller(MAX_GROWTH, target / larger(seconds, 1e-9));
     // A quick launch that was only a remainder says nothing against the plan.
-    if (seconds < TARGET_SECONDS / 2)
+    if (seconds < target / 2)
         next = larger(next, (double)pacer->size);
     pacer->size = (uint64_t)larger(1, smaller(next, (double)pacer->max_size));
     pacer->last_end = launch.ended;

@@ -2,12 +2,14 @@
 // watchdog.
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct {
     uint64_t size; // the units of work for the next launch
     uint64_t max_size;
     double last_end; // of a launch
+    bool is_brisk;   // someone may be waiting for the launches to stop
 } Pacer;
 
 typedef struct {

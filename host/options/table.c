@@ -177,6 +177,7 @@ const OptionRow option_rows[] = {
       "how paths go to work-items", NEEDS(KERNELS)}, .effect = CHANGES_SPEED},
     {{ROW(DEVICE, "profile", CHOICE_OR_AUTO, SETTING(profile)), "cpu|gpu", "whose defaults to use",
       NEEDS(KERNELS)}, .effect = CHANGES_SPEED},
+    {{ROW(DEVICE, "responsive", FLAG, SETTING(responsive))}, .effect = CHANGES_SPEED},
     {{0}},
 };
 // clang-format on

@@ -42,10 +42,23 @@ static bool find_task(Dispatcher *dispatcher, Appetite appetite, Task *task) {
            ((only_fetches || is_late) && board_take_fetch(&dispatcher->board, appetite, task));
 }
 
+bool dispatcher_goes_on(void *context) {
+    Dispatcher *dispatcher = context;
+    pthread_mutex_lock(&dispatcher->lock);
+    const bool goes_on = !dispatcher->is_stopped;
+    dispatcher->has_news = true;
+    announce_and_unlock(dispatcher);
+    return goes_on;
+}
+
 bool dispatcher_take(Dispatcher *dispatcher, Appetite appetite, Task *task) {
     pthread_mutex_lock(&dispatcher->lock);
     if (dispatcher->start == 0)
         dispatcher->start = clock_seconds();
+    // The caller may be about to say stop.
+    while (dispatcher->board.shot->settings.responsive && !dispatcher->is_stopped &&
+           !dispatcher->is_gathering && (dispatcher->has_news || dispatcher->is_reporting))
+        pthread_cond_wait(&dispatcher->changed, &dispatcher->lock);
     bool has_task = find_task(dispatcher, appetite, task);
     // Work that is out or held may be lost, and then needs doing again.
     while (!has_task && !dispatcher->is_broken[appetite.device] &&
@@ -140,6 +153,7 @@ bool dispatcher_watch(Dispatcher *dispatcher, Progress progress, Error *error) {
             continue;
         }
         dispatcher->has_news = false;
+        dispatcher->is_reporting = true;
         pass_on_trouble(dispatcher);
         share = larger(
             share, larger(1 - (double)board->samples_left / samples, share_of_time(dispatcher)));
@@ -150,7 +164,7 @@ bool dispatcher_watch(Dispatcher *dispatcher, Progress progress, Error *error) {
         progress_report(progress, smaller(share, 1), film);
         pthread_mutex_lock(&dispatcher->lock);
         dispatcher->is_stopped = film->was_stopped;
-        dispatcher->is_viewed = false;
+        dispatcher->is_viewed = dispatcher->is_reporting = false;
         pthread_cond_broadcast(&dispatcher->changed);
     }
     pthread_mutex_unlock(&dispatcher->lock);

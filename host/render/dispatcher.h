@@ -19,7 +19,7 @@ typedef struct {
     double start; // of the first task
     double gathered, step_seconds;
     bool has_worked;
-    bool has_news, is_stopped;
+    bool has_news, is_reporting, is_stopped;
     bool is_gathering; // all samples are wanted on the host
     bool is_viewed;    // the caller is reading the film
     Error failure;     // of the last device to fail
@@ -34,6 +34,8 @@ void dispatcher_free(Dispatcher *dispatcher);
 // Reports progress until every worker has left. Fails if no device got to the end.
 bool dispatcher_watch(Dispatcher *dispatcher, Progress progress, Error *error);
 
+// For a Heartbeat. It has progress reported, and tells whether an earlier report has stopped it.
+bool dispatcher_goes_on(void *context);
 // Waits for a task. Returns false when the device has no more to do.
 bool dispatcher_take(Dispatcher *dispatcher, Appetite appetite, Task *task);
 // Waits until the task's tiles may be written in the film.

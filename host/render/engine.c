@@ -93,9 +93,18 @@ bool engine_make_room(Engine *engine, const Device *device) {
     return integrator_make_room(integrator);
 }
 
+// A second worker keeps a launch queued, which a stop must wait for. A CPU gains little from it.
+static uint32_t workers_in_use(const Integrator *integrator, const Shot *shot) {
+    if (!integrator->scene)
+        return 0;
+    return shot->settings.responsive && integrator->scene->layout.profile == PROFILE_CPU
+               ? 1
+               : integrator->worker_count;
+}
+
 // Returns the number of workers that have a scene.
 static uint32_t assign_scenes(Engine *engine, const DeviceScene *scenes, size_t count,
-                              const TileBoard *board) {
+                              const Shot *shot, const TileBoard *board) {
     uint32_t workers = 0;
     for (size_t i = 0; i < engine->device_count; i++) {
         Integrator *integrator = &engine->integrators[i];
@@ -103,7 +112,7 @@ static uint32_t assign_scenes(Engine *engine, const DeviceScene *scenes, size_t 
         for (const DeviceScene *scene = scenes; scene < scenes + count; scene++)
             own = scene->device == integrator->device ? scene : own;
         integrator_assign(integrator, own, board);
-        workers += own ? integrator->worker_count : 0;
+        workers += workers_in_use(integrator, shot);
     }
     return workers;
 }
@@ -111,8 +120,11 @@ static uint32_t assign_scenes(Engine *engine, const DeviceScene *scenes, size_t 
 static void start_workers(Engine *engine, Dispatcher *dispatcher) {
     pthread_mutex_lock(&engine->lock);
     for (Thread *thread = engine->threads; thread < engine->threads + engine->thread_count;
-         thread++)
-        thread->assignment = engine->integrators[thread->worker.device].scene ? dispatcher : NULL;
+         thread++) {
+        const Integrator *integrator = &engine->integrators[thread->worker.device];
+        const bool works = thread->worker.tray < workers_in_use(integrator, dispatcher->board.shot);
+        thread->assignment = works ? dispatcher : NULL;
+    }
     pthread_cond_broadcast(&engine->changed);
     pthread_mutex_unlock(&engine->lock);
 }
@@ -133,7 +145,7 @@ bool engine_render(Engine *engine, const DeviceScene *scenes, size_t count, cons
                    Progress progress, Rendering *film, Error *error) {
     const double start = clock_seconds();
     Dispatcher dispatcher;
-    const uint32_t workers = assign_scenes(engine, scenes, count, &dispatcher.board);
+    const uint32_t workers = assign_scenes(engine, scenes, count, shot, &dispatcher.board);
     bool ok = dispatcher_create(&dispatcher, shot, film, (uint32_t)count, workers, error);
     dispatcher.board.photon_run = longest_photon_run(scenes, shot);
     dispatcher.step_seconds = progress.step_seconds;

@@ -27,7 +27,7 @@ bool floor_shadow_warm_up(const Tracer *tracer, const Shot *shot, Chain *chain, 
 }
 
 bool floor_shadow_prepare(FloorShadow *shadow, const Tracer *tracer, DeviceScene *scene,
-                          const Shot *shot, Error *error) {
+                          const Shot *shot, Heartbeat heartbeat, Error *error) {
     const FloorLattice lattice = plan_lattice(scene, shot);
     if (!lattice.spacing)
         return true;
@@ -39,16 +39,17 @@ bool floor_shadow_prepare(FloorShadow *shadow, const Tracer *tracer, DeviceScene
     if (memcmp(&lattice, &shadow->lattice, sizeof lattice) != 0)
         shadow->layers = 0;
     scene->constants.lattice = shadow->lattice = lattice;
-    if (shadow->layers < layers) {
+    while (shadow->layers < layers && heartbeat_goes_on(heartbeat)) {
         Tracer baker = *tracer;
-        const Batch missing = {shadow->layers * points, (layers - shadow->layers) * points};
+        const uint32_t end = heartbeat.goes_on ? shadow->layers + 1 : layers;
+        const Batch missing = {shadow->layers * points, (end - shadow->layers) * points};
         shadow->layers = 0;
         if (!buffer_reserve(scene->device, sizeof(uint32_t) * FLOOR_LAYERS * points,
                             "the floor's shadow", &shadow->values, error) ||
             !kernel_get(baker.program, "bake_floor", &baker.kernel, error) ||
             !tracer_run(&baker, missing, (Buffer){0}, shadow->values, error))
             return false;
-        shadow->layers = layers;
+        shadow->layers = end;
     }
     scene->buffers[SCENE_FLOOR_SHADOW] = shadow->values;
     return true;

@@ -2,6 +2,7 @@
 // of rays then leaves a fraction of the grain. See kernels/integrator/floor.cl.
 #pragma once
 
+#include "render/heartbeat.h"
 #include "render/tracer.h"
 
 typedef struct {
@@ -14,4 +15,4 @@ bool floor_shadow_warm_up(const Tracer *tracer, const Shot *shot, Chain *chain, 
                           Error *error);
 // Gives `scene`, which is the tracer's, the lattice that the shot calls for.
 bool floor_shadow_prepare(FloorShadow *shadow, const Tracer *tracer, DeviceScene *scene,
-                          const Shot *shot, Error *error);
+                          const Shot *shot, Heartbeat heartbeat, Error *error);

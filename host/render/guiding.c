@@ -19,6 +19,8 @@ typedef struct {
     const Tracer *tracer;
     DeviceScene *scene;
     const Shot *shot;
+    Heartbeat heartbeat;
+    bool is_stopped;
     Kernel *learn;
     Buffer pixels, samples, records, sums, bins;
     size_t sample_rows;
@@ -148,12 +150,17 @@ static bool start_learning(Training *training, Chain *chain, Error *error) {
 static bool train(Training *training, uint32_t launches, Error *error) {
     Chain chain = chain_start(training->scene->device, NO_TRANSFER_QUEUE);
     bool ok = start_learning(training, &chain, error);
-    for (uint32_t done = 0; ok && done < launches; done++)
+    for (uint32_t done = 0; ok && done < launches && !training->is_stopped; done++) {
         ok = trace(training, &chain, done, LAUNCH_PIXELS, error) &&
              learn(training, &chain, done == 0 ? LEARN_FIRST_MEANS : LEARN_MEANS, error) &&
              learn(training, &chain, LEARN_DIRECTIONS, error) &&
              (((done & (done + 1)) && done + 1 < launches) ||
               learn(training, &chain, LEARN_CELLS, error));
+        if (training->heartbeat.goes_on) {
+            ok = chain_wait(&chain, ok, error);
+            training->is_stopped = !heartbeat_goes_on(training->heartbeat);
+        }
+    }
     return chain_wait(&chain, ok, error);
 }
 
@@ -184,17 +191,22 @@ static bool judge_and_train(Training *training, Error *error) {
 }
 
 bool guiding_prepare(Guiding *guiding, const Wavefront *wavefront, const Tracer *tracer,
-                     DeviceScene *scene, const Shot *shot, Error *error) {
+                     DeviceScene *scene, const Shot *shot, Heartbeat heartbeat, Error *error) {
     if (!scene->features.guiding)
         return true;
-    Training training = {guiding, wavefront,
-                         tracer,  scene,
-                         shot,    .sample_rows = 1 + sampled_aov_count(shot_contents(shot))};
-    guiding->is_trained = guiding->is_trained || judge_and_train(&training, error);
+    Training training = {guiding,
+                         wavefront,
+                         tracer,
+                         scene,
+                         shot,
+                         heartbeat,
+                         .sample_rows = 1 + sampled_aov_count(shot_contents(shot))};
+    const bool ok = guiding->is_trained || judge_and_train(&training, error);
+    guiding->is_trained = ok && !training.is_stopped;
     scene->constants.guide = guiding->constants;
     scene->buffers[SCENE_GUIDE_CELLS] = guiding->cells;
     scene->buffers[SCENE_GUIDE_TABLES] = guiding->tables;
-    return guiding->is_trained;
+    return ok;
 }
 
 void guiding_free(Guiding *guiding, Device *device) {

@@ -2,6 +2,7 @@
 // go into no pixel, so every crop, range and device gets the same guide.
 #pragma once
 
+#include "render/heartbeat.h"
 #include "render/wavefront.h"
 
 typedef struct {
@@ -15,5 +16,5 @@ bool guiding_warm_up(const Tracer *tracer, Chain *chain, Buffer spare, Error *er
 
 // Gives the tracer's scene, which is `scene`, its guide.
 bool guiding_prepare(Guiding *guiding, const Wavefront *wavefront, const Tracer *tracer,
-                     DeviceScene *scene, const Shot *shot, Error *error);
+                     DeviceScene *scene, const Shot *shot, Heartbeat heartbeat, Error *error);
 void guiding_free(Guiding *guiding, Device *device);

@@ -148,18 +148,18 @@ static void renew_lighting(Integrator *integrator) {
 }
 
 // The guide learns under the first photons.
-static bool prepare_lighting(Integrator *integrator, Error *error) {
+static bool prepare_lighting(Integrator *integrator, Heartbeat heartbeat, Error *error) {
     const Shot *shot = integrator->board->shot;
     return (!integrator->lit.features.guiding || integrator->guiding.is_trained ||
             caustics_select(&integrator->caustics, &integrator->paths, &integrator->lit, shot, 0, 0,
                             error)) &&
            guiding_prepare(&integrator->guiding, &integrator->wavefront, &integrator->paths,
-                           &integrator->lit, shot, error) &&
+                           &integrator->lit, shot, heartbeat, error) &&
            floor_shadow_prepare(&integrator->floor_shadow, &integrator->paths, &integrator->lit,
-                                shot, error);
+                                shot, heartbeat, error);
 }
 
-static bool prepare(Integrator *integrator, Error *error) {
+static bool prepare(Integrator *integrator, Heartbeat heartbeat, Error *error) {
     const Shot *shot = integrator->board->shot;
     EntryPoint paths =
         is_staged(integrator) ? staged_entry : (EntryPoint){"trace_paths", "ENTRY_RENDER"};
@@ -183,16 +183,17 @@ static bool prepare(Integrator *integrator, Error *error) {
     if (shot_contents(shot) & HAS_CENTER_AOVS)
         program_store(integrator->center_rays.program);
     integrator->pacer = tracer_pacer(&integrator->paths, integrator->launch_jobs);
+    integrator->pacer.is_brisk = shot->settings.responsive;
     const double start = clock_seconds();
-    const bool is_lit = prepare_lighting(integrator, error);
+    const bool is_lit = prepare_lighting(integrator, heartbeat, error);
     integrator->training_seconds = clock_seconds() - start;
     return is_lit;
 }
 
-bool integrator_prepare(Integrator *integrator, Error *error) {
+bool integrator_prepare(Integrator *integrator, Heartbeat heartbeat, Error *error) {
     pthread_mutex_lock(&integrator->launching);
     if (!integrator->is_prepared)
-        integrator->has_failed = !prepare(integrator, &integrator->failure);
+        integrator->has_failed = !prepare(integrator, heartbeat, &integrator->failure);
     integrator->is_prepared = true;
     pthread_mutex_unlock(&integrator->launching);
     if (integrator->has_failed)

@@ -51,7 +51,7 @@ bool integrator_make_room(Integrator *integrator);
 // For each picture, this comes first, and then integrator_prepare from each worker. The first of
 // them compiles and allocates what is missing.
 void integrator_assign(Integrator *integrator, const DeviceScene *scene, const TileBoard *board);
-bool integrator_prepare(Integrator *integrator, Error *error);
+bool integrator_prepare(Integrator *integrator, Heartbeat heartbeat, Error *error);
 
 Appetite integrator_appetite(Integrator *integrator, uint8_t device);
 

@@ -70,8 +70,9 @@ static uint64_t samples_lacking(const TileBoard *board, TileNeed need) {
 // tiles.
 static uint32_t tile_side(const Shot *shot) {
     const uint64_t block = count_min(largest_block(shot), shot->settings.samples / 2);
+    const uint64_t most = shot->settings.responsive ? 1 << 14 : 1 << 16;
     uint32_t side = TILE_SIDE;
-    while (!(shot->settings.noise > 0) && side > 4 && block * side * side > 1 << 16)
+    while (!(shot->settings.noise > 0) && side > 4 && block * side * side > most)
         side /= 2;
     return side;
 }

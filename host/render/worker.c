@@ -59,7 +59,9 @@ void worker_render(Worker *worker, Dispatcher *dispatcher) {
     Integrator *integrator = &worker->integrators[worker->device];
     Task task = {.tiles = worker->tiles};
     Error error;
-    const bool is_ready = integrator_prepare(integrator, &error);
+    const Heartbeat heartbeat = {
+        dispatcher->board.shot->settings.responsive ? dispatcher_goes_on : NULL, dispatcher};
+    const bool is_ready = integrator_prepare(integrator, heartbeat, &error);
     if (!is_ready)
         dispatcher_fail(dispatcher, worker->device, &error);
     while (is_ready &&

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#define TARGET_SECONDS 0.025
+#define TARGET_SECONDS 0.02
 // Below this a picture shows too little, and fixed costs take most of its time.
 #define LEAST_BUDGET 8000
 #define FIRST_BUDGET 30000

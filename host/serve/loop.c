@@ -8,7 +8,10 @@
 #include <inttypes.h>
 #include <math.h>
 
-#define PAUSE_SECONDS 0.12
+// The start of a full picture cannot be cut short, and in a room or after a new pose it is long. So
+// the pause before it is as long as it last was, within these limits.
+#define SHORTEST_PAUSE_SECONDS 0.04
+#define LONGEST_PAUSE_SECONDS 0.5
 #define WATCH_SECONDS 0.25
 // Steps grow with the time so far, since showing each costs the same.
 #define SHORTEST_STEP_SECONDS 0.3
@@ -60,20 +63,26 @@ static void draft(Viewer *viewer) {
     viewer->shown.rays_a_second = (double)stats.rays / fmax(stats.seconds.render, 1e-9);
     viewer->phase = PHASE_PAUSE;
     show(viewer, image);
-    viewer->pause_end = seconds_now() + PAUSE_SECONDS;
+    viewer->pause_end = seconds_now() + fmin(fmax(viewer->start_seconds, SHORTEST_PAUSE_SECONDS),
+                                             LONGEST_PAUSE_SECONDS);
     draft_note(&viewer->drafter, image, seconds_now() - start);
 }
 
-static bool has_no_errand(const cltrace_image *so_far, void *exchange) {
+static bool has_no_errand(const cltrace_image *so_far, void *context) {
     (void)so_far;
-    return !exchange_has_errand(exchange);
+    Viewer *viewer = context;
+    if (viewer->pause_end > 0)
+        viewer->start_seconds = seconds_now() - viewer->pause_end;
+    viewer->pause_end = 0;
+    return !exchange_has_errand(viewer->exchange);
 }
 
 static cltrace_status step(Viewer *viewer, double seconds, bool yields, const cltrace_image **image,
                            cltrace_error *error) {
     cltrace_settings settings = viewer->settings;
     settings.keep_going = yields ? has_no_errand : NULL;
-    settings.progress_context = viewer->exchange;
+    settings.progress_context = viewer;
+    settings.responsive = true;
     if (cltrace_renderer_step(viewer->exhibit.renderer, &settings, seconds, image, error))
         return error->status;
     const cltrace_stats stats = cltrace_image_stats(*image);

@@ -32,10 +32,11 @@ typedef struct {
 
     Phase phase;
     bool is_loading;
-    bool owes_picture; // even if an errand cuts the next step short
-    double pause_end;
-    double seconds; // of refining this view,
-    uint64_t rays;  // and the rays in its film
+    bool owes_picture;    // even if an errand cuts the next step short
+    double pause_end;     // until the first samples of the full picture are in
+    double start_seconds; // from then to those samples, last time
+    double seconds;       // of refining this view,
+    uint64_t rays;        // and the rays in its film
     Drafter drafter;
     Denoising denoising;
 

@@ -569,6 +569,9 @@ typedef struct cltrace_settings {
     /* For 8-bit files. */
     const char *legend_title; /* NULL is the column's name */
     bool axes, scale_bar;
+
+    /* Work is cut small, so that `keep_going` is heeded within milliseconds. No pixel changes. */
+    bool responsive;
     uint64_t reserved[54];
 } cltrace_settings;
 

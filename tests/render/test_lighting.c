@@ -1,5 +1,6 @@
 // Photons and the guide, which a render makes for itself: a room that has both gives one picture
 // however it is divided, and the guide changes only the noise.
+#include "support/api.h"
 #include "support/command.h"
 #include "support/files.h"
 #include "support/rendering.h"
@@ -27,6 +28,37 @@ TEST(crops_resumes_ranges_and_devices_equal_the_single_render) {
                             3 * sizeof(float) * crop.width);
     image_free(&whole);
     image_free(&crop);
+}
+
+static bool counts_down(const cltrace_image *so_far, void *reports_left) {
+    (void)so_far;
+    return --*(int *)reports_left > 0;
+}
+
+TEST(a_responsive_render_stops_during_training_and_ends_in_the_same_pixels) {
+    cltrace_scene *scene = NULL;
+    cltrace_renderer *renderer = NULL;
+    assert_api_ok(cltrace_scene_load("tests/data/skylight.json", NULL, &scene, &error));
+    assert_api_ok(cltrace_renderer_create(api_device(), scene, &renderer, &error));
+    cltrace_settings settings = cltrace_default_settings();
+    settings.samples = 8;
+    cltrace_image *whole = api_render(scene, &settings);
+    int reports_left = 0;
+    settings.responsive = true;
+    settings.keep_going = counts_down;
+    settings.progress_context = &reports_left;
+    const cltrace_image *image = NULL;
+    assert_api_ok(cltrace_renderer_step(renderer, &settings, 1e3, &image, &error));
+    assert_true(cltrace_image_stats(image).was_stopped);
+    assert_int_equal(cltrace_image_stats(image).samples, 0);
+    for (int reports = 2; !cltrace_image_stats(image).is_finished; reports *= 2) {
+        reports_left = reports;
+        assert_api_ok(cltrace_renderer_step(renderer, &settings, 1e3, &image, &error));
+    }
+    assert_same_colors(image, whole);
+    cltrace_image_free(whole);
+    cltrace_renderer_free(renderer);
+    cltrace_scene_free(scene);
 }
 
 static double mean_square_difference(const Image *a, const Image *b) {
@@ -87,5 +119,6 @@ TEST(noise_stops_no_pixel_before_it_has_seen_its_light) {
 }
 
 TEST_MAIN(RUN(crops_resumes_ranges_and_devices_equal_the_single_render),
+          RUN(a_responsive_render_stops_during_training_and_ends_in_the_same_pixels),
           RUN(the_guide_takes_noise_away_and_no_light),
           RUN(noise_stops_no_pixel_before_it_has_seen_its_light))
