@@ -12,6 +12,8 @@ struct Program {
     bool is_stored;
     Kernel *kernels;
     Program *next;
+    // Its options, and after their 0 its source. Comparing them is far quicker than making the key.
+    char texts[];
 };
 
 static cl_int build(const Device *device, cl_program program, const char *options) {
@@ -74,15 +76,21 @@ void device_set_compile_listener(Device *device, CompileListener listener) {
 
 bool program_get(Device *device, const char *source, const char *options, const char *purpose,
                  Program **program, Error *error) {
-    const uint64_t key = binary_cache_key(device, source, options);
+    const size_t options_size = strlen(options) + 1;
     for (*program = device->programs; *program; *program = (*program)->next) {
-        if ((*program)->key == key)
+        if (strcmp((*program)->texts, options) == 0 &&
+            strcmp((*program)->texts + options_size, source) == 0)
             return true;
     }
-    Program *fresh = malloc(sizeof *fresh);
+    const size_t source_size = strlen(source) + 1;
+    Program *fresh = malloc(sizeof *fresh + options_size + source_size);
     if (!fresh)
         return FAIL_NO_MEMORY(error);
-    *fresh = (Program){.device = device, .key = key, .next = device->programs};
+    *fresh = (Program){.device = device,
+                       .key = binary_cache_key(device, source, options),
+                       .next = device->programs};
+    memcpy(fresh->texts, options, options_size);
+    memcpy(fresh->texts + options_size, source, source_size);
     if (!load_or_compile(fresh, source, options, purpose, error)) {
         program_free(fresh);
         return false;

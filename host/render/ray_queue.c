@@ -79,12 +79,34 @@ static RaySource ray_source(const RayJob *job) {
                        scene->shutter[0], scene->shutter[1]};
 }
 
-static unsigned pack_rays(const RayJob *job, size_t first, size_t count, PackedRay *packed) {
-    const RaySource source = ray_source(job);
+__attribute__((always_inline)) static inline unsigned pack_each(RaySource source, size_t first,
+                                                                size_t count, PackedRay *packed) {
     unsigned traits = 0;
     for (size_t i = 0; i < count; i++)
         traits |= pack_ray(&source, first + i, &packed[i]);
     return traits;
+}
+
+// Whether it has only origins and directions, both of this type.
+static inline bool is_bare(const RaySource *source, cltrace_number_type type) {
+    return !source->limits.values && !source->times.values && !source->starts.values &&
+           source->origins.type == type && source->directions.type == type;
+}
+
+static inline RaySource bare_source(const RaySource *source, cltrace_number_type type) {
+    return (RaySource){{source->origins.values, type, source->origins.stride},
+                       {source->directions.values, type, source->directions.stride},
+                       .placement = source->placement};
+}
+
+// The usual arrays get loops of their own, from which the compiler drops half the work.
+static unsigned pack_rays(const RayJob *job, size_t first, size_t count, PackedRay *packed) {
+    const RaySource given = ray_source(job);
+    if (is_bare(&given, CLTRACE_FLOAT))
+        return pack_each(bare_source(&given, CLTRACE_FLOAT), first, count, packed);
+    if (is_bare(&given, CLTRACE_DOUBLE))
+        return pack_each(bare_source(&given, CLTRACE_DOUBLE), first, count, packed);
+    return pack_each(given, first, count, packed);
 }
 
 static bool name_wrong_ray(const RayJob *job, size_t first, Error *error) {
@@ -114,8 +136,12 @@ static size_t hit_bytes(const RayJob *job) {
 static RayStretch own_share(RayStretch whole) {
     const size_t each = divide_up(whole.count, (size_t)omp_get_num_threads());
     const size_t before = count_min(each * (size_t)omp_get_thread_num(), whole.count);
-    return (RayStretch){whole.job, whole.first + before, count_min(each, whole.count - before),
-                        (const char *)whole.hits + before * hit_bytes(whole.job), whole.is_plain};
+    return (RayStretch){whole.job,
+                        whole.first + before,
+                        count_min(each, whole.count - before),
+                        (const char *)whole.hits + before * hit_bytes(whole.job),
+                        whole.unit,
+                        whole.is_plain};
 }
 
 static bool fill_stretch(RayStretch *stretch, PackedRay *packed, Error *error) {
@@ -151,6 +177,7 @@ static bool send(const Tracer *tracer, const RayBuffers *buffers, Flight *flight
     const Batch batch = {0, (uint32_t)stretch->count, .sample_count = 1,
                          .stops_at_any = stretch->job->stops_at_any};
     stretch->hits = buffers->hits.memory;
+    stretch->unit = 1 / tracer->scene->placement.scale;
     if (!fill_stretch(stretch, buffers->rays.memory, error))
         return false;
     flight->times = (LaunchTimes){stretch->count, clock_seconds()};

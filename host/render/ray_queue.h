@@ -27,6 +27,7 @@ typedef struct {
     const RayJob *job;
     size_t first, count;
     const void *hits;
+    double unit;   // of the device, in the scene
     bool is_plain; // no ray has a start, or a direction that had to be scaled
 } RayStretch;
 
@@ -41,7 +42,7 @@ void ray_queue_free(RayQueue *queue);
 double ray_distance_in_full(const RayJob *job, size_t index, double distance);
 
 static inline double ray_distance(const RayStretch *stretch, size_t index, float distance) {
-    const double unplaced = distance / stretch->job->scene->placement.scale;
+    const double unplaced = distance * stretch->unit;
     return stretch->is_plain ? unplaced : ray_distance_in_full(stretch->job, index, unplaced);
 }
 

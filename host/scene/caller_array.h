@@ -21,18 +21,24 @@ static inline bool array_check(cltrace_array array, const char *name, size_t com
                 name, size);
 }
 
+static inline double number_at(const char *place, cltrace_number_type type) {
+    double wide = 0;
+    float narrow = 0;
+    if (type == CLTRACE_DOUBLE)
+        memcpy(&wide, place, sizeof wide);
+    else
+        memcpy(&narrow, place, sizeof narrow);
+    return type == CLTRACE_DOUBLE ? wide : narrow;
+}
+
 // Of up to three numbers; the others are 0.
 static inline Vec3 array_item(cltrace_array array, size_t index, size_t components) {
     const size_t stride = array.stride ? array.stride : components * number_size(array.type);
     const char *item = (const char *)array.values + index * stride;
-    if (array.type == CLTRACE_DOUBLE) {
-        double wide[3] = {0};
-        memcpy(wide, item, components * sizeof *wide);
-        return vec3_load(wide);
-    }
-    float narrow[3] = {0};
-    memcpy(narrow, item, components * sizeof *narrow);
-    return vec3(narrow[0], narrow[1], narrow[2]);
+    const size_t size = number_size(array.type);
+    return vec3(number_at(item, array.type),
+                components > 1 ? number_at(item + size, array.type) : 0,
+                components > 2 ? number_at(item + 2 * size, array.type) : 0);
 }
 
 static inline double array_number(cltrace_array array, size_t index, double otherwise) {
