@@ -90,6 +90,9 @@ def shape(mesh: Mesh, **parts: Any) -> Any:
 def sky(pixels: Floats) -> Json:
     if len(pixels) == 1:
         return {"type": "constant", "radiance": rgb(pixels[0, 0].tolist())}
+    # Mitsuba's rows run from pole to pole, while cltrace's are the bands between such rows.
+    padded = np.concatenate([pixels[:1], pixels, pixels[-1:]])
+    pixels = (padded[:-1] + padded[1:]) / np.float32(2)
     # Mitsuba has -Z at the map's edge, and cltrace in its middle.
     turn = mi.ScalarTransform4f().rotate([0, 1, 0], 180)
     return {

@@ -35,7 +35,7 @@ class Shot:
             *[str(self.file), f"--from={eye}", f"--at={at}", f"--fov={self.fov}"],
             *(["--shutter=0:0"] if self.file.suffix == ".json" else []),
             *[f"--aperture={self.aperture}", *([f"--focus={self.focus}"] if self.aperture else [])],
-            *([] if self.file.suffix == ".json" else ["--no-floor"]),
+            *(["--no-floor"] if self.file.suffix in (".gltf", ".glb") else []),
             *[
                 f"--resolution={self.width}x{self.height}",
                 *([f"--env={self.sky}"] if self.sky else []),
