@@ -3,7 +3,7 @@
 import { watchGestures } from "./gestures.js";
 import { ask, Changes, followNews, post } from "./link.js";
 import { centerOn, optionsOf, orbit, pan, zoom } from "./orbit.js";
-import { showPanel, watchPanel } from "./panel.js";
+import { SIZES, showPanel, watchPanel } from "./panel.js";
 
 const MOST_PIXELS_A_SIDE = 4096;
 const PATIENCE_MILLISECONDS = 400;
@@ -115,7 +115,8 @@ function onNews({ bitmap, ...news }) {
   isLost = false;
   if (isFirst) {
     camera = state.camera;
-    resetSize();
+    // One that was chosen in another tab, or before a reload, stays.
+    if (!SIZES.includes(state.options.resolution)) resetSize();
   }
   if (bitmap) {
     canvas.width = bitmap.width;

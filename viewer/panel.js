@@ -1,7 +1,15 @@
 // The controls. Most have the name of the option that they set. Names from files are only ever
 // given to the page as text.
 
-const SIZES = ["640x480", "800x600", "960x540", "1024x1024", "1280x720", "1920x1080", "3840x2160"];
+export const SIZES = [
+  "640x480",
+  "800x600",
+  "960x540",
+  "1024x1024",
+  "1280x720",
+  "1920x1080",
+  "3840x2160",
+];
 const SAMPLES = [4, 16, 64, 256, 1024, 4096, 16384];
 const MOST_LISTED = 500;
 
