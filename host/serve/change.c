@@ -116,7 +116,7 @@ static bool place_camera(json_t *arguments, const Situation *situation,
            (!camera->orthographic || arguments_set(arguments, "orthographic", NULL)) &&
            ((camera->aperture == 0 && !may_have_lens) ||
             set_number(arguments, "aperture", camera->aperture)) &&
-           set_number(arguments, "focus", camera->focus) &&
+           (camera->aperture == 0 || set_number(arguments, "focus", camera->focus)) &&
            (!situation->only_file_lights || arguments_set(arguments, "file-lights", NULL));
 }
 

@@ -32,7 +32,7 @@ cltrace_status exhibit_load(Exhibit *exhibit, const Options *options, cltrace_de
         refuse("--frames", "none of the frames is chosen", &loaded.error);
     *exhibit =
         (Exhibit){loaded.scene, NULL, cltrace_scene_describe(loaded.scene), NULL, loaded.frame};
-    if (source.sequence && exhibit->info.frames == 0)
+    if (source.sequence && exhibit->info.frames < cltrace_sequence_end(source.sequence))
         exhibit->info.frames = cltrace_sequence_end(source.sequence);
     source_close(&source);
     *error = loaded.error;

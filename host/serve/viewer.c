@@ -110,7 +110,11 @@ cltrace_status viewer_open(Viewer *viewer, const Options *start, cltrace_device 
     // The size of a camera file must outlast its camera.
     char size[32];
     snprintf(size, sizeof size, "%ux%u", start->settings.width, start->settings.height);
-    if (start->camera_file && !arguments_set(viewer->first_arguments, "resolution", size))
+    // By itself, --sequence would have the command render every frame.
+    const bool picks_frame = start->is_sequence && start->frames_end && !start->frames &&
+                             !start->makes_movie && !start->turntable;
+    if ((start->camera_file && !arguments_set(viewer->first_arguments, "resolution", size)) ||
+        (picks_frame && !arguments_set(viewer->first_arguments, "frame", "0")))
         return lack_memory(error);
     if (adopt(viewer, json_copy(viewer->first_arguments), LOAD_AND_COUNT, error))
         return error->status;

@@ -126,7 +126,8 @@ def test_mouse_and_keys_move_the_camera(serve: Serve, browser: Browser, folder: 
 
 
 def test_a_click_names_an_atom_and_two_centre_on_it(serve: Serve, browser: Browser) -> None:
-    page = Page(browser, serve(write_atoms(), *SMALL, "--from", "0,0,12", "--at", "0,0,0"))
+    camera = ("--from=0,0,12", "--at=0,0,0", "--aperture=0.1")
+    page = Page(browser, serve(write_atoms(), *SMALL, *camera))
     browser.click("canvas", 0.3, 0.5)
     browser.wait("!document.getElementById('label').hidden")
     assert (page.text("#label strong"), page.text("#label span")) == ("C", "particle 3 at -2, 0, 0")

@@ -246,6 +246,16 @@ def test_a_series_shows_its_first_picture_and_a_time_limit_ends(serve: Serve) ->
     assert Client(serve("atoms.xyz", "--time-limit", "0.1").address).finish()["picture"]["samples"]
 
 
+@pytest.mark.parametrize("more", [[], ["--frames", "all", "-o", "##.png"]])
+def test_a_sequence_has_the_frames_of_all_its_files(serve: Serve, more: list[str]) -> None:
+    inputs = [write_atoms("1.xyz"), write_atoms("2.xyz", middle="N")]
+    client = Client(serve("--sequence", *inputs, *SMALL, "--device=reference", *more).address)
+    assert client.finish()["input"]["frames"] == 6
+    if not more:
+        check_command(client)
+    assert check_command(client, {"frame": "4"})[..., 2].std() > 10
+
+
 def test_denoising_gives_the_commands_picture(serve: Serve) -> None:
     client = Client(serve(write_atoms(), *SMALL).address)
     check_changes(client, [{"denoise": True}, {"exposure": "1"}, MOVE])
