@@ -98,9 +98,9 @@ def measure_rest(hand: Hand, runs: int) -> None:
     print(f"  Speed at rest, in % of the command's: {spread(ratios)}; it took {ours:.1f} s")
 
 
-def measure_memory(program: str) -> None:
-    """A tiny picture makes the moves quick. Every hundredth goes on to the end."""
-    with closing(Server("--resolution=48x27", "--samples=8", program=program)) as server:
+def measure_memory(program: str, size: str) -> None:
+    """On the demo. Every hundredth move goes on to the finished picture."""
+    with closing(Server(f"--resolution={size}", "--samples=1", program=program)) as server:
         hand = Hand(server.address)
         hand.take_hold()
         sizes = []
@@ -130,6 +130,7 @@ def main() -> None:
         parser.add_argument(name)
     parser.add_argument("--only", choices=["demo", "FlightHelmet", "atoms", "memory"])
     parser.add_argument("--runs", type=int, default=3, help="of the speed at rest")
+    parser.add_argument("--memory-size", default="48x27", help="960x540 takes four minutes")
     arguments = parser.parse_args()
     program = str(Path(arguments.cltrace).resolve())
     helmet = Path(arguments.data).resolve() / "models/gltf/FlightHelmet/FlightHelmet.gltf"
@@ -149,7 +150,7 @@ def main() -> None:
                 measure_drags(hand)
                 measure_rest(hand, arguments.runs)
         if arguments.only in (None, "memory"):
-            measure_memory(program)
+            measure_memory(program, arguments.memory_size)
 
 
 if __name__ == "__main__":
