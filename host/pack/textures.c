@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+// Idle lanes read the first texture, so one that has lost its bitmap still gets a texel.
 static PackedTexture pack_texture(const Texture *texture, const Bitmap *bitmap,
                                   uint32_t first_texel) {
     _Static_assert((int)TEXTURE_CLAMPS == (int)WRAP_CLAMP &&
@@ -13,9 +14,9 @@ static PackedTexture pack_texture(const Texture *texture, const Bitmap *bitmap,
     const double(*rows)[3] = texture->transform;
     return (PackedTexture){narrow(vec3(rows[0][0], rows[0][1], rows[0][2]), texture->strength),
                            narrow(vec3(rows[1][0], rows[1][1], rows[1][2]), 0),
-                           first_texel,
-                           bitmap->width,
-                           bitmap->height,
+                           bitmap->rgba ? first_texel : 0,
+                           (uint32_t)count_max(bitmap->width, 1),
+                           (uint32_t)count_max(bitmap->height, 1),
                            texture->wrap[0] | texture->wrap[1] << 2 |
                                (texture->is_nearest ? TEXTURE_IS_NEAREST : 0) |
                                (texture->uv_set ? TEXTURE_USES_SECOND_UV : 0) |

@@ -169,6 +169,14 @@ TEST(textures_and_maps_come_from_memory) {
     assert_api_ok(cltrace_scene_set_texture(scene, 0, "color", NULL, &error));
     assert_halves(scene, 1.5, 1);
     assert_null(scene->bitmaps.items[0].rgba);
+    // Rays that miss it go beside those that hit it, and must not read the texture that is gone.
+    assert_api_ok(cltrace_scene_set_texture(scene, 0, "color", &texture, &error));
+    cltrace_settings settings = cltrace_default_settings();
+    settings.width = settings.height = 16;
+    settings.samples = 1;
+    cltrace_image *image = api_render(scene, &settings);
+    assert_near(pass_of(image, CLTRACE_PASS_COLOR).values[0], 2, 1e-5);
+    cltrace_image_free(image);
     assert_refused(cltrace_scene_set_texture(scene, 0, "colour", &texture, &error), "choose from");
     cltrace_scene_free(scene);
 }
