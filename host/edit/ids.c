@@ -107,6 +107,7 @@ bool edit_begin(Scene *scene, Error *error) {
     }
     for (size_t i = 0; i < scene->names.count; i++)
         last = count_max(last, scene->names.items[i].id);
+    scene->highest_named_id = (uint32_t)last;
     for (size_t i = 0; i < scene->spheres.count; i++)
         last = count_max(last, scene->spheres.items[i].id);
     const bool are_numbered = scene->particle_sets.count > 0 && scene->particle_sets.items->id == 0;

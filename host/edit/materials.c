@@ -81,8 +81,10 @@ bool edit_set_material(Scene *scene, uint32_t index, const cltrace_material *giv
     return true;
 }
 
-static void release_bitmap(Scene *scene, uint32_t bitmap) {
-    for (size_t m = 0; m < scene->materials.count; m++) {
+// Only a model's materials share pictures with others.
+static void release_bitmap(Scene *scene, uint32_t bitmap, size_t owner, bool may_be_shared) {
+    const size_t end = may_be_shared ? scene->materials.count : owner + 1;
+    for (size_t m = may_be_shared ? 0 : owner; m < end; m++) {
         const Material *material = &scene->materials.items[m];
         for (size_t i = 0; i < material->texture_count; i++) {
             if (scene->textures.items[material->first_texture + i].bitmap == bitmap)
@@ -97,7 +99,8 @@ static void replace_material(Scene *scene, uint32_t index, Material material) {
     const Material old = scene->materials.items[index];
     scene->materials.items[index] = material;
     for (size_t i = 0; i < old.texture_count; i++)
-        release_bitmap(scene, scene->textures.items[old.first_texture + i].bitmap);
+        release_bitmap(scene, scene->textures.items[old.first_texture + i].bitmap, index,
+                       old.is_from_model);
     scene->versions[SECTION_MATERIALS]++;
     scene->versions[SECTION_TEXTURES] += old.texture_count + material.texture_count;
 }

@@ -151,9 +151,10 @@ static void forget_names(Scene *scene, const Object *object, size_t end) {
 bool edit_name_object(Scene *scene, uint32_t id, const char *name, Error *error) {
     Found found;
     const size_t before = scene->names.count;
+    const bool may_have_name = id <= scene->highest_named_id;
     const bool ok =
         find_object(scene, id, &found, error) && scene_name_object(scene, id, name, error);
-    if (ok)
+    if (ok && may_have_name)
         forget_names(scene, &(Object){id, 1}, before);
     return ok;
 }

@@ -137,6 +137,7 @@ bool scene_warn_of(Scene *scene, const char *path, const char *problem, Error *e
 bool scene_name_object(Scene *scene, uint32_t id, const char *name, Error *error) {
     if (!name || !name[0])
         return true;
+    scene->highest_named_id = (uint32_t)count_max(scene->highest_named_id, id);
     const ObjectName entry = {id, strdup(name)};
     if (entry.name && ARRAY_PUSH(&scene->names, entry, error))
         return true;

@@ -90,6 +90,13 @@ static float mend_texels(const Image *map) {
     return brightest;
 }
 
+static void free_map(EnvironmentMap *map) {
+    image_free(&map->image);
+    free(map->texels);
+    free(map->cdf);
+    free(map);
+}
+
 static void *allocate_table(size_t count, size_t size) {
     void *table = calloc(count, size);
     prefer_huge_pages(table, count * size);
@@ -114,7 +121,7 @@ EnvironmentMap *environment_map_create(Image image, Error *error) {
         map->peak = map->irradiance > 0 ? brightest : 0;
         fill_texels(&image, map->cdf, map->texels);
     } else {
-        environment_map_release(map);
+        free_map(map);
         map = ((void)FAIL_NO_MEMORY(error), NULL);
     }
     free(weights);
@@ -122,12 +129,8 @@ EnvironmentMap *environment_map_create(Image image, Error *error) {
 }
 
 void environment_map_release(EnvironmentMap *map) {
-    if (!map || --map->users > 0)
-        return;
-    image_free(&map->image);
-    free(map->texels);
-    free(map->cdf);
-    free(map);
+    if (map && --map->users == 0)
+        free_map(map);
 }
 
 bool environment_adopt(Environment *environment, Image image, Error *error) {

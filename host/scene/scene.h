@@ -153,7 +153,7 @@ typedef struct cltrace_scene {
 
     uint64_t frame_count;  // in the file; 0 if they were not counted
     ARRAY(Object) objects; // in the order of their ids
-    uint32_t last_id, last_object;
+    uint32_t last_id, last_object, highest_named_id;
     bool has_unordered_instances; // by their ids
     bool studio_yields;           // to any light
     double load_seconds;

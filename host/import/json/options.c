@@ -1,9 +1,11 @@
 #include "import/json/options.h"
 
+#include "base/array.h"
 #include "options/values.h"
 
 #include <float.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_KEYS = 48, KEY_SIZE = 32 };
 
@@ -22,7 +24,7 @@ static size_t list_keys(const char *section, Key keys[MOST_KEYS]) {
             if (!span_is(span_next_field(&key, '.'), section))
                 continue;
             keys[count] = (Key){"", row, index};
-            text_append(keys[count++].name, KEY_SIZE, "%.*s", SPAN_ARGS(key));
+            memcpy(keys[count++].name, key.start, count_min(key.length, KEY_SIZE - 1));
         }
     }
     return count;

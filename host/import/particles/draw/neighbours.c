@@ -175,6 +175,11 @@ static Images images_of(const Grid *grid, uint32_t particle, const double margin
     const Vec3 offset = particle_offset(grid->search->set, particle);
     const Vec3 fractions = transform_point(&grid->to_fractions, offset);
     Images images = {.counts = {1, 1, 1}};
+    bool is_inner = true;
+    for (int axis = 0; axis < 3; axis++)
+        is_inner &= fabs(vec3_axis(fractions, axis) - 0.5) < 0.499 - margins[axis];
+    if (is_inner)
+        return (Images){offset, .counts = {1, 1, 1}};
     double cells[3] = {0};
     for (int axis = 0; axis < 3; axis++) {
         if (grid->cell->is_open[axis])
