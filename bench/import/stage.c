@@ -19,11 +19,6 @@ static void print_vector(const char *name, Vec3 v) {
     printf("\"%s\": [%.9g, %.9g, %.9g], ", name, v.x, v.y, v.z);
 }
 
-// Every peer has this material exactly, while their layered ones all differ.
-static bool is_lambertian(const Material *m) {
-    return m->kind == MATERIAL_PBR && m->metallic == 0 && m->specular == 0;
-}
-
 static void print_materials(const Scene *scene) {
     static const char *const kinds[] = {"diffuse", "metal", "glass", "light", "pbr"};
     static const char *const roles[] = {
@@ -41,8 +36,8 @@ static void print_materials(const Scene *scene) {
         printf(
             "\"kind\": \"%s\", \"roughness\": %g, \"metallic\": %g, \"ior\": %g, \"opacity\": %g, "
             "\"blends\": %d}\n",
-            is_lambertian(m) ? "diffuse" : kinds[m->kind], m->roughness, m->metallic, m->ior,
-            m->opacity, m->has_alpha_test);
+            material_is_lambertian(m) ? "diffuse" : kinds[m->kind], m->roughness, m->metallic,
+            m->ior, m->opacity, m->has_alpha_test);
     }
     for (size_t i = 0; i < scene->bitmaps.count; i++) {
         const Bitmap *bitmap = &scene->bitmaps.items[i];

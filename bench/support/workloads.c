@@ -70,6 +70,8 @@ static Workload find_workload(const char *name, const char *data_folder) {
         return room_workload();
     if (strcmp(name, "apartment") == 0)
         return apartment_workload(data_folder);
+    if (strcmp(name, "Cornell box") == 0)
+        return file_workload("examples", "cornell-box.json");
     if (strcmp(name, "haemoglobin") == 0)
         return file_workload(data_folder, "particles/4hhb.pdb");
     if (strcmp(name, "chess set") == 0)

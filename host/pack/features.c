@@ -50,7 +50,8 @@ bool choose_features(const Packing *job, Error *error) {
     const size_t spheres = scene_sphere_count(job->scene);
     // Files of particles share their kernels, however few they have.
     features->few_shapes = layout->path_width > 1 && layout->path_width == layout->leaf_width &&
-                           !features->motion && !packed->survey.has_particle_file &&
+                           !(layout->left_out & SHORT_CUT_FEW_SHAPES) && !features->motion &&
+                           !packed->survey.has_particle_file &&
                            total == spheres + 2 * job->scene->quads.count &&
                            total <= 4 * (size_t)layout->path_width;
     // A few points beside a model are not worth kernels of their own.

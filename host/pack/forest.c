@@ -111,7 +111,8 @@ static void loosen_spheres(const Packing *job, Forest *forest, Bvh *bvh) {
         forest->loose_count = (uint32_t)scene_sphere_count(job->scene);
         return;
     }
-    if (layout->path_width == 1 || layout->path_width != layout->leaf_width)
+    if (layout->path_width == 1 || layout->path_width != layout->leaf_width ||
+        layout->left_out & SHORT_CUT_LOOSE_SPHERE)
         return;
     uint32_t lane = 0;
     const size_t leaf = bvh_dominant_leaf(bvh, layout->node_width, &lane);

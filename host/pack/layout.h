@@ -25,6 +25,9 @@ typedef enum {
     TIER_FULL,
 } Tier;
 
+// Of the walk on a CPU.
+enum { SHORT_CUT_BEAMS = 1, SHORT_CUT_FEW_SHAPES = 2, SHORT_CUT_LOOSE_SPHERE = 4 };
+
 // Zeros are chosen for the device.
 typedef struct {
     Builder builder;
@@ -37,6 +40,7 @@ typedef struct {
     bool may_narrow_leaves; // set by layout_for_device
     // For tests and benchmarks.
     Tier tier;
+    unsigned left_out; // short cuts
     bool counts_visits;
     bool shares_meshes; // even where copies would be cheap
     uint32_t max_launch_jobs, max_task_pixels, max_wave_paths;

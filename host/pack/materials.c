@@ -32,7 +32,9 @@ static PackedMaterial pack_material(const Scene *scene, const Material *material
                                      [MATERIAL_LIGHT] = BSDF_NONE,
                                      [MATERIAL_PBR] = BSDF_LAYERED};
     PackedMaterial packed = {
-        .kind = material->is_unlit ? BSDF_NONE : kinds[material->kind],
+        .kind = material->is_unlit                 ? BSDF_NONE
+                : material_is_lambertian(material) ? BSDF_DIFFUSE
+                                                   : kinds[material->kind],
         .flags = mesh_material_flags(material) |
                  (tangent_uv_set(scene, material) ? MATERIAL_HAS_SECOND_UV_TANGENTS : 0U),
         .absorption = absorption(material, scale),

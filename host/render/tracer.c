@@ -46,6 +46,8 @@ static void write_options(const Tracer *tracer, EntryPoint entry, char *options,
     text_append(options, size, "-cl-std=CL1.2 -cl-denorms-are-zero -w -D %s", entry.macro);
     for (size_t i = 0; i < COUNT_OF(macros); i++)
         text_append(options, size, " -D %s=%u", macros[i].name, macros[i].value);
+    if (layout->left_out & SHORT_CUT_BEAMS)
+        text_append(options, size, " -D NO_BEAMS");
     // Shading would take a few more, and a multiprocessor would then hold 12 warps in place of 16.
     if (layout->schedule == SCHEDULE_STAGED && info->takes_register_limit)
         text_append(options, size, " -cl-nv-maxrregcount=128");

@@ -148,6 +148,14 @@ static inline bool material_has_rare_lobes(const Material *material) {
            material_disperses(material) || material_glows_through_coat(material);
 }
 
+// Whether the layered material is left with only its diffuse lobe, which is quicker alone.
+static inline bool material_is_lambertian(const Material *material) {
+    return material->kind == MATERIAL_PBR && !material_has_rare_lobes(material) &&
+           material->metallic + material->specular + material->transmission + material->clearcoat +
+                   vec3_magnitude(material->sheen_color) ==
+               0;
+}
+
 static inline bool materials_differ_inside(const Material *a, const Material *b) {
     return a->ior != b->ior || a->dispersion != b->dispersion ||
            a->attenuation_distance != b->attenuation_distance ||

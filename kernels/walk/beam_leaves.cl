@@ -2,8 +2,8 @@
 // thick as the beam, rules out most of its shapes. Each that is left then meets all the rays at
 // once, with the arithmetic that a lone ray has, so that the hits are the same.
 
-#define USES_BEAMS (BUNDLE_COUNT > 1 && !COMPRESSED_NODES && !COUNT_VISITS)
-#if USES_BEAMS
+#if BUNDLE_COUNT > 1 && !COMPRESSED_NODES && !COUNT_VISITS && !defined(NO_BEAMS)
+#define USES_BEAMS
 
 // Covers the rounding of both tests, as a share of the numbers involved.
 #define BEAM_SLACK 0x1p-18f

@@ -2,7 +2,7 @@
 // that holds all of its rays: Wald, Boulos and Shirley, "Ray Tracing Deformable Scenes using
 // Dynamic Bounding Volume Hierarchies" (2007).
 
-#if USES_BEAMS
+#ifdef USES_BEAMS
 
 // Directions may differ by this share of their size.
 #define BEAM_SPREAD 0.03f
