@@ -81,7 +81,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cltrace")
     parser.add_argument("data", type=Path)
-    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--keep", type=Path, help="a folder for the pictures")
     arguments = parser.parse_args()
     print("| Model | cltrace, s | F3D, s | Blender, s | F3D over cltrace | Blender over cltrace |")
