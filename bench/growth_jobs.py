@@ -63,7 +63,11 @@ def frames_as_objects(count: int, file: str) -> str:
 
 
 def camera_list(count: int) -> str:
-    cameras = [{"from": [30, 20, 10 + i], "at": [0, 0, 0]} for i in range(count)]
+    lens = {"width": 64, "height": 48, "K": [[60, 0, 32], [0, 60, 24], [0, 0, 1]]}
+    poses = [
+        [[1, 0, 0, 5], [0, 1, 0, 5], [0, 0, 1, -20 - i / count], [0, 0, 0, 1]] for i in range(count)
+    ]
+    cameras = [lens | {"camera_to_world": pose} for pose in poses]
     return f"{make.dump(100)} --camera={make.save('list.json', json.dumps(cameras))} {SERIES}"
 
 
