@@ -10,11 +10,11 @@
 
 // The start of a full picture cannot be cut short, and in a room or after a new pose it is long. So
 // the pause before it is as long as it last was, within these limits.
-#define SHORTEST_PAUSE_SECONDS 0.04
+#define SHORTEST_PAUSE_SECONDS 0.03
 #define LONGEST_PAUSE_SECONDS 0.5
 #define WATCH_SECONDS 0.25
 // Steps grow with the time so far, since showing each costs the same.
-#define SHORTEST_STEP_SECONDS 0.3
+#define SHORTEST_STEP_SECONDS 0.5
 #define LONGEST_STEP_SECONDS 1.5
 
 #ifdef HAVE_JPEG
@@ -119,7 +119,8 @@ static void refine(Viewer *viewer) {
     }
     // The library counts a time limit afresh in each step.
     const double left = viewer->settings.time_limit - viewer->seconds;
-    const double usual = fmin(fmax(viewer->seconds, SHORTEST_STEP_SECONDS), LONGEST_STEP_SECONDS);
+    const double usual =
+        fmin(fmax(2 * viewer->seconds, SHORTEST_STEP_SECONDS), LONGEST_STEP_SECONDS);
     const double seconds = viewer->owes_picture ? 0 : fmax(fmin(usual, left), 0);
     const cltrace_image *image = NULL;
     cltrace_error error;
