@@ -18,8 +18,8 @@ from growth_jobs import GROWING, LARGE
 
 # Caches make a large job dearer for each item, whatever its algorithm.
 SLACK = 1.5
-# Less time than this cannot be told from the noise of starting.
-NOISE_SECONDS = 0.02
+# The cost of starting varies by this share, which hides any smaller difference.
+NOISE = 0.2
 
 
 class Cost(NamedTuple):
@@ -68,9 +68,10 @@ def print_growth(build: Path, name: str, size: int) -> bool:
     for runs in (1, 3):
         small, usual, large = (measure(build, name, n, runs) for n in (size // 10, size, 10 * size))
         # Differences leave out the cost of starting. A linear job has the ratio 10.
-        ratio = (large.seconds - usual.seconds) / max(usual.seconds - small.seconds, NOISE_SECONDS)
+        noise = NOISE * small.seconds
+        ratio = (large.seconds - usual.seconds) / max(usual.seconds - small.seconds, noise)
         is_flagged = ratio > SLACK * 10 * math.log(10 * size) / math.log(size)
-        if not is_flagged and small.seconds <= usual.seconds + NOISE_SECONDS <= large.seconds:
+        if not is_flagged and small.seconds <= usual.seconds + noise <= large.seconds:
             break
     print(
         f"| {name} | {size:,} | {usual.seconds:.2f} | {large.seconds:.2f} | {large.megabytes:.0f} "
