@@ -42,12 +42,21 @@ static bool find_task(Dispatcher *dispatcher, Appetite appetite, Task *task) {
            ((only_fetches || is_late) && board_take_fetch(&dispatcher->board, appetite, task));
 }
 
+// The caller of a responsive render may be about to stop it. The lock must be held.
+static void await_verdict(Dispatcher *dispatcher) {
+    while (dispatcher->board.shot->settings.responsive && !dispatcher->is_stopped &&
+           !dispatcher->is_gathering && (dispatcher->has_news || dispatcher->is_reporting))
+        pthread_cond_wait(&dispatcher->changed, &dispatcher->lock);
+}
+
 bool dispatcher_goes_on(void *context) {
     Dispatcher *dispatcher = context;
     pthread_mutex_lock(&dispatcher->lock);
-    const bool goes_on = !dispatcher->is_stopped;
     dispatcher->has_news = true;
-    announce_and_unlock(dispatcher);
+    pthread_cond_broadcast(&dispatcher->changed);
+    await_verdict(dispatcher);
+    const bool goes_on = !dispatcher->is_stopped;
+    pthread_mutex_unlock(&dispatcher->lock);
     return goes_on;
 }
 
@@ -55,10 +64,7 @@ bool dispatcher_take(Dispatcher *dispatcher, Appetite appetite, Task *task) {
     pthread_mutex_lock(&dispatcher->lock);
     if (dispatcher->start == 0)
         dispatcher->start = clock_seconds();
-    // The caller may be about to say stop.
-    while (dispatcher->board.shot->settings.responsive && !dispatcher->is_stopped &&
-           !dispatcher->is_gathering && (dispatcher->has_news || dispatcher->is_reporting))
-        pthread_cond_wait(&dispatcher->changed, &dispatcher->lock);
+    await_verdict(dispatcher);
     bool has_task = find_task(dispatcher, appetite, task);
     // Work that is out or held may be lost, and then needs doing again.
     while (!has_task && !dispatcher->is_broken[appetite.device] &&

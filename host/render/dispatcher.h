@@ -34,7 +34,7 @@ void dispatcher_free(Dispatcher *dispatcher);
 // Reports progress until every worker has left. Fails if no device got to the end.
 bool dispatcher_watch(Dispatcher *dispatcher, Progress progress, Error *error);
 
-// For a Heartbeat. It has progress reported, and tells whether an earlier report has stopped it.
+// For a Heartbeat. It has progress reported, and tells whether the caller lets the render go on.
 bool dispatcher_goes_on(void *context);
 // Waits for a task. Returns false when the device has no more to do.
 bool dispatcher_take(Dispatcher *dispatcher, Appetite appetite, Task *task);
