@@ -19,28 +19,12 @@ static const char *embree_isa(const cltrace_device *device) {
     return device_info(device->opencl[0])->vector_width == 8 ? "max_isa=avx2" : "";
 }
 
-static void require_status(cltrace_status status, const cltrace_error *error) {
-    require(status == CLTRACE_OK || FAIL(&bench_error, ERROR_DEVICE, "%s", error->message));
-}
-
 static cltrace_renderer *prepared_renderer(cltrace_device *device, const Workload *workload) {
     cltrace_renderer *renderer = NULL;
     cltrace_error error;
     require_status(cltrace_renderer_create(device, &workload->scene, &renderer, &error), &error);
     require_status(cltrace_renderer_prepare(renderer, NULL, &error), &error);
     return renderer;
-}
-
-static RayArrays ray_arrays(Rays rays) {
-    const size_t count = rays.count / 16 * 16;
-    const RayArrays arrays = {count, allocate(count, sizeof *arrays.origins),
-                              allocate(count, sizeof *arrays.directions)};
-    for (size_t i = 0; i < count; i++) {
-        vec3_store(arrays.origins[i], rays.items[i].origin);
-        vec3_store(arrays.directions[i], rays.items[i].direction);
-    }
-    free(rays.items);
-    return arrays;
 }
 
 static double our_seconds(cltrace_renderer *renderer, Query query, RayArrays rays, HitArrays hits) {
@@ -100,7 +84,8 @@ static void print_turns(const char *work, const Workload *workload, const double
 
 static void compare_rays(cltrace_renderer *renderer, const Workload *workload, const Embree *peers,
                          Query query) {
-    const RayArrays rays = ray_arrays(embree_rays(peers, workload, query == CAMERA_RAYS ? 0 : 3));
+    const RayArrays rays =
+        ray_arrays(embree_rays(peers, workload, 800, 448, query == CAMERA_RAYS ? 0 : 3));
     HitArrays hits[2];
     for (int side = 0; side < 2; side++)
         hits[side] = (HitArrays){allocate(rays.count, sizeof(float)),

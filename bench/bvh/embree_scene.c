@@ -118,18 +118,18 @@ static bool bounce(const Embree *embree, const Workload *workload, Random *rando
     return true;
 }
 
-Rays embree_rays(const Embree *embree, const Workload *workload, int bounces) {
-    enum { WIDTH = 800, HEIGHT = 448 };
+Rays embree_rays(const Embree *embree, const Workload *workload, uint32_t width, uint32_t height,
+                 int bounces) {
     const uint32_t side = bounces ? 1 : 4;
     Shot shot = workload->shot;
-    shot.settings.width = WIDTH;
-    shot.settings.height = HEIGHT;
+    shot.settings.width = width;
+    shot.settings.height = height;
     Random random = {2};
     Rays rays = {0};
-    for (uint32_t i = 0; i < WIDTH * HEIGHT; i++) {
+    for (uint32_t i = 0; i < width * height; i++) {
         const uint32_t square = i / (side * side);
-        const uint32_t column = square % (WIDTH / side) * side + i % side;
-        const uint32_t row = square / (WIDTH / side) * side + i / side % side;
+        const uint32_t column = square % (width / side) * side + i % side;
+        const uint32_t row = square / (width / side) * side + i / side % side;
         const double x = column + random_unit(&random);
         Ray ray = reference_camera_ray(&shot, x, row + random_unit(&random), 0, 0, 0);
         for (int left = bounces; left >= 0; left--) {
@@ -140,4 +140,16 @@ Rays embree_rays(const Embree *embree, const Workload *workload, int bounces) {
         }
     }
     return rays;
+}
+
+RayArrays ray_arrays(Rays rays) {
+    const size_t count = rays.count / 16 * 16;
+    const RayArrays arrays = {count, allocate(count, sizeof *arrays.origins),
+                              allocate(count, sizeof *arrays.directions)};
+    for (size_t i = 0; i < count; i++) {
+        vec3_store(arrays.origins[i], rays.items[i].origin);
+        vec3_store(arrays.directions[i], rays.items[i].direction);
+    }
+    free(rays.items);
+    return arrays;
 }

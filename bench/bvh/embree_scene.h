@@ -1,6 +1,7 @@
 // A workload in Embree, built in each of the ways that may be its fastest.
 #pragma once
 
+#include "embree_trace.h"
 #include "workloads.h"
 
 #include <embree4/rtcore.h>
@@ -25,4 +26,7 @@ static inline struct RTCRayHit embree_query(Vec3 o, Vec3 d) {
 
 // As workload_rays, which would need every instance copied. With `bounces` 0, the camera's rays
 // come in squares of 16.
-Rays embree_rays(const Embree *embree, const Workload *workload, int bounces);
+Rays embree_rays(const Embree *embree, const Workload *workload, uint32_t width, uint32_t height,
+                 int bounces);
+// Frees the rays.
+RayArrays ray_arrays(Rays rays);

@@ -4,6 +4,8 @@
 #include "base/clock.h"
 #include "device/device.h"
 
+#include <cltrace/cltrace.h>
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -15,6 +17,10 @@ static inline void require(bool ok) {
         fprintf(stderr, "%s\n", bench_error.message);
         exit(1);
     }
+}
+
+static inline void require_status(cltrace_status status, const cltrace_error *error) {
+    require(status == CLTRACE_OK || FAIL(&bench_error, ERROR_DEVICE, "%s", error->message));
 }
 
 void *allocate(size_t count, size_t size);

@@ -22,12 +22,11 @@ INLINE void gather_emission(const Scene *scene, Paths *paths, const Surface *sur
 }
 
 // The surface, its material, and what the ray's medium makes of both.
-INLINE Vertices vertices_at(const Scene *scene, const Rays *rays, const Closest *hit, Media *media,
-                            Real hue, Mask is_active) {
-    Vertices vertices = {surface_at(scene, rays, hit, is_active)};
-    vertices.material = surface_material(scene, negate(rays->direction), &vertices.surface);
-    media_meet(scene, media, &vertices.surface, hue, &vertices.material);
-    return vertices;
+INLINE void find_vertices(const Scene *scene, const Rays *rays, const Closest *hit, Media *media,
+                          Real hue, Mask is_active, Vertices *vertices) {
+    vertices->surface = surface_at(scene, rays, hit, is_active);
+    find_material(scene, negate(rays->direction), &vertices->surface, &vertices->material);
+    media_meet(scene, media, &vertices->surface, hue, &vertices->material);
 }
 
 // Those of what is seen in a mirror or through clear glass take the place of its own.
@@ -57,8 +56,8 @@ INLINE Vec emitted(const Vertices *vertices, Vec direction) {
 // Gathers the light of the surfaces that were hit. Returns the paths that bounce off them.
 NOINLINE Mask paths_meet_surface(const Scene *scene, Paths *paths, const Closest *closest,
                                  Mask is_active, Vertices *vertices) {
-    *vertices =
-        vertices_at(scene, &paths->rays, closest, &paths->media, path_hue(paths), is_active);
+    find_vertices(scene, &paths->rays, closest, &paths->media, path_hue(paths), is_active,
+                  vertices);
     Surface *surface = &vertices->surface;
     const Material *material = &vertices->material;
     // Smooth normals can trap a ray in glass for ever, which would darken its rim.

@@ -150,8 +150,9 @@ INLINE void note_bending(Photons *photons, const Vertices *vertices, Mask crosse
 // Returns those that go on.
 INLINE Mask photons_bounce(const Scene *scene, Photons *photons, const Closest *hit, uint bounces,
                            Mask is_active, global PackedPhoton *landed) {
-    const Vertices vertices =
-        vertices_at(scene, &photons->rays, hit, &photons->media, photon_hue(photons), is_active);
+    Vertices vertices = {0};
+    find_vertices(scene, &photons->rays, hit, &photons->media, photon_hue(photons), is_active,
+                  &vertices);
     const Surface *surface = &vertices.surface;
     const Material *material = &vertices.material;
     photons->flux = attenuated(scene, photons->flux, photons->media.stack[0],

@@ -70,22 +70,21 @@ NOINLINE void apply_textures(const Scene *scene, Vec out, Surface *surface, Mate
 }
 
 // It leaves the surface with the material's plain index.
-INLINE Material surface_material(const Scene *scene, Vec out, Surface *surface) {
+INLINE void find_material(const Scene *scene, Vec out, Surface *surface, Material *material) {
     const Uints colors = surface->material;
     const Mask is_plain = (colors & MATERIAL_IS_COLOR) != 0;
     surface->material = is_plain ? scene->constants->plain_material : colors & MATERIAL_MASK;
-    Material material = material_load(scene, surface->material);
+    *material = material_load(scene, surface->material);
     if (ANY(is_plain))
-        material.color =
+        material->color =
             pick(is_plain,
                  vec(srgb_to_linear(byte_value(colors)), srgb_to_linear(byte_value(colors >> 8)),
                      srgb_to_linear(byte_value(colors >> 16))),
-                 material.color);
+                 material->color);
     if (HAS_MESHES && ANY(surface->has_vertices))
-        apply_textures(scene, out, surface, &material);
-    material.emission =
-        pick(has_flag(&material, MATERIAL_IS_UNLIT), material.color, material.emission);
-    return material;
+        apply_textures(scene, out, surface, material);
+    material->emission =
+        pick(has_flag(material, MATERIAL_IS_UNLIT), material->color, material->emission);
 }
 
 // Around the shading normal, with x along the grain. A surface with no tangents takes those that
