@@ -6,16 +6,16 @@
 
 static bool is_plain(const Features *has) {
     const bool *shapes = has->shapes;
-    if (has->glass || has->nesting || has->caustics || has->rare_lobes)
+    if (has->caustics || has->rare_lobes)
         return false;
-    return has->meshes ? !has->near_lights && !shapes[SHAPE_SPHERE] && !shapes[SHAPE_CYLINDER] &&
-                             !shapes[SHAPE_INSTANCE]
-                       : !has->alpha_tests && !has->giants;
+    return has->meshes ? !shapes[SHAPE_SPHERE] && !shapes[SHAPE_CYLINDER] && !shapes[SHAPE_INSTANCE]
+                       : !has->glass && !has->nesting && !has->alpha_tests && !has->giants;
 }
 
-// Models under any sky are one tier, and so are atoms with and without bonds.
+// Models with and without lights and glass are one tier, and so are atoms with and without bonds.
 static Features plain_tier(Features has) {
-    has.far_lights |= has.meshes;
+    if (has.meshes)
+        has.near_lights = has.far_lights = has.glass = has.nesting = true;
     has.shapes[SHAPE_CYLINDER] |= has.shapes[SHAPE_SPHERE] && has.far_lights && !has.few_shapes;
     return has;
 }
@@ -67,6 +67,6 @@ void describe_tier(const Features *tier, char *text, size_t size) {
                 : is_round         ? "spheres and particles"
                 : tier->few_shapes ? "scenes of a few shapes"
                                    : "scenes",
-                is_full ? " with glass, lamps or other extras" : "",
+                is_full ? " with special light, materials or shapes" : "",
                 tier->motion ? ", in motion" : "", tier->guiding ? ", seen from inside" : "");
 }
