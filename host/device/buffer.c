@@ -31,14 +31,14 @@ static bool create(Device *device, cl_mem_flags flags, void *lent, size_t bytes,
     return true;
 }
 
-static bool runs_in_process(const Device *device) {
+bool device_runs_in_process(const Device *device) {
     return device->info.is_pocl && device->info.is_processor;
 }
 
 bool buffer_create(Device *device, size_t bytes, const char *purpose, Buffer *buffer,
                    Error *error) {
     // PoCL otherwise takes the memory at first use, and aborts if there is none.
-    const cl_mem_flags at_once = runs_in_process(device) ? CL_MEM_ALLOC_HOST_PTR : 0;
+    const cl_mem_flags at_once = device_runs_in_process(device) ? CL_MEM_ALLOC_HOST_PTR : 0;
     // OpenCL has no empty buffers.
     return create(device, CL_MEM_READ_WRITE | at_once, NULL, count_max(bytes, 64), purpose, buffer,
                   error);
@@ -64,7 +64,7 @@ bool buffer_create_from(Device *device, const void *content, size_t bytes, const
 
 bool buffer_borrow(Device *device, const void *content, size_t bytes, const char *purpose,
                    Buffer *buffer, Error *error) {
-    return runs_in_process(device) && bytes > 0
+    return device_runs_in_process(device) && bytes > 0
                ? create(device, CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, (void *)content, bytes,
                         purpose, buffer, error)
                : buffer_create_from(device, content, bytes, purpose, buffer, error);

@@ -53,6 +53,8 @@ typedef struct Device Device;
 bool device_open(const char *selector, Device **device, Error *error);
 void device_close(Device *device);
 const DeviceInfo *device_info(const Device *device);
+// True of PoCL on a CPU, whose kernels can use the host's memory where it lies.
+bool device_runs_in_process(const Device *device);
 // One that it has not given before, from 1.
 uint64_t device_new_number(Device *device);
 const char *device_advice(const Device *device);

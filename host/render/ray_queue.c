@@ -155,18 +155,13 @@ static bool fill_stretch(RayStretch *stretch, PackedRay *packed, Error *error) {
     return traits <= RAY_IS_ADJUSTED || name_wrong_ray(stretch->job, stretch->first, error);
 }
 
-// PoCL's kernels can use a buffer that the host keeps mapped.
-static bool works_in_place(const Device *device) {
-    return device_info(device)->is_pocl && device_info(device)->is_processor;
-}
-
 static bool reserve(const RayJob *job, size_t count, RayBuffers *buffers, Error *error) {
     Device *device = job->scene->device;
     const size_t rays = count * sizeof(PackedRay);
     const size_t hits = count * hit_bytes(job);
     return pinned_reserve(device, rays, &buffers->rays, error) &&
            pinned_reserve(device, hits, &buffers->hits, error) &&
-           (works_in_place(device) ||
+           (device_runs_in_process(device) ||
             (buffer_reserve(device, rays, "the rays", &buffers->device_rays, error) &&
              buffer_reserve(device, hits, "the hits", &buffers->device_hits, error)));
 }
@@ -181,7 +176,7 @@ static bool send(const Tracer *tracer, const RayBuffers *buffers, Flight *flight
     if (!fill_stretch(stretch, buffers->rays.memory, error))
         return false;
     flight->times = (LaunchTimes){stretch->count, clock_seconds()};
-    if (works_in_place(tracer->device))
+    if (device_runs_in_process(tracer->device))
         return tracer_launch(tracer, chain, batch, buffers->rays.buffer, buffers->hits.buffer,
                              error);
     return chain_write(chain, buffers->device_rays, buffers->rays.memory,
