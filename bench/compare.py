@@ -5,6 +5,7 @@ import json
 import os
 import statistics
 import subprocess
+import sys
 from pathlib import Path
 
 from chart import draw_chart
@@ -63,6 +64,7 @@ def main() -> None:
             rows, embree_rows(arguments, POCL_KERNELLIB_NAME="avx2"), strict=True
         ):
             row["avx2_ratio"] = ratio(narrow)
+    print(json.dumps(rows), file=sys.stderr)
     rows += render_rows(
         arguments.build, arguments.device, arguments.data, arguments.only, has_avx512
     )

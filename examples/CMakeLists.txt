@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.18)
 if(NOT TARGET cltrace::cltrace)
   project(cltrace_examples C)
-  find_package(cltrace 0.2 REQUIRED)
+  find_package(cltrace 0.3 REQUIRED)
 endif()
 
 foreach(name spheres orbit)

@@ -140,12 +140,13 @@ static void print_summary(const Run *run, const char *path, const cltrace_image 
     if (run->options.quiet)
         return;
     const cltrace_pixels pixels = cltrace_image_pixels(image, CLTRACE_PASS_COLOR);
-    say("%s %s (%ux%u, %u samples) in %.2f s, at %.1f million rays a second%s",
+    say("%s %s (%ux%u, %u sample%s) in %.2f s, at %.1f million rays a second%s",
         run->options.makes_movie ? "Rendered a frame of"
         : stats->was_stopped     ? "Interrupted; wrote"
                                  : "Wrote",
-        path, pixels.width, pixels.height, stats->samples, seconds_now() - run->picture_start,
-        (double)stats->rays / stats->seconds.render / 1e6, run->shares_samples ? " a rank" : "");
+        path, pixels.width, pixels.height, stats->samples, stats->samples == 1 ? "" : "s",
+        seconds_now() - run->picture_start, (double)stats->rays / stats->seconds.render / 1e6,
+        run->shares_samples ? " a rank" : "");
     if (!run->options.verbose)
         return;
     say("Seconds: load %.3f, build %.3f, compile %.3f, render %.3f, write %.3f",

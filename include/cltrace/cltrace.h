@@ -656,7 +656,8 @@ typedef enum {
 } cltrace_query;
 
 /* Traces rays on the first of the devices, with the shutter of the last render. It works in floats,
- * so start a ray that leaves a mesh a little above it. Opacity under a half lets a ray pass. */
+ * so start a ray that leaves a mesh a little above it. Opacity under a half lets a ray pass.
+ * If a ray is refused, the hits of the rays before it may have been written. */
 CLTRACE_API cltrace_status cltrace_renderer_trace(cltrace_renderer *renderer,
                                                   const cltrace_ray *rays, size_t count,
                                                   cltrace_query query, cltrace_hit *hits,
