@@ -152,7 +152,8 @@ TEST(the_textures_of_all_models_lie_in_one_array) {
     Scene scene = scene_from_json("{'objects': [{'type': 'model', 'file': 'a.obj'}, "
                                   "{'type': 'model', 'file': 'b.obj'}]}");
     assert_int_equal(scene_texel_place(&scene, &scene.bitmaps.items[0]), 0);
-    assert_int_equal(scene_texel_place(&scene, &scene.bitmaps.items[1]), bitmap_room(scene.bitmaps.items) / 4);
+    assert_int_equal(scene_texel_place(&scene, &scene.bitmaps.items[1]),
+                     bitmap_room(scene.bitmaps.items) / 4);
     assert_memory_equal(scene.bitmaps.items[1].rgba, large, sizeof large);
     assert_texels(scene, 1, 1, (uint8_t[]){1, 2, 3, 4});
 }
