@@ -1,6 +1,7 @@
 """The rows of whole renders: cltrace against whichever peer and setting is fastest on each."""
 
 import json
+import math
 import statistics
 import struct
 import sys
@@ -100,13 +101,20 @@ def choose_rivals(build: Path, device: str, shot: Shot) -> dict[str, int]:
         settings = start_peers(stack, build, small, names)
         costs = {setting: judge.cost(render) for setting, render in settings.items()}
         rivals: dict[str, int] = {}
+        least = math.inf
         for name in sorted(costs, key=costs.__getitem__):
             print(f"{shot.name}, {name}: error times seconds is {costs[name]:.3g}", file=sys.stderr)
             is_new = not any(rival.split()[0] == name.split()[0] for rival in rivals)
-            if is_new and costs[name] <= CLOSE_FACTOR * min(costs.values()):
-                images = [settings[name](PEER_SAMPLES, seed)[0] for seed in range(RUNS)]
+            if not is_new or costs[name] > CLOSE_FACTOR * least:
+                continue
+            runs = [settings[name](PEER_SAMPLES, seed) for seed in range(RUNS)]
+            error = judge.peer_error([image for image, _ in runs])
+            # A short time, less a long fixed cost, can be far too low, so longer runs confirm it.
+            confirmed = max(costs[name], error * statistics.median(seconds for _, seconds in runs))
+            least = min(least, confirmed)
+            if confirmed <= CLOSE_FACTOR * costs[name]:
                 ours = our_renderer(build, device, small)
-                rivals[name] = samples_for_error(ours, judge.error, judge.peer_error(images))
+                rivals[name] = samples_for_error(ours, judge.error, error)
     return rivals
 
 
