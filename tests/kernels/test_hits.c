@@ -56,7 +56,8 @@ static void random_rays(Random *random, const Scene *scene, Ray *rays, size_t co
         ray->time = random_between(random, -0.5, 1.5);
         ray->origin = random_point(random, 7);
         ray->direction = random_point(random, 3);
-        const Sphere sphere = scene_sphere(scene, random_bits(random) % scene->spheres.count);
+        const Sphere sphere =
+            scene_sphere(scene, random_bits(random) % count_max(scene->spheres.count, 1));
         const Vec3 near = vec3_add(sphere_center_at(&sphere, ray->time),
                                    random_point(random, fabs(sphere.radius)));
         if (i % 2)
