@@ -61,15 +61,27 @@ INLINE LeafHits spheres_intersect(const Scene *scene, uint index, const Walks *w
     return hits;
 }
 
+INLINE global const float *sphere_lane(const Scene *scene, uint slot) {
+    return (global const float *)scene_spheres(scene, slot / LEAF_WIDTH) + slot % LEAF_WIDTH;
+}
+
+// The centre at shutter open, and the radius.
+INLINE float4 sphere_at_open(const Scene *scene, uint slot) {
+    global const float *lane = sphere_lane(scene, slot);
+    return (float4)(lane[0], lane[LEAF_WIDTH], lane[2 * LEAF_WIDTH], lane[3 * LEAF_WIDTH]);
+}
+
+// Only under HAS_MOTION.
+INLINE float4 sphere_motion(const Scene *scene, uint slot) {
+    global const float *lane = sphere_lane(scene, slot) + SPHERE_MOTION_ROW * LEAF_WIDTH;
+    return (float4)(lane[0], lane[LEAF_WIDTH], lane[2 * LEAF_WIDTH], 0.0f);
+}
+
 // The centre at `time`, and the radius.
 INLINE float4 sphere_at(const Scene *scene, uint slot, float time) {
-    global const float *lane =
-        (global const float *)scene_spheres(scene, slot / LEAF_WIDTH) + slot % LEAF_WIDTH;
-    float4 sphere = (float4)(lane[0], lane[LEAF_WIDTH], lane[2 * LEAF_WIDTH], lane[3 * LEAF_WIDTH]);
-#if HAS_MOTION
-    lane += SPHERE_MOTION_ROW * LEAF_WIDTH;
-    sphere.xyz += time * (float3)(lane[0], lane[LEAF_WIDTH], lane[2 * LEAF_WIDTH]);
-#endif
+    float4 sphere = sphere_at_open(scene, slot);
+    if (HAS_MOTION)
+        sphere.xyz += time * sphere_motion(scene, slot).xyz;
     return sphere;
 }
 

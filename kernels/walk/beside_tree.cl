@@ -17,14 +17,11 @@ INLINE Points points_of(Vec v) {
 
 // Tests one sphere against the rays of all paths.
 INLINE void sphere_offer(const Scene *scene, Walks *walks, uint slot, bool may_be_shadow) {
-    global const float *lane =
-        (global const float *)scene_spheres(scene, slot / LEAF_WIDTH) + slot % LEAF_WIDTH;
-    Vec center = vec(lane[0], lane[LEAF_WIDTH], lane[2 * LEAF_WIDTH]);
-    const float radius = lane[3 * LEAF_WIDTH];
-    lane += SPHERE_MOTION_ROW * LEAF_WIDTH;
+    const float4 sphere = sphere_at_open(scene, slot);
+    const float radius = sphere.w;
+    Vec center = vec_of(sphere);
     if (HAS_MOTION)
-        center =
-            along(center, vec(lane[0], lane[LEAF_WIDTH], lane[2 * LEAF_WIDTH]), walks->rays.time);
+        center = along(center, vec_of(sphere_motion(scene, slot)), walks->rays.time);
     const SphereTest test =
         sphere_test(points_of(sub(walks->rays.origin, center)), radius,
                     points_of(walks->rays.direction), walks->inverse_a, walks->reach);
