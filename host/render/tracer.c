@@ -166,7 +166,7 @@ bool tracer_run(const Tracer *tracer, Batch whole, Buffer input, Buffer output, 
          turn = 1 - turn) {
         const Batch batch = {whole.first + first,
                              (uint32_t)count_min(pacer.size, whole.count - first),
-                             .sample_count = 1, .stops_at_any = whole.stops_at_any};
+                             .sample_count = 1};
         chains[turn] = chain_start(tracer->device, NO_TRANSFER_QUEUE);
         times[turn] = (LaunchTimes){batch.count, clock_seconds()};
         ok = ok && (batch.count == 0 ||
