@@ -41,6 +41,7 @@ if(CLTRACE_SANITIZE)
 endif()
 
 if(CLTRACE_FUZZ)
+  add_compile_definitions(CLTRACE_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link -Wno-pass-failed)
   add_link_options(-fsanitize=fuzzer-no-link)
 endif()

@@ -1,4 +1,4 @@
-// Stated limits, which keep every product of the renderer finite.
+// Stated limits, which keep every product of the renderer finite and every count in range.
 #pragma once
 
 #include "base/error.h"
@@ -10,7 +10,23 @@
 #define MAX_FOV 179.0
 #define MAX_TIME 1e6
 enum { MAX_IMAGE_SIDE = 65535, MAX_SAMPLES = 1000000000, MAX_PATH_DEPTH = 10000 };
-enum { MAX_INSTANCES = 20000000, MAX_WARNINGS = 100 };
+enum { MAX_WARNINGS = 100 };
+
+// A few bytes can rightly ask for gigabytes within these counts. The fuzzer's are a thousandth, so
+// that memory beyond its allowance means a count that nothing checks.
+#ifdef CLTRACE_FUZZ
+#define COUNT_LIMIT(count) ((count) / 1000)
+#else
+#define COUNT_LIMIT(count) (count)
+#endif
+enum {
+    MAX_PARTICLES = COUNT_LIMIT(500000000),
+    MAX_TRIANGLES = COUNT_LIMIT(500000000),
+    MAX_INSTANCES = COUNT_LIMIT(20000000),
+    MAX_STROKES = COUNT_LIMIT(20000000),
+    MAX_RIG_NUMBERS = COUNT_LIMIT(1000000000),
+    MAX_INPUT_PIXELS = COUNT_LIMIT(1 << 28)
+};
 
 typedef struct {
     double least, most;

@@ -1,6 +1,7 @@
 #include "image/image_read.h"
 
 #include "base/array.h"
+#include "base/limits.h"
 #include "base/text.h"
 #include "image/codecs.h"
 
@@ -16,13 +17,13 @@
 #endif
 
 bool image_check_size(int64_t width, int64_t height, const char *name, Error *error) {
-    enum { MAX_SIDE = 32768, MAX_PIXELS = 1 << 28 };
+    enum { MAX_SIDE = 32768 };
     return (width > 0 && height > 0 && width <= MAX_SIDE && height <= MAX_SIDE &&
-            width * height <= MAX_PIXELS) ||
+            width * height <= MAX_INPUT_PIXELS) ||
            FAIL(error, ERROR_INPUT,
                 "%s: it is %" PRId64 "x%" PRId64
                 "; an image may have 1 to %d pixels a side, and %d in all",
-                name, width, height, MAX_SIDE, MAX_PIXELS);
+                name, width, height, MAX_SIDE, MAX_INPUT_PIXELS);
 }
 
 bool image_check_bytes(int64_t pixels, Bytes bytes, uint32_t pixels_per_byte, const char *name,

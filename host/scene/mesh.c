@@ -1,7 +1,5 @@
 #include "scene/mesh.h"
 
-#include "base/limits.h"
-
 #include <stdlib.h>
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/bounds.h"
-#include "base/error.h"
+#include "base/limits.h"
 #include "base/transform.h"
 
 #include <stddef.h>
@@ -22,8 +22,6 @@ static inline size_t attribute_size(VertexAttribute attribute) {
     static const size_t sizes[VERTEX_ATTRIBUTE_COUNT] = {3, 3, 4, 2, 2, 4};
     return sizes[attribute];
 }
-
-enum { MAX_TRIANGLES = 500000000 };
 
 typedef struct {
     Vec3 origin;

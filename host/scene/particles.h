@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "base/bounds.h"
+#include "base/limits.h"
 #include "base/transform.h"
 #include "shared.h"
 
@@ -22,7 +23,7 @@ typedef struct {
     uint32_t id;
 } Cylinder;
 
-enum { MAX_PARTICLES = 500000000, MAX_PARTICLE_TYPES = 16384 };
+enum { MAX_PARTICLE_TYPES = 16384 };
 
 typedef struct {
     double radius;

@@ -196,12 +196,9 @@ void fuzz_map(const char *path, Bytes bytes) {
 }
 
 void fuzz_texture(const char *path, Bytes bytes) {
-    // A few bytes can rightly hold a huge picture, which would only take long.
     const uint64_t count = bitmap_pixel_count(bytes);
     Bitmap bitmap;
     Error error;
-    if (count > 1 << 22)
-        return;
     if (!bitmap_decode(bytes, path, &bitmap, &error))
         check_refusal(error.message, path);
     else if ((uint64_t)bitmap.width * bitmap.height != count)

@@ -4,15 +4,14 @@
 #include "import/3mf/resources.h"
 
 static bool decode_texture(Document *document, Resource *texture) {
-    enum { MOST_TEXELS = 1 << 28 };
     if (texture->is_decoded || !texture->file)
         return true;
     texture->is_decoded = true;
     document->layer_texels += bitmap_pixel_count(texture->file->bytes);
-    if (document->layer_texels > MOST_TEXELS)
+    if (document->layer_texels > MAX_INPUT_PIXELS)
         return FAIL(document->model->error, ERROR_INPUT,
                     "%s: its layered textures have more than the limit of %d pixels in all",
-                    document->model->path, MOST_TEXELS);
+                    document->model->path, MAX_INPUT_PIXELS);
     Error cause;
     return bitmap_decode(texture->file->bytes, texture->file->name, &texture->bitmap, &cause) ||
            model_leave_texture_out(document->model, &cause);

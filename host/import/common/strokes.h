@@ -4,8 +4,6 @@
 
 #include "scene/scene.h"
 
-enum { MAX_STROKES = 20000000 };
-
 // A point has both ends in one place.
 typedef struct {
     Vec3 ends[2];          // in the world

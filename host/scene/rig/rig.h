@@ -8,7 +8,6 @@
 
 #define NO_NODE UINT32_MAX
 #define NO_NUMBERS SIZE_MAX
-enum { MAX_RIG_NUMBERS = 1000000000 };
 
 typedef struct {
     uint32_t parent; // an earlier node, or NO_NODE
