@@ -41,7 +41,8 @@ static void pack(const Scene *scene, size_t variant) {
                               {BUILDER_MEDIAN, .compresses_nodes = true}};
     Shot shot;
     DeviceScene packed;
-    if (scene_sphere_count(scene) + scene_triangle_count(scene) > MOST_SHAPES ||
+    if (scene_sphere_count(scene) + scene_cylinder_count(scene) + scene_triangle_count(scene) >
+            MOST_SHAPES ||
         !shot_resolve(scene, NULL, &shot, &error))
         return;
     // The studio is the same each time, and slow to make.
