@@ -35,7 +35,7 @@ def add_maps(stage: Stage, m: Json, tree: Any, inputs: Any) -> None:
 
     if "color_map" in m:
         color = bitmap("color_map", "sRGB")
-        tree.links.new(color["Color"], inputs["Base Color"])
+        tree.links.new(color["Color"], inputs[0])
         if m["blends"]:
             tree.links.new(color["Alpha"], inputs["Alpha"])
     if "metal_map" in m:
@@ -94,12 +94,14 @@ def material(stage: Stage, m: Json) -> Any:
     bsdf = tree.nodes.new("ShaderNodeBsdf" + kinds.get(m["kind"], "Diffuse"))
     tree.links.new(bsdf.outputs[0], tree.nodes["Material Output"].inputs["Surface"])
     bsdf.inputs[0].default_value = [*m["color"], 1]
-    bsdf.inputs["Roughness"].default_value = m["roughness"]
+    # A rough diffuse BSDF is not Lambertian.
+    bsdf.inputs["Roughness"].default_value = 0 if m["kind"] == "diffuse" else m["roughness"]
     if m["kind"] in ("pbr", "glass"):
         bsdf.inputs["IOR"].default_value = m["ior"]
     if m["kind"] == "pbr":
         bsdf.inputs["Metallic"].default_value = m["metallic"]
         bsdf.inputs["Alpha"].default_value = m["opacity"] if m["blends"] else 1
+    if m["kind"] in ("pbr", "diffuse"):
         add_maps(stage, m, tree, bsdf.inputs)
     return made
 

@@ -19,7 +19,12 @@ def properties(prefix: str, values: Json) -> Any:
     return made
 
 
-def material(scene: Any, name: str, m: Json) -> Json:
+def define_map(scene: Any, name: str, pixels: Floats) -> None:
+    height, width = pixels.shape[:2]
+    scene.DefineImageMap(name, np.ascontiguousarray(pixels), 1.0, 3, width, height)
+
+
+def material(scene: Any, stage: Stage, name: str, m: Json) -> Json:
     alpha = {"uroughness": m["roughness"] ** 2, "vroughness": m["roughness"] ** 2}
     if m["kind"] == "light":
         power = {"emission.power": 0, "emission.efficency": 0}
@@ -35,7 +40,12 @@ def material(scene: Any, name: str, m: Json) -> Json:
         return {"type": "metal2", "fresnel": name} | alpha
     if m["kind"] == "pbr":
         return {"type": "glossy2", "kd": m["color"], "ks": [0.04] * 3} | alpha
-    return {"type": "matte", "kd": m["color"]}
+    if "color_map" not in m:
+        return {"type": "matte", "kd": m["color"]}
+    define_map(scene, name, stage.color_texels(m))
+    texture = {"type": "imagemap", "file": name, "gamma": 1}
+    scene.Parse(properties(f"scene.textures.{name}.", texture))
+    return {"type": "matte", "kd": name}
 
 
 def add_mesh(scene: Any, name: str, mesh: Mesh) -> None:
@@ -43,7 +53,8 @@ def add_mesh(scene: Any, name: str, mesh: Mesh) -> None:
         return [tuple(row) for row in array.tolist()]
 
     normals = rows(mesh.vertices[:, 3:6]) if mesh.is_smooth else None
-    scene.DefineMesh(name, rows(mesh.vertices[:, :3]), rows(mesh.faces), normals, None, None, None)
+    uvs = rows(mesh.vertices[:, 6:]) if mesh.vertices[:, 6:].any() else None
+    scene.DefineMesh(name, rows(mesh.vertices[:, :3]), rows(mesh.faces), normals, uvs, None, None)
     placing = {"shape": name, "material": f"m{mesh.material}"}
     scene.Parse(properties(f"scene.objects.{name}.", placing))
 
@@ -71,8 +82,7 @@ def lights(scene: Any, stage: Stage) -> list[Json]:
     if stage.sky is not None and len(stage.sky) == 1:
         found.append({"type": "constantinfinite", "color": stage.sky[0, 0].tolist()})
     elif stage.sky is not None:
-        height, width = stage.sky.shape[:2]
-        scene.DefineImageMap("sky", np.ascontiguousarray(stage.sky), 1.0, 3, width, height)
+        define_map(scene, "sky", stage.sky)
         # Its maps have +Z up, and start at +X. The matrix is by columns.
         turn = [0, 0, 1, 0, -1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 1]
         found.append({"type": "infinite", "file": "sky", "gamma": 1, "transformation": turn})
@@ -87,7 +97,7 @@ class Peer:
         self.scene = scene = lux.Scene()
         for index, m in enumerate(stage.materials):
             name = f"m{index}"
-            scene.Parse(properties(f"scene.materials.{name}.", material(scene, name, m)))
+            scene.Parse(properties(f"scene.materials.{name}.", material(scene, stage, name, m)))
         meshes = stage.meshes + [quad_mesh([lamp]) for lamp in stage.lamps]
         unlit = [index for index, m in enumerate(stage.materials) if m["kind"] != "light"]
         for index, mesh in enumerate(meshes + stage.take_balls(unlit)):

@@ -29,19 +29,18 @@ def two_sided(bsdf: Json) -> Json:
     return {"type": "twosided", "bsdf": bsdf}
 
 
-def principled(stage: Stage, m: Json) -> Json:
-    def bitmap(values: Any) -> Json:
-        pixels = mi.Bitmap(np.ascontiguousarray(values, np.float32))
-        return {"type": "bitmap", "bitmap": pixels, "raw": True}
+def bitmap(values: Any) -> Json:
+    pixels = mi.Bitmap(np.ascontiguousarray(values, np.float32))
+    return {"type": "bitmap", "bitmap": pixels, "raw": True}
 
-    bsdf = {"type": "principled", "base_color": rgb(m["color"]), "eta": float(m["ior"])}
+
+def base_color(stage: Stage, m: Json) -> Json:
+    return bitmap(stage.color_texels(m)) if "color_map" in m else rgb(m["color"])
+
+
+def principled(stage: Stage, m: Json) -> Json:
+    bsdf = {"type": "principled", "base_color": base_color(stage, m), "eta": float(m["ior"])}
     bsdf |= {key: float(m[key]) for key in ("roughness", "metallic")}
-    opacity = float(m["opacity"]) if "color_map" not in m else None
-    if "color_map" in m:
-        texels = stage.bitmaps[m["color_map"]] / 255
-        color = texels[:, :, :3]
-        linear = np.where(color > 0.04045, ((color + 0.055) / 1.055) ** 2.4, color / 12.92)
-        bsdf["base_color"] = bitmap(linear * m["color"])
     if "metal_map" in m:
         for key, channel in (("roughness", 1), ("metallic", 2)):
             bsdf[key] = bitmap(stage.bitmaps[m["metal_map"]][:, :, channel] / 255 * m[key])
@@ -50,7 +49,9 @@ def principled(stage: Stage, m: Json) -> Json:
         bsdf = {"type": "normalmap", "normalmap": bitmap(green_down / 255), "bsdf": bsdf}
     if not m["blends"]:
         return two_sided(bsdf)
-    holes = bitmap(texels[:, :, 3] * m["opacity"]) if opacity is None else opacity
+    holes: float | Json = float(m["opacity"])
+    if "color_map" in m:
+        holes = bitmap(stage.bitmaps[m["color_map"]][:, :, 3] / 255 * m["opacity"])
     return {"type": "mask", "opacity": holes, "bsdf": two_sided(bsdf)}
 
 
@@ -65,8 +66,8 @@ def material(stage: Stage, m: Json) -> Json:
         alpha = {"distribution": "ggx", "alpha": m["roughness"] ** 2} if m["roughness"] else {}
         kind = "roughconductor" if alpha else "conductor"
         return {"type": kind, "material": "none", "specular_reflectance": rgb(m["color"])} | alpha
-    color = m["color"] if m["kind"] == "diffuse" else [0, 0, 0]
-    return two_sided({"type": "diffuse", "reflectance": rgb(color)})
+    color = base_color(stage, m) if m["kind"] == "diffuse" else rgb([0, 0, 0])
+    return two_sided({"type": "diffuse", "reflectance": color})
 
 
 def shape(mesh: Mesh, **parts: Any) -> Any:

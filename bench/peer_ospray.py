@@ -64,9 +64,16 @@ def texture(pixels: NDArray[Any], form: int) -> c.c_void_p:
     return made("Texture", "texture2d", format=c.c_uint(form), data=texels)
 
 
+def color_map(stage: Stage, m: Json) -> c.c_void_p:
+    return texture(stage.bitmaps[m["color_map"]] | np.array([0, 0, 0, 255], np.uint8), SRGBA)
+
+
 def material(stage: Stage, m: Json) -> c.c_void_p:
+    maps = {}
     if m["kind"] in ("diffuse", "light"):
-        return made("Material", "obj", kd=m["color"])
+        if "color_map" in m:
+            maps["map_kd"] = color_map(stage, m)
+        return made("Material", "obj", kd=m["color"], **maps)
     if m["kind"] == "metal":
         return made("Material", "alloy", color=m["color"], roughness=float(m["roughness"] ** 2))
     if m["kind"] == "glass":
@@ -75,10 +82,8 @@ def material(stage: Stage, m: Json) -> c.c_void_p:
     def channel(bitmap: int, index: int) -> c.c_void_p:
         return texture(stage.bitmaps[bitmap][:, :, [index] * 4], RGBA8)
 
-    maps = {}
     if "color_map" in m:
-        opaque = stage.bitmaps[m["color_map"]] | np.array([0, 0, 0, 255], np.uint8)
-        maps["map_baseColor"] = texture(opaque, SRGBA)
+        maps["map_baseColor"] = color_map(stage, m)
         if m["blends"]:
             maps["map_opacity"] = channel(m["color_map"], 3)
     if "metal_map" in m:

@@ -10,11 +10,12 @@ from typing import Any
 from equal_error import Renderer
 from stage import Floats, Shot, Stage
 
-NAMES = ["OSPRay", "Mitsuba", "Cycles"]
+NAMES = ["OSPRay", "Mitsuba", "Cycles", "LuxCore"]
 in_worker: dict[str, Any] = {}
 
 
 def start(name: str, shot: Shot, folder: Path) -> list[str]:
+    os.dup2(2, 1)  # so that what a peer prints stays out of the table
     module = importlib.import_module(f"peer_{name.lower()}")
     in_worker["peer"] = module.Peer(Stage(shot, folder))
     return [" ".join(f"{key}={value}" for key, value in s.items()) for s in module.SETTINGS]

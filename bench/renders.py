@@ -21,6 +21,11 @@ WHITE_SKY = {"type": "constant", "color": [1, 1, 1]}
 DEMO = Shot("demo", EXAMPLES / "bouncing-spheres.json", (13, 2, 3), (0, 0, 0), 20, None, 0.1, 10)
 # Short renders can misjudge a peer, so one that comes this close is timed in full too.
 CLOSE_FACTOR = 2
+# Mitsuba makes an object of each sphere. LuxCore has no spheres, and is given only colour maps.
+LEFT_OUT = {
+    "Mitsuba": ["10M atoms"],
+    "LuxCore": ["demo", "10M atoms", "haemoglobin", "FlightHelmet"],
+}
 
 
 def write_atoms(folder: Path) -> Path:
@@ -40,7 +45,7 @@ def write_matte(model: Path, folder: Path) -> Path:
     data = model.read_bytes()
     end = 20 + struct.unpack_from("<I", data, 12)[0]
     document = json.loads(data[20:end])
-    document["extensionsUsed"].append("KHR_materials_specular")
+    document.setdefault("extensionsUsed", []).append("KHR_materials_specular")
     for material in document["materials"]:
         material["pbrMetallicRoughness"]["metallicFactor"] = 0
         material["extensions"] = {"KHR_materials_specular": {"specularFactor": 0}}
@@ -55,6 +60,7 @@ def shots(data: Path, folder: Path) -> list[Shot]:
     sun, models = data / "envmaps/noon_grass_1k.hdr", data / "models/gltf"
     studio = data / "envmaps/studio_small_03_1k.hdr"
     apartment = write_matte(models / "dream-apartment.glb", folder)
+    fox = write_matte(models / "Fox.glb", folder)
     helmet = models / "FlightHelmet/FlightHelmet.gltf"
     return [
         DEMO,
@@ -64,9 +70,7 @@ def shots(data: Path, folder: Path) -> list[Shot]:
         Shot("apartment", apartment, (7.1, 1.9, -6.9), (10.6, 0.5, -4.9), 55, sun),
         # Nothing was tuned on these.
         Shot("haemoglobin", data / "particles/4hhb.pdb", (60, 45, 84), (2, -2, 1), 35, studio),
-        Shot(
-            "Fox", models / "Fox.glb", (130, 85, 95), (0, 38, -10), 35, data / "envmaps/sunrise.exr"
-        ),
+        Shot("Fox", fox, (130, 85, 95), (0, 38, -10), 35, data / "envmaps/sunrise.exr"),
     ]
 
 
@@ -95,8 +99,7 @@ def choose_rivals(build: Path, device: str, shot: Shot) -> dict[str, int]:
     """The best setting of each peer that comes close, and the samples that match its error."""
     small = replace(shot, width=shot.width // 4, height=shot.height // 4)
     judge = Judge(our_renderer(build, device, small, "--unbiased"), 4 * PEER_SAMPLES)
-    # Mitsuba makes an object of each sphere, which is out of the question for millions.
-    names = [name for name in NAMES if (name, shot.name) != ("Mitsuba", "10M atoms")]
+    names = [name for name in NAMES if shot.name not in LEFT_OUT.get(name, [])]
     with ExitStack() as stack:
         settings = start_peers(stack, build, small, names)
         costs = {setting: judge.cost(render) for setting, render in settings.items()}

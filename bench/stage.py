@@ -133,6 +133,12 @@ class Stage:
             pixels = array("sky0", np.float32, sky["width"], 3)
             self.sky = np.roll(pixels, -round(sky["turns"] * sky["width"]), 1)
 
+    def color_texels(self, material: Json) -> Floats:
+        """Its colour map, linear and tinted."""
+        color = self.bitmaps[material["color_map"]][:, :, :3] / 255
+        linear = np.where(color > 0.04045, ((color + 0.055) / 1.055) ** 2.4, color / 12.92)
+        return np.ascontiguousarray(linear * material["color"], np.float32)
+
     def take_balls(self, wanted: list[int]) -> list[Mesh]:
         """Removes the spheres with these materials, and returns them as meshes."""
         taken = np.isin(self.sphere_materials, wanted)
