@@ -15,6 +15,8 @@ typedef struct {
 } Float4;
 #endif
 
+// For a struct with no Float4, so that a GPU can load it 16 bytes at a time.
+#define IN_ROWS __attribute__((aligned(16)))
 #define ASSERT_SIZE(type, bytes) typedef char type##_size_check[sizeof(type) == (bytes) ? 1 : -1]
 
 // A node is rows of one word for each child: low x, high x, low y, high y, low z, high z, and the
@@ -107,7 +109,7 @@ typedef struct {
 typedef struct {
     uint32_t vertices[3];
     uint32_t instance;
-} TriangleRecord;
+} IN_ROWS TriangleRecord;
 ASSERT_SIZE(TriangleRecord, 16);
 
 // The points p at which curvature * p.p + normal.p = w. That is a plane or, under HAS_GIANTS, a
@@ -131,7 +133,7 @@ typedef struct {
     uint32_t normal, tangent;
     float second_uv[2];
     uint32_t red_green, blue_alpha;
-} PackedVertex;
+} IN_ROWS PackedVertex;
 ASSERT_SIZE(PackedVertex, 32);
 
 enum {
@@ -390,7 +392,7 @@ typedef struct {
     uint32_t padding[2];
     uint32_t flux[3];
     uint32_t direction; // of one photon, under the lot that it drew
-} PhotonCell;
+} IN_ROWS PhotonCell;
 ASSERT_SIZE(PhotonCell, 32);
 
 // A cell is halved at most so many times.
@@ -413,7 +415,7 @@ typedef struct {
     float share; // of the directions that are drawn from the table
     uint32_t table;
     float shadow_chance; // of sampling a light after a bounce
-} GuideCell;
+} IN_ROWS GuideCell;
 ASSERT_SIZE(GuideCell, 16);
 
 #define GUIDE_CELLS (1U << 15)

@@ -174,12 +174,17 @@ INLINE Vec4 gather_pairs(global const float2 *items, Uints index) {
     return result;
 }
 
+// These load a member, by its name, from each path's element of an array of structs.
+#if PATH_WIDTH == 1
+// Compilers join the loads of neighbours. Picking words out of a row goes wrong on rusticl.
+#define LOAD_REAL(array, index, member) as_float((array)[index].member)
+#define LOAD_ROW(array, index, member) gather(&(array)[index].member, 0)
+#else
 INLINE Real word_of(Vec4 row, uint word) {
     return word == 0 ? row.xyz.x : word == 1 ? row.xyz.y : word == 2 ? row.xyz.z : row.w;
 }
 
-// These load a member, by its name, from each path's element of an array of structs. They gather
-// the 16 bytes that hold it, which the compiler does once for all the members in them.
+// They gather the 16 bytes that hold the member, which the compiler does once for all in them.
 #define WORD_PLACE(array, member)                                                                  \
     (uint)((global const uint *)&(array)->member - (global const uint *)(array))
 #define LOAD_ROW(array, index, member)                                                             \
@@ -187,6 +192,7 @@ INLINE Real word_of(Vec4 row, uint word) {
            (index) * (uint)(sizeof *(array) / sizeof(float4)))
 #define LOAD_REAL(array, index, member)                                                            \
     word_of(LOAD_ROW(array, index, member), WORD_PLACE(array, member) % 4)
+#endif
 #define LOAD_UINTS(array, index, member) as_uints(LOAD_REAL(array, index, member))
 #define LOAD_INTS(array, index, member) as_ints(LOAD_REAL(array, index, member))
 // Of a Float4.
