@@ -90,6 +90,16 @@ bool may_be_clipped(const Scene *scene, const Shot *shot) {
     return false;
 }
 
+// Such a sphere used to light itself.
+static bool has_glowing_glass_ball(const Scene *scene) {
+    bool has = false;
+    for (size_t i = 0; !has && i < scene->spheres.count; i++) {
+        const Material material = scene_material(scene, scene->spheres.items[i].material);
+        has = material_emits(&material) && material_transmits(&material);
+    }
+    return has;
+}
+
 bool is_relit(const Scene *scene, const Shot *shot) {
     if (shot->environment.kind == ENVIRONMENT_STUDIO || may_be_clipped(scene, shot) ||
         (shot->has_floor && scene->stand_ins.count > 0))
@@ -114,5 +124,5 @@ bool is_relit(const Scene *scene, const Shot *shot) {
              (has_point_light || has_aovs || (has_backdrop && material_transmits(material))) &&
              !bounds_is_empty(material_bounds(scene, i));
     }
-    return is || may_nest(scene);
+    return is || may_nest(scene) || has_glowing_glass_ball(scene);
 }

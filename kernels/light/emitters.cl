@@ -49,10 +49,15 @@ INLINE Light light_load(const Scene *scene, Uints index) {
     return light;
 }
 
-// 1 - the cosine of the angle that a sphere spans; 0 from inside.
-INLINE Real cone_depth(Vec offset, Real radius) {
+// 1 - the cosine of the angle that a sphere spans. It is 0 from inside, and from the surface, or a
+// sphere that lets light through would light itself wherever a point rounds outward.
+INLINE Real cone_depth(Vec center, Real radius, Vec point) {
+    const Vec offset = sub(center, point);
+    const Real shell = radius + 2.0f * ON_SURFACE * (radius + magnitude(center));
     const Real sine_squared = square(radius) / vec_dot(offset, offset);
-    return sine_squared < 1.0f ? sine_squared / (1.0f + safe_sqrt(1.0f - sine_squared)) : 0.0f;
+    return vec_dot(offset, offset) > square(shell)
+               ? sine_squared / (1.0f + safe_sqrt(1.0f - sine_squared))
+               : 0.0f;
 }
 
 INLINE Real cone_density(Real depth) {
@@ -93,7 +98,7 @@ INLINE LightSample sphere_light_sample(const Light *light, const Receivers *rece
     const Vec center = along(light->position.xyz, light->u.xyz, receivers->time);
     const Vec offset = sub(center, receivers->point);
     const Real radius = light->position.w;
-    const Real depth = cone_depth(offset, radius);
+    const Real depth = cone_depth(center, radius, receivers->point);
     const Vec direction = cone_point(unit(offset), depth, u);
     const Vec beside = along(negate(offset), direction, vec_dot(offset, direction));
     const Vec outward =

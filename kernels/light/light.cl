@@ -124,10 +124,9 @@ NOINLINE Real hit_light_density(const Scene *scene, const Receivers *receivers, 
         }
     }
     const Light light = light_load(scene, index);
-    const Vec to_center =
-        sub(along(light.position.xyz, light.u.xyz, receivers->time), receivers->point);
+    const Vec center = along(light.position.xyz, light.u.xyz, receivers->time);
     Real density = light.kind == LIGHT_SPHERE
-                       ? cone_density(cone_depth(to_center, light.position.w))
+                       ? cone_density(cone_depth(center, light.position.w, receivers->point))
                        : flat_light_density(&light, offset);
     if (HAS_CYLINDERS && ANY(light.kind == LIGHT_CYLINDER))
         density = light.kind == LIGHT_CYLINDER

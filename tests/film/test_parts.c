@@ -1,4 +1,5 @@
 // Checkpoints and partial renders, as files.
+#include "film/relit.h"
 #include "support/command.h"
 #include "support/files.h"
 #include "support/rendering.h"
@@ -142,6 +143,20 @@ TEST(a_checkpoint_of_another_picture_is_refused_and_still_gives_its_own) {
                     "cmp clash.checkpoint before");
 }
 
+TEST(a_glowing_glass_ball_is_not_lit_as_in_version_1) {
+    for (int glow = 0; glow < 2; glow++) {
+        Scene scene = scene_from_json(format_text(
+            "{'environment': {'type': 'constant', 'color': [1, 1, 1]}, 'objects': [{'type': "
+            "'sphere', "
+            "'center': [0, 0, 0], 'radius': 1, 'material': {'type': 'pbr', 'metallic': 0, "
+            "'transmission': 1, 'emission': [%d, 0, 0]}}]}",
+            glow));
+        const Shot shot = shot_of(&scene, 8, 8, 1);
+        assert_int_equal(is_relit(&scene, &shot), glow);
+        scene_free(&scene);
+    }
+}
+
 TEST(merge_writes_a_checkpoint_as_its_render_did) {
     const char *renders[] = {"--spp 9 --exposure 1 --tonemap agx", "--spp 64 --noise 0.1",
                              "--spp 5 --transparent --crop 3,2,20,9"};
@@ -160,4 +175,5 @@ TEST_MAIN(RUN(more_samples_add_to_a_finished_checkpoint),
           RUN(merged_ranges_equal_the_single_render),
           RUN(merge_refuses_overlapping_or_mismatched_parts), RUN(files_of_version_1_still_open),
           RUN(a_checkpoint_of_another_picture_is_refused_and_still_gives_its_own),
+          RUN(a_glowing_glass_ball_is_not_lit_as_in_version_1),
           RUN(merge_writes_a_checkpoint_as_its_render_did))

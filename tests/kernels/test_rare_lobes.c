@@ -288,6 +288,18 @@ TEST(a_coat_dims_what_glows_under_it) {
                  vec3_all(0.1 * 4 / M_PI * atan(1 / sqrt(10)) / sqrt(10) * (1 - 0.6 * 0.04)), 5e-5);
 }
 
+// It glows only outward, and nothing sends that light back.
+TEST(a_glowing_ball_that_lets_light_through_does_not_light_itself) {
+    static const char *const kinds[] = {"'diffuse_transmission': 1",
+                                        "'transmission': 1, 'roughness': 0.5"};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        assert_color(
+            scene_with(
+                "'camera': {'from': [0, 2, 4], 'at': [0, 0, 0], 'height': 1}, " SKY(0), FAINT_SUN,
+                format_text(BALL("'pbr', 'metallic': 0, 'emission': [1, 1, 1], %s"), kinds[i])),
+            vec3_all(1), 1e-4);
+}
+
 #define SIDE_VIEW "'camera': {'from': [0, 2, 4], 'at': [0, 0, 0], 'height': 2}, " SKY(0)
 
 // A plane is a light that is never sampled.
@@ -361,5 +373,6 @@ TEST_MAIN(RUN(white_lobes_vanish_in_a_furnace), RUN(an_anisotropic_highlight_fol
           RUN(a_film_has_the_colours_of_airys_formula), RUN(dispersion_follows_the_abbe_number),
           RUN(glass_that_disperses_stays_clear_in_a_cut_out),
           RUN(a_leaf_is_lambertian_on_both_sides), RUN(a_coat_dims_what_glows_under_it),
+          RUN(a_glowing_ball_that_lets_light_through_does_not_light_itself),
           RUN(sampled_light_agrees_with_light_found_by_chance), RUN(photons_agree_with_paths),
           RUN(the_staged_form_draws_the_same))
