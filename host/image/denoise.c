@@ -101,7 +101,7 @@ static bool filter_on_device(const Denoiser *denoiser, const Image *const images
     void *filter = oidn->new_filter(denoiser->device, "RT");
     void *buffers[3] = {0};
     bool ok = filter != NULL;
-    for (size_t i = 0; ok && i < COUNT_OF(buffers); i++) {
+    for (size_t i = 0; ok && i < COUNT_OF(buffers) && images[i]; i++) {
         const size_t bytes = image_value_count(images[i]) * sizeof(float);
         buffers[i] = oidn->new_buffer(denoiser->device, bytes);
         ok = buffers[i] != NULL;
@@ -109,9 +109,11 @@ static bool filter_on_device(const Denoiser *denoiser, const Image *const images
             oidn->write_buffer(buffers[i], 0, bytes, images[i]->values);
     }
     if (ok) {
-        for (size_t i = 0; i < COUNT_OF(names); i++)
-            oidn->set_image(filter, names[i], buffers[i % 3], OIDN_FLOAT3, images[0]->width,
-                            images[0]->height, 0, images[i % 3]->channels * sizeof(float), 0);
+        for (size_t i = 0; i < COUNT_OF(names); i++) {
+            if (images[i % 3])
+                oidn->set_image(filter, names[i], buffers[i % 3], OIDN_FLOAT3, images[0]->width,
+                                images[0]->height, 0, images[i % 3]->channels * sizeof(float), 0);
+        }
         oidn->set_flag(filter, "hdr", is_radiance);
         oidn->commit_filter(filter);
         oidn->execute_filter(filter);
@@ -136,24 +138,58 @@ static bool filter_in_place(Denoiser *denoiser, const Image *color, const Image 
             filter_on_device(denoiser, images, is_radiance, error));
 }
 
-// The floor's shadow lies in alpha alone.
-static bool denoise_alpha(Denoiser *denoiser, Image *color, const Image *albedo,
-                          const Image *normal, Error *error) {
+static bool shows_surface(const Image *normal, uint32_t x, uint32_t y) {
+    const float *direction = image_pixel(normal, x, y);
+    return direction[0] != 0 || direction[1] != 0 || direction[2] != 0;
+}
+
+typedef enum { NEAR_NOTHING, NEAR_SOLID, NEAR_SEE_THROUGH } Surroundings;
+
+// An outline or a thin line makes only a few of the pixels partly opaque, but those strongly.
+static Surroundings surroundings(const Image *color, const Image *normal, uint32_t x, uint32_t y) {
+    enum { REACH = 2, MOST_OF_OUTLINE = 12 };
+    int partial_count = 0;
+    float most = 0;
+    for (size_t row = count_max(y, REACH) - REACH; row < count_min(y + REACH + 1, color->height);
+         row++) {
+        for (size_t column = count_max(x, REACH) - REACH;
+             column < count_min(x + REACH + 1, color->width); column++) {
+            if (!shows_surface(normal, (uint32_t)column, (uint32_t)row))
+                continue;
+            const float alpha = color->values[4 * (row * color->width + column) + 3];
+            partial_count += alpha < 1;
+            most = fmaxf(most, alpha);
+        }
+    }
+    if (most == 0)
+        return NEAR_NOTHING;
+    return partial_count > MOST_OF_OUTLINE || most < 0.25F ? NEAR_SEE_THROUGH : NEAR_SOLID;
+}
+
+// Alpha is noisy in the floor's shadow and where surfaces are see-through. It is filtered with no
+// normal or albedo, since those have the very same noise, which would pass for detail.
+static bool denoise_alpha(Denoiser *denoiser, Image *color, const Image *normal, Error *error) {
     Image grey;
     bool ok = image_create(&grey, color->width, color->height, 3, error);
     for (size_t i = 0; ok && i < image_value_count(&grey); i++)
         grey.values[i] = color->values[i / 3 * 4 + 3];
-    ok = ok && filter_in_place(denoiser, &grey, albedo, normal, false, error);
-    for (size_t i = 0; ok && i < image_value_count(&grey) / 3; i++) {
-        float *pixel = color->values + 4 * i;
-        const float *direction = normal->values + 3 * i;
-        // Where a surface is seen, alpha is its coverage, which is sharp and needs no filter.
-        if (direction[0] != 0 || direction[1] != 0 || direction[2] != 0)
-            continue;
-        const float alpha = fminf(grey.values[3 * i + 1], 1);
-        pixel[0] = pixel[1] = pixel[2] = 0;
-        pixel[3] = alpha < 0.5F / 255 && pixel[3] == 0 ? 0 : alpha;
+    ok = ok && filter_in_place(denoiser, &grey, NULL, NULL, false, error);
+    for (uint32_t y = 0; ok && y < color->height; y++) {
+        for (uint32_t x = 0; x < color->width; x++) {
+            const Surroundings near = surroundings(color, normal, x, y);
+            const bool has_surface = shows_surface(normal, x, y);
+            float *pixel = image_pixel(color, x, y);
+            float *alpha = image_pixel(&grey, x, y);
+            if (near != NEAR_SEE_THROUGH && !has_surface)
+                pixel[0] = pixel[1] = pixel[2] = 0;
+            // The coverage of a solid is sharp already.
+            if ((near == NEAR_SOLID && (has_surface || pixel[3] == 0)) ||
+                (pixel[3] == 0 && *alpha < 0.5F / 255))
+                *alpha = pixel[3];
+        }
     }
+    for (size_t i = 0; ok && i < image_value_count(&grey) / 3; i++)
+        color->values[4 * i + 3] = fminf(grey.values[3 * i], 1);
     image_free(&grey);
     return ok;
 }
@@ -161,5 +197,5 @@ static bool denoise_alpha(Denoiser *denoiser, Image *color, const Image *albedo,
 bool denoise(Denoiser *denoiser, Image *color, const Image *albedo, const Image *normal,
              Error *error) {
     return filter_in_place(denoiser, color, albedo, normal, true, error) &&
-           (color->channels == 3 || denoise_alpha(denoiser, color, albedo, normal, error));
+           (color->channels == 3 || denoise_alpha(denoiser, color, normal, error));
 }

@@ -9,6 +9,7 @@
     "ln -s $CLTRACE_OIDN oidn && export XDG_CACHE_HOME=${XDG_CACHE_HOME:-$HOME/.cache} "           \
     "HOME=$PWD; "
 #define BOX "$CLTRACE $SOURCE/examples/cornell-box.json --resolution 96x96 "
+#define VEIL "$CLTRACE veil.xyz --style 'all: opacity=0.1' --background white --resolution 96x96 "
 
 static double error_of(const char *name) {
     Image image = read_pfm(scratch_path(name));
@@ -41,5 +42,14 @@ TEST(a_missing_library_is_told_before_rendering) {
     assert_contains(outcome.messages, "conda-forge openimagedenoise");
 }
 
-TEST_MAIN(RUN(denoising_cuts_the_error_of_a_render_and_of_merged_parts),
+TEST(what_is_see_through_is_denoised_over_a_background) {
+    write_text("veil.xyz", "3\n\nC 0 0 0\nC 1 0 0\nC 0 1 0\n");
+    assert_succeeds(WITH_LIBRARY VEIL "--spp 1024 --seed 1 -o converged.pfm && " VEIL
+                                      "--spp 8 -o noisy.pfm && " VEIL
+                                      "--spp 8 --denoise -o clean.pfm");
+    assert_true(error_of("clean.pfm") < error_of("noisy.pfm") / 3);
+}
+
+TEST_MAIN(RUN(what_is_see_through_is_denoised_over_a_background),
+          RUN(denoising_cuts_the_error_of_a_render_and_of_merged_parts),
           RUN(a_missing_library_is_told_before_rendering))
