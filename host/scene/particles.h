@@ -85,6 +85,7 @@ typedef struct {
     Bounds bounds; // at time 0; exact, taken before the positions were narrowed
     double least_radius;
     bool is_from_file;
+    bool is_in_legend;    // which tells its colours
     ParticleNotes *notes; // may be NULL
 } Particles;
 

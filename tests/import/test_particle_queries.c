@@ -162,7 +162,17 @@ TEST(a_scene_takes_every_particle_option) {
             wrong[i][1]);
 }
 
-TEST_MAIN(RUN(an_expression_keeps_those_for_which_it_holds), RUN(an_error_tells_the_column),
+TEST(a_cutoff_that_names_nothing_is_told_of) {
+    write_text("pair.xyz", "2\n\nO 0 0 0\nH 1 0 0\n");
+    Scene scene = scene_from_json("{'objects': [{'type': 'particles', 'file': 'pair.xyz', "
+                                  "'bond_cutoff': ['O-H:1.2', 'O-Xx:2', 0.5]}]}");
+    assert_int_equal(scene.warnings.count, 1);
+    assert_warns(&scene, "names \"Xx\"");
+    scene_free(&scene);
+}
+
+TEST_MAIN(RUN(a_cutoff_that_names_nothing_is_told_of),
+          RUN(an_expression_keeps_those_for_which_it_holds), RUN(an_error_tells_the_column),
           RUN(the_last_style_wins_key_by_key),
           RUN(a_style_goes_before_a_files_own_colours_and_radii),
           RUN(the_command_takes_them_several_times_and_counts_what_is_left),

@@ -289,7 +289,35 @@ TEST(a_unit_is_known_only_where_it_is_stated) {
     }
 }
 
-TEST_MAIN(RUN(a_unit_is_known_only_where_it_is_stated),
+TEST(all_frames_have_one_legend_though_some_are_empty) {
+#define ATOMS_WITH_Q "2\nProperties=species:S:1:pos:R:3:q:R:1\n"
+    const char *path = write_text("a.xyz", ATOMS_WITH_Q "C 0 0 0 0\nO 1 0 0 0\n" ATOMS_WITH_Q
+                                                        "C 0 0 0 7\nO 1 0 0 nan\n" ATOMS_WITH_Q
+                                                        "C 0 0 0 3\nO 1 0 0 7\n");
+    for (int is_ramp = 0; is_ramp < 2; is_ramp++) {
+        cltrace_load_options options = load_options_unset();
+        options.color_by = "q";
+        options.where = "not q == 0";
+        options.color_scale = is_ramp ? CLTRACE_SCALE_LINEAR : CLTRACE_SCALE_CATEGORIES;
+        Sequence *sequence = NULL;
+        assert_ok(sequence_open(read_xyz_frame, path, &options, 3, &sequence, &test_error));
+        for (int frame = 0; frame < 3; frame++) {
+            Scene scene = scene_empty();
+            assert_ok(sequence_next(sequence, &scene, &test_error));
+            const Legend *legend = &scene.legend;
+            assert_int_equal(scene_sphere_count(&scene), frame ? 2 : 0);
+            assert_true(legend->is_ramp == is_ramp && legend->has_missing);
+            assert_int_equal(legend->count, is_ramp ? 0 : 2);
+            assert_true(is_ramp ? legend->range[0] == 3 && legend->range[1] == 7
+                                : strcmp(legend->entries[0].label, "3") == 0);
+            scene_free(&scene);
+        }
+        sequence_close(sequence);
+    }
+}
+
+TEST_MAIN(RUN(all_frames_have_one_legend_though_some_are_empty),
+          RUN(a_unit_is_known_only_where_it_is_stated),
           RUN(objects_take_frames_of_one_file_in_any_order), RUN(a_scene_names_a_confined_topology),
           RUN(each_format_gives_its_positions_cell_and_elements),
           RUN(a_cut_off_frame_is_left_out_and_a_missing_topology_is_told),

@@ -4,12 +4,14 @@
 #include "import/particles/particle_file.h"
 #include "scene/outline.h"
 
-enum { WARNING_KINDS = 4 };
+enum { WARNING_KINDS = 5 };
 
 // What all frames of a sequence share. NaN is found from the frame at hand, and then kept.
 typedef struct {
     double spacing;
     double range[2];
+    bool colors_each; // particle, and not by its look
+    Legend key;       // to the values of all frames so far, so that even an empty one has it
     uint64_t warned[WARNING_KINDS]; // a hash of the first frame that had each; or 0
 } FrameScale;
 

@@ -88,7 +88,10 @@ bool import_marked_particles(FrameReader *read, const char *path,
     bool ok = frame_is_from_end(options->frame) ? read_from_end(&cursor, &count, &file)
                                                 : read_frame(&cursor, options->frame, &file);
     if (ok && file->frame.positions.count == 0 && file->has_rows)
-        ok = FAIL(error, ERROR_INPUT, "%s: the selection and the slice leave no particle", path);
+        ok = FAIL(error, ERROR_INPUT, "%s: no particle is left by the %s", path,
+                  !import_slices(options)             ? "selection"
+                  : options->select || options->where ? "selection and the slice"
+                                                      : "slice");
     if (ok && !file->has_rows && !cursor.warning.kind)
         error_set(&cursor.warning, ERROR_INPUT,
                   "%s: this frame has no particles; --frame -1 chooses the last", path);

@@ -89,7 +89,7 @@ static bool recolors_label(const Styling *job, size_t look) {
 static void list_looks(Styling *job) {
     const Catalog *catalog = &job->file->catalog;
     Legend *legend = &job->scene->legend;
-    const bool shows_looks = !job->set.colors;
+    const bool shows_looks = !job->scale->colors_each;
     for (size_t i = 0; i < catalog->looks.count && !legend->has_more; i++) {
         if (!catalog->is_drawn[i] || !(shows_looks || has_own_color(job, i)))
             continue;
@@ -125,10 +125,11 @@ static void start_ramp(Styling *job, Ramp *ramp) {
                            : (Ramp){false, range[0], range[1] - range[0]};
     for (size_t i = 0; i < COUNT_OF(ramp->palette); i++)
         ramp->palette[i] = colormap_srgb((Colormap)options->colormap, (double)i / 255);
-    job->scene->legend = (Legend){.is_ramp = true,
-                                  .is_logarithmic = is_logarithmic,
-                                  .colormap = (Colormap)options->colormap,
-                                  .range = {range[0], range[1]}};
+    job->scale->key = (Legend){.is_ramp = true,
+                               .is_logarithmic = is_logarithmic,
+                               .colormap = (Colormap)options->colormap,
+                               .range = {range[0], range[1]},
+                               .has_missing = job->scale->key.has_missing};
 }
 
 static uint32_t ramp_color(const Ramp *ramp, double value) {
@@ -152,6 +153,8 @@ static bool map_values(Styling *job) {
     Ramp ramp = {0};
     if (!are_categories)
         start_ramp(job, &ramp);
+    if (frame->values.count == 0)
+        return true;
     uint32_t *colors = frame->colors.items = malloc(frame->values.count * sizeof *colors);
     if (!colors)
         return FAIL_NO_MEMORY(job->file->error);
@@ -160,7 +163,7 @@ static bool map_values(Styling *job) {
         const double value = frame->values.items[i];
         colors[i] = isnan(value)                                   ? NO_COLOR
                     : i > 0 && value == frame->values.items[i - 1] ? colors[i - 1]
-                    : are_categories ? whole_number_color(&job->scene->legend, value)
+                    : are_categories ? whole_number_color(&job->scale->key, value)
                                      : ramp_color(&ramp, value);
     }
     free(frame->values.items);
@@ -168,12 +171,28 @@ static bool map_values(Styling *job) {
     return true;
 }
 
+static void make_legend(Styling *job) {
+    Legend *key = &job->scale->key;
+    Legend *legend = &job->scene->legend;
+    if (key->is_ramp)
+        *legend = *key;
+    for (size_t i = 0; i < key->count; i++)
+        add_to_legend(legend, span_of(key->entries[i].label), key->entries[i].color);
+    legend->has_more |= key->has_more;
+    list_looks(job);
+    sort_numbered_entries(legend);
+    key->has_missing |= job->has_gaps;
+    legend->has_missing |= key->has_missing;
+    if (job->file->options->color_by)
+        snprintf(legend->title, sizeof legend->title, "%s", job->file->options->color_by);
+    job->set.is_in_legend = true;
+}
+
 bool color_particles(Styling *job) {
     Frame *frame = &job->file->frame;
-    Legend *legend = &job->scene->legend;
     if (job->place->material)
         return true;
-    if (frame->values.count > 0 && !map_values(job))
+    if ((frame->values.count > 0 || job->scale->key.is_ramp) && !map_values(job))
         return false;
     uint32_t own[MAX_PARTICLE_TYPES];
     for (size_t i = 0; i < job->file->catalog.looks.count; i++)
@@ -188,11 +207,8 @@ bool color_particles(Styling *job) {
     if (frame->colors.count > 0) {
         job->set.colors = frame->colors.items;
         frame->colors.items = NULL;
+        job->scale->colors_each = true;
     }
-    list_looks(job);
-    sort_numbered_entries(legend);
-    legend->has_missing |= job->has_gaps;
-    snprintf(legend->title, sizeof legend->title, "%s",
-             job->file->options->color_by ? job->file->options->color_by : "");
+    make_legend(job);
     return true;
 }

@@ -33,6 +33,23 @@ static bool warn_of_idle_styles(const Styling *job) {
     return ok;
 }
 
+static bool warn_of_idle_cutoffs(const Styling *job) {
+    const ParticleFile *file = job->file;
+    uint64_t used = 0;
+    for (size_t i = 0; i < file->catalog.looks.count; i++)
+        used |= file->catalog.looks.items[i].sides;
+    bool ok = true;
+    for (size_t side = 0; ok && side < 2 * file->query.cutoffs.count; side++) {
+        const Span name = file->query.cutoffs.items[side / 2].names[side % 2];
+        char problem[160] = "";
+        text_append(problem, sizeof problem,
+                    "a bond cutoff names \"%.*s\", and no such particle is drawn", SPAN_ARGS(name));
+        ok = used >> side & 1 || name.length == 0 ||
+             scene_warn_of(job->scene, file->path, problem, file->error);
+    }
+    return ok;
+}
+
 static bool warn_of_gaps(const Styling *job) {
     const ParticleFile *file = job->file;
     const char *problem = file->options->color_scale == CLTRACE_SCALE_LOG
@@ -51,7 +68,8 @@ static bool warn_of_lost_points(const Styling *job) {
 // In a sequence only the first frame with a fault says so, however often that frame is read.
 bool warn_of_frame(const Styling *job) {
     bool (*const warners[WARNING_KINDS])(const Styling *) = {
-        warn_of_gaps, warn_of_lost_points, warn_of_unknown_element, warn_of_idle_styles};
+        warn_of_gaps, warn_of_lost_points, warn_of_unknown_element, warn_of_idle_styles,
+        warn_of_idle_cutoffs};
     const uint64_t frame =
         hash_bytes(job->file->frame_index, job->file->path, strlen(job->file->path));
     bool ok = true;
