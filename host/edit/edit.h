@@ -26,6 +26,8 @@ bool edit_add_file(Scene *scene, const char *path, const cltrace_load_options *o
                    Transform transform, Error *error);
 
 bool edit_move_object(Scene *scene, uint32_t id, Transform pose, Error *error);
+// For a set that loses its colours. The scene's legend goes with the last set that it tells of.
+void edit_leave_legend(Scene *scene, Particles *set);
 bool edit_set_object_material(Scene *scene, uint32_t id, uint32_t material, Error *error);
 bool edit_name_object(Scene *scene, uint32_t id, const char *name, Error *error);
 bool edit_remove_object(Scene *scene, uint32_t id, Error *error);

@@ -112,6 +112,17 @@ bool edit_move_object(Scene *scene, uint32_t id, Transform pose, Error *error) {
     return true;
 }
 
+void edit_leave_legend(Scene *scene, Particles *set) {
+    if (!set->is_in_legend)
+        return;
+    set->is_in_legend = false;
+    for (size_t i = 0; i < scene->particle_sets.count; i++) {
+        if (scene->particle_sets.items[i].is_in_legend)
+            return;
+    }
+    scene->legend = (Legend){0};
+}
+
 bool edit_set_object_material(Scene *scene, uint32_t id, uint32_t material, Error *error) {
     Found found;
     if (!find_object(scene, id, &found, error) || !edit_check_material(scene, material, error))
@@ -128,6 +139,7 @@ bool edit_set_object_material(Scene *scene, uint32_t id, uint32_t material, Erro
         free(set->colors);
         free(set->materials);
         set->colors = set->materials = NULL;
+        edit_leave_legend(scene, set);
     }
     FOR_STRETCH (i, found.instances) {
         if (own_instance(scene, &found, i))
@@ -192,6 +204,7 @@ bool edit_remove_object(Scene *scene, uint32_t id, Error *error) {
         Particles *sets = scene->particle_sets.items;
         const size_t count = sets[gone].count;
         const size_t stick_count = sets[gone].stick_count;
+        edit_leave_legend(scene, &sets[gone]);
         particles_free(&sets[gone]);
         scene->stick_count -= stick_count;
         scene->particle_count -= count;

@@ -200,7 +200,11 @@ static bool replace_spheres(Scene *scene, uint32_t object, const cltrace_spheres
                     given->count);
     if (!set)
         write_lone_sphere(&scene->spheres.items[lone.first], given);
-    return !set || write_set(set, given, error);
+    else if (!write_set(set, given, error))
+        return false;
+    else if (given->colors.values || given->materials)
+        edit_leave_legend(scene, set);
+    return true;
 }
 
 bool edit_spheres(Scene *scene, uint32_t object, const cltrace_spheres *given, Error *error) {

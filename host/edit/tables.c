@@ -1,6 +1,7 @@
 #include "edit/tables.h"
 
 #include "edit/edit.h"
+#include "edit/ids.h"
 #include "import/particles/frame_edit.h"
 #include "import/particles/trajectory.h"
 #include "scene/caller_array.h"
@@ -76,6 +77,7 @@ static bool import_table(Scene *scene, cltrace_table table, const cltrace_load_o
     file->read = read_table_frame;
     file->state = &table;
     file->angstrom = 1;
+    file->has_unit = table.is_in_angstroms;
     FrameScale scale = {NAN, {options->color_range[0], options->color_range[1]}};
     const bool ok =
         particle_file_next(file, false, &(bool){false}) && frame_arrange(file) &&
@@ -122,9 +124,14 @@ bool edit_color_spheres(Scene *scene, uint32_t object, const cltrace_column *val
     memcpy(own.color_range, options->color_range, sizeof own.color_range);
     Scene swatches = scene_empty();
     const cltrace_table table = {count, .columns = &column, .column_count = 1};
+    Found found;
     const bool ok = import_table(&swatches, table, &own, 1, error) &&
-                    copy_colors(scene, object, &swatches, error);
+                    copy_colors(scene, object, &swatches, error) &&
+                    find_object(scene, object, &found, error);
     if (ok) {
+        for (size_t i = 0; i < scene->particle_sets.count; i++)
+            scene->particle_sets.items[i].is_in_legend =
+                i >= found.sets.first && i < found.sets.end;
         scene->legend = swatches.legend;
         scene->legend.title[0] = '\0';
         text_append(scene->legend.title, sizeof scene->legend.title, "%s", values->name);

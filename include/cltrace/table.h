@@ -26,6 +26,7 @@ typedef struct {
     size_t column_count;
     double cell[9]; /* its three edges; one with no volume is no cell */
     bool is_periodic[3];
+    bool is_in_angstroms;  /* for sure, so that a scale bar may say so */
     const uint32_t *bonds; /* two rows for each. With any, none is found by distance */
     size_t bond_count;
     uint64_t reserved[16];

@@ -69,6 +69,7 @@ def _from_ase(atoms: Any, more: Mapping[str, Any]) -> Struct:
         and np.asarray(values).dtype.kind in "fiubUS"
     }
     table = _table(atoms.positions, {**columns, **more})
+    table.set(is_in_angstroms=True)
     table.set(cell=doubles("the cell", atoms.cell, 3, 3).ravel(), is_periodic=atoms.pbc)
     return table
 
@@ -80,6 +81,7 @@ def _from_mdanalysis(group: Any, more: Mapping[str, Any]) -> Struct:
         if hasattr(group, source)
     }
     table = _table(group.positions, {**columns, **more})
+    table.set(is_in_angstroms=True)
     if group.dimensions is not None:
         table.set(cell=group.ts.triclinic_dimensions.ravel(), is_periodic=True)
     return table

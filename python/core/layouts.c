@@ -66,7 +66,7 @@ static const Member members[] = {
     M(name), M(numbers), M(words), M(word_size),
 #undef STRUCT
 #define STRUCT cltrace_table
-    M(count), M(positions), M(columns), M(column_count), M(cell), M(is_periodic), M(bonds),
+    M(count), M(positions), M(columns), M(column_count), M(cell), M(is_periodic), M(is_in_angstroms), M(bonds),
     M(bond_count),
 #undef STRUCT
 #define STRUCT cltrace_rays

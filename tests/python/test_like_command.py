@@ -111,6 +111,7 @@ def test_ase(command: Any, small: Any) -> None:
     assert_array_equal(image.color, command("water.xyz --bonds --cell", "out.pfm"))
     image = cltrace.render(atoms, color_by="initial_charges", **small)
     assert_array_equal(image.color, command("water.xyz --color-by charge", "out.pfm"))
+    assert cltrace.load(atoms).info["unit"] == 1e-10
 
 
 @pytest.mark.filterwarnings("ignore:::MDAnalysis")

@@ -122,6 +122,20 @@ def test_values_go_through_the_colour_map() -> None:
     assert_array_equal(seen(scene)[0], seen(scene)[2])
 
 
+@pytest.mark.parametrize("color", [(1, 0, 0), np.eye(3), None])
+def test_the_legend_goes_with_the_colours_that_it_tells(color: Any) -> None:
+    scene = cltrace.Scene()
+    other, balls = scene.add_spheres(CENTERS), scene.add_spheres(CENTERS, values=[1, 2, 3])
+    other.color = (0, 1, 0)
+    balls.radius = 0.2
+    assert scene.legend.range == (1, 3)
+    if color is None:
+        balls.remove()
+    else:
+        balls.color = color
+    assert scene.legend.ramp is None
+
+
 def test_arrays_share_the_image_and_outlive_it(small: Any) -> None:
     image = cltrace.render(CENTERS, passes=["depth", "id", "normal"], **small)
     assert np.shares_memory(image.color, image.color)
