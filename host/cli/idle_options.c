@@ -73,6 +73,8 @@ static const char *lack(const Options *options, cltrace_need need) {
         return settings->checkpoint ? NULL : "without --checkpoint";
     case CLTRACE_NEEDS_VIEWER:
         return options->serves ? NULL : "without serve";
+    case CLTRACE_NEEDS_ALL_SAMPLES:
+        return settings->sample_range[1] ? "on a part for merging" : NULL;
     }
     return NULL;
 }

@@ -201,7 +201,7 @@ bool has_use_for_look(const Options *options) {
 
 cltrace_status options_complete(Options *options, cltrace_error *error) {
     // The framing would leave room for what is never drawn.
-    if (!has_use_for_look(options))
+    if (!has_use_for_look(options) || options->settings.sample_range[1])
         options->settings.axes = options->settings.scale_bar = false;
     if (options->camera_file &&
         cltrace_settings_read_cameras(&options->settings, options->camera_file, &options->cameras,

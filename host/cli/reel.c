@@ -14,8 +14,8 @@ cltrace_status reel_end(Reel *reel, bool is_sound, bool is_quiet, cltrace_error 
     }
     const cltrace_status status = writes ? cltrace_movie_finish(reel->movie, error) : CLTRACE_OK;
     if (writes && !status && !is_quiet)
-        say("Wrote %s (%" PRIu64 " %s)", reel->path, reel->count,
-            reel->count == 1 ? "frame" : "frames");
+        say("%s %s (%" PRIu64 " %s)", interrupt_is_raised() ? "Interrupted; wrote" : "Wrote",
+            reel->path, reel->count, reel->count == 1 ? "frame" : "frames");
     cltrace_movie_free(reel->movie);
     *reel = (Reel){0};
     return status;

@@ -17,6 +17,8 @@ cltrace_settings view_settings(const Run *run, uint64_t number) {
         settings.turn = 360.0 * (double)number / options->turntable;
     if (options->views)
         cltrace_settings_spread_view(&settings, number, options->views);
+    // With one bit of alpha, the floor's shadow would be a black blot.
+    settings.no_floor |= settings.transparent && ends_with(options->output, ".gif");
     if (options->turntable && options->spins)
         settings.light_turn = settings.turn;
     if (run->shares_samples) {

@@ -91,7 +91,7 @@ static const char *settings_clash(const cltrace_settings *s) {
     if (vec3_magnitude(vec3_load(s->up)) < FLT_MIN)
         return "the camera's \"up\" is zero; give it a direction";
     if (!isnan(s->from[0]) && s->view != CLTRACE_VIEW_DEFAULT)
-        return "a view and \"from\" both place the camera; give one";
+        return "a view places the camera, as \"from\" or a camera file does; give only one";
     if (!isnan(s->from[0]) && !isnan(s->elevation))
         return "views from all sides are framed; leave out \"from\" and the camera file";
     if (s->transparent && !isnan(s->background[0]))

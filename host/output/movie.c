@@ -24,13 +24,15 @@ extern char **environ; // NOLINT(readability-redundant-declaration): macOS has n
 typedef struct {
     const char *extension;
     const char *filter, *arguments, *alpha_arguments; // the last is NULL if it has no alpha
+    double most_fps;                                  // beyond which frames are dropped; or 0
 } MovieFormat;
 
+// Browsers slow a GIF down if a frame lasts less than a fiftieth of a second.
 static const MovieFormat formats[] = {
     {"mp4", TO_VIDEO, VIDEO_TAGS " -c:v libx264 -crf 17 -pix_fmt yuv420p -movflags +faststart"},
     {"webm", TO_VIDEO, VIDEO_TAGS " -c:v libvpx-vp9 -crf 24 -b:v 0 -cpu-used 4 -pix_fmt yuv420p",
      "-pix_fmt yuva420p"},
-    {"gif", "split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=bayer:bayer_scale=4", "", ""},
+    {"gif", "split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=bayer:bayer_scale=4", "", "", 50},
 };
 
 static const MovieFormat *find_format(const char *path) {
@@ -105,14 +107,17 @@ static bool start(Movie *movie, Image shape, Error *error) {
     int ends[2];
     if (!movie->encoded || !movie->log || !channel_open(ends))
         return fail_to_write(movie->path, errno, error);
+    char slowing[32] = "";
+    if (format->most_fps > 0 && movie->fps > format->most_fps)
+        text_append(slowing, sizeof slowing, "fps=%.0f,", format->most_fps);
     char words[1024] = "";
-    text_append(words, sizeof words,
-                "-v error -y -f rawvideo -pix_fmt %s -s %ux%u -framerate %.0f/1000 -i - -vf %s %s "
-                "%s -f %s /dev/fd/1",
-                has_alpha ? "rgba" : "rgb24", shape.width, shape.height, movie->fps * 1000,
-                format->filter, format->arguments,
-                has_alpha && format->alpha_arguments ? format->alpha_arguments : "",
-                format->extension);
+    text_append(
+        words, sizeof words,
+        "-v error -y -f rawvideo -pix_fmt %s -s %ux%u -framerate %.0f/1000 -i - -vf %s%s %s "
+        "%s -f %s /dev/fd/1",
+        has_alpha ? "rgba" : "rgb24", shape.width, shape.height, movie->fps * 1000, slowing,
+        format->filter, format->arguments,
+        has_alpha && format->alpha_arguments ? format->alpha_arguments : "", format->extension);
     const bool ok =
         spawn_ffmpeg(words, (int[]){ends[0], fileno(movie->encoded), fileno(movie->log)},
                      movie->path, &movie->encoder, error);

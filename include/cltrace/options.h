@@ -69,7 +69,8 @@ typedef enum {
     CLTRACE_NEEDS_TURNTABLE = 1 << 14,
     CLTRACE_NEEDS_FRAMES = 1 << 15, /* a model or a particle file */
     CLTRACE_NEEDS_FLOOR = 1 << 16,
-    CLTRACE_NEEDS_VIEWER = 1 << 17
+    CLTRACE_NEEDS_VIEWER = 1 << 17,
+    CLTRACE_NEEDS_ALL_SAMPLES = 1 << 18 /* and not a part for merging */
 } cltrace_need;
 
 typedef struct {

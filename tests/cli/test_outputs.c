@@ -116,6 +116,7 @@ TEST(an_option_with_no_effect_is_named) {
         {"s2.json --slice x=0:", "--slice has no effect without a particle file"},
         {"a.stl --focus 2", "--focus has no effect without --aperture"},
         {"a.stl --exposure 1 -o a.pfm", "--exposure has no effect on .exr and .pfm"},
+        {"a.stl --axes --sample-range 0:1 -o ../part.exr", "--axes has no effect on a part"},
         {"a.stl --checkpoint-every 5", "--checkpoint-every has no effect without --checkpoint"},
         {"a.stl --env none --env-rotate 9", "--env-rotate has no effect with --env none"},
     };

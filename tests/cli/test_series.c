@@ -191,7 +191,20 @@ TEST(a_blank_picture_is_told_of) {
         1);
 }
 
-TEST_MAIN(RUN(one_camera_serves_all_frames_and_any_span_of_them),
+TEST(a_gif_keeps_its_length_and_has_no_blot_for_a_shadow) {
+    write_flight();
+    const Outcome outcome = assert_succeeds("$CLTRACE flight.gltf --fps 100" SMALL "-o m.gif && "
+                                            "ffprobe -v error -count_frames -of csv -show_entries "
+                                            "stream=r_frame_rate,nb_read_frames m.gif");
+    assert_contains(outcome.output, "50/1,51");
+    write_ball_obj("ball.obj", 48, 0, false);
+    assert_succeeds("$CLTRACE ball.obj --turntable 2 --transparent" SMALL "-o a.gif && "
+                    "$CLTRACE ball.obj --turntable 2 --transparent --no-floor" SMALL
+                    "-o b.gif && cmp a.gif b.gif");
+}
+
+TEST_MAIN(RUN(a_gif_keeps_its_length_and_has_no_blot_for_a_shadow),
+          RUN(one_camera_serves_all_frames_and_any_span_of_them),
           RUN(movies_hold_the_frames_and_a_failure_keeps_the_old_one),
           RUN(the_depth_of_a_data_set_leads_back_to_the_model),
           RUN(a_list_of_cameras_gives_the_pictures_of_each),
