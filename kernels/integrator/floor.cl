@@ -26,7 +26,7 @@ INLINE Vec lattice_value(const Scene *scene, Uints index) {
 }
 
 // Between points that differ by more, the shadow has an edge, as where the model meets the floor.
-#define MOST_LATTICE_STEP 0.27f
+#define MOST_LATTICE_STEP 0.33f
 
 // The share of the light that reaches the floor where these camera rays do. It is negative where
 // the lattice is too coarse to tell.
