@@ -28,10 +28,13 @@ static bool fail_with_log(const Device *device, cl_program program, cl_int statu
     if (!log)
         return FAIL_NO_MEMORY(error);
     clGetProgramBuildInfo(program, device->info.handle, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    const char *advice = strstr(log, "unknown target CPU")
+                             ? "this PoCL is older than the processor; install the package "
+                               "pocl-opencl-icd, or conda-forge's pocl"
+                             : "try another device or a newer driver";
     error_set(error, ERROR_DEVICE,
-              "%s could not compile the kernels (OpenCL error %d); try another device or a newer "
-              "driver. It said:",
-              device->info.name, status);
+              "%s could not compile the kernels (OpenCL error %d); %s. It said:", device->info.name,
+              status, advice);
     text_append(error->message, sizeof error->message, "\n%s", log);
     free(log);
     return false;
