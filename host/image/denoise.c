@@ -93,15 +93,17 @@ void denoiser_close(Denoiser *denoiser) {
     free(denoiser);
 }
 
-// A GPU cannot reach the host's memory, so the images go through buffers of the library's.
+// A GPU cannot reach the host's memory, so the images go through buffers of the library's. The
+// albedo and the normal may be NULL.
 static bool filter_on_device(const Denoiser *denoiser, const Image *const images[3],
                              bool is_radiance, Error *error) {
     static const char *const names[] = {"color", "albedo", "normal", "output"};
     const Oidn *oidn = &denoiser->oidn;
     void *filter = oidn->new_filter(denoiser->device, "RT");
     void *buffers[3] = {0};
+    const size_t count = images[1] && images[2] ? 3 : 1;
     bool ok = filter != NULL;
-    for (size_t i = 0; ok && i < COUNT_OF(buffers) && images[i]; i++) {
+    for (size_t i = 0; ok && i < count; i++) {
         const size_t bytes = image_value_count(images[i]) * sizeof(float);
         buffers[i] = oidn->new_buffer(denoiser->device, bytes);
         ok = buffers[i] != NULL;
@@ -110,7 +112,7 @@ static bool filter_on_device(const Denoiser *denoiser, const Image *const images
     }
     if (ok) {
         for (size_t i = 0; i < COUNT_OF(names); i++) {
-            if (images[i % 3])
+            if (i % 3 < count)
                 oidn->set_image(filter, names[i], buffers[i % 3], OIDN_FLOAT3, images[0]->width,
                                 images[0]->height, 0, images[i % 3]->channels * sizeof(float), 0);
         }

@@ -145,12 +145,12 @@ TEST(a_checkpoint_of_another_picture_is_refused_and_still_gives_its_own) {
 
 TEST(a_glowing_glass_ball_is_not_lit_as_in_version_1) {
     for (int glow = 0; glow < 2; glow++) {
-        Scene scene = scene_from_json(format_text(
+        Scene scene = scene_from_json(
             "{'environment': {'type': 'constant', 'color': [1, 1, 1]}, 'objects': [{'type': "
             "'sphere', "
             "'center': [0, 0, 0], 'radius': 1, 'material': {'type': 'pbr', 'metallic': 0, "
             "'transmission': 1, 'emission': [%d, 0, 0]}}]}",
-            glow));
+            glow);
         const Shot shot = shot_of(&scene, 8, 8, 1);
         assert_int_equal(is_relit(&scene, &shot), glow);
         scene_free(&scene);
