@@ -93,12 +93,12 @@ def sky(pixels: Floats) -> Json:
         return {"type": "constant", "radiance": rgb(pixels[0, 0].tolist())}
     # Mitsuba's rows run from pole to pole, while cltrace's are the bands between such rows.
     padded = np.concatenate([pixels[:1], pixels, pixels[-1:]])
-    pixels = (padded[:-1] + padded[1:]) / np.float32(2)
+    rows = np.asarray((padded[:-1] + padded[1:]) / 2, np.float32)
     # Mitsuba has -Z at the map's edge, and cltrace in its middle.
     turn = mi.ScalarTransform4f().rotate([0, 1, 0], 180)
     return {
         "type": "envmap",
-        "bitmap": mi.Bitmap(pixels),
+        "bitmap": mi.Bitmap(rows),
         "to_world": turn,
         "mis_compensation": True,
     }

@@ -6,7 +6,7 @@
 
 // As if it had been installed in the home folder. The kernels' cache stays where it is.
 #define WITH_LIBRARY                                                                               \
-    "ln -s $CLTRACE_OIDN oidn && export XDG_CACHE_HOME=${XDG_CACHE_HOME:-$HOME/.cache} "           \
+    "ln -sfn $CLTRACE_OIDN oidn && export XDG_CACHE_HOME=${XDG_CACHE_HOME:-$HOME/.cache} "         \
     "HOME=$PWD; "
 #define BOX "$CLTRACE $SOURCE/examples/cornell-box.json --resolution 96x96 "
 #define VEIL "$CLTRACE veil.xyz --style 'all: opacity=0.1' --background white --resolution 96x96 "

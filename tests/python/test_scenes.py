@@ -82,7 +82,7 @@ def test_meshes_planes_and_files() -> None:
     assert_array_equal(seen(scene), [BLUE, BLUE, GREEN])
     mesh.color = [(1, 1, 0)] * 4
     mesh.transform = np.diag([-1, 1, 1, 1])
-    assert_allclose(seen(scene, 0), [(1, 1, 0), BLUE, BLUE], atol=1e-6)
+    assert_allclose(seen(scene, 0), np.array([(1, 1, 0), BLUE, BLUE]), atol=1e-6)
     mesh.material = scene.add_material("diffuse", color=1)
     mesh.material.set_texture("color", np.array([[[255, 0, 0]]], np.uint8))
     assert_allclose(seen(scene, 0), [RED, BLUE, BLUE], atol=1e-6)
