@@ -4,7 +4,13 @@ from pathlib import Path
 
 import matplotlib.pyplot as plt
 
-COLORS = {"Embree": "#3b6ea5", "OSPRay": "#4c9a6a", "Mitsuba": "#c9822b", "Cycles": "#8a63b0"}
+COLORS = {
+    "Embree": "#3b6ea5",
+    "OSPRay": "#4c9a6a",
+    "Mitsuba": "#c9822b",
+    "Cycles": "#8a63b0",
+    "LuxCore": "#b5524b",
+}
 
 
 def draw_chart(bars: list[tuple[str, str, str, float]], path: Path) -> None:
